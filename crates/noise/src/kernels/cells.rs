@@ -1,0 +1,135 @@
+//! Cellular noise (Worley, 1996): a site in each cell, and measures of the nearest.
+//!
+//! A site can be anywhere in its cell, since any less freedom shows the grid. The usual search of
+//! three cells a side would then miss the nearest site now and then, and tear the surface. This
+//! one takes four cells a side, around the nearest corner, and sees every site within 1½ cells.
+
+use super::{HEADROOM, Kernel, Knobs, Sample, dot};
+use crate::axis::Place;
+use crate::hash::{AXIS_FACTORS, scramble, stir, unit};
+use crate::lanes::Lanes;
+
+/// Sites lie on a grid of 1/1024 cell, so anything nearer than this is the same site.
+const SAME_SITE: f32 = 1.0 / 2048.0;
+const WINDOW: usize = 4;
+
+/// The distance to the nearest site, up to one cell.
+pub(crate) const NEAREST: u8 = 0;
+/// The distance to the nearest border between two sites' regions, up to half a cell.
+pub(crate) const EDGE: u8 = 1;
+/// A random value that belongs to the nearest site.
+pub(crate) const VALUE: u8 = 2;
+
+pub(crate) struct Cells<const MEASURE: u8>;
+
+/// The cells that are searched: for each axis, their hashes and the offsets from their middles.
+struct Window<L: Lanes, const D: usize> {
+    hashes: [[L::U; WINDOW]; D],
+    offsets: [[L::F; WINDOW]; D],
+}
+
+#[derive(Clone, Copy)]
+struct Site<L: Lanes, const D: usize> {
+    hash: L::U,
+    /// From the site to the sample.
+    offset: [L::F; D],
+    squared: L::F,
+}
+
+impl<L: Lanes, const D: usize> Window<L, D> {
+    const SITES: usize = WINDOW.pow(D as u32);
+
+    #[inline(always)]
+    fn around(l: L, at: [Place<L>; D], tiled: bool) -> Self {
+        let mut window =
+            Self { hashes: [[l.word(0); WINDOW]; D], offsets: [[l.float(0.0); WINDOW]; D] };
+        for axis in 0..D {
+            let mut place = at[axis].nearer_end(l, tiled);
+            for _ in 0..WINDOW / 2 {
+                place.cell = place.beside(l, l.word(u32::MAX), tiled);
+            }
+            for step in 0..WINDOW {
+                window.hashes[axis][step] = place.cell * AXIS_FACTORS[axis];
+                window.offsets[axis][step] = place.offset + (1.5 - step as f32);
+                place.cell = place.beside(l, l.word(1), tiled);
+            }
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn site(&self, l: L, index: usize, seed: L::U) -> Site<L, D> {
+        let (mut hash, mut offset) = (seed, [l.float(0.0); D]);
+        for (axis, offset) in offset.iter_mut().enumerate() {
+            let step = (index >> (2 * axis)) % WINDOW;
+            hash = hash ^ self.hashes[axis][step];
+            *offset = self.offsets[axis][step];
+        }
+        let hash = scramble::<L>(hash);
+        for (axis, offset) in offset.iter_mut().enumerate() {
+            let ten_bits = l.signed((hash >> (10 * axis as u32)) & 1023);
+            *offset = *offset + (ten_bits - 511.5) * (1.0 / 1024.0);
+        }
+        Site { hash, offset, squared: dot::<L, D>(&offset, &offset) }
+    }
+
+    #[inline(always)]
+    fn nearest(&self, l: L, seed: L::U) -> Site<L, D> {
+        let mut best = self.site(l, 0, seed);
+        for index in 1..Self::SITES {
+            let site = self.site(l, index, seed);
+            let nearer = l.less(site.squared, best.squared);
+            best.hash = l.select_word(nearer, site.hash, best.hash);
+            best.squared = l.select(nearer, site.squared, best.squared);
+            for axis in 0..D {
+                best.offset[axis] = l.select(nearer, site.offset[axis], best.offset[axis]);
+            }
+        }
+        best
+    }
+
+    /// The distance to the nearest bisector between `own` and another site.
+    #[inline(always)]
+    fn edge(&self, l: L, own: &Site<L, D>, seed: L::U) -> Sample<L, D> {
+        let mut best = Sample::flat(l, l.float(0.5));
+        for index in 0..Self::SITES {
+            let site = self.site(l, index, seed);
+            let (mut apart, mut together) = (site.offset, site.offset);
+            for axis in 0..D {
+                apart[axis] = apart[axis] - own.offset[axis];
+                together[axis] = together[axis] + own.offset[axis];
+            }
+            let (length, least) = (l.sqrt(dot::<L, D>(&apart, &apart)), l.float(SAME_SITE));
+            let inverse = l.float(1.0) / l.max(length, least);
+            let distance = dot::<L, D>(&apart, &together) * 0.5 * inverse;
+            let distance = l.select(l.less(length, least), best.value, distance);
+            let nearer = l.less(distance, best.value);
+            best.value = l.select(nearer, distance, best.value);
+            for (slope, &apart) in best.slope.iter_mut().zip(&apart) {
+                *slope = l.select(nearer, apart * inverse, *slope);
+            }
+        }
+        best
+    }
+}
+
+impl<const MEASURE: u8, const D: usize> Kernel<D> for Cells<MEASURE> {
+    #[inline(always)]
+    fn noise<L: Lanes>(l: L, at: [Place<L>; D], knobs: &Knobs<L>) -> Sample<L, D> {
+        let window = Window::around(l, at, knobs.switches.tiled);
+        let site = window.nearest(l, knobs.seed);
+        let (zero, one) = (l.float(0.0), l.float(1.0));
+        let measure = match MEASURE {
+            NEAREST => {
+                let distance = l.sqrt(site.squared);
+                let inverse = one / l.max(distance, l.float(1e-12));
+                let offset = Sample::<L, D> { value: zero, slope: site.offset };
+                let slope = offset.times(l.select(l.less(distance, one), inverse, zero)).slope;
+                Sample { value: l.min(distance, one), slope }
+            }
+            EDGE => window.edge(l, &site, knobs.seed).times(l.float(2.0)),
+            _ => Sample::flat(l, unit(l, stir::<L>(site.hash))),
+        };
+        measure.plus(Sample::flat(l, l.float(-0.5))).times(knobs.amplitude * (2.0 * HEADROOM))
+    }
+}

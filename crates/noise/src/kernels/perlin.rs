@@ -1,0 +1,47 @@
+//! Classic gradient noise on a square lattice, with the quintic fade of Perlin's "Improving
+//! Noise" (2002).
+
+use super::directions::{COMPASS, in_plane, in_space};
+use super::{HEADROOM, Kernel, Knobs, Sample, dot};
+use crate::axis::Place;
+use crate::hash::{AXIS_FACTORS, stir};
+use crate::lanes::Lanes;
+
+pub(crate) struct Perlin;
+
+impl<const D: usize> Kernel<D> for Perlin {
+    #[inline(always)]
+    fn noise<L: Lanes>(l: L, at: [Place<L>; D], knobs: &Knobs<L>) -> Sample<L, D> {
+        let mut corners = [Sample::flat(l, l.float(0.0)); 8];
+        for (corner, sample) in corners.iter_mut().enumerate().take(1 << D) {
+            let (mut hash, mut d) = (knobs.seed, sample.slope);
+            for axis in 0..D {
+                let step = (corner >> axis) as u32 & 1;
+                let index = at[axis].beside(l, l.word(step), knobs.switches.tiled);
+                hash = hash ^ (index * AXIS_FACTORS[axis]);
+                d[axis] = at[axis].offset + (0.5 - step as f32);
+            }
+            let hash = stir::<L>(hash);
+            if D == 2 {
+                sample.slope.copy_from_slice(&in_plane(l, &COMPASS, hash, knobs));
+            } else {
+                sample.slope.copy_from_slice(&in_space(l, hash, knobs));
+            }
+            sample.value = dot::<L, D>(&sample.slope, &d);
+        }
+
+        for (axis, place) in at.iter().enumerate() {
+            let t = place.offset + 0.5;
+            let fade = t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
+            let fade_slope = t * t * (t - 1.0) * (t - 1.0) * 30.0;
+            for pair in 0..1 << (D - 1 - axis) {
+                let (low, high) = (corners[2 * pair], corners[2 * pair + 1]);
+                let mut mixed = low.times(l.float(1.0) - fade).plus(high.times(fade));
+                mixed.slope[axis] = mixed.slope[axis] + (high.value - low.value) * fade_slope;
+                corners[pair] = mixed;
+            }
+        }
+        // The largest value is √D / 2, in a cell's middle with all gradients pointing at it.
+        corners[0].times(knobs.amplitude * (HEADROOM * 2.0 / (D as f32).sqrt()))
+    }
+}

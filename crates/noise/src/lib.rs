@@ -1,0 +1,42 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+// Kernels index several small arrays by axis. Zipped iterators would hide that.
+#![allow(clippy::needless_range_loop)]
+
+mod axis;
+mod block;
+mod error;
+mod glsl;
+mod hash;
+mod kernels;
+mod lanes;
+mod noise;
+mod octaves;
+mod point;
+mod rows;
+mod settings;
+mod vector;
+mod wobble;
+
+#[cfg(test)]
+mod tests;
+
+pub use error::Error;
+pub use noise::Noise;
+pub use settings::{Basis, Settings, Shape};
+pub use vector::{VectorNoise, WarpedNoise};
+pub use wobble::Wobble;
+
+/// What the `landform` crate builds on. It may change in any release, which is why that crate
+/// asks for an exact version of this one.
+#[doc(hidden)]
+pub mod engine {
+    pub use crate::axis::to_ticks;
+    pub use crate::block::{Along, Block};
+    pub use crate::glsl::{KernelSource, glsl_table};
+    pub use crate::hash::derive_seed;
+    pub use crate::lanes::{Isa, Lanes, MAX_LANES, Scalar, Task, Term, Trace, Wide};
+    pub use crate::octaves::Octaves;
+    pub use crate::point::Point;
+    pub use crate::settings::MAX_OCTAVES;
+}

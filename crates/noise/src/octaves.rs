@@ -1,0 +1,166 @@
+//! A sum of octaves, prepared for positions that are whole ticks.
+
+use crate::axis::Scale;
+use crate::hash::derive_seed;
+use crate::kernels::{Kernel, Kind, Knobs, Switches, WithKernel};
+use crate::lanes::Lanes;
+use crate::point::Pack;
+use crate::{Basis, Error, Settings, Shape};
+
+/// One octave's lattice and knobs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Octave {
+    pub scales: [Scale; 4],
+    pub seed: u32,
+    pub amplitude: f32,
+    pub turn: [f32; 2],
+    /// Whole turns of its gradients for each turn of the flow.
+    pub spin: f64,
+}
+
+impl Octave {
+    #[inline(always)]
+    pub fn knobs<L: Lanes>(&self, l: L, switches: Switches) -> Knobs<L> {
+        let turn = [l.float(self.turn[0]), l.float(self.turn[1])];
+        Knobs { seed: l.word(self.seed), amplitude: l.float(self.amplitude), turn, switches }
+    }
+}
+
+/// `bias`, plus each octave in order. Every way of evaluating it gives the same bits.
+#[derive(Clone, Debug)]
+pub struct Octaves {
+    pub(crate) kind: Kind,
+    pub(crate) switches: Switches,
+    pub(crate) bias: f32,
+    pub(crate) list: Vec<Octave>,
+    /// The same octaves, laid out for single points.
+    pub(crate) packs: Vec<Pack>,
+}
+
+/// For each lattice axis of a kernel, the position's axis that it reads and the length of a cell.
+pub(crate) struct LatticeAxes;
+
+impl WithKernel for LatticeAxes {
+    type Output = Vec<(usize, f64)>;
+    fn with<const D: usize, K: Kernel<D>>(self) -> Self::Output {
+        K::READS.into_iter().zip(K::CELL).collect()
+    }
+}
+
+impl Octaves {
+    /// The noise of `settings`, mapped from [-1, 1] to `range`. `tick` is a tick's length in units.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or does not exist in this many dimensions.
+    pub fn new(
+        settings: &Settings,
+        dimensions: usize,
+        tick: f64,
+        range: [f64; 2],
+    ) -> Result<Self, Error> {
+        settings.check(dimensions)?;
+        let kind = kind_of(settings, dimensions)?;
+        let powers = |base: f64| std::iter::successors(Some(1.0), move |power| Some(power * base));
+        let count = settings.octaves as usize;
+        let total: f64 = powers(settings.persistence).take(count).sum();
+        let half = (range[1] - range[0]) / 2.0;
+        let (bias, gain) = match settings.shape {
+            Shape::Plain => (range[0] + half, half),
+            Shape::Ridged => (range[1], -2.0 * half),
+            Shape::Billowy => (range[0], 2.0 * half),
+        };
+
+        let weights = powers(settings.persistence).zip(powers(settings.flow_factor));
+        let list = (0..).zip(powers(settings.lacunarity).zip(weights)).take(count);
+        let list = list.map(|(index, (frequency, (weight, spin)))| Octave {
+            amplitude: (gain * weight / total) as f32,
+            spin: spin.round(),
+            ..lattice(kind, settings, derive_seed(settings.seed, index), frequency, tick)
+        });
+        let mut octaves = Self::of(kind, bias as f32, list.collect());
+        octaves.switches.folded = settings.shape != Shape::Plain;
+        octaves.switches.flowing = settings.flow != 0.0;
+        octaves.turn(settings.flow);
+        Ok(octaves)
+    }
+
+    /// Scattered discs, one to a cell of `settings.size` at most: 1 in a disc's middle, falling to
+    /// 0 at its rim. `radii` are the least and the greatest, in cells, and at most 1.
+    pub fn discs(settings: &Settings, tick: f64, radii: [f64; 2], chance: f64) -> Self {
+        let lattice = lattice(Kind::Discs, settings, settings.seed, 1.0, tick);
+        let octave = Octave { amplitude: chance as f32, turn: radii.map(|r| r as f32), ..lattice };
+        let mut discs = Self::of(Kind::Discs, 0.0, vec![octave]);
+        discs.packs = Pack::all(&discs.list);
+        discs
+    }
+
+    fn of(kind: Kind, bias: f32, list: Vec<Octave>) -> Self {
+        let tiled = list[0].scales.iter().any(|scale| scale.period != 0);
+        Self {
+            kind,
+            switches: Switches { tiled, ..Switches::default() },
+            bias,
+            list,
+            packs: vec![],
+        }
+    }
+
+    /// Turns the gradients to `flow` turns. The GLSL is then the same for every angle, even 0.
+    pub fn set_flow(&mut self, flow: f64) {
+        self.switches.flowing = true;
+        self.turn(flow);
+    }
+
+    fn turn(&mut self, flow: f64) {
+        let fraction = |turns: f64| turns - turns.floor();
+        for octave in &mut self.list {
+            let (sin, cos) =
+                libm::sincos(fraction(fraction(flow) * octave.spin) * std::f64::consts::TAU);
+            octave.turn = [cos as f32, sin as f32];
+        }
+        self.packs = Pack::all(&self.list);
+    }
+
+    /// How many octaves there are.
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// What the sum starts from.
+    pub fn bias(&self) -> f32 {
+        self.bias
+    }
+}
+
+fn lattice(kind: Kind, settings: &Settings, seed: u64, frequency: f64, tick: f64) -> Octave {
+    let mut scales = [Scale::default(); 4];
+    for (index, (axis, cell)) in kind.visit(LatticeAxes).into_iter().enumerate() {
+        let period = settings.period.get(axis).map_or(0, |period| (period / tick).round() as i64);
+        let cell = cell * settings.size[axis] / frequency;
+        scales[index] = Scale::new(cell, tick, period, derive_seed(seed, index as u64));
+    }
+    Octave { scales, seed: seed as u32, ..Octave::default() }
+}
+
+fn kind_of(settings: &Settings, dimensions: usize) -> Result<Kind, Error> {
+    Ok(match (settings.basis, dimensions) {
+        (Basis::Simplex, 1) => Kind::Simplex1,
+        (Basis::Simplex, 2) if settings.shape == Shape::Plain => Kind::Simplex2,
+        (Basis::Simplex, 2) => Kind::Crossed,
+        (Basis::Simplex, 3) => Kind::Simplex3,
+        (Basis::Simplex, 4) => Kind::Simplex4,
+        (Basis::Perlin, 2) => Kind::Perlin2,
+        (Basis::Perlin, 3) => Kind::Perlin3,
+        (Basis::White, 1) => Kind::White1,
+        (Basis::White, 2) => Kind::White2,
+        (Basis::White, 3) => Kind::White3,
+        (Basis::White, 4) => Kind::White4,
+        (Basis::CellDistance, 2) => Kind::Nearest2,
+        (Basis::CellDistance, 3) => Kind::Nearest3,
+        (Basis::CellEdge, 2) => Kind::Edge2,
+        (Basis::CellEdge, 3) => Kind::Edge3,
+        (Basis::CellValue, 2) => Kind::Value2,
+        (Basis::CellValue, 3) => Kind::Value3,
+        (basis, _) => return Err(Error::Unsupported { what: "noise", basis, dimensions }),
+    })
+}

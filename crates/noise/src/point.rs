@@ -1,0 +1,144 @@
+//! One position at a time: the plain definition of a sum, and a path with the octaves in the lanes.
+
+use crate::axis::{Place, locate_by_halves};
+use crate::kernels::{Crossed, Kernel, Kind, Knobs, Simplex2, Simplex3, Switches, WithKernel};
+use crate::lanes::{Isa, Scalar, Task, Wide};
+use crate::octaves::{Octave, Octaves};
+use std::array::from_fn;
+use std::marker::PhantomData;
+
+const PACK: usize = 8;
+
+/// One position. Axes that the noise lacks are not read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    /// The exact part, in ticks.
+    pub ticks: [i64; 4],
+    /// What is added to it, in units.
+    pub displacement: Option<[f32; 4]>,
+}
+
+/// Eight octaves, side by side.
+#[derive(Clone, Debug)]
+pub(crate) struct Pack {
+    steps: [[i64; PACK]; 4],
+    starts: [[u64; PACK]; 4],
+    frequencies: [[f32; PACK]; 4],
+    seeds: [u32; PACK],
+    amplitudes: [f32; PACK],
+    turns: [[f32; PACK]; 2],
+    count: usize,
+}
+
+impl Pack {
+    pub fn all(octaves: &[Octave]) -> Vec<Self> {
+        let pack = |some: &[Octave]| {
+            let all: [Octave; PACK] = from_fn(|lane| some.get(lane).copied().unwrap_or_default());
+            Self {
+                steps: from_fn(|axis| all.map(|octave| octave.scales[axis].step)),
+                starts: from_fn(|axis| all.map(|octave| octave.scales[axis].start)),
+                frequencies: from_fn(|axis| all.map(|octave| octave.scales[axis].frequency)),
+                seeds: all.map(|octave| octave.seed),
+                amplitudes: all.map(|octave| octave.amplitude),
+                turns: from_fn(|part| all.map(|octave| octave.turn[part])),
+                count: some.len(),
+            }
+        };
+        octaves.chunks(PACK).map(pack).collect()
+    }
+}
+
+impl Octaves {
+    /// The sum at one position.
+    pub fn value(&self, isa: Isa, point: &Point) -> f32 {
+        let packed = !(self.switches.tiled || self.list.len() == 1 || matches!(isa, Isa::Scalar));
+        let isa = isa.narrow();
+        match self.kind {
+            Kind::Simplex2 if packed => isa.run(Packed::<2, Simplex2>(self, point, PhantomData)),
+            Kind::Crossed if packed => isa.run(Packed::<4, Crossed>(self, point, PhantomData)),
+            Kind::Simplex3 if packed => isa.run(Packed::<3, Simplex3>(self, point, PhantomData)),
+            kind => kind.visit(Plain::<false>(self, point)).0,
+        }
+    }
+
+    /// The sum at one position, and its derivatives per unit.
+    pub fn gradient(&self, point: &Point) -> (f32, [f32; 4]) {
+        self.kind.visit(Plain::<true>(self, point))
+    }
+}
+
+/// The definition that every other path is tested against.
+struct Plain<'a, const GRADIENT: bool>(&'a Octaves, &'a Point);
+
+impl<const GRADIENT: bool> WithKernel for Plain<'_, GRADIENT> {
+    type Output = (f32, [f32; 4]);
+
+    #[inline(never)]
+    fn with<const D: usize, K: Kernel<D>>(self) -> Self::Output {
+        let Self(octaves, point) = self;
+        let (mut sum, mut gradient) = (octaves.bias, [0.0; 4]);
+        for octave in &octaves.list {
+            let at = from_fn(|axis| {
+                let (scale, reads) = (&octave.scales[axis], K::READS[axis]);
+                let place = scale.place(point.ticks[reads]);
+                point.displacement.map_or(place, |by| {
+                    place.displaced(Scalar, by[reads] * scale.frequency, octaves.switches.tiled)
+                })
+            });
+            let sample = K::octave(Scalar, at, &octave.knobs(Scalar, octaves.switches));
+            sum += sample.value;
+            for axis in (0..D).filter(|_| GRADIENT) {
+                gradient[K::READS[axis]] += sample.slope[axis] * octave.scales[axis].frequency;
+            }
+        }
+        (sum, gradient)
+    }
+}
+
+/// The octaves in the lanes, for noise without a period.
+struct Packed<'a, const D: usize, K>(&'a Octaves, &'a Point, PhantomData<K>);
+
+impl<const D: usize, K: Kernel<D>> Task for Packed<'_, D, K> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<L: Wide>(self, l: L) -> f32 {
+        let Self(octaves, point, _) = self;
+        assert!(L::LEN <= PACK, "single points run on a narrow instruction set");
+        let switches = Switches { tiled: false, ..octaves.switches };
+        let mut sum = octaves.bias;
+        for pack in &octaves.packs {
+            let (mut cells, mut fractions) = ([[0; PACK]; D], [[0; PACK]; D]);
+            for axis in 0..D {
+                let ticks = point.ticks[K::READS[axis]];
+                for lane in 0..PACK {
+                    (cells[axis][lane], fractions[axis][lane]) =
+                        locate_by_halves(ticks, pack.steps[axis][lane], pack.starts[axis][lane]);
+                }
+            }
+            let mut values = [0.0; PACK];
+            for lane in (0..PACK).step_by(L::LEN) {
+                let mut at = [Place::zero(l); D];
+                for (axis, place) in at.iter_mut().enumerate() {
+                    let fraction = l.load_words(&fractions[axis][lane..]);
+                    *place = Place::new(l, l.load_words(&cells[axis][lane..]), fraction, l.word(0));
+                    if let Some(by) = point.displacement {
+                        let distance = l.load(&pack.frequencies[axis][lane..]) * by[K::READS[axis]];
+                        *place = place.displaced(l, distance, false);
+                    }
+                }
+                let knobs = Knobs {
+                    seed: l.load_words(&pack.seeds[lane..]),
+                    amplitude: l.load(&pack.amplitudes[lane..]),
+                    turn: [l.load(&pack.turns[0][lane..]), l.load(&pack.turns[1][lane..])],
+                    switches,
+                };
+                l.store(K::octave(l, at, &knobs).value, &mut values[lane..]);
+            }
+            for value in values.iter().take(pack.count) {
+                sum += value;
+            }
+        }
+        sum
+    }
+}

@@ -1,0 +1,58 @@
+use super::*;
+use crate::lanes::Isa;
+
+#[test]
+fn grids_batches_and_single_points_equal_the_plain_definition_on_every_instruction_set() {
+    fn check<const D: usize>() {
+        let settings = Settings::new(3).size(9.0).octaves(9).lacunarity(1.7).flow_factor(1.4);
+        let size: [usize; D] = std::array::from_fn(|axis| [19, 5, 2, 2][axis]);
+        for (noise, far) in
+            each_variant::<D>(&settings).into_iter().zip([0.0, 1e9, -1e9].iter().cycle())
+        {
+            let origin = [far - 3.3; D];
+            let positions: Vec<[f64; D]> = (0..size.iter().product())
+                .map(|mut rest: usize| {
+                    std::array::from_fn(|axis| {
+                        let index = rest % size[axis];
+                        rest /= size[axis];
+                        origin[axis] + index as f64 * 0.7
+                    })
+                })
+                .collect();
+            let plain = noise.clone().with_isa(Isa::Scalar);
+            let expected: Vec<_> = positions.iter().map(|&at| plain.gradient(at)).collect();
+            let values: Vec<_> = expected.iter().map(|sample| sample.0.to_bits()).collect();
+            let bits = |values: &[f32]| values.iter().map(|v| v.to_bits()).collect::<Vec<_>>();
+
+            for isa in Isa::all() {
+                let (noise, mut found) = (noise.clone().with_isa(isa), vec![0.0; positions.len()]);
+                let context = format!("{} {D}D {:?}", isa.name(), noise.settings());
+                noise.fill_grid(origin, 0.7, size, &mut found).unwrap();
+                assert_eq!(bits(&found), values, "grid, {context}");
+                noise.fill_points(&positions, &mut found).unwrap();
+                assert_eq!(bits(&found), values, "batch, {context}");
+                let singles: Vec<_> = positions.iter().map(|&at| noise.get(at)).collect();
+                assert_eq!(bits(&singles), values, "single, {context}");
+                let mut gradients = vec![(0.0, [0.0; D]); positions.len()];
+                noise.fill_gradients(&positions, &mut gradients).unwrap();
+                assert_eq!(gradients, expected, "gradients, {context}");
+            }
+        }
+    }
+    in_each_dimension!(check);
+}
+
+#[test]
+fn grids_of_any_width_equal_single_points() {
+    for isa in Isa::all() {
+        let noise = Settings::new(1).size(20.0).octaves(4).build::<2>().unwrap().with_isa(isa);
+        for width in (1..=33).chain([255, 257, 600]) {
+            let mut values = vec![0.0; width * 40];
+            noise.fill_grid([-7.0, -9.0], 0.5, [width, 40], &mut values).unwrap();
+            for (index, value) in values.iter().enumerate() {
+                let at = [-7.0 + (index % width) as f64 * 0.5, -9.0 + (index / width) as f64 * 0.5];
+                assert_eq!(value.to_bits(), noise.get(at).to_bits(), "{} at {at:?}", isa.name());
+            }
+        }
+    }
+}
