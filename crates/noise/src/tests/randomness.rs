@@ -53,11 +53,11 @@ fn nothing_repeats_at_the_shifts_where_permutation_tables_do() {
                 if row_lattice { [(2f64 / 3.0).sqrt(), 2f64.sqrt(), 0.0, 0.0] } else { [1.0; 4] };
             let positions = || scattered::<D>().take(40_000);
             // The mean value depends a little on where in its cell a point lies, which a shift of
-            // whole cells keeps. The difference of two seeds cancels that, but not a repetition.
-            let other = noise.settings().clone().seed(10).build::<D>().unwrap();
+            // whole cells keeps. The difference from 37 cells away cancels that, not a repetition.
+
             let difference = |positions: Vec<[f64; D]>| -> Vec<f32> {
-                let [a, b] =
-                    [&noise, &other].map(|noise| samples(noise, positions.iter().copied()));
+                let [a, b] = [0.0, 37.0 * cell[0]]
+                    .map(|by| samples(&noise, positions.iter().map(|&at| moved(at, 0, by))));
                 a.iter().zip(b).map(|(a, b)| a - b).collect()
             };
             let here = difference(positions().collect());

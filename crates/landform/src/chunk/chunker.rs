@@ -1,0 +1,285 @@
+//! Making chunks.
+
+use super::{Chunk, ChunkId, ChunkOptions, Normals};
+use crate::error::require;
+use crate::grid::locate;
+use crate::mesh::rim;
+use crate::program::ticks;
+use crate::recipe::Color;
+use crate::world::normal;
+use crate::{Channel, Error, Grid, Instance, Mesh, Result, Sampler, World};
+use std::cell::Cell;
+
+const MOST_CELLS: u32 = 4096;
+
+/// Makes the chunks of one world. Any number of threads can share one.
+#[derive(Clone, Debug)]
+pub struct Chunker {
+    world: World,
+    options: ChunkOptions,
+    sampler: Sampler,
+}
+
+/// Memory that each thread keeps, so that filling a used chunk allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    planes: Vec<f32>,
+    midpoints: Vec<[f64; 2]>,
+}
+
+thread_local! {
+    static SCRATCH: Cell<Scratch> = Cell::default();
+}
+
+impl Chunker {
+    /// Prepares to make chunks that hold what `options` ask for.
+    ///
+    /// # Errors
+    /// If an option is out of range.
+    pub fn new(world: &World, options: ChunkOptions) -> Result<Self> {
+        let cells = options.cells;
+        require!(
+            (2..=MOST_CELLS).contains(&cells) && cells.is_multiple_of(2),
+            "`cells` must be even, from 2 to {MOST_CELLS}, not {cells}"
+        );
+        Mesh::check_error(options.max_error)?;
+        let mut channels = vec![Channel::Height];
+        channels.extend(
+            [Channel::RiseEast, Channel::RiseSouth]
+                .into_iter()
+                .filter(|_| options.normals == Normals::Exact),
+        );
+        channels.extend(options.bands.then_some(Channel::Band));
+        channels.extend(Channel::COLOR.into_iter().filter(|_| options.colors));
+        channels.extend((0..world.bands().len()).filter(|_| options.weights).map(Channel::Weight));
+        let chunker = Self { sampler: world.sampler(&channels)?, world: world.clone(), options };
+        chunker.grid(ChunkId::default())?;
+        Ok(chunker)
+    }
+
+    /// The world that it reads.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What it was made with.
+    pub fn options(&self) -> &ChunkOptions {
+        &self.options
+    }
+
+    fn spacing(&self, level: u8) -> f64 {
+        libm::scalbn(self.options.spacing, level.into())
+    }
+
+    /// The length of a chunk's side at a level, in metres.
+    pub fn extent(&self, level: u8) -> f64 {
+        self.spacing(level) * f64::from(self.options.cells)
+    }
+
+    /// A chunk's samples.
+    ///
+    /// # Errors
+    /// If it reaches outside the world.
+    pub fn grid(&self, id: ChunkId) -> Result<Grid> {
+        let cells = self.options.cells;
+        let first = [id.x, id.z].map(|index| index.saturating_mul(cells.into()));
+        Grid::new([0.0; 2], self.spacing(id.level), [1; 2])?.window(first, [cells as usize + 1; 2])
+    }
+
+    /// The chunk of a level that holds (x, z), and the column and row of the cell within it.
+    ///
+    /// # Errors
+    /// If the position is outside the world.
+    pub fn locate(&self, x: f64, z: f64, level: u8) -> Result<(ChunkId, [usize; 2])> {
+        let at = locate(x, z).ok_or_else(|| {
+            Error::Argument(format!("({x}, {z}) is outside the world, which ends at 1e10 m"))
+        })?;
+        let (spacing, cells) = (self.spacing(level), i64::from(self.options.cells));
+        require!(spacing <= Grid::REACH, "the chunks of level {level} are larger than the world");
+        // The last sample at or before the position, after both are rounded to ticks.
+        let [column, row] = [(x, at[0]), (z, at[1])].map(|(metres, at)| {
+            let nearest = (metres / spacing).round();
+            nearest as i64 - i64::from(ticks(nearest * spacing) > at)
+        });
+        let id = ChunkId::new(column.div_euclid(cells), row.div_euclid(cells), level);
+        Ok((id, [column, row].map(|index| index.rem_euclid(cells) as usize)))
+    }
+
+    /// Makes a chunk.
+    ///
+    /// # Errors
+    /// As for [`Self::fill`].
+    pub fn chunk(&self, id: ChunkId) -> Result<Chunk> {
+        let mut chunk = Chunk::default();
+        self.fill(id, &mut chunk).map(|()| chunk)
+    }
+
+    /// Makes a chunk in the memory of another, on this thread.
+    ///
+    /// # Errors
+    /// If it reaches outside the world, or is too large for the scatter that was asked for.
+    pub fn fill(&self, id: ChunkId, chunk: &mut Chunk) -> Result<()> {
+        let grid = self.grid(id)?;
+        let size = grid.size()[0];
+        chunk.instances.clear();
+        if id.level < self.options.scatter_levels {
+            self.world.scatter_into(
+                grid.origin(),
+                grid.position(size - 1, size - 1),
+                &mut chunk.instances,
+            )?;
+        }
+        (chunk.id, chunk.origin, chunk.spacing, chunk.size) =
+            (id, grid.origin(), grid.spacing(), size);
+        let mut scratch = SCRATCH.take();
+        self.sample(&grid, chunk, &mut scratch.planes);
+        chunk.bounds = extremes(&chunk.heights);
+        if self.options.mesh {
+            self.mesh(&grid, chunk, &mut scratch);
+        } else {
+            chunk.mesh.clear();
+        }
+        SCRATCH.set(scratch);
+        Ok(())
+    }
+
+    fn sample(&self, grid: &Grid, chunk: &mut Chunk, planes: &mut Vec<f32>) {
+        let (options, size) = (&self.options, chunk.size);
+        let border = usize::from(options.normals == Normals::Smooth);
+        let pitch = size + 2 * border;
+        self.sampler.fill_planes(&if border > 0 { grid.bordered() } else { *grid }, planes);
+        let rows = |plane: usize| {
+            (0..size).map(move |row| (plane * pitch + row + border) * pitch + border)
+        };
+        let row = |start: usize| &planes[start..][..size];
+        let next = |start: usize, by: usize| row(start + by * pitch * pitch);
+        let mut used = 1;
+        // The rows of the next few planes, if they were asked for.
+        let mut take = |wanted: bool, count: usize| {
+            let first = used;
+            used += if wanted { count } else { 0 };
+            rows(first).take(if wanted { size } else { 0 })
+        };
+
+        reset(&mut chunk.heights, true, size * size);
+        rows(0).for_each(|start| chunk.heights.extend_from_slice(row(start)));
+        reset(&mut chunk.normals, options.normals != Normals::None, size * size);
+        let per_metre = (0.5 / grid.spacing()) as f32;
+        for start in rows(0).filter(|_| border > 0) {
+            let across = row(start + 1).iter().zip(row(start - 1));
+            let down = row(start + pitch).iter().zip(row(start - pitch));
+            let rises = across.zip(down).map(|((east, west), (south, north))| {
+                [(east - west) * per_metre, (south - north) * per_metre]
+            });
+            chunk.normals.extend(rises.map(normal));
+        }
+        for start in take(options.normals == Normals::Exact, 2) {
+            chunk.normals.extend(
+                row(start).iter().zip(next(start, 1)).map(|(&east, &south)| normal([east, south])),
+            );
+        }
+        reset(&mut chunk.bands, options.bands, size * size);
+        take(options.bands, 1)
+            .for_each(|start| chunk.bands.extend(row(start).iter().map(|&index| index as u16)));
+        reset(&mut chunk.colors, options.colors, size * size);
+        for start in take(options.colors, 4) {
+            let [red, green, blue, alpha] = [0, 1, 2, 3].map(|by| next(start, by));
+            chunk.colors.extend(
+                (0..size).map(|i| Color::from_channels([red[i], green[i], blue[i], alpha[i]]).0),
+            );
+        }
+        let bands = self.world.bands().len();
+        reset(&mut chunk.weights, options.weights, size * size * bands);
+        for _ in 0..bands {
+            take(options.weights, 1).for_each(|start| chunk.weights.extend_from_slice(row(start)));
+        }
+    }
+
+    fn mesh(&self, grid: &Grid, chunk: &mut Chunk, scratch: &mut Scratch) {
+        let max_error =
+            self.options.max_error.map(|error| libm::scalbn(error, chunk.id.level.into()));
+        let skirt = self
+            .options
+            .skirts
+            .then(|| self.gap(grid, chunk, scratch) + 3.0 * max_error.unwrap_or(0.0) as f32);
+        let Chunk { mesh, heights, normals, colors, .. } = chunk;
+        mesh.build(grid.size(), grid.spacing(), heights, max_error, skirt);
+        if !normals.is_empty() {
+            mesh.normals.extend(mesh.samples.iter().map(|&sample| normals[sample as usize]));
+        }
+        if !colors.is_empty() {
+            let linear = Color::linear_levels();
+            mesh.colors.extend(
+                mesh.samples.iter().map(|&sample| Color(colors[sample as usize]).linear_by(linear)),
+            );
+        }
+    }
+
+    /// The most by which the rim of a neighbour one level away can lie below this chunk's, and a
+    /// little more to cover the pixels that rounding opens.
+    fn gap(&self, grid: &Grid, chunk: &Chunk, Scratch { planes, midpoints }: &mut Scratch) -> f32 {
+        let (size, count) = (chunk.size, 4 * (chunk.size - 1));
+        let place = |index: usize| rim([size; 2], index % count);
+        let height = |index: usize| chunk.heights[place(index)[1] * size + place(index)[0]];
+        let coarser = (1..count)
+            .step_by(2)
+            .map(|odd| height(odd) - (height(odd - 1) + height(odd + 1)) / 2.0);
+        midpoints.clear();
+        if chunk.id.level > 0 {
+            let middle = |index: usize| grid.between(place(index), place(index + 1));
+            midpoints.extend((0..count).map(middle));
+        }
+        planes.resize(planes.len().max(count), 0.0);
+        let finer = &mut planes[..midpoints.len()];
+        self.world
+            .heights()
+            .fill_points(midpoints, &mut [finer])
+            .expect("there is one height for each point");
+        let finer = finer
+            .iter()
+            .enumerate()
+            .map(|(index, middle)| (height(index) + height(index + 1)) / 2.0 - middle);
+        coarser.chain(finer).fold(0.0, libm::fmaxf) + (grid.spacing() / 4.0) as f32
+    }
+
+    /// The most that [`Chunk::bytes`] can be at a level.
+    pub(crate) fn most_bytes(&self, level: u8) -> usize {
+        let (options, cells) = (&self.options, self.options.cells as usize);
+        let only = |wanted: bool, bytes: usize| if wanted { bytes } else { 0 };
+        let normals = only(options.normals != Normals::None, 12);
+        let sample = 4
+            + normals
+            + only(options.bands, 2)
+            + only(options.colors, 4)
+            + only(options.weights, 4 * self.world.bands().len());
+        let (samples, rim) = ((cells + 1) * (cells + 1), only(options.skirts, 4 * cells));
+        let mesh = (samples + rim) * (24 + normals + only(options.colors, 16))
+            + (cells * cells + rim) * 24;
+        let instances = crate::scatter::most_instances(self.world.recipe(), self.extent(level));
+        let instances =
+            only(level < options.scatter_levels, instances.saturating_mul(size_of::<Instance>()));
+        (samples * sample + only(options.mesh, mesh)).saturating_add(instances)
+    }
+}
+
+fn reset<T>(buffer: &mut Vec<T>, wanted: bool, length: usize) {
+    buffer.clear();
+    buffer.reserve_exact(if wanted { length } else { 0 });
+}
+
+fn extremes(heights: &[f32]) -> [f32; 2] {
+    // Eight running extremes, which the compiler keeps in one vector.
+    let (mut least, mut most) = ([heights[0]; 8], [heights[0]; 8]);
+    let (whole, rest) = heights.as_chunks::<8>();
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(heights[0]));
+    for eight in whole.iter().chain([&last]) {
+        for lane in 0..8 {
+            least[lane] = if eight[lane] < least[lane] { eight[lane] } else { least[lane] };
+            most[lane] = if eight[lane] > most[lane] { eight[lane] } else { most[lane] };
+        }
+    }
+    [
+        least.into_iter().fold(heights[0], libm::fminf) + 0.0,
+        most.into_iter().fold(heights[0], libm::fmaxf) + 0.0,
+    ]
+}

@@ -1,0 +1,165 @@
+//! Adding nodes to a program. Asking twice for the same one gives it once.
+
+use super::{
+    Bounds, Frame, Id, Math, Measure, Op, Output, Position, Program, Source, metres, ticks,
+};
+use crate::Grid;
+use std::collections::HashMap;
+
+pub(crate) struct Builder {
+    program: Program,
+    bounds: Vec<Bounds>,
+    nodes: HashMap<Op, Id>,
+    positions: HashMap<Position, usize>,
+    octaves: usize,
+    overflowed: bool,
+}
+
+impl Builder {
+    /// What every stack starts from.
+    pub const ZERO: Id = Id(0);
+
+    pub fn new() -> Self {
+        let mut builder = Self {
+            program: Program { ops: vec![], positions: vec![Position::Sample], sources: vec![] },
+            bounds: vec![],
+            nodes: HashMap::new(),
+            positions: HashMap::new(),
+            octaves: 0,
+            overflowed: false,
+        };
+        builder.constant(0.0);
+        builder
+    }
+
+    pub fn finish(self) -> Program {
+        self.program
+    }
+
+    /// How many nodes there are, and how many octaves they sum.
+    pub fn size(&self) -> (usize, usize) {
+        (self.program.ops.len() + self.program.positions.len(), self.octaves)
+    }
+
+    /// Whether some node's values are too large for an `f32`.
+    pub fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+
+    pub fn bounds(&self, id: Id) -> Bounds {
+        self.bounds[id.0]
+    }
+
+    pub fn output(&self, id: Id) -> Output {
+        Output { id, bounds: self.bounds(id).to_f32() }
+    }
+
+    fn push(&mut self, op: Op, bounds: impl FnOnce(&Self) -> Bounds) -> Id {
+        if let Some(&id) = self.nodes.get(&op) {
+            return id;
+        }
+        let (id, bounds) = (Id(self.bounds.len()), bounds(self));
+        if let Op::Noise { source, .. } = op {
+            self.octaves += self.program.sources[source].octaves.count();
+        }
+        self.overflowed |= !bounds.is_finite();
+        self.program.ops.push(op);
+        self.bounds.push(bounds);
+        self.nodes.insert(op, id);
+        id
+    }
+
+    /// `parameters` are those of [`Math::exact`].
+    pub fn math(&mut self, math: Math, operands: &[Id], parameters: &[f64]) -> Id {
+        debug_assert_eq!(operands.len(), math.arity());
+        let operands =
+            std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Self::ZERO));
+        let parameters = std::array::from_fn(|index| parameters.get(index).copied().unwrap_or(0.0));
+        let knobs = math.knobs(parameters);
+        self.overflowed |= !knobs.iter().all(|knob| knob.is_finite());
+        let op = Op::Math { math, operands, knobs: knobs.map(f32::to_bits) };
+        self.push(op, |this| math.bounds(operands.map(|id| this.bounds(id)), parameters))
+    }
+
+    pub fn constant(&mut self, value: f64) -> Id {
+        self.math(Math::Constant, &[], &[value])
+    }
+
+    pub fn add(&mut self, a: Id, b: Id) -> Id {
+        if a == Self::ZERO { b } else { self.math(Math::Add, &[a, b], &[]) }
+    }
+
+    /// `a · scale + offset`.
+    pub fn affine(&mut self, a: Id, scale: f64, offset: f64) -> Id {
+        self.math(Math::Affine, &[a], &[0.0, scale, offset])
+    }
+
+    pub fn clamp(&mut self, a: Id, bounds: Bounds) -> Id {
+        self.math(Math::Clamp, &[a], &[bounds.least, bounds.most])
+    }
+
+    /// Adds a source, for [`Self::noise`] to read in any number of frames.
+    pub fn source(&mut self, source: Source) -> usize {
+        self.program.sources.push(source);
+        self.program.sources.len() - 1
+    }
+
+    pub fn noise(&mut self, source: usize, frame: Frame) -> Id {
+        self.push(Op::Noise { source, frame }, |this| this.program.sources[source].bounds)
+    }
+
+    /// Metres east and south of `origin`.
+    pub fn coordinates(&mut self, frame: Frame, origin: [f64; 2]) -> [Id; 2] {
+        [0, 1].map(|axis| self.measure(frame, axis, Measure::From(ticks(origin[axis]))))
+    }
+
+    fn measure(&mut self, frame: Frame, axis: usize, measure: Measure) -> Id {
+        let bounds = match measure {
+            Measure::From(_) => Bounds::around([-4.0 * Grid::REACH, 4.0 * Grid::REACH]),
+            Measure::Within(cell) => Bounds::around([0.0, metres(cell)]),
+        };
+        let exact =
+            self.push(Op::Coordinate { position: frame.position, axis, measure }, |_| bounds);
+        frame.displacement.map_or(exact, |by| self.add(exact, by[axis]))
+    }
+
+    fn position(&mut self, position: Position) -> usize {
+        *self.positions.entry(position).or_insert_with(|| {
+            self.program.positions.push(position);
+            self.program.positions.len() - 1
+        })
+    }
+
+    /// `frame`, moved by a number of ticks.
+    pub fn shifted(&mut self, frame: Frame, by: [i64; 2]) -> Frame {
+        // Shifts of shifts are merged, so that slopes of slopes share their samples.
+        let (parent, by) = match self.program.positions[frame.position] {
+            Position::Shift(parent, [x, z]) => (parent, [x + by[0], z + by[1]]),
+            _ => (frame.position, by),
+        };
+        let position =
+            if by == [0; 2] { parent } else { self.position(Position::Shift(parent, by)) };
+        Frame { position, ..frame }
+    }
+
+    /// `frame`, moved by a number of metres that varies.
+    pub fn displaced(&mut self, frame: Frame, by: [Id; 2]) -> Frame {
+        let sum = frame
+            .displacement
+            .map_or(by, |before| [0, 1].map(|axis| self.add(before[axis], by[axis])));
+        Frame { displacement: Some(sum), ..frame }
+    }
+
+    /// The middle of the cell that holds `frame`.
+    pub fn snapped(&mut self, frame: Frame, cell: [f64; 2]) -> Frame {
+        let cell = cell.map(ticks);
+        // A displacement moves it by whole cells.
+        let displacement = frame.displacement.map(|_| {
+            [0, 1].map(|axis| {
+                let within = self.measure(frame, axis, Measure::Within(cell[axis]));
+                self.math(Math::Quantize, &[within], &[metres(cell[axis])])
+            })
+        });
+        Frame { position: self.position(Position::Snap(frame.position, cell)), displacement }
+    }
+}

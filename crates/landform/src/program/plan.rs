@@ -1,0 +1,80 @@
+//! The part of a program that some outputs need, with its nodes placed in few registers.
+
+use super::{Id, Op, Output, Position, Program};
+use std::sync::Arc;
+
+/// In a plan, every [`Id`] is a register, and positions are numbered afresh.
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(super) program: Arc<Program>,
+    pub(super) positions: Vec<Position>,
+    /// Each op, and the register that it writes, which is never one that it reads.
+    pub(super) instructions: Vec<(Op, usize)>,
+    pub(super) registers: usize,
+    pub(super) outputs: Vec<Output>,
+}
+
+impl Plan {
+    pub fn new(program: &Arc<Program>, outputs: &[Output]) -> Self {
+        let needed = program.needed(outputs);
+        let mut last_reader = vec![0; program.ops.len()];
+        for id in &needed {
+            program.ops[id.0].operands().iter().for_each(|operand| last_reader[operand.0] = id.0);
+        }
+        outputs.iter().for_each(|output| last_reader[output.id.0] = usize::MAX);
+
+        let mut plan = Self {
+            program: Arc::clone(program),
+            positions: vec![Position::Sample],
+            instructions: Vec::with_capacity(needed.len()),
+            registers: 0,
+            outputs: vec![],
+        };
+        let mut renumbered = vec![0; program.positions.len()];
+        let (mut register_of, mut free) = (vec![0; program.ops.len()], Vec::new());
+        for Id(index) in needed {
+            register_of[index] = free.pop().unwrap_or_else(|| {
+                plan.registers += 1;
+                plan.registers - 1
+            });
+            let mut op = program.ops[index];
+            for operand in op.operands_mut() {
+                if last_reader[operand.0] == index {
+                    last_reader[operand.0] = usize::MAX;
+                    free.push(register_of[operand.0]);
+                }
+                *operand = Id(register_of[operand.0]);
+            }
+            if let Some(position) = op.position_mut() {
+                *position = plan.adopt(*position, &mut renumbered);
+            }
+            if let Op::Math { math, knobs, .. } = &mut op {
+                *math = math.specialised(knobs.map(f32::from_bits));
+            }
+            plan.instructions.push((op, register_of[index]));
+        }
+        plan.outputs = outputs
+            .iter()
+            .map(|output| Output { id: Id(register_of[output.id.0]), ..*output })
+            .collect();
+        plan
+    }
+
+    /// The plan's number for one of the program's positions.
+    fn adopt(&mut self, index: usize, renumbered: &mut [usize]) -> usize {
+        if index != 0 && renumbered[index] == 0 {
+            let mut position = self.program.positions[index];
+            if let Position::Shift(parent, _) | Position::Snap(parent, _) = &mut position {
+                *parent = self.adopt(*parent, renumbered);
+            }
+            renumbered[index] = self.positions.len();
+            self.positions.push(position);
+        }
+        renumbered[index]
+    }
+
+    /// The bounds of each output.
+    pub fn bounds(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
+        self.outputs.iter().map(|output| output.bounds)
+    }
+}

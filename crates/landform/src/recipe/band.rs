@@ -1,0 +1,56 @@
+//! Kinds of ground.
+
+use super::Color;
+use crate::schema::{AMOUNT, HEIGHT, Kind, Limits, STEEPNESS, WIDTH, record};
+
+record! {
+    /// A kind of ground, such as sand or forest. It matches where all of its limits hold.
+    pub struct Band {
+        /// What scatter, exports and games call it.
+        name: String [Kind::Text],
+        /// Its colour.
+        color: Color [Kind::Color],
+    }
+    optional {
+        /// Only at this height or higher.
+        above: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
+        /// Only lower than this.
+        below: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
+        /// The width of the fade at `above` and `below`. 0 is a hard edge.
+        blend: f64 [Kind::Number(Limits::new(0.0, HEIGHT.most, "m"))] = 0.0,
+        /// Only at this slope or steeper.
+        steeper_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
+        /// Only flatter than this.
+        flatter_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
+        /// The width of the fade at `steeper_than` and `flatter_than`.
+        slope_blend: f64 [Kind::Number(STEEPNESS)] = 0.0,
+        /// Limits on fields, such as moisture and temperature.
+        when: Vec<Condition> [Kind::List(&Kind::Record(&Condition::DESCRIPTION))] = Vec::new(),
+    }
+}
+
+record! {
+    /// A band's limits on one field.
+    pub struct Condition {
+        /// The field's name.
+        field: String [Kind::Field],
+    }
+    optional {
+        /// Only where the field is at least this.
+        above: Option<f64> [Kind::Optional(&Kind::Number(AMOUNT))] = None,
+        /// Only where the field is less than this.
+        below: Option<f64> [Kind::Optional(&Kind::Number(AMOUNT))] = None,
+        /// The width of the fade at each limit. 0 is a hard edge.
+        blend: f64 [Kind::Number(WIDTH)] = 0.0,
+    }
+}
+
+impl Band {
+    /// The bands of a recipe that states none.
+    pub(crate) fn defaults() -> Vec<Self> {
+        vec![
+            Self::new("water", Color::rgb(0x2088d8)).below(0.0),
+            Self::new("land", Color::rgb(0x6aa84f)),
+        ]
+    }
+}

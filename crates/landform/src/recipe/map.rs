@@ -1,0 +1,37 @@
+//! The default area.
+
+use crate::schema::{Kind, LENGTH, Limits, POSITION, record};
+use crate::{Grid, Result};
+
+/// The most samples along one side of a map.
+pub(super) const SAMPLES: Limits = Limits::new(1.0, 1e6, "");
+
+record! {
+    /// The square that is shown and exported by default. The world goes on beyond it.
+    pub struct Map {}
+    optional {
+        /// Its middle, as (x, z).
+        center: [f64; 2] [Kind::Pair(POSITION)] = [0.0, 0.0],
+        /// Its width, from the first sample to the last.
+        extent: f64 [Kind::Number(LENGTH)] = 4096.0,
+        /// The samples along each side.
+        size: u32 [Kind::Whole(Limits::new(2.0, SAMPLES.most, ""))] = 1025,
+        /// For a world whose period is `extent`: the last sample stops one spacing short, so that
+        /// pictures of any size tile with no doubled edge.
+        wrap: bool [Kind::Flag] = false,
+        /// It is a texture, which the viewer shows flat.
+        flat: bool [Kind::Flag] = false,
+    }
+}
+
+impl Map {
+    /// Its samples.
+    ///
+    /// # Errors
+    /// If it reaches outside the world.
+    pub fn grid(&self) -> Result<Grid> {
+        let size = self.size as usize;
+        let spacing = self.extent / (if self.wrap { size } else { size.saturating_sub(1) }) as f64;
+        Grid::new(self.center.map(|middle| middle - self.extent / 2.0), spacing, [size; 2])
+    }
+}

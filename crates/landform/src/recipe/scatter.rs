@@ -1,0 +1,37 @@
+//! Things that stand on the ground.
+
+use crate::schema::{FRACTION, HEIGHT, Kind, Limits, STEEPNESS, record};
+
+record! {
+    /// One kind of thing that stands on the ground, such as pines or boulders.
+    pub struct Scatter {
+        /// What games and exports call it.
+        name: String [Kind::Text],
+        /// No two of this kind are nearer each other than this.
+        spacing: f64 [Kind::Number(Limits::new(0.1, 1e4, "m"))],
+    }
+    optional {
+        /// The bands that it stands on. With none, any.
+        on: Vec<String> [Kind::List(&Kind::Band)] = Vec::new(),
+        /// The share of the places that are taken.
+        chance: f64 [Kind::Number(FRACTION)] = 1.0,
+        /// A field from 0 to 1 that multiplies `chance`.
+        density: Option<String> [Kind::Optional(&Kind::Field)] = None,
+        /// Only at this height or higher.
+        above: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
+        /// Only lower than this.
+        below: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
+        /// Only at this slope or steeper.
+        steeper_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
+        /// Only flatter than this.
+        flatter_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
+        /// It can also stand below sea level.
+        underwater: bool [Kind::Flag] = false,
+        /// The least and the greatest scale of an instance.
+        scale: [f64; 2] [Kind::Pair(Limits::new(1e-3, 1e3, ""))] = [0.8, 1.2],
+        /// How many models there are to choose from.
+        variants: u32 [Kind::Whole(Limits::new(1.0, 65536.0, ""))] = 1,
+        /// Takes the place of `name` in deciding where instances stand.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+}

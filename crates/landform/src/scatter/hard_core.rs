@@ -1,0 +1,149 @@
+//! An endless set of points with a true minimum distance (Matérn's third process, 1960).
+//!
+//! Each cell, half the spacing wide, offers one place with a random rank. A place is taken unless
+//! a taken place of a higher rank is too near. That is what throwing darts in the order of their
+//! ranks would give, but it can be worked out anywhere by itself: the chain of ever higher ranks
+//! that an answer depends on is short.
+
+use crate::program::TICK;
+use landform_noise::engine::derive_seed;
+use std::cell::Cell;
+use std::collections::HashMap;
+
+/// Cells that are settled together, and the cells around them that have a slot too.
+const TILE: i64 = 96;
+const MARGIN: i64 = 8;
+
+/// The cells that can hold a place within the spacing, the nearest first.
+const NEIGHBOURS: [[i64; 2]; 24] = {
+    let (mut list, mut count, mut squared) = ([[0; 2]; 24], 0, 1);
+    while squared <= 8 {
+        let mut index = 0;
+        while index < 25 {
+            let (x, z) = (index % 5 - 2, index / 5 - 2);
+            if x * x + z * z == squared {
+                list[count] = [x, z];
+                count += 1;
+            }
+            index += 1;
+        }
+        squared += 1;
+    }
+    list
+};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    /// In ticks.
+    pub at: [i64; 2],
+    /// Also its rank.
+    pub hash: u64,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// The first cell that has a slot, and how many have one across and down.
+    first: [i64; 2],
+    size: [i64; 2],
+    slots: Vec<(Place, Option<bool>)>,
+    /// The few answers beyond the margin.
+    beyond: HashMap<[i64; 2], bool>,
+}
+
+thread_local! {
+    static MEMORY: Cell<Memory> = Cell::default();
+}
+
+pub(super) struct HardCore {
+    seed: u64,
+    /// Half the spacing, in ticks, rounded up.
+    cell: i64,
+    memory: Memory,
+}
+
+impl HardCore {
+    pub fn new(seed: u64, spacing: f64) -> Self {
+        Self { seed, cell: (spacing / 2.0 / TICK).ceil() as i64, memory: MEMORY.take() }
+    }
+
+    /// Visits the taken places from one corner up to but not including the other.
+    pub fn each(mut self, [from, to]: [[i64; 2]; 2], mut visit: impl FnMut(Place)) {
+        let (first, end) = (
+            from.map(|at| at.div_euclid(self.cell)),
+            to.map(|at| (at - 1).div_euclid(self.cell) + 1),
+        );
+        let starts = |axis: usize| (first[axis]..end[axis]).step_by(TILE as usize);
+        for (left, top) in starts(1).flat_map(|top| starts(0).map(move |left| (left, top))) {
+            let (right, bottom) = (end[0].min(left + TILE), end[1].min(top + TILE));
+            self.prepare(
+                [left - MARGIN, top - MARGIN],
+                [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN],
+            );
+            for cell in (top..bottom).flat_map(|z| (left..right).map(move |x| [x, z])) {
+                let place = self.place(cell);
+                if (0..2).all(|axis| (from[axis]..to[axis]).contains(&place.at[axis]))
+                    && self.is_taken(cell)
+                {
+                    visit(place);
+                }
+            }
+        }
+        MEMORY.set(self.memory);
+    }
+
+    fn prepare(&mut self, first: [i64; 2], size: [i64; 2]) {
+        let mut slots = std::mem::take(&mut self.memory.slots);
+        slots.clear();
+        for z in first[1]..first[1] + size[1] {
+            let row = derive_seed(self.seed, z as u64);
+            slots.extend((first[0]..first[0] + size[0]).map(|x| (self.offer(row, [x, z]), None)));
+        }
+        self.memory.beyond.clear();
+        (self.memory.first, self.memory.size, self.memory.slots) = (first, size, slots);
+    }
+
+    /// `row` is the seed of the cell's row. The rank is in the hash's top bits, the place below.
+    #[inline]
+    fn offer(&self, row: u64, cell: [i64; 2]) -> Place {
+        let hash = derive_seed(row, cell[0] as u64);
+        let within = |axis: usize| (((hash >> (20 * axis)) & 0xf_ffff) as i64 * self.cell) >> 20;
+        Place { at: [0, 1].map(|axis| cell[axis] * self.cell + within(axis)), hash }
+    }
+
+    #[inline]
+    fn slot(&self, cell: [i64; 2]) -> Option<usize> {
+        let Memory { first, size, .. } = self.memory;
+        let [x, z] = [cell[0] - first[0], cell[1] - first[1]];
+        ((0..size[0]).contains(&x) && (0..size[1]).contains(&z)).then(|| (z * size[0] + x) as usize)
+    }
+
+    #[inline]
+    fn place(&self, cell: [i64; 2]) -> Place {
+        match self.slot(cell) {
+            Some(slot) => self.memory.slots[slot].0,
+            None => self.offer(derive_seed(self.seed, cell[1] as u64), cell),
+        }
+    }
+
+    fn is_taken(&mut self, cell: [i64; 2]) -> bool {
+        let slot = self.slot(cell);
+        if let Some(known) = slot.map_or_else(
+            || self.memory.beyond.get(&cell).copied(),
+            |slot| self.memory.slots[slot].1,
+        ) {
+            return known;
+        }
+        let own = self.place(cell);
+        let taken = !NEIGHBOURS.iter().any(|[east, south]| {
+            let neighbour = [cell[0] + east, cell[1] + south];
+            let Place { at: [x, z], hash } = self.place(neighbour);
+            let near = (x - own.at[0]).pow(2) + (z - own.at[1]).pow(2) < 4 * self.cell * self.cell;
+            near & ((hash, neighbour) > (own.hash, cell)) && self.is_taken(neighbour)
+        });
+        match slot {
+            Some(slot) => self.memory.slots[slot].1 = Some(taken),
+            None => drop(self.memory.beyond.insert(cell, taken)),
+        }
+        taken
+    }
+}

@@ -1,0 +1,145 @@
+//! Where trees and rocks stand.
+
+mod hard_core;
+
+use crate::error::require;
+use crate::grid::locate;
+use crate::program::metres;
+use crate::recipe::{Recipe, Scatter};
+use crate::schema::hash_text;
+use crate::{Error, Result, World};
+use hard_core::{HardCore, Place};
+use landform_noise::engine::derive_seed;
+
+/// One call weighs about seven places for each instance that could stand, so this is some ten
+/// million instances.
+const MOST_INSTANCES: f64 = 2e7;
+const BATCH: usize = 256;
+
+/// One tree, rock or other thing of the recipe's `scatter`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The same through any chunking and on every machine, so that a game can save which were
+    /// felled. It is a 64-bit hash of the seed, the kind and the place.
+    pub id: u64,
+    /// Its index in [`Recipe::scatter`].
+    pub kind: usize,
+    /// Its foot, as (x, y, z) in the world. See [`Chunk::local`](crate::Chunk::local).
+    pub position: [f64; 3],
+    /// Its size, within the kind's `scale`.
+    pub scale: f32,
+    /// Degrees about the y axis, from 0 to 360.
+    pub rotation: f32,
+    /// Which of the kind's `variants` it is, from 0.
+    pub variant: u32,
+}
+
+#[cfg(feature = "mint")]
+impl Instance {
+    /// The position, for any maths library that knows `mint`.
+    pub fn mint_position(&self) -> mint::Point3<f64> {
+        self.position.into()
+    }
+
+    /// The rotation, likewise.
+    pub fn mint_rotation(&self) -> mint::Quaternion<f32> {
+        let (sin, cos) = libm::sincosf(self.rotation.to_radians() / 2.0);
+        [0.0, sin, 0.0, cos].into()
+    }
+}
+
+/// No more than this many fit in a square: discs pack no tighter than hexagons.
+pub(crate) fn most_instances(recipe: &Recipe, extent: f64) -> usize {
+    let most = |scatter: &Scatter| {
+        2.0 / 3f64.sqrt() * (extent / scatter.spacing + 1.0) * (extent / scatter.spacing + 1.0)
+    };
+    recipe.scatter.iter().map(most).sum::<f64>() as usize
+}
+
+impl World {
+    /// Every instance from the north-west corner `from` up to, but not including, the south-east
+    /// corner `to`. Areas that touch therefore share none and miss none.
+    ///
+    /// # Errors
+    /// If a corner is outside the world, if they are swapped, or if the area has room for more
+    /// than 20 million instances.
+    pub fn scatter(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Instance>> {
+        let mut instances = Vec::new();
+        self.scatter_into(from, to, &mut instances).map(|()| instances)
+    }
+
+    pub(crate) fn scatter_into(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+        instances: &mut Vec<Instance>,
+    ) -> Result<()> {
+        let outside = || {
+            Error::Argument(format!(
+                "the area from {from:?} to {to:?} leaves the world, which ends at 1e10 m"
+            ))
+        };
+        let area = [
+            locate(from[0], from[1]).ok_or_else(outside)?,
+            locate(to[0], to[1]).ok_or_else(outside)?,
+        ];
+        require!(
+            from[0] <= to[0] && from[1] <= to[1],
+            "the corner {from:?} must lie north-west of {to:?}"
+        );
+        let room = |scatter: &Scatter| {
+            (0..2).map(|axis| (to[axis] - from[axis]) / scatter.spacing + 1.0).product::<f64>()
+        };
+        let room: f64 = self.recipe().scatter.iter().map(room).sum();
+        require!(
+            room <= MOST_INSTANCES,
+            "this area has room for {room:.0} instances, and 20 million are the most; ask for it in parts"
+        );
+
+        for (kind, scatter) in self.recipe().scatter.iter().enumerate() {
+            let own = scatter.seed.unwrap_or_else(|| hash_text(&scatter.name));
+            let (mut batch, mut count) = ([Place::default(); BATCH], 0);
+            HardCore::new(derive_seed(self.recipe().seed, own), scatter.spacing).each(
+                area,
+                |place| {
+                    batch[count] = place;
+                    count += usize::from(roll(place, 0) < scatter.chance as f32);
+                    if count == BATCH {
+                        self.plant(kind, &batch[..std::mem::take(&mut count)], instances);
+                    }
+                },
+            );
+            self.plant(kind, &batch[..count], instances);
+        }
+        Ok(())
+    }
+
+    /// Adds an instance at each of the places where the ground suits it.
+    fn plant(&self, kind: usize, places: &[Place], instances: &mut Vec<Instance>) {
+        let (scatter, count) = (&self.recipe().scatter[kind], places.len());
+        let (mut points, mut chances, mut heights) =
+            ([[0.0; 2]; BATCH], [0.0; BATCH], [0.0; BATCH]);
+        points.iter_mut().zip(places).for_each(|(point, place)| *point = place.at.map(metres));
+        let buffers = &mut [&mut chances[..count], &mut heights[..count]];
+        self.chances(kind)
+            .fill_points(&points[..count], buffers)
+            .expect("the buffers are as long as the points");
+        let [smallest, largest] = scatter.scale.map(|scale| scale as f32);
+        let chosen =
+            places.iter().enumerate().filter(|&(index, &place)| roll(place, 0) < chances[index]);
+        instances.extend(chosen.map(|(index, &place)| Instance {
+            id: place.hash,
+            kind,
+            position: [points[index][0], heights[index].into(), points[index][1]],
+            scale: smallest + (largest - smallest) * roll(place, 1),
+            rotation: 360.0 * roll(place, 2),
+            variant: (derive_seed(place.hash, 3) % u64::from(scatter.variants)) as u32,
+        }));
+    }
+}
+
+/// One of a place's random numbers, in [0, 1).
+fn roll(place: Place, part: u64) -> f32 {
+    (derive_seed(place.hash, part) >> 41) as f32 / (1 << 23) as f32
+}

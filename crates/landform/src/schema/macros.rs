@@ -1,0 +1,122 @@
+//! Declaring a struct or an enum together with its description.
+
+/// Declares a struct, its constructor and setters, its description and its conversions.
+///
+/// Each parameter is written `name: Type [Kind]`. The required ones come first, and are the
+/// constructor's arguments. A step also has an `example`.
+macro_rules! record {
+    (
+        $(#[doc = $help:literal])+
+        pub struct $name:ident $(as $alias:literal)? {
+            $($(#[doc = $need_help:literal])+ $need:ident: $need_type:ty [$need_kind:expr],)*
+        }
+        optional {
+            $($(#[doc = $may_help:literal])+ $may:ident: $may_type:ty [$may_kind:expr] = $default:expr,)*
+        }
+        $(example $example:literal)?
+    ) => {
+        $(#[doc = $help])+
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[doc = $need_help])+ pub $need: $need_type,)*
+            $($(#[doc = $may_help])+ pub $may: $may_type,)*
+        }
+
+        impl $name {
+            /// One with these parameters, and the default of every other.
+            #[allow(clippy::new_without_default)]
+            pub fn new($($need: impl $crate::schema::IntoParam<$need_type>),*) -> Self {
+                Self { $($need: $need.into_param(),)* $($may: $default,)* }
+            }
+
+            $(
+                $(#[doc = $may_help])+
+                #[must_use]
+                pub fn $may(mut self, $may: impl $crate::schema::IntoParam<$may_type>) -> Self {
+                    self.$may = $may.into_param();
+                    self
+                }
+            )*
+
+            pub(crate) const DESCRIPTION: $crate::schema::Description = $crate::schema::Description {
+                name: [$($alias,)? stringify!($name)][0],
+                help: concat!($($help),+).trim_ascii(),
+                own: &[
+                    $($crate::schema::Param {
+                        name: stringify!($need),
+                        help: concat!($($need_help),+).trim_ascii(),
+                        kind: $need_kind,
+                        default: None,
+                    },)*
+                    $($crate::schema::Param {
+                        name: stringify!($may),
+                        help: concat!($($may_help),+).trim_ascii(),
+                        kind: $may_kind,
+                        default: Some(|| <$may_type as $crate::schema::Typed>::to_value(&$default)),
+                    },)*
+                ],
+                example: [$(Some($example),)? None][0],
+            };
+        }
+
+        impl $crate::schema::Typed for $name {
+            fn to_value(&self) -> $crate::schema::Value {
+                let values = vec![$(self.$need.to_value(),)* $(self.$may.to_value(),)*];
+                $crate::schema::Value::Record(&Self::DESCRIPTION, values)
+            }
+
+            fn from_value(value: $crate::schema::Value) -> Option<Self> {
+                let $crate::schema::Value::Record(_, values) = value else { return None };
+                let mut values = values.into_iter();
+                Some(Self {
+                    $($need: $crate::schema::Typed::from_value(values.next()?)?,)*
+                    $($may: $crate::schema::Typed::from_value(values.next()?)?,)*
+                })
+            }
+        }
+
+        impl $crate::schema::IntoParam<$name> for $name {
+            fn into_param(self) -> Self {
+                self
+            }
+        }
+    };
+}
+
+/// Declares an enum of plain words, with its `KIND` and its conversions.
+macro_rules! choice {
+    ($(#[$doc:meta])+ pub enum $name:ident { $($(#[$word_doc:meta])+ $word:ident,)+ }) => {
+        $(#[$doc])+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$word_doc])+ $word,)+
+        }
+
+        impl $name {
+            pub(crate) const KIND: $crate::schema::Kind = $crate::schema::Kind::Choice(&[$(stringify!($word)),+]);
+        }
+
+        impl $crate::schema::Typed for $name {
+            fn to_value(&self) -> $crate::schema::Value {
+                $crate::schema::Value::Word(match self { $(Self::$word => stringify!($word),)+ })
+            }
+
+            fn from_value(value: $crate::schema::Value) -> Option<Self> {
+                match value {
+                    $($crate::schema::Value::Word(stringify!($word)) => Some(Self::$word),)+
+                    _ => None,
+                }
+            }
+        }
+
+        impl $crate::schema::IntoParam<$name> for $name {
+            fn into_param(self) -> Self {
+                self
+            }
+        }
+    };
+}
+
+pub(crate) use {choice, record};

@@ -1,0 +1,89 @@
+//! The steps that combine the value with a field.
+
+use super::Lower;
+use crate::lower::{Context, Lowered};
+use crate::program::{Id, Math};
+use crate::schema::{AMOUNT, Kind, WIDTH, record};
+
+record! {
+    /// Adds a field.
+    pub struct Use {
+        /// The field's name.
+        field: String [Kind::Field],
+    }
+    optional {
+        /// Multiplies the field first. -1 subtracts it.
+        scale: f64 [Kind::Number(AMOUNT)] = 1.0,
+    }
+    example r#"World(
+    fields: {"craters": [Cells(size: 300), Ramp(from: 0.35, to: 0)]},
+    height: [Noise(size: 400, range: (40, 90)), Use(field: "craters", scale: -40)],
+)"#
+}
+
+impl Lower for Use {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let field = cx.field(&self.field)?;
+        Ok(cx.math(Math::AddScaled, &[input, field], &[self.scale]))
+    }
+}
+
+record! {
+    /// Multiplies the value by a field.
+    pub struct Multiply {
+        /// The field's name.
+        field: String [Kind::Field],
+    }
+    optional {}
+    example r#"World(
+    fields: {"east": [Plane(from: (-400, 0), to: (400, 0))]},
+    height: [Ridges(size: 400, range: (0, 110)), Multiply(field: "east")],
+)"#
+}
+
+impl Lower for Multiply {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let field = cx.field(&self.field)?;
+        Ok(cx.math(Math::Multiply, &[input, field], &[]))
+    }
+}
+
+macro_rules! extreme {
+    ($(#[doc = $help:literal])+ $name:ident, $smooth:ident, $example:literal) => {
+        record! {
+            $(#[doc = $help])+
+            pub struct $name {
+                /// The field's name.
+                field: String [Kind::Field],
+            }
+            optional {
+                /// Rounds the crease, where the two differ by less than this.
+                smooth: f64 [Kind::Number(WIDTH)] = 0.0,
+            }
+            example $example
+        }
+
+        impl Lower for $name {
+            fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+                let field = cx.field(&self.field)?;
+                Ok(cx.math(Math::$smooth, &[input, field], &[self.smooth]))
+            }
+        }
+    };
+}
+
+extreme! {
+    /// Takes the lesser of the value and a field, which cuts the field's valleys into it.
+    Min, SmoothMin, r#"World(
+    fields: {"valleys": [Billows(size: 900, octaves: 2, range: (0, 400))]},
+    height: [Noise(size: 300, range: (70, 110)), Min(field: "valleys", smooth: 10)],
+)"#
+}
+
+extreme! {
+    /// Takes the greater of the value and a field, which fills its hollows up to the field.
+    Max, SmoothMax, r#"World(
+    fields: {"plain": [Noise(size: 900, octaves: 1, range: (75, 95))]},
+    height: [Ridges(size: 600, range: (0, 140)), Max(field: "plain", smooth: 10)],
+)"#
+}

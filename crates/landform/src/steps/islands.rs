@@ -1,0 +1,66 @@
+use super::fractal::Fractal;
+use super::island::{Falloff, INNER, Shore};
+use super::{Check, Lower, ensure};
+use crate::lower::{Context, Lowered};
+use crate::program::{Bounds, Id, Source, TICK};
+use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, LENGTH_OR_NONE, record};
+use landform_noise::Settings;
+use landform_noise::engine::Octaves;
+
+record! {
+    /// Lowers the land to `floor` around each island of an endless, irregular archipelago. Islands
+    /// that would overlap make room for each other.
+    pub struct Islands {
+        /// The mean distance between neighbours.
+        spacing: f64 [Kind::Number(LENGTH)],
+        /// The least and the greatest radius, at most `spacing`.
+        radius: [f64; 2] [Kind::Pair(LENGTH)],
+    }
+    optional {
+        /// The share of the places that have an island.
+        chance: f64 [Kind::Number(FRACTION)] = 1.0,
+        /// The value between the islands.
+        floor: f64 [Kind::Number(AMOUNT)] = 0.0,
+        /// The share of each radius within which the value is left as it is.
+        inner: f64 [Kind::Number(INNER)] = 0.5,
+        /// How each falls from its inner part to its rim.
+        falloff: Falloff [Falloff::KIND] = Falloff::Smooth,
+        /// Cuts bays into the coasts.
+        ragged: f64 [Kind::Number(FRACTION)] = 0.0,
+        /// Repeats exactly after this distance. 0 leaves an axis endless.
+        period: Option<[f64; 2]> [Kind::Optional(&Kind::PerAxis(LENGTH_OR_NONE))] = None,
+        /// Pins the islands' places, so that moving the step does not change them.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+    example "World(height: [Noise(size: 200, range: (0, 70)), Islands(spacing: 330, radius: (110, 220), inner: 0.1, floor: -15, ragged: 0.3)])"
+}
+
+impl Lower for Islands {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let period = self.period.unwrap_or_default();
+        let closeness = cx.source(0, |seed| {
+            let settings = Settings::new(seed).size(self.spacing).period(period);
+            let octaves = Octaves::discs(
+                &settings,
+                TICK,
+                self.radius.map(|radius| radius / self.spacing),
+                self.chance,
+            );
+            Ok(Source { octaves, offset: [0; 4], bounds: Bounds::UNIT })
+        })?;
+        let distance = cx.affine(closeness, -1.0, 1.0);
+        let bays = Fractal::coast((self.radius[0] + self.radius[1]) / 2.0, period);
+        let Self { inner, floor, falloff, ragged, .. } = *self;
+        Shore { radius: 1.0, inner, floor, falloff, ragged, bays }.lower(cx, input, distance)
+    }
+
+    fn check(&self) -> Check {
+        let [least, most] = self.radius;
+        ensure(least <= most, "radius", "`radius` is (least, greatest); swap them")?;
+        ensure(
+            most <= self.spacing,
+            "radius",
+            "a radius can be at most `spacing`; about half of it keeps islands apart",
+        )
+    }
+}

@@ -1,0 +1,25 @@
+use super::Lower;
+use crate::lower::{Context, Lowered};
+use crate::program::Frame;
+use crate::schema::{Kind, LENGTH, record};
+
+record! {
+    /// Makes the steps above blocky, by reading them at the middle of each square.
+    pub struct Pixelate {
+        /// The side of a square.
+        size: [f64; 2] [Kind::PerAxis(LENGTH)],
+    }
+    optional {}
+    example "World(height: [Noise(size: 500, range: (0, 160)), Pixelate(size: 50)])"
+}
+
+impl Lower for Pixelate {
+    fn moves(&self) -> bool {
+        true
+    }
+
+    fn frame(&self, cx: &mut Context<'_>) -> Lowered<Frame> {
+        let frame = cx.frame();
+        Ok(cx.snapped(frame, self.size))
+    }
+}

@@ -1,0 +1,25 @@
+use super::Lower;
+use crate::lower::{Context, Lowered};
+use crate::program::{Id, Math};
+use crate::schema::{Kind, Limits, record};
+
+record! {
+    /// Raises the value to a power, and keeps its sign. On values from 0 to 1, an exponent above 1
+    /// makes wide plains and steep peaks, and one below 1 makes plateaus.
+    pub struct Power {
+        /// 1 changes nothing.
+        exponent: f64 [Kind::Number(Limits::new(1e-3, 100.0, ""))],
+    }
+    optional {}
+    example "World(height: [Noise(size: 500), Power(exponent: 4.5), Remap(from: (0, 1), to: (0, 350))])"
+}
+
+impl Lower for Power {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        Ok(if self.exponent == 1.0 {
+            input
+        } else {
+            cx.math(Math::Power, &[input], &[self.exponent])
+        })
+    }
+}

@@ -1,0 +1,27 @@
+use super::{Check, Lower, ensure};
+use crate::lower::{Context, Lowered};
+use crate::program::{Id, Math};
+use crate::schema::{AMOUNT, Kind, record};
+
+record! {
+    /// Scales and shifts the value, so that `from` becomes `to`. It does not clamp.
+    pub struct Remap {
+        /// Two values before.
+        from: [f64; 2] [Kind::Pair(AMOUNT)],
+        /// What they become.
+        to: [f64; 2] [Kind::Pair(AMOUNT)],
+    }
+    optional {}
+    example "World(height: [Noise(size: 500), Remap(from: (0.5, 1), to: (0, 90))])"
+}
+
+impl Lower for Remap {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let scale = (self.to[1] - self.to[0]) / (self.from[1] - self.from[0]);
+        Ok(cx.math(Math::Affine, &[input], &[self.from[0], scale, self.to[0]]))
+    }
+
+    fn check(&self) -> Check {
+        ensure(self.from[0] != self.from[1], "from", "the ends of `from` must differ, as in (0, 1)")
+    }
+}

@@ -1,0 +1,41 @@
+use super::Lower;
+use super::fractal::fractal_step;
+use super::noise::FLOW;
+use crate::lower::{Context, Lowered};
+use crate::program::Frame;
+use crate::schema::{Kind, Limits};
+
+fractal_step! {
+    /// Bends the steps above, by reading them at a position that noise displaces. Without a
+    /// `period` of its own, it takes that of the nearest step above that has one.
+    pub struct Warp {
+        /// The furthest that a position can move.
+        distance: [f64; 2] [Kind::PerAxis(Limits::new(0.0, 1e7, "m"))],
+    }
+    octaves 1
+    optional {
+        /// Churns in place, by this many turns in each loop of the animation.
+        flow: f64 [Kind::Number(FLOW)] = 0.0,
+        /// How much faster each octave churns than the one before.
+        flow_factor: f64 [Kind::Number(FLOW)] = 1.0,
+    }
+    example "World(height: [Cells(size: 220, measure: Edge, range: (0, 70)), Warp(size: 400, distance: 70)])"
+}
+
+impl Lower for Warp {
+    fn moves(&self) -> bool {
+        true
+    }
+
+    fn frame(&self, cx: &mut Context<'_>) -> Lowered<Frame> {
+        let period = self.period.or(cx.period_above()).unwrap_or_default();
+        let [x, z] = [0, 1].map(|axis| {
+            let mut fractal = self.fractal([-self.distance[axis], self.distance[axis]]);
+            fractal.settings =
+                fractal.settings.period(period).flow(self.flow).flow_factor(self.flow_factor);
+            cx.fractal(axis as u64, &fractal)
+        });
+        let frame = cx.frame();
+        Ok(cx.displaced(frame, [x?, z?]))
+    }
+}

@@ -1,0 +1,308 @@
+//! A recipe, ready to be sampled.
+
+use crate::error::require;
+use crate::lower::{Compiled, compile, loop_breaks};
+use crate::problem::suggestion;
+use crate::program::{Output, Plan};
+use crate::recipe::{Band, Color, Recipe, Source};
+use crate::{Channel, Error, Grid, Problem, Result, Sampler, Shader};
+use landform_noise::engine::Isa;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// An endless terrain, in which every value depends only on the recipe and the position.
+///
+/// x points east, z south and y up, in metres, with the sea at 0. A clone is cheap, and any number
+/// of threads can share one.
+#[derive(Clone)]
+pub struct World(Arc<Inner>);
+
+struct Inner {
+    recipe: Recipe,
+    source: Arc<Source>,
+    bands: Vec<Band>,
+    compiled: Compiled,
+    isa: Isa,
+    heights: Sampler,
+    /// The other samplers are made when they are first needed.
+    rises: OnceLock<Sampler>,
+    slopes: OnceLock<Sampler>,
+    band_indices: OnceLock<Sampler>,
+    colors: OnceLock<Sampler>,
+    fields: BTreeMap<String, OnceLock<Sampler>>,
+    chances: Vec<OnceLock<Sampler>>,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("name", &self.0.source.file)
+            .field("seed", &self.recipe().seed)
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// The world of a recipe's text.
+    ///
+    /// # Errors
+    /// With every mistake that was found, each with its line and column.
+    pub fn from_ron(text: &str) -> Result<Self> {
+        Self::from_named_ron(Source::UNNAMED, text)
+    }
+
+    /// As [`Self::from_ron`], with the name that messages give the recipe.
+    ///
+    /// # Errors
+    /// With every mistake that was found.
+    pub fn from_named_ron(name: &str, text: &str) -> Result<Self> {
+        let (recipe, source) = Source::read(name, text.to_owned())?;
+        Self::build(recipe, Arc::new(source), Isa::chosen())
+    }
+
+    /// The world of a recipe file, in any common encoding.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has mistakes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let (recipe, source) = Source::load(path.as_ref())?;
+        Self::build(recipe, Arc::new(source), Isa::chosen())
+    }
+
+    /// The world of a recipe that was built in Rust.
+    ///
+    /// # Errors
+    /// With every mistake that was found, shown in the text of [`Recipe::to_ron`].
+    pub fn new(recipe: &Recipe) -> Result<Self> {
+        Self::from_ron(&recipe.to_ron())
+    }
+
+    fn build(recipe: Recipe, source: Arc<Source>, isa: Isa) -> Result<Self> {
+        let bands = if recipe.bands.is_empty() { Band::defaults() } else { recipe.bands.clone() };
+        let compiled = compile(&recipe, &bands)
+            .map_err(|mistakes| Error::Recipe(source.problems(mistakes)))?;
+        let (rises, slopes, band_indices, colors) = Default::default();
+        Ok(Self(Arc::new(Inner {
+            heights: Sampler::new(Plan::new(&compiled.program, &[compiled.height]), isa),
+            fields: compiled.fields.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
+            chances: recipe.scatter.iter().map(|_| OnceLock::new()).collect(),
+            recipe,
+            source,
+            bands,
+            compiled,
+            isa,
+            rises,
+            slopes,
+            band_indices,
+            colors,
+        })))
+    }
+
+    fn variant(&self, recipe: Recipe, isa: Isa) -> Self {
+        Self::build(recipe, Arc::clone(&self.0.source), isa)
+            .expect("no check depends on the seed or the time")
+    }
+
+    /// The same recipe with another seed. Nothing is parsed again.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        self.variant(self.recipe().clone().seed(seed), self.0.isa)
+    }
+
+    /// The same world at another moment of its animation, in seconds.
+    ///
+    /// # Errors
+    /// If the time is not finite, or beyond 10¹² s.
+    pub fn at_time(&self, time: f64) -> Result<Self> {
+        require!(time.abs() <= 1e12, "the time must be from -1e12 to 1e12 s, not {time}");
+        Ok(self.variant(self.recipe().clone().time(time), self.0.isa))
+    }
+
+    /// This world on each instruction set of this CPU, with its name, for tests.
+    #[doc(hidden)]
+    pub fn on_each_instruction_set(&self) -> Vec<(&'static str, Self)> {
+        Isa::all()
+            .into_iter()
+            .map(|isa| (isa.name(), self.variant(self.recipe().clone(), isa)))
+            .collect()
+    }
+
+    /// What it was made from.
+    pub fn recipe(&self) -> &Recipe {
+        &self.0.recipe
+    }
+
+    /// The first line of the comment that opens the recipe's text.
+    pub fn title(&self) -> Option<&str> {
+        self.0.source.title.as_deref()
+    }
+
+    /// What is allowed but unlikely to be meant, such as a band that cannot match.
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.0.source.problems(self.0.compiled.warnings.clone())
+    }
+
+    /// What keeps the animation from looping seamlessly.
+    pub fn loop_warnings(&self) -> Vec<Problem> {
+        self.0.source.problems(loop_breaks(self.recipe()))
+    }
+
+    /// The least and the greatest height that the recipe allows, for any seed. Real heights seldom
+    /// come near both.
+    pub fn bounds(&self) -> [f32; 2] {
+        self.0.compiled.height.bounds
+    }
+
+    /// The recipe's bands, or water and land if it has none.
+    pub fn bands(&self) -> &[Band] {
+        &self.0.bands
+    }
+
+    /// The name of every field, the built-in ones included.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.0.fields.keys().map(String::as_str)
+    }
+
+    /// The height at (x, z). It is NaN if the position is not finite or is beyond [`Grid::REACH`],
+    /// as are the slope, the normal and a field.
+    #[inline]
+    pub fn height_at(&self, x: f64, z: f64) -> f32 {
+        read::<1>(&self.0.heights, x, z)[0]
+    }
+
+    /// The slope in degrees, measured over the recipe's `slope_step`.
+    pub fn slope_at(&self, x: f64, z: f64) -> f32 {
+        read::<1>(self.cached(&self.0.slopes, &[self.0.compiled.slope]), x, z)[0]
+    }
+
+    /// The unit normal as (x, y, z), measured over the recipe's `slope_step`.
+    pub fn normal_at(&self, x: f64, z: f64) -> [f32; 3] {
+        normal(read(self.cached(&self.0.rises, &self.0.compiled.gradient), x, z))
+    }
+
+    /// The heaviest band, or `None` outside the world.
+    pub fn band_at(&self, x: f64, z: f64) -> Option<&Band> {
+        let [index] = read(self.cached(&self.0.band_indices, &[self.0.compiled.ground.band]), x, z);
+        index.is_finite().then(|| &self.bands()[index as usize])
+    }
+
+    /// The colour, or transparent black outside the world.
+    pub fn color_at(&self, x: f64, z: f64) -> Color {
+        Color::from_channels(read(self.cached(&self.0.colors, &self.0.compiled.ground.color), x, z))
+    }
+
+    /// The value of a field.
+    ///
+    /// # Errors
+    /// If no field has that name.
+    pub fn field_at(&self, name: &str, x: f64, z: f64) -> Result<f32> {
+        let output = self.field(name)?;
+        Ok(read::<1>(self.cached(&self.0.fields[name], &[output]), x, z)[0])
+    }
+
+    /// Fills `heights` row by row, on this thread.
+    ///
+    /// # Errors
+    /// If `heights` does not hold one value for each sample.
+    pub fn fill_heights(&self, grid: &Grid, heights: &mut [f32]) -> Result<()> {
+        self.0.heights.fill(grid, &mut [heights])
+    }
+
+    /// As [`Self::fill_heights`], on all of `rayon`'s threads. Without that feature, on this one.
+    ///
+    /// # Errors
+    /// If `heights` does not hold one value for each sample.
+    pub fn par_fill_heights(&self, grid: &Grid, heights: &mut [f32]) -> Result<()> {
+        self.0.heights.par_fill(grid, &mut [heights])
+    }
+
+    /// Prepares to read any channels together.
+    ///
+    /// # Errors
+    /// If a channel names no field or no band.
+    pub fn sampler(&self, channels: &[Channel]) -> Result<Sampler> {
+        Ok(self.plan(&self.outputs(channels)?))
+    }
+
+    /// One to four channels as a GLSL function called `name`.
+    ///
+    /// # Errors
+    /// If a channel names no field or no band, or if `name` is no GLSL name.
+    pub fn shader(&self, name: &str, channels: &[Channel]) -> Result<Shader> {
+        Shader::new(&self.0.compiled.program, &self.outputs(channels)?, name)
+    }
+
+    pub(crate) fn heights(&self) -> &Sampler {
+        &self.0.heights
+    }
+
+    /// The chance of one kind of scatter, and the height.
+    pub(crate) fn chances(&self, kind: usize) -> &Sampler {
+        self.cached(
+            &self.0.chances[kind],
+            &[self.0.compiled.ground.chances[kind], self.0.compiled.height],
+        )
+    }
+
+    fn plan(&self, outputs: &[Output]) -> Sampler {
+        Sampler::new(Plan::new(&self.0.compiled.program, outputs), self.0.isa)
+    }
+
+    fn cached<'a>(&self, cache: &'a OnceLock<Sampler>, outputs: &[Output]) -> &'a Sampler {
+        cache.get_or_init(|| self.plan(outputs))
+    }
+
+    fn field(&self, name: &str) -> Result<Output> {
+        let unknown = || {
+            Error::Argument(format!(
+                "no field is called {name:?}; {}",
+                suggestion(name, self.fields())
+            ))
+        };
+        self.0.compiled.fields.get(name).copied().ok_or_else(unknown)
+    }
+
+    fn outputs(&self, channels: &[Channel]) -> Result<Vec<Output>> {
+        let Compiled { height, gradient, slope, ground, .. } = &self.0.compiled;
+        let output = |channel: &Channel| {
+            Ok(match channel {
+                Channel::Height => *height,
+                Channel::Slope => *slope,
+                Channel::RiseEast => gradient[0],
+                Channel::RiseSouth => gradient[1],
+                Channel::Band => ground.band,
+                Channel::Weight(band) => {
+                    require!(
+                        *band < ground.weights.len(),
+                        "there is no band {band}; they count from 0 to {}",
+                        ground.weights.len() - 1
+                    );
+                    ground.weights[*band]
+                }
+                Channel::Red => ground.color[0],
+                Channel::Green => ground.color[1],
+                Channel::Blue => ground.color[2],
+                Channel::Alpha => ground.color[3],
+                Channel::Field(name) => self.field(name)?,
+            })
+        };
+        channels.iter().map(output).collect()
+    }
+}
+
+#[inline]
+fn read<const N: usize>(sampler: &Sampler, x: f64, z: f64) -> [f32; N] {
+    let mut values = [0.0; N];
+    sampler.point(x, z, &mut values);
+    values
+}
+
+/// The unit normal of ground that rises this much for each metre east and south.
+#[inline]
+pub(crate) fn normal([east, south]: [f32; 2]) -> [f32; 3] {
+    // Limited, so that the squares stay finite.
+    let [east, south] = [east, south].map(|rise| rise.clamp(-1e18, 1e18));
+    let up = 1.0 / (east * east + south * south + 1.0).sqrt();
+    [0.0 - east * up, up, 0.0 - south * up]
+}
