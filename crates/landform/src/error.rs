@@ -22,6 +22,12 @@ pub enum Error {
     /// An argument is out of range, or names nothing.
     #[error("{0}")]
     Argument(String),
+    /// A raster is damaged, too large or of a kind that cannot be read.
+    #[error("{0}")]
+    Raster(String),
+    /// The caller's progress function asked to stop.
+    #[error("cancelled")]
+    Cancelled,
     /// A buffer is too long or too short.
     #[error("the buffer holds {actual} values, but {expected} are needed")]
     #[non_exhaustive]

@@ -1,8 +1,8 @@
 //! Where samples are taken.
 
-use crate::Result;
 use crate::error::require;
 use crate::program::{TICK, metres, ticks};
+use crate::{Error, Result};
 
 /// Evenly spaced samples: rows from north to south, each from west to east.
 ///
@@ -106,6 +106,15 @@ impl Grid {
         [metres(self.ticks(0, column)), metres(self.ticks(1, row))]
     }
 
+    /// The first sample and the last, as (x, z).
+    pub fn corners(&self) -> [[f64; 2]; 2] {
+        [self.origin(), self.position(self.size[0] - 1, self.size[1] - 1)]
+    }
+
+    pub(crate) fn area(&self) -> [[i64; 2]; 2] {
+        self.corners().map(|corner| corner.map(ticks))
+    }
+
     /// Where a grid of half the spacing has its sample between two of this one's.
     pub(crate) fn between(&self, a: [usize; 2], b: [usize; 2]) -> [f64; 2] {
         let index = |axis: usize| 2 * self.first[axis] + (a[axis] + b[axis]) as i64;
@@ -122,4 +131,18 @@ impl Grid {
 #[inline]
 pub(crate) fn locate(x: f64, z: f64) -> Option<[i64; 2]> {
     (x.abs() <= Grid::REACH && z.abs() <= Grid::REACH).then(|| [ticks(x), ticks(z)])
+}
+
+/// The north-west and the south-east corner of an area, as ticks.
+pub(crate) fn locate_area(from: [f64; 2], to: [f64; 2]) -> Result<[[i64; 2]; 2]> {
+    let Some(area) = locate(from[0], from[1]).zip(locate(to[0], to[1])) else {
+        return Err(Error::Argument(format!(
+            "the area from {from:?} to {to:?} leaves the world, which ends at 1e10 m"
+        )));
+    };
+    require!(
+        from[0] <= to[0] && from[1] <= to[1],
+        "the corner {from:?} must lie north-west of {to:?}"
+    );
+    Ok(area.into())
 }

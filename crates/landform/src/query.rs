@@ -148,14 +148,16 @@ impl World {
             site.max_slope.is_finite() && !site.above.is_nan(),
             "a site's `max_slope` and `above` must be numbers"
         );
-        let sampler = self.sampler(&[Channel::Height, Channel::Slope])?;
+        let sampler = self.sampler(&[Channel::Height, Channel::Slope, Channel::WaterDepth])?;
         let suitable = |points: &[[f64; 2]]| -> Result<Vec<bool>> {
-            let (mut heights, mut slopes) = (vec![0.0; points.len()], vec![0.0; points.len()]);
-            sampler.fill_points(points, &mut [&mut heights, &mut slopes])?;
-            let suits = |(height, slope): (f32, f32)| {
-                f64::from(height) >= site.above && f64::from(slope) <= site.max_slope
+            let [mut heights, mut slopes, mut depths] = [(); 3].map(|()| vec![0.0; points.len()]);
+            sampler.fill_points(points, &mut [&mut heights, &mut slopes, &mut depths])?;
+            let suits = |i: usize| {
+                f64::from(heights[i]) >= site.above
+                    && f64::from(slopes[i]) <= site.max_slope
+                    && depths[i] == 0.0
             };
-            Ok(heights.into_iter().zip(slopes).map(suits).collect())
+            Ok((0..points.len()).map(suits).collect())
         };
 
         let mut distance = 0.0;

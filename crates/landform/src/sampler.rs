@@ -20,6 +20,10 @@ pub enum Channel {
     RiseEast,
     /// The rise for each metre south.
     RiseSouth,
+    /// The surface of the sea, a lake or a river. Where it is dry, the height.
+    WaterLevel,
+    /// Metres of water, or 0.
+    WaterDepth,
     /// The index of the heaviest of [`World::bands`](crate::World::bands).
     Band,
     /// The weight of the band with this index. The weights of all bands sum to 1.

@@ -5,7 +5,7 @@ use crate::lower::{Compiled, compile, loop_breaks};
 use crate::problem::suggestion;
 use crate::program::{Output, Plan};
 use crate::recipe::{Band, Color, Recipe, Source};
-use crate::{Channel, Error, Grid, Problem, Result, Sampler, Shader};
+use crate::{Channel, Error, Grid, Loader, Problem, Result, Sampler, Shader};
 use landform_noise::engine::Isa;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,6 +21,7 @@ pub struct World(Arc<Inner>);
 struct Inner {
     recipe: Recipe,
     source: Arc<Source>,
+    loader: Loader,
     bands: Vec<Band>,
     compiled: Compiled,
     isa: Isa,
@@ -30,6 +31,7 @@ struct Inner {
     slopes: OnceLock<Sampler>,
     band_indices: OnceLock<Sampler>,
     colors: OnceLock<Sampler>,
+    waters: OnceLock<Sampler>,
     fields: BTreeMap<String, OnceLock<Sampler>>,
     chances: Vec<OnceLock<Sampler>>,
 }
@@ -49,16 +51,7 @@ impl World {
     /// # Errors
     /// With every mistake that was found, each with its line and column.
     pub fn from_ron(text: &str) -> Result<Self> {
-        Self::from_named_ron(Source::UNNAMED, text)
-    }
-
-    /// As [`Self::from_ron`], with the name that messages give the recipe.
-    ///
-    /// # Errors
-    /// With every mistake that was found.
-    pub fn from_named_ron(name: &str, text: &str) -> Result<Self> {
-        let (recipe, source) = Source::read(name, text.to_owned())?;
-        Self::build(recipe, Arc::new(source), Isa::chosen())
+        Loader::new().ron(text)
     }
 
     /// The world of a recipe file, in any common encoding.
@@ -66,8 +59,7 @@ impl World {
     /// # Errors
     /// If the file cannot be read, or has mistakes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (recipe, source) = Source::load(path.as_ref())?;
-        Self::build(recipe, Arc::new(source), Isa::chosen())
+        Loader::new().file(path)
     }
 
     /// The world of a recipe that was built in Rust.
@@ -75,14 +67,20 @@ impl World {
     /// # Errors
     /// With every mistake that was found, shown in the text of [`Recipe::to_ron`].
     pub fn new(recipe: &Recipe) -> Result<Self> {
-        Self::from_ron(&recipe.to_ron())
+        Loader::new().recipe(recipe)
     }
 
-    fn build(recipe: Recipe, source: Arc<Source>, isa: Isa) -> Result<Self> {
-        let bands = if recipe.bands.is_empty() { Band::defaults() } else { recipe.bands.clone() };
-        let compiled = compile(&recipe, &bands)
+    pub(crate) fn build(
+        recipe: Recipe,
+        source: Arc<Source>,
+        loader: Loader,
+        isa: Isa,
+    ) -> Result<Self> {
+        let bands =
+            if recipe.bands.is_empty() { Band::defaults(&recipe) } else { recipe.bands.clone() };
+        let compiled = compile(&recipe, &bands, &loader.assets)
             .map_err(|mistakes| Error::Recipe(source.problems(mistakes)))?;
-        let (rises, slopes, band_indices, colors) = Default::default();
+        let (rises, slopes, band_indices, colors, waters) = Default::default();
         Ok(Self(Arc::new(Inner {
             heights: Sampler::new(Plan::new(&compiled.program, &[compiled.height]), isa),
             fields: compiled.fields.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
@@ -96,11 +94,13 @@ impl World {
             slopes,
             band_indices,
             colors,
+            waters,
+            loader,
         })))
     }
 
     fn variant(&self, recipe: Recipe, isa: Isa) -> Self {
-        Self::build(recipe, Arc::clone(&self.0.source), isa)
+        Self::build(recipe, Arc::clone(&self.0.source), self.loader(), isa)
             .expect("no check depends on the seed or the time")
     }
 
@@ -131,6 +131,22 @@ impl World {
     /// What it was made from.
     pub fn recipe(&self) -> &Recipe {
         &self.0.recipe
+    }
+
+    /// The text that it was read from.
+    pub fn text(&self) -> &str {
+        &self.0.source.text
+    }
+
+    /// A loader for changed versions of the recipe, which keeps the rasters and bakes that they
+    /// have in common with this one.
+    pub fn loader(&self) -> Loader {
+        self.0.loader.clone()
+    }
+
+    /// The files that it was made from: the recipe's, and those of its `Heightmap` steps.
+    pub fn files(&self) -> Vec<&Path> {
+        self.0.loader.files().collect()
     }
 
     /// The first line of the comment that opens the recipe's text.
@@ -192,6 +208,12 @@ impl World {
         Color::from_channels(read(self.cached(&self.0.colors, &self.0.compiled.ground.color), x, z))
     }
 
+    /// The level of the sea, lake or river at (x, z). `None` where it is dry, or outside the world.
+    pub fn water_level_at(&self, x: f64, z: f64) -> Option<f32> {
+        let [level, depth] = read(self.cached(&self.0.waters, &self.0.compiled.water), x, z);
+        (depth > 0.0).then_some(level)
+    }
+
     /// The value of a field.
     ///
     /// # Errors
@@ -233,6 +255,10 @@ impl World {
         Shader::new(&self.0.compiled.program, &self.outputs(channels)?, name)
     }
 
+    pub(crate) fn compiled(&self) -> &Compiled {
+        &self.0.compiled
+    }
+
     pub(crate) fn heights(&self) -> &Sampler {
         &self.0.heights
     }
@@ -264,13 +290,15 @@ impl World {
     }
 
     fn outputs(&self, channels: &[Channel]) -> Result<Vec<Output>> {
-        let Compiled { height, gradient, slope, ground, .. } = &self.0.compiled;
+        let Compiled { height, gradient, slope, ground, water, .. } = &self.0.compiled;
         let output = |channel: &Channel| {
             Ok(match channel {
                 Channel::Height => *height,
                 Channel::Slope => *slope,
                 Channel::RiseEast => gradient[0],
                 Channel::RiseSouth => gradient[1],
+                Channel::WaterLevel => water[0],
+                Channel::WaterDepth => water[1],
                 Channel::Band => ground.band,
                 Channel::Weight(band) => {
                     require!(

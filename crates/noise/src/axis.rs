@@ -73,6 +73,31 @@ impl Scale {
         }
     }
 
+    /// The cell of a position, counted on past the period and past 32 bits.
+    pub fn endless_cell(&self, ticks: i64) -> i64 {
+        let (periods, ticks) = match self.period {
+            0 => (0, ticks),
+            period => (ticks.div_euclid(period), ticks.rem_euclid(period)),
+        };
+        let coordinate =
+            ((i128::from(ticks) * i128::from(self.step)) >> 32) + i128::from(self.start);
+        (coordinate >> 32) as i64 + periods * i64::from(self.cells)
+    }
+
+    /// What [`Self::locate`] calls such a cell.
+    pub fn wrap(&self, cell: i64) -> u32 {
+        if self.period == 0 { cell as u32 } else { cell.rem_euclid(self.cells.into()) as u32 }
+    }
+
+    /// The position that lies `offset` from the middle of such a cell.
+    pub fn position(&self, cell: i64, offset: f32) -> i64 {
+        let periods = cell.checked_div_euclid(self.cells.into()).unwrap_or(0);
+        let fraction = ((f64::from(offset) + 0.5) * 4_294_967_296.0) as i128;
+        let coordinate = (i128::from(cell - periods * i64::from(self.cells)) << 32) + fraction;
+        let ticks = ((coordinate - i128::from(self.start)) << 32) / i128::from(self.step.max(1));
+        ticks as i64 + periods * self.period
+    }
+
     /// The place of one position.
     #[inline(always)]
     pub fn place(&self, ticks: i64) -> Place<Scalar> {

@@ -1,7 +1,9 @@
 //! Many positions at a time, for any kernel.
 
 use crate::axis::Place;
-use crate::kernels::{Kernel, Kind, Simplex1, Simplex2, Simplex3, Simplex4, Switches, WithKernel};
+use crate::kernels::{
+    Kernel, Kind, Simplex1, Simplex2, Simplex3, Simplex4, Stripes, Switches, WithKernel,
+};
 use crate::lanes::{Isa, MAX_LANES, Task, Wide};
 use crate::octaves::{Octave, Octaves};
 use crate::point::Point;
@@ -58,6 +60,18 @@ impl Octaves {
             _ => {}
         }
         self.kind.visit(Batch { octaves: self, isa, block, values, slopes: &mut [] });
+    }
+
+    /// As [`Self::fill`], for [`Self::stripes`]. It uses up `slopes`, which say where they run.
+    pub fn fill_steered(
+        &self,
+        isa: Isa,
+        block: &Block<'_>,
+        values: &mut [f32],
+        mut slopes: [&mut [f32]; 2],
+    ) {
+        let batch = Batch { octaves: self, isa, block, values, slopes: &mut slopes };
+        isa.run(Sum::<2, Stripes, true>(batch, PhantomData));
     }
 
     /// As [`Self::fill`], with the derivatives along each axis. `block` has no displacement.
@@ -124,7 +138,7 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
     fn run<L: Wide>(mut self, l: L) {
         let (octaves, block) = (self.0.octaves, self.0.block);
         self.0.values.fill(octaves.bias);
-        self.0.slopes.iter_mut().for_each(|slopes| slopes.fill(0.0));
+        self.0.slopes.iter_mut().filter(|_| !K::STEERED).for_each(|slopes| slopes.fill(0.0));
         let mut strip =
             Located { first: 0, count: 0, cells: [[0; STRIP]; D], fractions: [[0; STRIP]; D] };
         for first in (0..block.columns).step_by(STRIP) {
@@ -157,7 +171,7 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Sum<'_, '_, D, K, GRADI
     #[inline(always)]
     fn add<L: Wide>(&mut self, l: L, octave: &Octave, strip: &Located<D>, switches: Switches) {
         let Batch { block, values, slopes, .. } = &mut self.0;
-        let knobs = octave.knobs(l, switches);
+        let mut knobs = octave.knobs(l, switches);
         for row in 0..values.len() / block.columns {
             let mut shared = [Place::zero(l); D];
             for (axis, place) in shared.iter_mut().enumerate() {
@@ -181,6 +195,12 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Sum<'_, '_, D, K, GRADI
                             l.load(&by[start + column..]) * octave.scales[axis].frequency;
                         *place = place.displaced(l, distance, switches.tiled);
                     }
+                }
+                if K::STEERED && GRADIENT {
+                    knobs.steer = [
+                        l.load(&slopes[0][start + column..]),
+                        l.load(&slopes[1][start + column..]),
+                    ];
                 }
                 let sample = K::octave(l, at, &knobs);
                 l.store(l.load(sum) + sample.value, sum);

@@ -23,6 +23,11 @@ impl KernelSource {
         1 + self.kind.visit(LatticeAxes).len()
     }
 
+    /// Whether its function reads the slope so far, and so needs `gradient`.
+    pub fn is_steered(self) -> bool {
+        self.kind == Kind::Stripes
+    }
+
     /// Defines `float name(uvec4 knobs, uvec4 axis0, …, vec4 p)`, which gives one octave at offset
     /// `p` from the anchor. With `gradient`, it also adds to a last argument, `inout vec4 slope`.
     pub fn function(self, name: &str, gradient: bool) -> String {
@@ -148,6 +153,7 @@ impl WithKernel for Function<'_> {
             seed: l.word_input("knobs.x"),
             amplitude: float("knobs.y"),
             turn: [float("knobs.z"), float("knobs.w")],
+            steer: [l.input("steer.x"), l.input("steer.y")],
             switches: self.switches,
         };
         let sample = K::octave(l, at, &knobs);
@@ -157,6 +163,9 @@ impl WithKernel for Function<'_> {
         }
 
         let (mut body, results) = l.finish(&results);
+        if K::STEERED {
+            body.insert_str(0, "    vec2 steer = slope.xy;\n");
+        }
         for (axis, slope) in results[1..].iter().enumerate() {
             let _ = writeln!(body, "    slope.{} += {slope};", component(axis));
         }

@@ -35,6 +35,7 @@ pub mod engine {
     pub use crate::block::{Along, Block};
     pub use crate::glsl::{KernelSource, glsl_table};
     pub use crate::hash::derive_seed;
+    pub use crate::kernels::Disc;
     pub use crate::lanes::{Isa, Lanes, MAX_LANES, Scalar, Task, Term, Trace, Wide};
     pub use crate::octaves::Octaves;
     pub use crate::point::Point;

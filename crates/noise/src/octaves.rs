@@ -22,7 +22,13 @@ impl Octave {
     #[inline(always)]
     pub fn knobs<L: Lanes>(&self, l: L, switches: Switches) -> Knobs<L> {
         let turn = [l.float(self.turn[0]), l.float(self.turn[1])];
-        Knobs { seed: l.word(self.seed), amplitude: l.float(self.amplitude), turn, switches }
+        Knobs {
+            seed: l.word(self.seed),
+            amplitude: l.float(self.amplitude),
+            turn,
+            steer: [l.float(0.0); 2],
+            switches,
+        }
     }
 }
 
@@ -59,7 +65,10 @@ impl Octaves {
         range: [f64; 2],
     ) -> Result<Self, Error> {
         settings.check(dimensions)?;
-        let kind = kind_of(settings, dimensions)?;
+        Ok(Self::of_kind(kind_of(settings, dimensions)?, settings, tick, range))
+    }
+
+    fn of_kind(kind: Kind, settings: &Settings, tick: f64, range: [f64; 2]) -> Self {
         let powers = |base: f64| std::iter::successors(Some(1.0), move |power| Some(power * base));
         let count = settings.octaves as usize;
         let total: f64 = powers(settings.persistence).take(count).sum();
@@ -81,7 +90,7 @@ impl Octaves {
         octaves.switches.folded = settings.shape != Shape::Plain;
         octaves.switches.flowing = settings.flow != 0.0;
         octaves.turn(settings.flow);
-        Ok(octaves)
+        octaves
     }
 
     /// Scattered discs, one to a cell of `settings.size` at most: 1 in a disc's middle, falling to
@@ -92,6 +101,15 @@ impl Octaves {
         let mut discs = Self::of(Kind::Discs, 0.0, vec![octave]);
         discs.packs = Pack::all(&discs.list);
         discs
+    }
+
+    /// Octaves of stripes within ± `amplitude`, which run along a slope that the caller gives.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn stripes(settings: &Settings, tick: f64, amplitude: f64) -> Result<Self, Error> {
+        settings.check(2)?;
+        Ok(Self::of_kind(Kind::Stripes, settings, tick, [-amplitude, amplitude]))
     }
 
     fn of(kind: Kind, bias: f32, list: Vec<Octave>) -> Self {

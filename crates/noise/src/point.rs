@@ -57,26 +57,31 @@ impl Octaves {
             Kind::Simplex2 if packed => isa.run(Packed::<2, Simplex2>(self, point, PhantomData)),
             Kind::Crossed if packed => isa.run(Packed::<4, Crossed>(self, point, PhantomData)),
             Kind::Simplex3 if packed => isa.run(Packed::<3, Simplex3>(self, point, PhantomData)),
-            kind => kind.visit(Plain::<false>(self, point)).0,
+            kind => kind.visit(Plain::<false>(self, point, [0.0; 4])).0,
         }
     }
 
     /// The sum at one position, and its derivatives per unit.
     pub fn gradient(&self, point: &Point) -> (f32, [f32; 4]) {
-        self.kind.visit(Plain::<true>(self, point))
+        self.kind.visit(Plain::<true>(self, point, [0.0; 4]))
+    }
+
+    /// The sum of [`Self::stripes`] at one position, where the ground has this slope.
+    pub fn steered(&self, point: &Point, [east, south]: [f32; 2]) -> f32 {
+        self.kind.visit(Plain::<true>(self, point, [east, south, 0.0, 0.0])).0
     }
 }
 
-/// The definition that every other path is tested against.
-struct Plain<'a, const GRADIENT: bool>(&'a Octaves, &'a Point);
+/// The definition that every other path is tested against. The gradient starts from the array.
+struct Plain<'a, const GRADIENT: bool>(&'a Octaves, &'a Point, [f32; 4]);
 
 impl<const GRADIENT: bool> WithKernel for Plain<'_, GRADIENT> {
     type Output = (f32, [f32; 4]);
 
     #[inline(never)]
     fn with<const D: usize, K: Kernel<D>>(self) -> Self::Output {
-        let Self(octaves, point) = self;
-        let (mut sum, mut gradient) = (octaves.bias, [0.0; 4]);
+        let Self(octaves, point, mut gradient) = self;
+        let mut sum = octaves.bias;
         for octave in &octaves.list {
             let at = from_fn(|axis| {
                 let (scale, reads) = (&octave.scales[axis], K::READS[axis]);
@@ -85,7 +90,11 @@ impl<const GRADIENT: bool> WithKernel for Plain<'_, GRADIENT> {
                     place.displaced(Scalar, by[reads] * scale.frequency, octaves.switches.tiled)
                 })
             });
-            let sample = K::octave(Scalar, at, &octave.knobs(Scalar, octaves.switches));
+            let knobs = Knobs {
+                steer: [gradient[0], gradient[1]],
+                ..octave.knobs(Scalar, octaves.switches)
+            };
+            let sample = K::octave(Scalar, at, &knobs);
             sum += sample.value;
             for axis in (0..D).filter(|_| GRADIENT) {
                 gradient[K::READS[axis]] += sample.slope[axis] * octave.scales[axis].frequency;
@@ -131,6 +140,7 @@ impl<const D: usize, K: Kernel<D>> Task for Packed<'_, D, K> {
                     seed: l.load_words(&pack.seeds[lane..]),
                     amplitude: l.load(&pack.amplitudes[lane..]),
                     turn: [l.load(&pack.turns[0][lane..]), l.load(&pack.turns[1][lane..])],
+                    steer: [l.float(0.0); 2],
                     switches,
                 };
                 l.store(K::octave(l, at, &knobs).value, &mut values[lane..]);

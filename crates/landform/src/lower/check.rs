@@ -3,14 +3,26 @@
 use super::Remark;
 use super::stacks::Stacks;
 use crate::problem::suggestion;
-use crate::recipe::{Band, Recipe};
+use crate::recipe::{Action, Band, Recipe};
 use std::collections::BTreeSet;
 
 pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> Vec<Remark> {
     let mut found = Vec::new();
     for stack in &stacks.list {
         for (index, line) in stack.lines.iter().enumerate().filter(|(_, line)| !line.step.muted) {
-            let mistake = line.step.behaviour().check().err();
+            let is_last =
+                stack.path == "/height" && stacks.erode().is_some_and(|(last, _)| last == index);
+            let mistake = match line.step.action {
+                Action::Erode(_) if !is_last => {
+                    Some(("", "Erode must be the last step of `height`; move it there".into()))
+                }
+                Action::Erode(_) if line.step.mask.is_some() => Some((
+                    "mask",
+                    "Erode takes no mask, which would dam its rivers; use `hardness` or `area`"
+                        .into(),
+                )),
+                _ => line.step.behaviour().check().err(),
+            };
             found.extend(
                 mistake
                     .map(|(param, message)| (format!("{}/{index}/{param}", stack.path), message)),

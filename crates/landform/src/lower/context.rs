@@ -2,12 +2,15 @@
 
 use super::stacks::{Meaning, Stacks};
 use super::{Lowered, Remark};
-use crate::program::{Bounds, Builder, Frame, Id, Math, Source, metres, ticks};
+use crate::erosion::Bakes;
+use crate::loader::Assets;
+use crate::program::{Bounds, Builder, Frame, Id, Math, Reader, Source, metres, ticks};
 use crate::recipe::Recipe;
 use crate::steps::Fractal;
 use landform_noise::engine::derive_seed;
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 // Masked warps and slopes multiply the steps above them, so a short recipe can stand for a huge
 // program. The presets stay under a hundredth of these limits.
@@ -19,21 +22,25 @@ const DEEPEST_SLOPES: usize = 4;
 
 /// The first `end` steps of a stack, read in a frame. It is also the place of the step after them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
-    stack: usize,
-    end: usize,
-    frame: Frame,
+pub(super) struct Place {
+    pub stack: usize,
+    pub end: usize,
+    pub frame: Frame,
 }
 
 /// A [`Builder`] that knows the recipe, and which step is being lowered.
 pub(crate) struct Context<'a> {
     builder: Builder,
-    recipe: &'a Recipe,
-    stacks: &'a Stacks<'a>,
-    here: Place,
+    pub(super) recipe: &'a Recipe,
+    pub(super) stacks: &'a Stacks<'a>,
+    pub assets: &'a Assets,
+    pub bakes: Option<Arc<Bakes>>,
+    pub(super) here: Place,
     values: HashMap<Place, Id>,
     /// By stack, step and part.
     sources: HashMap<(usize, usize, u64), usize>,
+    /// By stack and step.
+    readers: HashMap<(usize, usize), usize>,
     nesting: usize,
     slopes: usize,
 }
@@ -52,9 +59,14 @@ impl DerefMut for Context<'_> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(recipe: &'a Recipe, stacks: &'a Stacks<'a>) -> Self {
+    pub(super) fn new(
+        recipe: &'a Recipe,
+        stacks: &'a Stacks<'a>,
+        assets: &'a Assets,
+        bakes: Option<Arc<Bakes>>,
+    ) -> Self {
         let here = Place { stack: 0, end: 0, frame: Frame::SAMPLE };
-        let (values, sources) = Default::default();
+        let (values, sources, readers) = Default::default();
         Self {
             builder: Builder::new(),
             recipe,
@@ -62,6 +74,9 @@ impl<'a> Context<'a> {
             here,
             values,
             sources,
+            readers,
+            assets,
+            bakes,
             nesting: 0,
             slopes: 0,
         }
@@ -80,28 +95,45 @@ impl<'a> Context<'a> {
         self.stacks.period(self.here.stack, self.here.end)
     }
 
+    /// The seed of one part of the step.
+    pub fn seed(&self, part: u64) -> u64 {
+        let own = self.stacks.list[self.here.stack].lines[self.here.end].seed;
+        derive_seed(derive_seed(self.recipe.seed, own), part)
+    }
+
+    /// The value of the steps above, in another frame.
+    pub fn above(&mut self, frame: Frame) -> Lowered<Id> {
+        self.value(Place { frame, ..self.here })
+    }
+
+    /// The step's reader, which `make` builds on first use.
+    pub fn reader(&mut self, make: impl FnOnce() -> Reader) -> usize {
+        let Place { stack, end, .. } = self.here;
+        *self.readers.entry((stack, end)).or_insert_with(|| self.builder.reader(make()))
+    }
+
     /// Reads one of the step's sources, which `make` builds from its seed on first use.
     pub fn source(
         &mut self,
         part: u64,
+        steer: Option<[Id; 2]>,
         make: impl FnOnce(u64) -> Result<Source, landform_noise::Error>,
     ) -> Lowered<Id> {
         let Place { stack, end, frame } = self.here;
         let source = match self.sources.get(&(stack, end, part)) {
             Some(&known) => known,
             None => {
-                let seed = derive_seed(self.recipe.seed, self.stacks.list[stack].lines[end].seed);
-                let source = make(derive_seed(seed, part))
-                    .map_err(|error| self.remark(error.to_string()))?;
+                let source =
+                    make(self.seed(part)).map_err(|error| self.remark(error.to_string()))?;
                 *self.sources.entry((stack, end, part)).or_insert(self.builder.source(source))
             }
         };
-        Ok(self.builder.noise(source, frame))
+        Ok(self.builder.noise(source, frame, steer))
     }
 
     pub fn fractal(&mut self, part: u64, fractal: &Fractal) -> Lowered<Id> {
         let loops = self.recipe.time / self.recipe.duration;
-        self.source(part, |seed| fractal.source(seed, loops))
+        self.source(part, None, |seed| fractal.source(seed, loops))
     }
 
     pub(super) fn height(&mut self) -> Lowered<Id> {
@@ -111,10 +143,7 @@ impl<'a> Context<'a> {
     pub fn field(&mut self, name: &str) -> Lowered<Id> {
         match self.stacks.find(name).expect("names are checked before lowering") {
             Meaning::Stack(index) => self.stack(index),
-            Meaning::SlopeOfHeight => {
-                let gradient = self.gradient(Self::height)?;
-                Ok(self.math(Math::Steepness, &gradient, &[]))
-            }
+            Meaning::BuiltIn(field) => self.built_in(field),
         }
     }
 
@@ -147,14 +176,14 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn value(&mut self, place: Place) -> Lowered<Id> {
+    pub(super) fn value(&mut self, place: Place) -> Lowered<Id> {
         if let Some(&known) = self.values.get(&place) {
             return Ok(known);
         }
         if self.nesting == DEEPEST_NESTING {
-            return Err(
-                self.remark(format!("fields and warps can nest at most {DEEPEST_NESTING} deep"))
-            );
+            return Err(self.remark(format!(
+                "fields, warps and gullies can nest at most {DEEPEST_NESTING} deep"
+            )));
         }
         let (outer, lines) = (self.here, &self.stacks.list[place.stack].lines[..place.end]);
         self.nesting += 1;
@@ -212,7 +241,7 @@ impl<'a> Context<'a> {
     }
 
     /// A message about the step that is being lowered.
-    fn remark(&self, message: String) -> Remark {
+    pub fn remark(&self, message: String) -> Remark {
         (format!("{}/{}", self.stacks.list[self.here.stack].path, self.here.end), message)
     }
 }

@@ -19,16 +19,16 @@ pub(crate) struct Ground {
 struct Terrain {
     height: Id,
     slope: Id,
+    depth: Id,
 }
 
 pub(super) fn lower(
     cx: &mut Context<'_>,
     recipe: &Recipe,
     bands: &[Band],
-    height: Id,
-    slope: Id,
+    [height, slope, depth]: [Id; 3],
 ) -> Lowered<Ground> {
-    let terrain = Terrain { height: settled(cx, height), slope };
+    let terrain = Terrain { height: settled(cx, height), slope, depth };
     let weights = weights(cx, bands, terrain)?;
     let band = heaviest(cx, &weights);
     let color = [0, 1, 2, 3].map(|channel| match recipe.gradient.is_empty() {
@@ -142,7 +142,7 @@ fn chance(
         chance = cx.math(Math::Multiply, &[chance, density], &[]);
     }
     if !scatter.underwater {
-        chance = limit(cx, chance, terrain.height, [Some(0.0), None], 0.0);
+        chance = limit(cx, chance, terrain.depth, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
     }
     chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
     Ok(limit(cx, chance, terrain.slope, [scatter.steeper_than, scatter.flatter_than], 0.0))

@@ -1,7 +1,7 @@
 //! A recipe's stacks, with what can be learnt of each step from its description alone.
 
-use super::{HEIGHT, SLOPE};
-use crate::recipe::{Recipe, Step};
+use super::{BuiltIn, HEIGHT};
+use crate::recipe::{Action, Erode, Recipe, Step};
 use crate::schema::{Kind, Typed, Value, hash_text};
 use landform_noise::engine::derive_seed;
 use std::collections::BTreeMap;
@@ -23,6 +23,8 @@ pub(super) struct Line<'a> {
     /// Its part of the seed.
     pub seed: u64,
     pub period: Option<[f64; 2]>,
+    /// It changes with time.
+    pub animated: bool,
     /// Each parameter that names a field, and that name. A muted step reads none.
     pub reads: Vec<(&'static str, String)>,
 }
@@ -31,7 +33,7 @@ pub(super) struct Line<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
     Stack(usize),
-    SlopeOfHeight,
+    BuiltIn(BuiltIn),
 }
 
 impl Meaning {
@@ -39,7 +41,7 @@ impl Meaning {
     pub fn stack(self) -> usize {
         match self {
             Self::Stack(index) => index,
-            Self::SlopeOfHeight => 0,
+            Self::BuiltIn(_) => 0,
         }
     }
 }
@@ -58,16 +60,44 @@ impl<'a> Stacks<'a> {
     }
 
     pub fn find(&self, name: &str) -> Option<Meaning> {
-        match (self.indices.get(name), name) {
-            (Some(&index), _) => Some(Meaning::Stack(index)),
-            (None, HEIGHT) => Some(Meaning::Stack(0)),
-            (None, SLOPE) => Some(Meaning::SlopeOfHeight),
-            (None, _) => None,
-        }
+        let built_in = || {
+            BuiltIn::ALL
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, field)| Meaning::BuiltIn(*field))
+        };
+        self.indices.get(name).map(|&index| Meaning::Stack(index)).or_else(built_in)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.indices.keys().copied().chain([HEIGHT, SLOPE])
+        self.indices.keys().copied().chain(BuiltIn::ALL.map(|(name, _)| name))
+    }
+
+    /// The `Erode` that ends the height, and its place there.
+    pub fn erode(&self) -> Option<(usize, &'a Erode)> {
+        match self.list[0].lines.iter().enumerate().rfind(|(_, line)| !line.step.muted)? {
+            (index, Line { step: Step { action: Action::Erode(erode), .. }, .. }) => {
+                Some((index, erode))
+            }
+            _ => None,
+        }
+    }
+
+    /// Every step that the height depends on.
+    pub fn behind_height(&self) -> Vec<&Line<'a>> {
+        let mut seen = vec![false; self.list.len()];
+        let (mut lines, mut next): (Vec<_>, _) = (self.list[0].lines.iter().collect(), 0);
+        while let Some(&line) = lines.get(next) {
+            for field in
+                line.reads.iter().filter_map(|(_, name)| self.find(name)).map(Meaning::stack)
+            {
+                if field != 0 && !std::mem::replace(&mut seen[field], true) {
+                    lines.extend(&self.list[field].lines);
+                }
+            }
+            next += 1;
+        }
+        lines
     }
 
     /// The period of the last step before `end` that has one, or that reads a field with one.
@@ -99,10 +129,13 @@ impl<'a> Stack<'a> {
             let (description, values) = step.parts();
             let rank = *ranks.entry(description.name).and_modify(|rank| *rank += 1).or_insert(0);
             let seed = derive_seed(derive_seed(stack_seed, hash_text(description.name)), rank);
-            let mut line = Line { step, seed, period: None, reads: vec![] };
+            let mut line = Line { step, seed, period: None, animated: false, reads: vec![] };
             for (param, value) in description.params().zip(values) {
                 match (param.name, &param.kind, value) {
                     ("seed", _, Value::Whole(pinned)) => line.seed = pinned,
+                    ("flow" | "scroll" | "evolve", _, value) => {
+                        line.animated |= !step.muted && Some(value) != param.default()
+                    }
                     ("period", _, value) => line.period = Typed::from_value(value),
                     (_, Kind::Field | Kind::Optional(Kind::Field), Value::Text(field))
                         if !step.muted =>
@@ -119,6 +152,11 @@ impl<'a> Stack<'a> {
 }
 
 impl Recipe {
+    /// Whether any step changes with time.
+    pub fn is_animated(&self) -> bool {
+        Stacks::new(self).list.iter().flat_map(|stack| &stack.lines).any(|line| line.animated)
+    }
+
     /// What the `seed` of each step in a field, or with `None` in the height, amounts to. Setting
     /// it to that changes nothing, and keeps the step's pattern when it is moved.
     pub fn step_seeds(&self, field: Option<&str>) -> Vec<u64> {

@@ -1,6 +1,6 @@
 //! Running a plan over a block of positions, one primitive at a time.
 
-use super::{Op, Plan};
+use super::{Id, Op, Plan, Spots};
 use landform_noise::engine::{Along, Block, Isa, Lanes, MAX_LANES, Scalar, Task, Wide};
 use std::cell::Cell;
 
@@ -20,6 +20,8 @@ pub(crate) enum Positions<'a> {
 #[derive(Default)]
 struct Scratch {
     registers: Vec<f32>,
+    /// The channels of the latest read, or the slope that stripes use up.
+    side: Vec<f32>,
     /// For x and for z, the ticks of each of the plan's positions, and then of a source.
     ticks: [Vec<i64>; 2],
 }
@@ -105,17 +107,22 @@ impl Plan {
         }
         let start = scratch.registers.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
         let registers = &mut scratch.registers[start..];
-        let mut run = Run { plan: self, isa, ticks: &mut scratch.ticks, counts, loose };
+        let mut run = Run {
+            plan: self,
+            isa,
+            ticks: &mut scratch.ticks,
+            side: &mut scratch.side,
+            counts,
+            loose,
+        };
         for (op, target) in &self.instructions {
             let (before, rest) = registers.split_at_mut(target * length);
             let (values, after) = rest.split_at_mut(length);
-            // Operands that a primitive lacks are given the spare register at the end.
-            let register =
-                |index: usize| match op.operands().get(index).map_or(self.registers, |id| id.0) {
-                    register if register < *target => &before[register * length..][..length],
-                    register => &after[(register - target - 1) * length..][..length],
-                };
-            run.op(op, [0, 1, 2].map(register), values);
+            let register = |Id(register)| match register < *target {
+                true => &before[register * length..][..length],
+                false => &after[(register - target - 1) * length..][..length],
+            };
+            run.op(op, register, values);
         }
         read(&Results { plan: self, isa, registers, pitch, length, columns: xs.len() });
         SCRATCH.set(scratch);
@@ -141,34 +148,53 @@ struct Run<'a> {
     plan: &'a Plan,
     isa: Isa,
     ticks: &'a mut [Vec<i64>; 2],
+    side: &'a mut Vec<f32>,
     counts: [usize; 2],
     loose: bool,
 }
 
 impl Run<'_> {
-    fn ticks(&self, position: usize, axis: usize) -> &[i64] {
-        &self.ticks[axis][position * self.counts[axis]..][..self.counts[axis]]
-    }
-
-    fn op(&mut self, op: &Op, operands: [&[f32]; 3], values: &mut [f32]) {
-        let pitch = self.counts[0];
+    fn op<'r>(&mut self, op: &Op, register: impl Fn(Id) -> &'r [f32], values: &mut [f32]) {
+        let (pitch, length) = (self.counts[0], values.len());
+        let ticks = |position: usize, axis: usize| {
+            position * self.counts[axis]..(position + 1) * self.counts[axis]
+        };
         match *op {
-            Op::Math { math, knobs, .. } => {
+            Op::Math { math, knobs, operands } => {
+                // Operands that a primitive lacks are given the spare register at the end.
+                let spare = Id(self.plan.registers);
+                let operands = [0, 1, 2].map(|index| {
+                    register(if index < math.arity() { operands[index] } else { spare })
+                });
                 math.fill(self.isa, operands, knobs.map(f32::from_bits), values)
             }
             Op::Coordinate { position, axis: 1, measure } if !self.loose => {
-                let rows = values.chunks_exact_mut(pitch).zip(self.ticks(position, 1));
+                let rows = values.chunks_exact_mut(pitch).zip(&self.ticks[1][ticks(position, 1)]);
                 rows.for_each(|(row, &z)| row.fill(measure.of(z)));
             }
             Op::Coordinate { position, axis, measure } => {
                 let (first, rest) = values.split_at_mut(pitch);
                 first
                     .iter_mut()
-                    .zip(self.ticks(position, axis))
+                    .zip(&self.ticks[axis][ticks(position, axis)])
                     .for_each(|(value, &at)| *value = measure.of(at));
                 rest.chunks_exact_mut(pitch).for_each(|row| row.copy_from_slice(first));
             }
-            Op::Noise { source, frame } => {
+            Op::Read { reader, frame, channel, channels } => {
+                if channels > 0 {
+                    let [xs, zs] =
+                        [0, 1].map(|axis| &self.ticks[axis][ticks(frame.position, axis)]);
+                    let displacement = frame.displacement.map(|by| by.map(register));
+                    let spots = Spots { xs, zs, loose: self.loose, displacement };
+                    self.plan.program.readers[reader].fill(
+                        self.isa,
+                        &spots,
+                        room(self.side, channels * length),
+                    );
+                }
+                values.copy_from_slice(&self.side[channel * length..][..length]);
+            }
+            Op::Noise { source, frame, steer } => {
                 let (source, spare) =
                     (&self.plan.program.sources[source], self.plan.positions.len());
                 for (axis, count) in self.counts.into_iter().enumerate() {
@@ -177,7 +203,7 @@ impl Run<'_> {
                         *moved = at.wrapping_add(source.offset[axis]);
                     }
                 }
-                let (xs, zs) = (self.ticks(spare, 0), self.ticks(spare, 1));
+                let (xs, zs) = (&self.ticks[0][ticks(spare, 0)], &self.ticks[1][ticks(spare, 1)]);
                 let zs = if self.loose { Along::Columns(zs) } else { Along::Rows(zs) };
                 let axes = [
                     Along::Columns(xs),
@@ -185,14 +211,22 @@ impl Run<'_> {
                     Along::Fixed(source.offset[2]),
                     Along::Fixed(source.offset[3]),
                 ];
-                let displacement = [0, 1, 2, 3]
-                    .map(|axis| frame.displacement.filter(|_| axis < 2).map(|_| operands[axis]));
-                source.octaves.fill(
-                    self.isa,
-                    &Block { columns: pitch, axes, displacement },
-                    values,
-                );
+                let displacement =
+                    [0, 1, 2, 3].map(|axis| Some(register(*frame.displacement?.get(axis)?)));
+                let block = Block { columns: pitch, axes, displacement };
+                let Some([east, south]) = steer else {
+                    return source.octaves.fill(self.isa, &block, values);
+                };
+                let slopes = room(self.side, 2 * length).split_at_mut(length);
+                slopes.0.copy_from_slice(register(east));
+                slopes.1.copy_from_slice(register(south));
+                source.octaves.fill_steered(self.isa, &block, values, slopes.into());
             }
         }
     }
+}
+
+fn room(buffer: &mut Vec<f32>, length: usize) -> &mut [f32] {
+    buffer.resize(buffer.len().max(length), 0.0);
+    &mut buffer[..length]
 }

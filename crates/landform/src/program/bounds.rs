@@ -79,6 +79,7 @@ impl Math {
                 (whole + riser + (ease(riser) - riser) * k1) * k0
             }
             Self::Length => libm::hypot(a, b),
+            Self::Direction => a * k0 / (b.abs() + 1e-4),
             Self::Steepness => libm::atan(libm::hypot(a, b)).to_degrees(),
             Self::Above => a * crossing(),
             Self::Below => a * (1.0 - crossing()),
@@ -91,7 +92,10 @@ impl Math {
     /// extremes lie where every operand is at an end or at that point.
     pub(super) fn bounds(self, operands: [Bounds; 3], parameters: [f64; 4]) -> Bounds {
         let turning_point = if self == Self::Count { parameters[0] } else { 0.0 };
-        let turns = matches!(self, Self::Abs | Self::Length | Self::Steepness | Self::Count);
+        let turns = matches!(
+            self,
+            Self::Abs | Self::Length | Self::Direction | Self::Steepness | Self::Count
+        );
         let [a, b, c] = std::array::from_fn(|index| {
             let Bounds { least, most } = operands[index];
             let count = if index >= self.arity() { 1 } else { 2 + usize::from(turns) };

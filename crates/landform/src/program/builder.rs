@@ -1,7 +1,7 @@
 //! Adding nodes to a program. Asking twice for the same one gives it once.
 
 use super::{
-    Bounds, Frame, Id, Math, Measure, Op, Output, Position, Program, Source, metres, ticks,
+    Bounds, Frame, Id, Math, Measure, Op, Output, Position, Program, Reader, Source, metres, ticks,
 };
 use crate::Grid;
 use std::collections::HashMap;
@@ -21,7 +21,12 @@ impl Builder {
 
     pub fn new() -> Self {
         let mut builder = Self {
-            program: Program { ops: vec![], positions: vec![Position::Sample], sources: vec![] },
+            program: Program {
+                ops: vec![],
+                positions: vec![Position::Sample],
+                sources: vec![],
+                readers: vec![],
+            },
             bounds: vec![],
             nodes: HashMap::new(),
             positions: HashMap::new(),
@@ -78,7 +83,13 @@ impl Builder {
         let knobs = math.knobs(parameters);
         self.overflowed |= !knobs.iter().all(|knob| knob.is_finite());
         let op = Op::Math { math, operands, knobs: knobs.map(f32::to_bits) };
-        self.push(op, |this| math.bounds(operands.map(|id| this.bounds(id)), parameters))
+        self.push(op, |this| {
+            // The very first node has no other to stand in for its unused operands.
+            math.bounds(
+                operands.map(|id| this.bounds.get(id.0).copied().unwrap_or(Bounds::UNIT)),
+                parameters,
+            )
+        })
     }
 
     pub fn constant(&mut self, value: f64) -> Id {
@@ -104,8 +115,27 @@ impl Builder {
         self.program.sources.len() - 1
     }
 
-    pub fn noise(&mut self, source: usize, frame: Frame) -> Id {
-        self.push(Op::Noise { source, frame }, |this| this.program.sources[source].bounds)
+    /// Only stripes have a `steer`.
+    pub fn noise(&mut self, source: usize, frame: Frame, steer: Option<[Id; 2]>) -> Id {
+        self.push(Op::Noise { source, frame, steer }, |this| this.program.sources[source].bounds)
+    }
+
+    /// Adds stored samples, for [`Self::read`] to read in any number of frames.
+    pub fn reader(&mut self, reader: Reader) -> usize {
+        self.program.readers.push(reader);
+        self.program.readers.len() - 1
+    }
+
+    /// Each channel of a reader, given their bounds.
+    pub fn read<const N: usize>(
+        &mut self,
+        reader: usize,
+        frame: Frame,
+        bounds: [Bounds; N],
+    ) -> [Id; N] {
+        std::array::from_fn(|channel| {
+            self.push(Op::Read { reader, frame, channel, channels: 0 }, |_| bounds[channel])
+        })
     }
 
     /// Metres east and south of `origin`.

@@ -101,6 +101,8 @@ primitives! { l;
         (whole + riser + (ease(l, riser) - riser) * tread) * height
     }
     Length [x, z] [] { l.sqrt(x * x + z * z) }
+    /// One part of a vector that is stretched to the length `to`, unless it is next to nothing.
+    Direction [part, length] [to] { part * to / (l.abs(length) + 1e-4) }
     /// The angle of a slope in degrees, from its rise per metre along each axis.
     Steepness [x, z] [] { arctangent_of_root(l, x * x + z * z) }
     /// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.

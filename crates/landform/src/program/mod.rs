@@ -7,17 +7,25 @@ mod block;
 mod bounds;
 mod builder;
 mod glsl;
+mod jobs;
+mod lattice;
 mod math;
 mod plan;
 mod point;
+mod reader;
 mod series;
 
 pub(crate) use block::{Positions, Results};
 pub(crate) use bounds::Bounds;
 pub(crate) use builder::Builder;
 pub(crate) use glsl::Glsl;
+pub(crate) use lattice::{
+    CellWork, Lattice, Spots, Walk, blend_in, broadcast, cubic, cubic_weights,
+};
 pub(crate) use math::Math;
 pub(crate) use plan::Plan;
+pub(crate) use reader::{MOST_CHANNELS, Reader};
+pub(crate) use series::power;
 
 use landform_noise::engine::{Octaves, to_ticks};
 
@@ -104,9 +112,19 @@ impl Measure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Op {
+    /// `steer` is the slope that stripes run along.
     Noise {
         source: usize,
         frame: Frame,
+        steer: Option<[Id; 2]>,
+    },
+    /// One channel of stored samples. The channels of one read are consecutive nodes. In a plan,
+    /// the first of them works out the first `channels`, and for the others that is 0.
+    Read {
+        reader: usize,
+        frame: Frame,
+        channel: usize,
+        channels: usize,
     },
     Coordinate {
         position: usize,
@@ -122,26 +140,30 @@ enum Op {
 }
 
 impl Op {
-    fn operands(&self) -> &[Id] {
-        match self {
-            Self::Noise { frame: Frame { displacement: Some(by), .. }, .. } => by,
-            Self::Math { math, operands, .. } => &operands[..math.arity()],
-            _ => &[],
-        }
+    fn operands(mut self) -> impl Iterator<Item = Id> {
+        let mut operands = [None; 4];
+        operands.iter_mut().zip(self.operands_mut()).for_each(|(slot, id)| *slot = Some(*id));
+        operands.into_iter().flatten()
     }
 
-    fn operands_mut(&mut self) -> &mut [Id] {
-        match self {
-            Self::Noise { frame: Frame { displacement: Some(by), .. }, .. } => by,
-            Self::Math { math, operands, .. } => &mut operands[..math.arity()],
-            _ => &mut [],
-        }
+    fn operands_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let (first, second) = match self {
+            Self::Noise { frame, steer, .. } => {
+                (frame.displacement.as_mut_slice().as_flattened_mut(), steer.as_mut())
+            }
+            Self::Read { frame, .. } => {
+                (frame.displacement.as_mut_slice().as_flattened_mut(), None)
+            }
+            Self::Math { math, operands, .. } => (&mut operands[..math.arity()], None),
+            Self::Coordinate { .. } => Default::default(),
+        };
+        first.iter_mut().chain(second.into_iter().flatten())
     }
 
     fn position_mut(&mut self) -> Option<&mut usize> {
         match self {
-            Self::Noise { frame: Frame { position, .. }, .. }
-            | Self::Coordinate { position, .. } => Some(position),
+            Self::Noise { frame, .. } | Self::Read { frame, .. } => Some(&mut frame.position),
+            Self::Coordinate { position, .. } => Some(position),
             Self::Math { .. } => None,
         }
     }
@@ -177,6 +199,7 @@ pub(crate) struct Program {
     ops: Vec<Op>,
     positions: Vec<Position>,
     sources: Vec<Source>,
+    pub readers: Vec<Reader>,
 }
 
 impl Program {
@@ -186,7 +209,7 @@ impl Program {
         outputs.iter().for_each(|output| needed[output.id.0] = true);
         for (index, op) in self.ops.iter().enumerate().rev() {
             if needed[index] {
-                op.operands().iter().for_each(|operand| needed[operand.0] = true);
+                op.operands().for_each(|operand| needed[operand.0] = true);
             }
         }
         (0..needed.len()).filter(|&index| needed[index]).map(Id).collect()

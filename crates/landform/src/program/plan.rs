@@ -19,7 +19,7 @@ impl Plan {
         let needed = program.needed(outputs);
         let mut last_reader = vec![0; program.ops.len()];
         for id in &needed {
-            program.ops[id.0].operands().iter().for_each(|operand| last_reader[operand.0] = id.0);
+            program.ops[id.0].operands().for_each(|operand| last_reader[operand.0] = id.0);
         }
         outputs.iter().for_each(|output| last_reader[output.id.0] = usize::MAX);
 
@@ -32,6 +32,7 @@ impl Plan {
         };
         let mut renumbered = vec![0; program.positions.len()];
         let (mut register_of, mut free) = (vec![0; program.ops.len()], Vec::new());
+        let mut reading = None;
         for Id(index) in needed {
             register_of[index] = free.pop().unwrap_or_else(|| {
                 plan.registers += 1;
@@ -52,6 +53,15 @@ impl Plan {
                 *math = math.specialised(knobs.map(f32::from_bits));
             }
             plan.instructions.push((op, register_of[index]));
+            if let Op::Read { channel, .. } = op {
+                let (node, first) = reading
+                    .filter(|&(node, _)| node == index - channel)
+                    .unwrap_or((index - channel, plan.instructions.len() - 1));
+                if let (Op::Read { channels, .. }, _) = &mut plan.instructions[first] {
+                    *channels = channel + 1;
+                }
+                reading = Some((node, first));
+            }
         }
         plan.outputs = outputs
             .iter()

@@ -1,6 +1,6 @@
 //! Running a plan at one position.
 
-use super::{Math, Op, Plan};
+use super::{MOST_CHANNELS, Math, Op, Plan, Spots};
 use landform_noise::engine::{Isa, Point, Scalar};
 
 /// Plans of up to this many registers and positions need no heap.
@@ -33,16 +33,35 @@ impl Plan {
             positions[index] =
                 [0, 1].map(|axis| position.apply(axis, positions[position.parent()][axis]));
         }
+        let mut read = [0.0; MOST_CHANNELS];
         for (op, target) in &self.instructions {
             registers[*target] = match *op {
-                Op::Noise { source, frame } => {
+                Op::Noise { source, frame, steer } => {
                     let source = &self.program.sources[source];
                     let displacement =
                         frame.displacement.map(|[x, z]| [registers[x.0], registers[z.0], 0.0, 0.0]);
-                    source.octaves.value(
-                        isa,
-                        &Point { ticks: source.locate(positions[frame.position]), displacement },
-                    )
+                    let point =
+                        Point { ticks: source.locate(positions[frame.position]), displacement };
+                    match steer {
+                        None => source.octaves.value(isa, &point),
+                        Some(steer) => {
+                            source.octaves.steered(&point, steer.map(|id| registers[id.0]))
+                        }
+                    }
+                }
+                Op::Read { reader, frame, channel, channels } => {
+                    if channels > 0 {
+                        let [x, z] = positions[frame.position];
+                        let displacement =
+                            frame.displacement.map(|by| by.map(|id| &registers[id.0..=id.0]));
+                        let spots = Spots { xs: &[x], zs: &[z], loose: true, displacement };
+                        self.program.readers[reader].fill(
+                            Isa::Scalar,
+                            &spots,
+                            &mut read[..channels],
+                        );
+                    }
+                    read[channel]
                 }
                 Op::Coordinate { position, axis, measure } => measure.of(positions[position][axis]),
                 Op::Math { math, operands, knobs } => math.apply(

@@ -16,9 +16,9 @@ fn polynomial<L: Lanes, const N: usize>(l: L, x: L::F, coefficients: [f32; N]) -
     sum
 }
 
-/// `x` to a positive power, for an `x` that is not negative. 0 and 1 stay exactly as they are.
+/// `x` to a power, for an `x` that is not negative. 0 and 1 stay exactly as they are.
 #[inline(always)]
-pub(super) fn power<L: Lanes>(l: L, x: L::F, exponent: L::F) -> L::F {
+pub(crate) fn power<L: Lanes>(l: L, x: L::F, exponent: L::F) -> L::F {
     // x = 2^whole · m, with m between √½ and √2, and ln m = 2 artanh((m − 1)/(m + 1)).
     let low = FRAC_1_SQRT_2.to_bits();
     let shifted = l.bits(x) + (1f32.to_bits() - low);

@@ -1,6 +1,6 @@
 //! Kinds of ground.
 
-use super::Color;
+use super::{Action, Color, Recipe};
 use crate::schema::{AMOUNT, HEIGHT, Kind, Limits, STEEPNESS, WIDTH, record};
 
 record! {
@@ -47,10 +47,12 @@ record! {
 
 impl Band {
     /// The bands of a recipe that states none.
-    pub(crate) fn defaults() -> Vec<Self> {
-        vec![
-            Self::new("water", Color::rgb(0x2088d8)).below(0.0),
-            Self::new("land", Color::rgb(0x6aa84f)),
-        ]
+    pub(crate) fn defaults(recipe: &Recipe) -> Vec<Self> {
+        let water = Self::new("water", Color::rgb(0x2088d8));
+        let water = match recipe.height.iter().any(|step| matches!(step.action, Action::Erode(_))) {
+            true => water.when([Condition::new("water").above(1e-6)]),
+            false => water.below(0.0),
+        };
+        vec![water, Self::new("land", Color::rgb(0x6aa84f))]
     }
 }

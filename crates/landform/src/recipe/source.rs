@@ -15,7 +15,7 @@ const LARGEST_FILE: usize = 1 << 20;
 pub(crate) struct Source {
     pub file: String,
     pub title: Option<String>,
-    text: String,
+    pub text: String,
     places: Places,
 }
 

@@ -3,11 +3,11 @@
 mod hard_core;
 
 use crate::error::require;
-use crate::grid::locate;
+use crate::grid::locate_area;
 use crate::program::metres;
 use crate::recipe::{Recipe, Scatter};
 use crate::schema::hash_text;
-use crate::{Error, Result, World};
+use crate::{Result, World};
 use hard_core::{HardCore, Place};
 use landform_noise::engine::derive_seed;
 
@@ -75,19 +75,7 @@ impl World {
         to: [f64; 2],
         instances: &mut Vec<Instance>,
     ) -> Result<()> {
-        let outside = || {
-            Error::Argument(format!(
-                "the area from {from:?} to {to:?} leaves the world, which ends at 1e10 m"
-            ))
-        };
-        let area = [
-            locate(from[0], from[1]).ok_or_else(outside)?,
-            locate(to[0], to[1]).ok_or_else(outside)?,
-        ];
-        require!(
-            from[0] <= to[0] && from[1] <= to[1],
-            "the corner {from:?} must lie north-west of {to:?}"
-        );
+        let area = locate_area(from, to)?;
         let room = |scatter: &Scatter| {
             (0..2).map(|axis| (to[axis] - from[axis]) / scatter.spacing + 1.0).product::<f64>()
         };

@@ -1,5 +1,6 @@
 use super::Lower;
 use super::fractal::Fractal;
+use crate::erosion::Land;
 use crate::lower::{Context, Lowered};
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, Limits, POSITION, choice, record};
@@ -54,6 +55,15 @@ record! {
 }
 
 impl Lower for Island {
+    fn land(&self, _: &Context<'_>) -> Option<Land> {
+        let ((sin, cos), [a, b]) = (libm::sincos(self.angle.to_radians()), self.radius);
+        let half = [[a * cos, b * sin], [a * sin, b * cos]].map(|[a, b]| match self.outline {
+            Outline::Round => libm::hypot(a, b),
+            Outline::Square => a.abs() + b.abs(),
+        });
+        Some(Land::Area { center: self.center, extent: half.map(|half| 2.0 * half) })
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let ([radius, other], frame) = (self.radius, cx.frame());
         let [mut x, mut z] = cx.coordinates(frame, self.center);

@@ -1,6 +1,7 @@
 use super::fractal::Fractal;
 use super::island::{Falloff, INNER, Shore};
 use super::{Check, Lower, ensure};
+use crate::erosion::Land;
 use crate::lower::{Context, Lowered};
 use crate::program::{Bounds, Id, Source, TICK};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, LENGTH_OR_NONE, record};
@@ -35,18 +36,28 @@ record! {
     example "World(height: [Noise(size: 200, range: (0, 70)), Islands(spacing: 330, radius: (110, 220), inner: 0.1, floor: -15, ragged: 0.3)])"
 }
 
+impl Islands {
+    fn discs(&self, seed: u64) -> Octaves {
+        let settings =
+            Settings::new(seed).size(self.spacing).period(self.period.unwrap_or_default());
+        Octaves::discs(
+            &settings,
+            TICK,
+            self.radius.map(|radius| radius / self.spacing),
+            self.chance,
+        )
+    }
+}
+
 impl Lower for Islands {
+    fn land(&self, cx: &Context<'_>) -> Option<Land> {
+        Some(Land::Discs { discs: self.discs(cx.seed(0)), radius: self.radius[1] })
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let period = self.period.unwrap_or_default();
-        let closeness = cx.source(0, |seed| {
-            let settings = Settings::new(seed).size(self.spacing).period(period);
-            let octaves = Octaves::discs(
-                &settings,
-                TICK,
-                self.radius.map(|radius| radius / self.spacing),
-                self.chance,
-            );
-            Ok(Source { octaves, offset: [0; 4], bounds: Bounds::UNIT })
+        let closeness = cx.source(0, None, |seed| {
+            Ok(Source { octaves: self.discs(seed), offset: [0; 4], bounds: Bounds::UNIT })
         })?;
         let distance = cx.affine(closeness, -1.0, 1.0);
         let bays = Fractal::coast((self.radius[0] + self.radius[1]) / 2.0, period);

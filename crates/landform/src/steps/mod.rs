@@ -5,7 +5,10 @@ mod clamp;
 mod combine;
 mod constant;
 mod curve;
+mod erode;
 mod fractal;
+mod gullies;
+mod heightmap;
 mod island;
 mod islands;
 mod noise;
@@ -20,6 +23,7 @@ mod warp;
 
 pub(crate) use fractal::Fractal;
 
+use crate::erosion::Land;
 use crate::lower::{Context, Lowered};
 use crate::program::{Frame, Id};
 use crate::schema::{Description, IntoParam, Kind, Param, Typed, Value};
@@ -38,6 +42,16 @@ pub(crate) trait Lower {
 
     fn frame(&self, cx: &mut Context<'_>) -> Lowered<Frame> {
         Ok(cx.frame())
+    }
+
+    /// The furthest that [`Self::frame`] moves along an axis, in metres.
+    fn reach(&self) -> f64 {
+        0.0
+    }
+
+    /// Where the step leaves land, if that is something that `Erode` can work on.
+    fn land(&self, _cx: &Context<'_>) -> Option<Land> {
+        None
     }
 
     /// Checks how the parameters fit together. Each alone is already within its limits.
@@ -85,6 +99,8 @@ macro_rules! steps {
         pub(crate) mod public {
             $(pub use super::$file::$name;)*
             pub use super::island::{Falloff, Outline};
+            pub use super::erode::Area;
+            pub use super::heightmap::Filter;
             pub use super::noise::{Basis, CellMeasure};
             pub use super::{Action, Step};
         }
@@ -163,9 +179,10 @@ macro_rules! steps {
 
 steps! {
     constant::Constant, noise::Noise, noise::Ridges, noise::Billows, noise::Cells, plane::Plane,
-    combine::Use, slope::Slope, power::Power, remap::Remap, ramp::Ramp, curve::Curve,
+    heightmap::Heightmap, combine::Use, slope::Slope, power::Power, remap::Remap, ramp::Ramp, curve::Curve,
     terrace::Terrace, clamp::Clamp, combine::Multiply, combine::Min, combine::Max,
     island::Island, islands::Islands, warp::Warp, pixelate::Pixelate,
+    gullies::Gullies, erode::Erode,
 }
 
 impl IntoParam<Step> for Step {

@@ -23,6 +23,10 @@ fractal_step! {
 }
 
 impl Lower for Warp {
+    fn reach(&self) -> f64 {
+        libm::fmax(self.distance[0], self.distance[1])
+    }
+
     fn moves(&self) -> bool {
         true
     }

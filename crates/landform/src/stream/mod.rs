@@ -6,8 +6,9 @@
 mod tree;
 
 use crate::error::require;
-use crate::{Chunk, ChunkId, Chunker, Grid, Result};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use crate::parallel::lock;
+use crate::{Chunk, ChunkId, Chunker, Error, Grid, Result};
+use std::sync::{Arc, Mutex, MutexGuard};
 use tree::{Swap, Tree};
 
 /// How many used chunks are kept for their memory.
@@ -68,10 +69,6 @@ struct Mailbox {
     changes: Changes,
     spares: Vec<Chunk>,
     workers: usize,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Streamer {
@@ -206,6 +203,9 @@ impl Shared {
     fn carry_out(&self, swap: Swap) -> usize {
         let (wanted, mut chunks) = (swap.added(), Vec::new());
         for &id in &wanted {
+            if self.prepare(id).is_err() {
+                break;
+            }
             let mut chunk = lock(&self.mailbox).spares.pop().unwrap_or_default();
             self.chunker
                 .fill(id, &mut chunk)
@@ -220,6 +220,16 @@ impl Shared {
             }
         }
         wanted.len()
+    }
+
+    /// Makes the bakes that a chunk reads, unless the streamer is dropped meanwhile.
+    fn prepare(&self, id: ChunkId) -> Result<()> {
+        let Some(bakes) = &self.chunker.world().compiled().bakes else { return Ok(()) };
+        let area = self.chunker.grid(id)?.area();
+        for site in bakes.sites.within(area).unwrap_or_default() {
+            bakes.bake(&site, &|_| lock(&self.mailbox).camera.is_some()).ok_or(Error::Cancelled)?;
+        }
+        Ok(())
     }
 
     fn post(&self, removed: Vec<ChunkId>, added: Vec<Chunk>) {

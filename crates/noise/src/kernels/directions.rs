@@ -92,7 +92,11 @@ mod tests {
         let turned = |hash, angle: f32| {
             let switches = Switches { flowing: true, ..Switches::default() };
             let turn = [libm::cosf(angle), libm::sinf(angle)];
-            in_space(Scalar, hash, &Knobs { seed: hash, amplitude: 1.0, turn, switches })
+            in_space(
+                Scalar,
+                hash,
+                &Knobs { seed: hash, amplitude: 1.0, turn, steer: [0.0; 2], switches },
+            )
         };
         for case in 0..500 {
             let hash = Scalar.word(derive_seed(case, 0) as u32);

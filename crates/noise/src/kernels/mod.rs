@@ -8,18 +8,21 @@ mod simplex1;
 pub(crate) mod simplex2;
 mod simplex3;
 mod simplex4;
+mod stripes;
 mod white;
 
 use crate::axis::Place;
 use crate::lanes::Lanes;
 
 pub(crate) use cells::{Cells, EDGE, NEAREST, VALUE};
+pub use discs::Disc;
 pub(crate) use discs::Discs;
 pub(crate) use perlin::Perlin;
 pub(crate) use simplex1::Simplex1;
 pub(crate) use simplex2::{Crossed, Simplex2};
 pub(crate) use simplex3::Simplex3;
 pub(crate) use simplex4::Simplex4;
+pub(crate) use stripes::Stripes;
 pub(crate) use white::White;
 
 /// Just under 1, so that rounding cannot carry a sum of octaves out of range.
@@ -32,6 +35,8 @@ pub(crate) struct Knobs<L: Lanes> {
     pub amplitude: L::F,
     /// The cosine and sine of the angle by which gradients have turned.
     pub turn: [L::F; 2],
+    /// For a steered kernel, the slope so far.
+    pub steer: [L::F; 2],
     pub switches: Switches,
 }
 
@@ -86,6 +91,8 @@ pub(crate) trait Kernel<const D: usize> {
     const READS: [usize; 4] = [0, 1, 2, 3];
     /// Whether it is worth compiling a second time, without tiling and flow.
     const HOT: bool = false;
+    /// Whether it reads the slope so far.
+    const STEERED: bool = false;
 
     /// The noise, within ± the amplitude.
     fn noise<L: Lanes>(l: L, at: [Place<L>; D], knobs: &Knobs<L>) -> Sample<L, D>;
@@ -171,4 +178,5 @@ kinds! {
     Value2 = Cells<VALUE>, 2;
     Value3 = Cells<VALUE>, 3;
     Discs = Discs, 2;
+    Stripes = Stripes, 2;
 }

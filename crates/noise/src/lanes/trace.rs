@@ -47,6 +47,11 @@ impl Trace {
         self.push("uint", name, &[])
     }
 
+    /// What a GLSL function from `int` to `float` gives for a word.
+    pub fn call<'a>(&'a self, function: &str, word: Term<'a>) -> Term<'a> {
+        self.push("float", &format!("{function}(int($0))"), &[word])
+    }
+
     /// The statements that compute `results`, and an expression for each result.
     pub fn finish(&self, results: &[Term<'_>]) -> (String, Vec<String>) {
         let expressions = self.expressions.borrow();

@@ -1,0 +1,217 @@
+//! Finding positions among stored samples, and interpolating between them.
+//!
+//! Gathers are slow, and neighbouring positions mostly share a cell. So for each cell that a vector
+//! of positions touches, that cell's samples are broadcast to the lanes that lie in it.
+
+use super::TICK;
+use landform_noise::engine::{Lanes, MAX_LANES, Task, Wide};
+
+/// Far outside any raster, and small enough to be exact as a float.
+const FARTHEST: f64 = 4e6;
+/// The bits of a cell's column within its key.
+const COLUMN_BITS: u32 = 15;
+
+/// Where stored samples lie. Cell (i, j) has sample (i, j) as its north-west corner.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice {
+    /// The first sample, in ticks.
+    pub origin: [i64; 2],
+    pub spacing: f64,
+    pub size: [usize; 2],
+}
+
+/// The positions of a block, in ticks, and what warps add to each, in metres.
+pub(crate) struct Spots<'a> {
+    pub xs: &'a [i64],
+    pub zs: &'a [i64],
+    /// Each x has its own z. Otherwise each x goes with each z.
+    pub loose: bool,
+    pub displacement: Option<[&'a [f32]; 2]>,
+}
+
+impl Spots<'_> {
+    pub fn count(&self) -> usize {
+        if self.loose { self.xs.len() } else { self.xs.len() * self.zs.len() }
+    }
+}
+
+impl Lattice {
+    /// The cell of a coordinate, and how far into it that lies. Within a tick of a sample, that is
+    /// exactly 0, since a grid that aims at the samples is rounded to ticks.
+    #[inline(always)]
+    fn locate(&self, axis: usize, ticks: i64) -> [f32; 2] {
+        let per_tick = TICK / self.spacing;
+        let at = ((ticks - self.origin[axis]) as f64 * per_tick).clamp(-FARTHEST, FARTHEST);
+        let slack = 1.25 * per_tick;
+        // A cast of a positive number rounds down, and is quick without SSE4.
+        let cell = f64::from((at + slack + FARTHEST) as i32) - FARTHEST;
+        [cell as f32, if at - cell < slack { 0.0 } else { (at - cell) as f32 }]
+    }
+
+    /// The table entries that [`Self::glsl`] reads. The samples start at `start` in the data.
+    pub fn entries(&self, anchor: [i64; 2], start: usize) -> [[u32; 4]; 2] {
+        let [[column, east], [row, south]] = [0, 1].map(|axis| self.locate(axis, anchor[axis]));
+        let ([width, height], per_metre) = (self.size, (1.0 / self.spacing) as f32);
+        [
+            [column, row, east, south].map(f32::to_bits),
+            [width as u32, height as u32, start as u32, per_metre.to_bits()],
+        ]
+    }
+
+    /// Statements that find `cell`, `within`, `size` and `start` for `p`, from the entries at `entry`.
+    pub fn glsl(name: &str) -> String {
+        format!(
+            "        vec4 anchor = {name}_floats(entry);
+        uvec4 shape = {name}_table(entry + 1);
+        ivec2 size = ivec2(shape.xy);
+        int start = int(shape.z);
+        vec2 moved = anchor.zw + p * uintBitsToFloat(shape.w), within = moved - floor(moved);
+        ivec2 cell = ivec2(clamp(anchor.xy + floor(moved), vec2(-1.0), vec2(size)));
+"
+        )
+    }
+}
+
+/// What is done for each vector of positions.
+pub(crate) trait CellWork {
+    /// What is stored around each lane's cell.
+    type Gathered<L: Wide>;
+
+    fn start<L: Wide>(&self, l: L) -> Self::Gathered<L>;
+
+    /// Fills the lanes of `mask`, which lie in `cell`. That is from -1 to the lattice's size.
+    fn gather<L: Wide>(
+        &mut self,
+        l: L,
+        gathered: &mut Self::Gathered<L>,
+        cell: [i32; 2],
+        within: [L::F; 2],
+        mask: L::M,
+    );
+
+    /// `index` is that of the vector's first position.
+    fn finish<L: Wide>(
+        &mut self,
+        l: L,
+        gathered: &Self::Gathered<L>,
+        within: [L::F; 2],
+        index: usize,
+    );
+}
+
+/// Takes some work through the cells of a block.
+pub(crate) struct Walk<'a, W> {
+    pub lattice: &'a Lattice,
+    pub spots: &'a Spots<'a>,
+    pub work: W,
+}
+
+impl<W: CellWork> Task for Walk<'_, W> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Wide>(mut self, l: L) {
+        let (lattice, spots) = (self.lattice, self.spots);
+        let per_metre = (1.0 / lattice.spacing) as f32;
+        for column in (0..spots.xs.len()).step_by(L::LEN) {
+            let x = locate_lanes(l, lattice, 0, &spots.xs[column..]);
+            for row in 0..if spots.loose { 1 } else { spots.zs.len() } {
+                let z = if spots.loose {
+                    locate_lanes(l, lattice, 1, &spots.zs[column..])
+                } else {
+                    let [cell, within] = lattice.locate(1, spots.zs[row]);
+                    [l.float(cell), l.float(within)]
+                };
+                let index = row * spots.xs.len() + column;
+                let (mut cells, mut within) = ([x[0], z[0]], [x[1], z[1]]);
+                for axis in 0..2 {
+                    if let Some(by) = spots.displacement {
+                        let moved = within[axis] + l.load(&by[axis][index..]) * per_metre;
+                        let whole = l.floor(moved);
+                        (cells[axis], within[axis]) = (cells[axis] + whole, moved - whole);
+                    }
+                    let beyond = l.float(lattice.size[axis] as f32);
+                    cells[axis] = l.min(l.max(cells[axis], l.float(-1.0)), beyond) + 1.0;
+                }
+                let keys = (l.round(cells[1]).1 << COLUMN_BITS) | l.round(cells[0]).1;
+                let (mut stored, mut last) = ([0.0; MAX_LANES], u32::MAX);
+                l.store(l.with_bits(keys), &mut stored);
+                let mut gathered = self.work.start(l);
+                for key in &stored[..L::LEN] {
+                    let key = key.to_bits();
+                    if std::mem::replace(&mut last, key) != key {
+                        let cell = [
+                            (key % (1 << COLUMN_BITS)) as i32 - 1,
+                            (key >> COLUMN_BITS) as i32 - 1,
+                        ];
+                        self.work.gather(
+                            l,
+                            &mut gathered,
+                            cell,
+                            within,
+                            l.less_word(keys ^ l.word(key), l.word(1)),
+                        );
+                    }
+                }
+                self.work.finish(l, &gathered, within, index);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn locate_lanes<L: Wide>(l: L, lattice: &Lattice, axis: usize, ticks: &[i64]) -> [L::F; 2] {
+    let (mut cells, mut within) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
+    for lane in 0..L::LEN {
+        [cells[lane], within[lane]] = lattice.locate(axis, ticks[lane]);
+    }
+    [l.load(&cells), l.load(&within)]
+}
+
+/// Puts each of `values` into the lanes of `mask`.
+#[inline(always)]
+pub(crate) fn broadcast<L: Lanes, const N: usize>(
+    l: L,
+    mask: L::M,
+    values: &[f32],
+    to: &mut [L::F; N],
+) {
+    for (to, &value) in to.iter_mut().zip(&values[..N]) {
+        *to = l.select(mask, l.float(value), *to);
+    }
+}
+
+/// Stores the lanes of `mask` at `index` in each plane that there is.
+#[inline(always)]
+pub(crate) fn blend_in<L: Wide>(
+    l: L,
+    values: &[L::F],
+    mask: L::M,
+    planes: &mut [f32],
+    count: usize,
+    index: usize,
+) {
+    for (&value, plane) in values.iter().zip(planes.chunks_mut(count)) {
+        l.store(l.select(mask, value, l.load(&plane[index..])), &mut plane[index..]);
+    }
+}
+
+/// The weights of four samples in a row, between the middle two: the cubic of Mitchell and
+/// Netravali (1988). With a `blur` of 0 it is Catmull-Rom, which passes through the samples, and
+/// with 1 the B-spline.
+#[inline(always)]
+pub(crate) fn cubic_weights<L: Lanes>(l: L, t: L::F, blur: f32) -> [L::F; 4] {
+    let (edge, sharp) = (blur / 6.0, (1.0 - blur) / 2.0);
+    let u = l.float(1.0) - t;
+    let (before, after) = (u * u * (u * edge - t * sharp), t * t * (t * edge - u * sharp));
+    // The weights sum to 1, and their mean place is t.
+    let third = t + before - after * 2.0;
+    [before, l.float(1.0) - before - third - after, third, after]
+}
+
+/// The weighted sum of four values.
+#[inline(always)]
+pub(crate) fn cubic<L: Lanes>(weights: &[L::F; 4], values: &[L::F; 4]) -> L::F {
+    (weights[0] * values[0] + weights[1] * values[1])
+        + (weights[2] * values[2] + weights[3] * values[3])
+}

@@ -1,0 +1,136 @@
+//! A raster's value at any position, on the CPU and as GLSL.
+
+use super::Raster;
+use crate::program::{CellWork, Lattice, Spots, Walk, broadcast, cubic, cubic_weights};
+use crate::recipe::Filter;
+use landform_noise::engine::{Isa, Lanes, Trace, Wide};
+use std::array::from_fn;
+
+/// The value, and 1 where the position is outside the raster.
+pub(crate) const CHANNELS: usize = 2;
+
+/// A raster, and where it lies.
+#[derive(Debug)]
+pub(crate) struct Placed {
+    pub raster: Raster,
+    pub lattice: Lattice,
+    pub filter: Filter,
+}
+
+/// `cell` and `last` count samples along each axis, and `taps` are the 4 × 4 around the cell.
+#[inline(always)]
+fn interpolate<L: Lanes>(
+    l: L,
+    filter: Filter,
+    [cell, within, last]: [[L::F; 2]; 3],
+    taps: &[[L::F; 4]; 4],
+) -> [L::F; CHANNELS] {
+    let (zero, one) = (l.float(0.0), l.float(1.0));
+    let (mut weights, mut outside) = ([[zero; 4]; 2], zero);
+    for axis in 0..2 {
+        let (before, after) =
+            (l.less(cell[axis], zero), l.less(last[axis] - cell[axis], within[axis]));
+        outside = l.select(before, one, l.select(after, one, outside));
+        let t = l.select(before, zero, l.select(after, zero, within[axis]));
+        let nearest = l.select(l.less(t, l.float(0.5)), zero, one);
+        weights[axis] = match filter {
+            Filter::Smooth => cubic_weights(l, t, 0.0),
+            Filter::Linear => [zero, one - t, t, zero],
+            Filter::Nearest => [zero, one - nearest, nearest, zero],
+        };
+    }
+    let mut rows = [zero; 4];
+    for row in 0..4 {
+        rows[row] = cubic::<L>(&weights[0], &taps[row]);
+    }
+    [cubic::<L>(&weights[1], &rows), outside]
+}
+
+struct Reading<'a> {
+    placed: &'a Placed,
+    planes: &'a mut [f32],
+    count: usize,
+}
+
+impl CellWork for Reading<'_> {
+    /// The cell, and its taps.
+    type Gathered<L: Wide> = ([L::F; 2], [[L::F; 4]; 4]);
+
+    #[inline(always)]
+    fn start<L: Wide>(&self, l: L) -> Self::Gathered<L> {
+        ([l.float(0.0); 2], [[l.float(0.0); 4]; 4])
+    }
+
+    #[inline(always)]
+    fn gather<L: Wide>(
+        &mut self,
+        l: L,
+        (cells, taps): &mut Self::Gathered<L>,
+        cell: [i32; 2],
+        _: [L::F; 2],
+        mask: L::M,
+    ) {
+        let (size, values) = (self.placed.lattice.size, self.placed.raster.values());
+        let beside =
+            |axis: usize, by: i32| (cell[axis] + by).clamp(0, size[axis] as i32 - 1) as usize;
+        let [a, b, c, d] = [beside(0, -1), beside(0, 0), beside(0, 1), beside(0, 2)];
+        for (taps, by) in taps.iter_mut().zip(-1..) {
+            let row = &values[beside(1, by) * size[0]..];
+            broadcast(l, mask, &[row[a], row[b], row[c], row[d]], taps);
+        }
+        broadcast(l, mask, &[cell[0] as f32, cell[1] as f32], cells);
+    }
+
+    #[inline(always)]
+    fn finish<L: Wide>(
+        &mut self,
+        l: L,
+        (cell, taps): &Self::Gathered<L>,
+        within: [L::F; 2],
+        index: usize,
+    ) {
+        let [width, height] = self.placed.lattice.size;
+        let last = [l.float((width - 1) as f32), l.float((height - 1) as f32)];
+        let values = interpolate(l, self.placed.filter, [*cell, within, last], taps);
+        for (value, plane) in values.into_iter().zip(self.planes.chunks_mut(self.count)) {
+            l.store(value, &mut plane[index..]);
+        }
+    }
+}
+
+impl Placed {
+    pub fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
+        isa.run(Walk {
+            lattice: &self.lattice,
+            spots,
+            work: Reading { placed: self, planes, count: spots.count() },
+        });
+    }
+}
+
+/// Defines the function `own`, for the shader called `name`.
+pub(crate) fn glsl(name: &str, own: &str, filter: Filter) -> String {
+    let l = &Trace::default();
+    let place = ["float(cell.$)", "within.$", "float(last.$)"]
+        .map(|text| ["x", "y"].map(|axis| l.input(&text.replace('$', axis))));
+    let taps = from_fn(|row| {
+        from_fn(|column| l.input(&format!("{name}_data(rows[{row}] + columns[{column}])")))
+    });
+    let (body, results) = l.finish(&interpolate(l, filter, place, &taps));
+    format!(
+        "void {own}(ivec2 entries, vec2 p, out float read[{CHANNELS}]) {{
+    read[0] = 0.0; read[1] = 1.0;
+    int entry = entries.x;
+    if (entry < entries.y) {{
+{}        ivec2 last = size - 1;
+        ivec4 columns = clamp(cell.x + ivec4(-1, 0, 1, 2), 0, last.x);
+        ivec4 rows = start + size.x * clamp(cell.y + ivec4(-1, 0, 1, 2), 0, last.y);
+{body}        read[0] = {}; read[1] = {};
+    }}
+}}
+",
+        Lattice::glsl(name),
+        results[0],
+        results[1]
+    )
+}

@@ -1,0 +1,71 @@
+use super::Lower;
+use crate::lower::{Context, Lowered};
+use crate::program::{Bounds, Id, Math, Source, TICK, metres, ticks};
+use crate::schema::{Kind, LENGTH, Limits, WIDTH, record};
+use landform_noise::Settings;
+use landform_noise::engine::Octaves;
+
+record! {
+    /// Cuts branching gullies that run down the slopes of the steps above, and fade on flat ground.
+    /// It reads metres, and needs no bake, so it works anywhere. It reads those steps three times,
+    /// and looks best when they are smooth at its `size`.
+    pub struct Gullies {
+        /// The distance between the largest gullies.
+        size: f64 [Kind::Number(LENGTH)],
+        /// From the deepest bed to the highest crest. A third of `size` is dramatic.
+        depth: f64 [Kind::Number(Limits::new(0.0, WIDTH.most, "m"))],
+    }
+    optional {
+        /// How often they branch into gullies of half the size.
+        octaves: u32 [Kind::Whole(Limits::new(1.0, 16.0, ""))] = 5,
+        /// Each octave's depth relative to the one before.
+        persistence: f64 [Kind::Number(Limits::new(0.0, 1.0, ""))] = 0.45,
+        /// The slope from which they have their full depth.
+        full_at: f64 [Kind::Number(Limits::new(0.1, 89.0, "°"))] = 25.0,
+        /// Pins the pattern, so that moving the step does not change it.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+    example "World(height: [Noise(size: 900, octaves: 2, range: (0, 330)), Gullies(size: 110, depth: 36)])"
+}
+
+impl Lower for Gullies {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let (frame, step) = (cx.frame(), ticks(self.size / 4.0));
+        let mut rises = [input; 2];
+        for (rise, by) in rises.iter_mut().zip([[step, 0], [0, step]]) {
+            let ahead = cx.shifted(frame, by);
+            let ahead = cx.above(ahead)?;
+            let difference = cx.math(Math::Subtract, &[ahead, input], &[]);
+            *rise = cx.affine(difference, 1.0 / metres(step), 0.0);
+        }
+        let slope = cx.math(Math::Length, &rises, &[]);
+        let stripes = self.stripes(cx, rises, slope)?;
+        let strength = cx.math(Math::Ramp, &[slope], &[0.0, libm::tan(self.full_at.to_radians())]);
+        let gullies = cx.math(Math::Multiply, &[stripes, strength], &[]);
+        Ok(cx.add(input, gullies))
+    }
+}
+
+impl Gullies {
+    /// The pattern at full depth, on ground with these rises, whose length is `slope`.
+    pub(super) fn stripes(&self, cx: &mut Context<'_>, rises: [Id; 2], slope: Id) -> Lowered<Id> {
+        // The ground steers twice as strongly as the first octave's sides do, whatever its slope.
+        // So the next octave branches off at some 25 degrees.
+        let weights = (0..self.octaves).fold(0.0, |sum, _| sum * self.persistence + 1.0);
+        let (half, period) = (self.depth / 2.0, cx.period_above().unwrap_or_default());
+        let pull = 7.0 * half / weights / self.size;
+        let steer = rises.map(|rise| cx.math(Math::Direction, &[rise, slope], &[pull]));
+        cx.source(3, Some(steer), |seed| {
+            let settings = Settings::new(seed)
+                .size(self.size)
+                .octaves(self.octaves)
+                .persistence(self.persistence)
+                .period(period);
+            Ok(Source {
+                octaves: Octaves::stripes(&settings, TICK, half)?,
+                offset: [0; 4],
+                bounds: Bounds::around([-half, half]),
+            })
+        })
+    }
+}
