@@ -159,6 +159,11 @@ impl World {
         self.0.source.problems(self.0.compiled.warnings.clone())
     }
 
+    /// Your own message about a part of the recipe, such as `/exports/0/file`, shown with its line.
+    pub fn problem(&self, path: &str, message: &str) -> Problem {
+        self.0.source.problems(vec![(path.to_owned(), message.to_owned())]).remove(0)
+    }
+
     /// What keeps the animation from looping seamlessly.
     pub fn loop_warnings(&self) -> Vec<Problem> {
         self.0.source.problems(loop_breaks(self.recipe()))

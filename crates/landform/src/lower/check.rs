@@ -73,7 +73,9 @@ pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> 
     }
     for (index, export) in recipe.exports.iter().enumerate() {
         found.extend(
-            export.misplaced().map(|message| (format!("/exports/{index}/file"), message.into())),
+            export
+                .mistake()
+                .map(|(param, message)| (format!("/exports/{index}/{param}"), message.into())),
         );
     }
     found.extend(repeats(

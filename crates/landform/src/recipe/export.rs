@@ -1,7 +1,8 @@
 //! Files that a recipe asks for. The crate `landform-export` writes them.
 
-use super::map::SAMPLES;
-use crate::schema::{AMOUNT, Kind, LENGTH, Limits, POSITION, choice, record};
+use super::{Recipe, Step};
+use crate::Error;
+use crate::schema::{AMOUNT, Kind, LENGTH, LENGTH_OR_NONE, Limits, POSITION, choice, record};
 
 choice! {
     /// Which way a normal map's green channel points.
@@ -13,15 +14,46 @@ choice! {
     }
 }
 
+choice! {
+    /// A program that terrain is made for.
+    pub enum Engine {
+        /// Unreal Engine's landscapes.
+        Unreal,
+        /// Unity's terrain.
+        Unity,
+        /// Godot, with or without Terrain3D.
+        Godot,
+        /// Blender.
+        Blender,
+    }
+}
+
+choice! {
+    /// How a GLB holds the recipe's scatter.
+    pub enum Trees {
+        /// With `EXT_mesh_gpu_instancing`, the smallest. Importers without it show one of each model.
+        Instanced,
+        /// As one node each, which every importer reads.
+        Nodes,
+        /// As one mesh for each model, which every importer reads and draws quickly.
+        Merged,
+        /// Not at all.
+        Omitted,
+    }
+}
+
+/// A map that is too wide for one file can still be cut into tiles.
+const SAMPLES: Limits = Limits::new(1.0, 1e9, "");
+
 record! {
-    /// One file to export. What it leaves out comes from `map`.
+    /// One file to export, or one set of them. What it leaves out comes from `map`.
     pub struct Export {
-        /// Its name within the output folder. The ending picks the format.
+        /// Its name within the output folder. The ending picks the format. With `engine`, a folder.
         file: String [Kind::Text],
     }
     optional {
-        /// `Height`, `Color`, `Hillshade`, `Normal`, `Slope`, `Band` or a field's name. By default
-        /// the height, or for a GIF the colour.
+        /// `Height`, `Color`, `Hillshade`, `Shaded`, `Normal`, `Slope`, `Band`, `Weights`, `Splat`,
+        /// `Terrarium` or a field's name. By default the height, or for a GIF or frames the colour.
         layer: Option<String> [Kind::Optional(&Kind::Text)] = None,
         /// The samples along each side, or (across, down).
         size: Option<[f64; 2]> [Kind::Optional(&Kind::PerAxis(SAMPLES))] = None,
@@ -31,15 +63,30 @@ record! {
         origin: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(POSITION))] = None,
         /// The values that become 0 and 65535 in a 16-bit file. By default the recipe's bounds.
         range: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(AMOUNT))] = None,
-        /// Multiplies the slopes of a normal map or a hillshade.
+        /// Cuts the map into files of this many samples a side, which share their edges.
+        tile: Option<u32> [Kind::Optional(&Kind::Whole(Limits::new(2.0, 1e6, "")))] = None,
+        /// (K, N) writes only the Kth of N shares of the tiles, counting from 1.
+        shard: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(SAMPLES))] = None,
+        /// Writes all that this program needs, and the numbers for its import dialog.
+        engine: Option<Engine> [Kind::Optional(&Engine::KIND)] = None,
+        /// Multiplies the slopes of a normal map or a hillshade, and the heights of an STL.
         strength: f64 [Kind::Number(Limits::new(0.0, 1e6, ""))] = 1.0,
         /// Which way a normal map's green points.
         convention: Convention [Convention::KIND] = Convention::OpenGl,
+        /// The height between the contours of a shaded map. 0 draws none. By default a round number
+        /// that suits the recipe's bounds.
+        contours: Option<f64> [Kind::Optional(&Kind::Number(LENGTH_OR_NONE))] = None,
+        /// The moment to show, instead of the recipe's.
+        time: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(-1e12, 1e12, "s")))] = None,
         /// Writes one loop of the animation in this many frames.
         frames: Option<u32> [Kind::Optional(&Kind::Whole(Limits::new(1.0, 1e4, "")))] = None,
         /// For a mesh, the most by which it may differ from any sample. Flat ground then takes few
         /// triangles.
         max_error: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e9, "m")))] = None,
+        /// How a GLB holds the scatter.
+        trees: Trees [Trees::KIND] = Trees::Instanced,
+        /// An STL's thickness under its lowest point. By default a fiftieth of its width.
+        base: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
     }
 }
 
@@ -50,19 +97,44 @@ impl Export {
         self.file.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
     }
 
-    /// Why its file is not a file within the output folder.
-    pub(crate) fn misplaced(&self) -> Option<&'static str> {
+    /// Checks one that was built in Rust, as reading a recipe would.
+    ///
+    /// # Errors
+    /// If a value is out of range, or the file would lie outside the output folder.
+    pub fn check(&self) -> crate::Result<()> {
+        let alone = Recipe::new(Vec::<Step>::new()).exports([self.clone()]);
+        let message = match Recipe::from_ron(&alone.to_ron()) {
+            Err(Error::Recipe(mut problems)) => Some(problems.remove(0).message),
+            _ => self.mistake().map(|(_, message)| message.to_owned()),
+        };
+        message.map_or(Ok(()), |message| Err(Error::Argument(message)))
+    }
+
+    /// The parameter that does not fit the others, and why.
+    pub(crate) fn mistake(&self) -> Option<(&'static str, &'static str)> {
         // Windows reads a colon as a drive, and drops spaces at the end of a name.
         let climbs = self.path_parts().any(|part| part.trim_matches(['.', ' ']).is_empty());
-        if climbs || self.file.starts_with(['/', '\\']) || self.file.contains(':') {
-            Some(
+        let is_whole = |pair: [f64; 2]| pair.iter().all(|number| number.fract() == 0.0);
+        Some(if climbs || self.file.starts_with(['/', '\\']) || self.file.find(':') == Some(1) {
+            (
+                "file",
                 "exports stay inside the output folder; use a name such as \"maps/height.png\", and choose the folder with --out-dir",
             )
-        } else if self.path_parts().next().is_none() || self.file.contains(char::is_control) {
-            Some("this is not a file name; write one such as \"height.png\"")
+        } else if self.file.contains(|c: char| c == ':' || c.is_control()) {
+            ("file", "a file's name cannot hold a colon or a control character; remove it")
+        } else if self.path_parts().next().is_none() && self.engine.is_none() {
+            ("file", "this is not a file name; write one such as \"height.png\"")
+        } else if self.size.is_some_and(|size| !is_whole(size)) {
+            ("size", "`size` counts samples, so it must be whole")
+        } else if self.range.is_some_and(|[low, high]| low >= high) {
+            ("range", "`range` is (lowest, highest), and the first must be less than the second")
+        } else if self.shard.is_some_and(|shard| !is_whole(shard) || shard[0] > shard[1]) {
+            ("shard", "a shard is K of N, in whole numbers, with K from 1 to N")
+        } else if self.shard.is_some() && self.tile.is_none() {
+            ("shard", "a shard is a share of the tiles; give `tile` too")
         } else {
-            None
-        }
+            return None;
+        })
     }
 
     /// Its path, in a form that is equal for two names of one file on any system.

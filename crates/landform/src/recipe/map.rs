@@ -3,9 +3,6 @@
 use crate::schema::{Kind, LENGTH, Limits, POSITION, record};
 use crate::{Grid, Result};
 
-/// The most samples along one side of a map.
-pub(super) const SAMPLES: Limits = Limits::new(1.0, 1e6, "");
-
 record! {
     /// The square that is shown and exported by default. The world goes on beyond it.
     pub struct Map {}
@@ -15,7 +12,7 @@ record! {
         /// Its width, from the first sample to the last.
         extent: f64 [Kind::Number(LENGTH)] = 4096.0,
         /// The samples along each side.
-        size: u32 [Kind::Whole(Limits::new(2.0, SAMPLES.most, ""))] = 1025,
+        size: u32 [Kind::Whole(Limits::new(2.0, 1e9, ""))] = 1025,
         /// For a world whose period is `extent`: the last sample stops one spacing short, so that
         /// pictures of any size tile with no doubled edge.
         wrap: bool [Kind::Flag] = false,

@@ -28,9 +28,9 @@ mod source;
 pub use crate::steps::public::*;
 pub use band::{Band, Condition};
 pub use color::Color;
-pub use export::{Convention, Export};
+pub use export::{Convention, Engine, Export, Trees};
 pub use map::Map;
-pub use scatter::Scatter;
+pub use scatter::{Scatter, Shape};
 pub(crate) use source::Source;
 
 use crate::schema::{AMOUNT, Description, IntoParam, Kind, Limits, Typed, record};

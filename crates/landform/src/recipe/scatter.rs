@@ -1,6 +1,25 @@
 //! Things that stand on the ground.
 
-use crate::schema::{FRACTION, HEIGHT, Kind, Limits, STEEPNESS, record};
+use super::Color;
+use crate::schema::{FRACTION, HEIGHT, Kind, Limits, STEEPNESS, choice, record};
+
+choice! {
+    /// The built-in model that the viewer and a GLB show for a [`Scatter`].
+    pub enum Shape {
+        /// A pointed tree, some 16 m tall.
+        Conifer,
+        /// A round tree, some 12 m tall.
+        Broadleaf,
+        /// A palm, some 10 m tall.
+        Palm,
+        /// A shrub, some 2 m tall.
+        Bush,
+        /// A cactus, some 5 m tall.
+        Cactus,
+        /// A boulder, some 3 m wide.
+        Rock,
+    }
+}
 
 record! {
     /// One kind of thing that stands on the ground, such as pines or boulders.
@@ -25,12 +44,16 @@ record! {
         steeper_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
         /// Only flatter than this.
         flatter_than: Option<f64> [Kind::Optional(&Kind::Number(STEEPNESS))] = None,
-        /// It can also stand below sea level.
+        /// It can also stand in the sea, lakes and rivers.
         underwater: bool [Kind::Flag] = false,
         /// The least and the greatest scale of an instance.
         scale: [f64; 2] [Kind::Pair(Limits::new(1e-3, 1e3, ""))] = [0.8, 1.2],
         /// How many models there are to choose from.
         variants: u32 [Kind::Whole(Limits::new(1.0, 65536.0, ""))] = 1,
+        /// Its model in the viewer and in a GLB. By default it is guessed from the name.
+        shape: Option<Shape> [Kind::Optional(&Shape::KIND)] = None,
+        /// The colour of that model's leaves or stone.
+        color: Option<Color> [Kind::Optional(&Kind::Color)] = None,
         /// Takes the place of `name` in deciding where instances stand.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }

@@ -88,6 +88,9 @@ impl<'de> DeserializeSeed<'de> for Expected<'_> {
                 deserializer.deserialize_struct(description.name, &[], self)
             }
             Kind::Step | Kind::Choice(_) => deserializer.deserialize_enum("Step", &[], self),
+            Kind::Optional(kind @ (Kind::Record(_) | Kind::Choice(_))) => {
+                Expected(kind).deserialize(deserializer)
+            }
             _ => deserializer.deserialize_any(self),
         }
     }

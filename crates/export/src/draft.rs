@@ -1,0 +1,128 @@
+//! Files that appear whole or not at all.
+
+use crate::{Error, Result};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+const PREFIX: &str = ".landform-";
+const SUFFIX: &str = ".part";
+
+/// A hidden file beside its target. It takes the target's place when it is committed, and is
+/// removed if it is dropped.
+pub(crate) struct Draft {
+    file: BufWriter<File>,
+    hidden: TempPath,
+    target: PathBuf,
+    /// Encoders write their last bytes as they are dropped, where they cannot report an error.
+    failure: Option<io::Error>,
+}
+
+impl Draft {
+    pub fn new(target: &Path) -> io::Result<Self> {
+        let folder = folder_of(target);
+        fs::create_dir_all(folder)?;
+        let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+        let (file, hidden) = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .suffix(SUFFIX)
+            .make_in(folder, create)?
+            .into_parts();
+        // Both are a courtesy, which some file systems do not offer.
+        let _ = file.try_lock();
+        if let Ok(old) = fs::metadata(target) {
+            let _ = file.set_permissions(old.permissions());
+        }
+        let file = BufWriter::with_capacity(1 << 16, file);
+        Ok(Self { file, hidden, target: target.to_owned(), failure: None })
+    }
+
+    /// Where what was written so far can be read.
+    pub fn finish(&mut self) -> io::Result<&Path> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.file.flush()?;
+        let _ = self.file.get_ref().unlock();
+        Ok(&self.hidden)
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        self.finish()?;
+        drop(self.file);
+        Ok(self.hidden.persist(&self.target)?)
+    }
+
+    /// The system's own error, which says more than an encoder's report of it.
+    pub fn explain(&mut self, reported: io::Error) -> io::Error {
+        self.failure.take().unwrap_or(reported)
+    }
+
+    fn watch<T>(
+        &mut self,
+        act: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        act(&mut self.file).inspect_err(|error| {
+            if error.kind() != io::ErrorKind::Interrupted {
+                self.failure.get_or_insert_with(|| io::Error::new(error.kind(), error.to_string()));
+            }
+        })
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.watch(|file| file.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.watch(Write::flush)
+    }
+}
+
+impl Seek for Draft {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.watch(|file| file.seek(to))
+    }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Removes the drafts that killed runs left in a folder. Those of a live run are locked or fresh.
+pub(crate) fn sweep(folder: &Path) {
+    let is_abandoned = |path: &Path| -> Option<bool> {
+        let file = File::open(path).ok()?;
+        let age = file.metadata().ok()?.modified().ok()?.elapsed().ok()?;
+        Some(age.as_secs() > 600 && file.try_lock().is_ok())
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_draft =
+            name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        if is_draft && is_abandoned(&entry.path()) == Some(true) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Writes a file so that it is either whole or as it was, even if the power fails. A link is
+/// followed, and a missing folder is made.
+///
+/// # Errors
+/// If it cannot be written, or is read-only.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        if fs::metadata(path).is_ok_and(|old| old.permissions().readonly() || !old.is_file()) {
+            return Err(io::Error::other(
+                "it is read-only, or not a plain file; choose another name",
+            ));
+        }
+        let mut draft = Draft::new(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
+        draft.write_all(bytes)?;
+        draft.finish()?;
+        draft.file.get_ref().sync_all()?;
+        draft.commit()
+    };
+    write().map_err(Error::writing(path))
+}

@@ -1,0 +1,61 @@
+//! What can go wrong.
+
+use std::path::{Path, PathBuf};
+
+/// Why an export failed. Each displays what, where and how to mend it.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The world refused, or one of the recipe's `exports` has a mistake.
+    #[error(transparent)]
+    World(landform::Error),
+    /// What was asked for cannot be done.
+    #[error("{0}")]
+    Request(String),
+    /// A file could not be written. What stood there before is as it was.
+    #[error("cannot write {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system or the encoder said.
+        cause: std::io::Error,
+    },
+    /// The caller's progress function asked to stop.
+    #[error("cancelled; no file was left half written")]
+    Cancelled,
+}
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        |cause| Self::Write { path: path.to_owned(), cause }
+    }
+}
+
+impl From<landform::Error> for Error {
+    fn from(error: landform::Error) -> Self {
+        match error {
+            landform::Error::Cancelled => Self::Cancelled,
+            landform::Error::Argument(message) => Self::Request(message),
+            other => Self::World(other),
+        }
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and `main` show.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+/// Returns an [`Error::Request`] with the formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::Error::Request(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;

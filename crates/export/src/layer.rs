@@ -1,0 +1,144 @@
+//! What a file shows.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::format::Format;
+use landform::recipe::Export;
+use landform::{Channel, World};
+
+/// The bands in one packed weight map.
+pub(crate) const PACKED: usize = 4;
+
+const NAMES: [&str; 9] =
+    ["height", "color", "hillshade", "shaded", "normal", "band", "weights", "splat", "terrarium"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Layer {
+    Value(Channel),
+    Color,
+    Hillshade,
+    Shaded,
+    Normal,
+    Band,
+    /// One band's share of 255.
+    Weight(usize),
+    /// Those of four bands, from this one on.
+    Splat(usize),
+    Terrarium,
+    /// The format itself says what it holds.
+    Whole,
+}
+
+impl Layer {
+    /// The layer of each file that an export stands for, and what it adds to that file's name.
+    pub fn choose(world: &World, export: &Export, format: Format) -> Result<Vec<(Self, String)>> {
+        let alone = |layer| Ok(vec![(layer, String::new())]);
+        let Some(asked) = export.layer.as_deref() else {
+            let moves = format == Format::Gif || format == Format::Png && export.frames.is_some();
+            return alone(match format.holds_values() {
+                true if moves => Self::Color,
+                true => Self::Value(Channel::Height),
+                false => Self::Whole,
+            });
+        };
+        let name = resolve(world, asked)?;
+        if !format.holds_values() {
+            let fits = match format {
+                Format::Tmx => name == "band",
+                _ => format.is_mesh() && matches!(name, "height" | "color"),
+            };
+            if !fits {
+                refuse!("this format has no choice of layer; leave `layer` out");
+            }
+            return alone(Self::Whole);
+        }
+        let (bands, as_bytes) = (world.bands(), matches!(format, Format::Png | Format::Gif));
+        let layer = match name {
+            _ if world.fields().any(|field| field == name) => {
+                Self::Value(Channel::Field(name.into()))
+            }
+            "band" if as_bytes && bands.len() <= 256 => Self::Band,
+            "band" if format.is_coded() => {
+                refuse!("band indices need .r32, .tif, .npy, .asc, or for up to 256 bands .png")
+            }
+            "band" => Self::Value(Channel::Band),
+            "weights" => {
+                let layer = |band| {
+                    if as_bytes { Self::Weight(band) } else { Self::Value(Channel::Weight(band)) }
+                };
+                return Ok((0..).map(layer).zip(band_suffixes(world)).collect());
+            }
+            _ if !format.holds_pictures() => {
+                refuse!(
+                    "the layer `{name}` is a picture, which this format cannot hold; use .png or .tif"
+                )
+            }
+            "splat" | "terrarium" if format == Format::Gif => {
+                refuse!("a GIF's palette would spoil `{name}`; use .png")
+            }
+            "splat" if bands.len() > PACKED => {
+                let files = 0..bands.len().div_ceil(PACKED);
+                return Ok(files
+                    .map(|file| (Self::Splat(file * PACKED), format!("_{file}")))
+                    .collect());
+            }
+            "splat" => Self::Splat(0),
+            "hillshade" => Self::Hillshade,
+            "shaded" => Self::Shaded,
+            "normal" => Self::Normal,
+            "terrarium" => Self::Terrarium,
+            _ => Self::Color,
+        };
+        alone(layer)
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Value(Channel::Field(name)) => name,
+            Self::Value(Channel::Band) | Self::Band => "band",
+            Self::Value(Channel::Weight(_)) | Self::Weight(_) => "weights",
+            Self::Value(_) | Self::Whole => "height",
+            Self::Color => "color",
+            Self::Hillshade => "hillshade",
+            Self::Shaded => "shaded",
+            Self::Normal => "normal",
+            Self::Splat(_) => "splat",
+            Self::Terrarium => "terrarium",
+        }
+    }
+}
+
+/// A field of exactly that name comes first, so that a new layer never hides one.
+fn resolve<'a>(world: &'a World, asked: &str) -> Result<&'a str> {
+    let plain = asked.trim().to_lowercase().replace("colour", "color").replace('-', "_");
+    let known = || NAMES.into_iter().chain(world.fields().filter(|&name| name != "height"));
+    let exact = world.fields().find(|&name| name == asked);
+    if let Some(name) = exact.or_else(|| known().find(|name| name.to_lowercase() == plain)) {
+        return Ok(name);
+    }
+    match known().find(|name| strsim::damerau_levenshtein(name, &plain) <= 2) {
+        Some(near) => refuse!("no layer or field is called {asked:?}; did you mean {near:?}?"),
+        None => refuse!(
+            "no layer or field is called {asked:?}; choose from {}",
+            known().map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+/// Each band's name as the end of a file's name: safe on any system, and unlike the others.
+pub(crate) fn band_suffixes(world: &World) -> Vec<String> {
+    let mut taken = std::collections::BTreeSet::new();
+    let suffix = |(index, band): (usize, &landform::recipe::Band)| {
+        let safe = band
+            .name
+            .chars()
+            .take(40)
+            .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+        let mut suffix = format!("_{}", safe.collect::<String>());
+        while !taken.insert(suffix.to_lowercase()) {
+            suffix += &format!("_{index}");
+        }
+        suffix
+    };
+    world.bands().iter().enumerate().map(suffix).collect()
+}

@@ -1,0 +1,36 @@
+//! Writes a [`World`](landform::World) as heightmaps, textures and meshes that engines take as they
+//! are. `docs/export.md` describes the formats.
+//!
+//! ```
+//! use landform::{World, recipe::Export};
+//! use landform_export::Exporter;
+//!
+//! let world = World::from_ron("World(height: [Noise(size: 900, range: (0, 300))])")?;
+//! # let folder = tempfile::tempdir()?;
+//! let exports = [Export::new("height.png").size(129.0), Export::new("land.glb").size(65.0)];
+//! let report = Exporter::new(&world, &folder).run(&exports)?;
+//! assert_eq!(report.written.len(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod draft;
+mod engine;
+mod error;
+mod exporter;
+mod format;
+mod guard;
+mod layer;
+mod model;
+mod output;
+mod pixels;
+mod plan;
+mod sidecar;
+mod strips;
+mod writers;
+
+pub use draft::write_whole;
+pub use error::{Error, Result};
+pub use exporter::{Evaluator, Exporter, Report};
+pub use model::Model;

@@ -1,0 +1,171 @@
+//! From rows of channels to a layer's codes and colours.
+
+use crate::format::Format;
+use crate::layer::{Layer, PACKED};
+use crate::output::Output;
+use crate::strips::{Row, normal};
+use landform::World;
+use landform::recipe::Convention;
+
+/// Towards a sun in the north-west, 45° up.
+const SUN: [f32; 3] = [-0.5, std::f32::consts::FRAC_1_SQRT_2, -0.5];
+
+pub(crate) struct Painter<'a> {
+    output: &'a Output,
+    bands: usize,
+    opaque: bool,
+    contours: f32,
+    bytes: Vec<u8>,
+    /// How many values lay outside the range.
+    pub clipped: u64,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(world: &World, output: &'a Output) -> Self {
+        let colors = world.bands().iter().map(|band| band.color);
+        let mut colors = colors.chain(world.recipe().gradient.iter().map(|stop| stop.1));
+        let [least, most] = world.bounds();
+        Self {
+            output,
+            bands: world.bands().len(),
+            opaque: colors.all(|color| color.0[3] == 255),
+            contours: output
+                .export
+                .contours
+                .unwrap_or_else(|| round_step(f64::from(most - least) / 40.0))
+                as f32,
+            bytes: Vec::new(),
+            clipped: 0,
+        }
+    }
+
+    /// The bytes of one pixel of a picture.
+    pub fn depth(&self) -> usize {
+        match self.output.layer {
+            Layer::Color if !self.opaque => 4,
+            Layer::Splat(_) => PACKED,
+            Layer::Color | Layer::Shaded | Layer::Normal | Layer::Terrarium => 3,
+            _ => 1,
+        }
+    }
+
+    /// A row of values as 16-bit codes, each turned to bytes by `order`.
+    pub fn codes(&mut self, row: Row<'_>, order: impl Fn(u16) -> [u8; 2]) -> &[u8] {
+        /// Adding this leaves the nearest whole number in the lowest bits, which vectorises.
+        const SHIFT: f64 = (3u64 << 51) as f64;
+        /// Takes a tie upwards, not to the even side.
+        const NUDGE: f64 = 1e-10;
+        let ([low, high], values) = (self.output.range.unwrap_or([0.0, 1.0]), row.channel(0));
+        if self.output.export.range.is_some() {
+            let outside = |value: &&f32| **value < low as f32 || **value > high as f32;
+            self.clipped += values.iter().filter(outside).count() as u64;
+        }
+        let scale = if high > low { 65535.0 / (high - low) } else { 0.0 };
+        self.bytes.resize(2 * values.len(), 0);
+        for (bytes, &value) in self.bytes.as_chunks_mut().0.iter_mut().zip(values) {
+            let code = ((f64::from(value) - low) * scale + NUDGE).clamp(0.0, 65535.0);
+            *bytes = order((code + SHIFT).to_bits() as u16);
+        }
+        &self.bytes
+    }
+
+    /// A row of a picture, with [`Self::depth`] bytes for each pixel.
+    pub fn picture(&mut self, row: Row<'_>) -> &[u8] {
+        let (export, depth) = (&self.output.export, self.depth());
+        let scale = (export.strength / self.output.grid.spacing()) as f32;
+        let mut bytes = std::mem::take(&mut self.bytes);
+        bytes.clear();
+        match self.output.layer {
+            Layer::Color if depth == 3 => {
+                bytes.extend(row.colors(0).flat_map(|[r, g, b, _]| [r, g, b]))
+            }
+            Layer::Color => bytes.extend(row.colors(0).flatten()),
+            Layer::Hillshade => bytes.extend(row.rises().map(|rises| byte(light(rises, scale)))),
+            Layer::Shaded => self.shaded(row, scale, &mut bytes),
+            Layer::Normal => {
+                let green = if export.convention == Convention::DirectX { 1.0 } else { -1.0 };
+                let normals = row.rises().map(|rises| normal(rises, scale));
+                bytes
+                    .extend(normals.flat_map(|[x, y, z]| {
+                        [x, z * green, y].map(|part| byte(part * 0.5 + 0.5))
+                    }));
+            }
+            Layer::Band => bytes.extend(row.channel(0).iter().map(|&band| band as u8)),
+            Layer::Weight(band) => bytes
+                .extend((0..row.channel(0).len()).flat_map(|at| self.shares::<1>(row, at, band))),
+            Layer::Splat(first) => {
+                bytes.extend(
+                    (0..row.channel(0).len()).flat_map(|at| self.shares::<PACKED>(row, at, first)),
+                );
+            }
+            Layer::Terrarium => {
+                for &height in row.channel(0) {
+                    let code = ((f64::from(height) + 32768.0) * 256.0).round();
+                    self.clipped += u64::from(!(0.0..16_777_216.0).contains(&code));
+                    bytes.extend(&(code.clamp(0.0, 16_777_215.0) as u32).to_be_bytes()[1..]);
+                }
+            }
+            Layer::Value(_) | Layer::Whole => {
+                debug_assert_eq!(self.output.format, Format::Gif);
+                bytes.extend(self.codes(row, u16::to_be_bytes).iter().step_by(2));
+            }
+        }
+        self.bytes = bytes;
+        &self.bytes
+    }
+
+    /// Some bands' shares of 255. Rounding their running total makes all bands sum to exactly that.
+    fn shares<const N: usize>(&self, row: Row<'_>, at: usize, first: usize) -> [u8; N] {
+        let mut total = (0..first).fold(0.0, |total, band| total + row.channel(band)[at]);
+        std::array::from_fn(|index| {
+            let (band, before) = (first + index, byte(total));
+            total = if band + 1 < self.bands { total + row.channel(band)[at] } else { 1.0 };
+            byte(total) - before
+        })
+    }
+
+    fn shaded(&self, row: Row<'_>, scale: f32, bytes: &mut Vec<u8>) {
+        const INK: [f32; 3] = [0.30, 0.20, 0.10];
+        let ground = row.channel(0).iter().zip(row.channel(6));
+        for (((&height, &water), rises), color) in ground.zip(row.rises()).zip(row.colors(1)) {
+            let relief = 0.38 + 0.62 * light(rises, scale) / SUN[1];
+            let (shade, ink) = match water > 0.0 {
+                true => (0.85 + 0.15 * relief, 0.0),
+                false => (relief, self.contour(height, rises)),
+            };
+            bytes.extend([0, 1, 2].map(|channel| {
+                let lit = f32::from(color[channel]) / 255.0 * shade;
+                byte(lit + (INK[channel] - lit) * ink)
+            }));
+        }
+    }
+
+    /// How much of a pixel a contour covers. Every fifth is bold, and crowded ones fade.
+    fn contour(&self, height: f32, [east, south]: [f32; 2]) -> f32 {
+        let rise = (east * east + south * south).sqrt();
+        if self.contours <= 0.0 || rise <= 0.0 {
+            return 0.0;
+        }
+        let nearest = (height / self.contours).round();
+        let pixels = (height - nearest * self.contours).abs() / rise;
+        let (strength, apart) = if nearest % 5.0 == 0.0 { (0.6, 5.0) } else { (0.3, 1.0) };
+        strength
+            * (1.0 - pixels).clamp(0.0, 1.0)
+            * (apart * self.contours / rise / 2.0 - 0.5).clamp(0.0, 1.0)
+    }
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+fn light(rises: [f32; 2], scale: f32) -> f32 {
+    let [x, y, z] = normal(rises, scale);
+    (x * SUN[0] + y * SUN[1] + z * SUN[2]).clamp(0.0, 1.0)
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+fn round_step(least: f64) -> f64 {
+    let power = libm::exp10(libm::log10(least.max(1e-9)).floor());
+    [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= least).unwrap_or(10.0) * power
+}

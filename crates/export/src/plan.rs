@@ -1,0 +1,123 @@
+//! From an export to the files that it stands for.
+
+use crate::error::refuse;
+use crate::format::Format;
+use crate::layer::Layer;
+use crate::output::Output;
+use crate::{Result, engine};
+use landform::recipe::{Export, Map};
+use landform::{Grid, World};
+use std::path::Path;
+use std::sync::Arc;
+
+/// More files than this in one run are a slip, or work for several shards.
+pub(crate) const MOST_FILES: usize = 250_000;
+const GIF_FRAMES: u32 = 48;
+
+/// The samples that an export asks for.
+pub(crate) fn grid(map: &Map, export: &Export) -> Result<Grid> {
+    // A map that wraps has as many cells as samples.
+    let spare = if map.wrap { 0.0 } else { 1.0 };
+    let size = match (export.size, export.spacing) {
+        (Some(size), _) => size,
+        (None, Some(spacing)) => [((map.extent / spacing).round() + spare).max(1.0); 2],
+        (None, None) => [map.size.into(); 2],
+    };
+    let cells = size.map(|samples| samples - spare);
+    let spacing = export.spacing.unwrap_or(map.extent / cells[0].max(1.0));
+    let centred = [0, 1].map(|axis| map.center[axis] - cells[axis] * spacing / 2.0);
+    Ok(Grid::new(export.origin.unwrap_or(centred), spacing, size.map(|samples| samples as usize))?)
+}
+
+pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<Vec<Output>> {
+    export.check()?;
+    if let Some(engine) = export.engine {
+        return engine::outputs(world, export, engine, folder);
+    }
+    let path = export.path_parts().fold(folder.to_owned(), |path, part| path.join(part));
+    let name = export.path_parts().last().unwrap_or_default();
+    let (format, whole) = (Format::of(name)?, grid(&world.recipe().map, export)?);
+    let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
+    let (layers, tiles, moments) = (
+        Layer::choose(world, export, format)?,
+        tiles(&whole, export)?,
+        moments(world, export, format),
+    );
+    if layers.len().saturating_mul(tiles.len()).saturating_mul(moments.len()) > MOST_FILES {
+        refuse!("this is more than {MOST_FILES} files; use larger tiles, fewer frames or --shard");
+    }
+    if format == Format::Stl && export.strength == 0.0 {
+        refuse!("a `strength` of 0 leaves an STL with no relief; use 1 for true heights");
+    }
+
+    let (export, tileset) = (Arc::new(export.clone()), format!("{stem}_tiles.png"));
+    let mut outputs = Vec::new();
+    for (layer, suffix) in layers {
+        let range = match &layer {
+            Layer::Value(channel) => {
+                let bounds = world.sampler(std::slice::from_ref(channel))?.bounds()[0];
+                Some(export.range.unwrap_or(bounds.map(shortest)))
+            }
+            _ => None,
+        };
+        for (times, frame) in &moments {
+            for &(grid, tile) in &tiles {
+                format.check_size(grid.size(), export.max_error.is_some())?;
+                let place = tile.map(|[x, y]| format!("_x{x}_y{y}")).unwrap_or_default();
+                outputs.push(Output {
+                    path: path.with_file_name(format!("{stem}{suffix}{frame}{place}.{ending}")),
+                    format,
+                    layer: layer.clone(),
+                    grid,
+                    tile,
+                    times: times.clone(),
+                    range,
+                    south_first: false,
+                    text: if format == Format::Tmx { tileset.clone() } else { String::new() },
+                    export: Arc::clone(&export),
+                });
+            }
+        }
+    }
+    if let Some(first) = outputs.first().filter(|_| format == Format::Tmx) {
+        let path = path.with_file_name(tileset);
+        outputs.push(Output { path, format: Format::Tileset, tile: None, ..first.clone() });
+    }
+    Ok(outputs)
+}
+
+/// The decimal that an `f32` prints as, so that a bound of 0.1 is recorded as 0.1.
+pub(crate) fn shortest(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
+/// This shard's tiles. They are dealt out in turn, so that land and sea are shared evenly.
+fn tiles(whole: &Grid, export: &Export) -> Result<Vec<(Grid, Option<[usize; 2]>)>> {
+    let Some(side) = export.tile.map(|side| side as usize) else { return Ok(vec![(*whole, None)]) };
+    let [across, down] = whole.size().map(|samples| (samples - 1).div_ceil(side - 1).max(1) as u64);
+    let [shard, shards] = export.shard.unwrap_or([1.0; 2]);
+    let tile = |index: u64| {
+        let place = [index % across, index / across].map(|index| index as usize);
+        let first = place.map(|index| index * (side - 1));
+        let size = [0, 1].map(|axis| side.min(whole.size()[axis] - first[axis]));
+        Ok((whole.window(first.map(|index| index as i64), size)?, Some(place)))
+    };
+    (shard as u64 - 1..across * down)
+        .step_by(shards as usize)
+        .take(MOST_FILES + 1)
+        .map(tile)
+        .collect()
+}
+
+/// For each file of an animation, its frames' times and what it adds to the name.
+fn moments(world: &World, export: &Export, format: Format) -> Vec<(Vec<f64>, String)> {
+    let recipe = world.recipe();
+    let usual = if format == Format::Gif && recipe.is_animated() { GIF_FRAMES } else { 1 };
+    let (start, frames) = (export.time.unwrap_or(recipe.time), export.frames.unwrap_or(usual));
+    let times =
+        (0..frames).map(|frame| start + recipe.duration * f64::from(frame) / f64::from(frames));
+    if format == Format::Gif || export.frames.is_none() {
+        return vec![(times.collect(), String::new())];
+    }
+    times.enumerate().map(|(frame, time)| (vec![time], format!("_{frame:04}"))).collect()
+}

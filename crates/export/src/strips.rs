@@ -1,0 +1,91 @@
+//! A grid's samples on their way from one evaluation to several writers, a few rows at a time.
+
+use landform::Grid;
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+/// Some whole rows of each channel.
+#[derive(Default)]
+pub(crate) struct Strip {
+    pub planes: Vec<Vec<f32>>,
+    pub rows: usize,
+    /// 1 if there is one more sample on each side, else 0.
+    pub border: usize,
+}
+
+impl Strip {
+    /// How many rows keep a strip within the cache, or at least within a few MiB.
+    pub fn rows_for(grid: &Grid, channels: usize) -> usize {
+        let samples = ((1 << 21) / channels.max(4)).max(1 << 12);
+        (samples / grid.size()[0]).max(1)
+    }
+}
+
+/// One writer's end: the rows from north to south, of each frame in turn.
+pub(crate) struct Rows {
+    strips: Receiver<Arc<Strip>>,
+    /// The plane of each of the writer's channels.
+    planes: Vec<usize>,
+    width: usize,
+    strip: Arc<Strip>,
+    next: usize,
+}
+
+/// One row of a writer's channels.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    rows: &'a Rows,
+    start: usize,
+}
+
+impl Rows {
+    pub fn new(strips: Receiver<Arc<Strip>>, planes: Vec<usize>, width: usize) -> Self {
+        Self { strips, planes, width, strip: Arc::default(), next: 0 }
+    }
+
+    /// An error means that the evaluation has stopped, and knows why.
+    pub fn take(&mut self) -> io::Result<Row<'_>> {
+        if self.next == self.strip.rows {
+            // Let go first, so that its memory can be used again.
+            self.strip = Arc::default();
+            (self.strip, self.next) = (self.strips.recv().map_err(io::Error::other)?, 0);
+        }
+        let border = self.strip.border;
+        let start = (self.next + border) * (self.width + 2 * border) + border;
+        self.next += 1;
+        Ok(Row { rows: self, start })
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn channel(self, index: usize) -> &'a [f32] {
+        self.from(index, self.start)
+    }
+
+    fn from(self, index: usize, start: usize) -> &'a [f32] {
+        &self.rows.strip.planes[self.rows.planes[index]][start..][..self.rows.width]
+    }
+
+    /// The sRGB bytes of the four channels from `first` on.
+    pub fn colors(self, first: usize) -> impl Iterator<Item = [u8; 4]> + 'a {
+        let [red, green, blue, alpha] = [0, 1, 2, 3].map(|index| self.channel(first + index));
+        (0..red.len()).map(|i| {
+            landform::recipe::Color::from_channels([red[i], green[i], blue[i], alpha[i]]).0
+        })
+    }
+
+    /// How much the first channel rises for each sample east and south. It needs the border.
+    pub fn rises(self) -> impl Iterator<Item = [f32; 2]> + 'a {
+        let [[east, west], [south, north]] = [1, self.rows.width + 2]
+            .map(|step| [self.start + step, self.start - step].map(|at| self.from(0, at)));
+        (0..east.len()).map(|i| [(east[i] - west[i]) / 2.0, (south[i] - north[i]) / 2.0])
+    }
+}
+
+/// The unit normal of ground with these rises, each times `scale`.
+pub(crate) fn normal(rises: [f32; 2], scale: f32) -> [f32; 3] {
+    let [east, south] = rises.map(|rise| (rise * scale).clamp(-1e18, 1e18));
+    let up = 1.0 / (east * east + south * south + 1.0).sqrt();
+    [0.0 - east * up, up, 0.0 - south * up]
+}
