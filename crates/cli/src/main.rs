@@ -1,2 +1,56 @@
-//! x
-fn main() {}
+//! The `landform` command: arguments and printing.
+
+mod args;
+mod export;
+mod inspect;
+mod pictures;
+mod presets;
+mod terminal;
+mod values;
+
+use anyhow::Result;
+use args::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    if error.is::<terminal::ClosedPipe>() {
+        return ExitCode::SUCCESS;
+    }
+    terminal::error(&error);
+    if terminal::was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
+}
+
+fn run(Arguments { command, shared }: Arguments) -> Result<()> {
+    if let Some(threads) = shared.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    let load = |recipe: &std::path::Path| presets::load(recipe, &shared);
+    match command {
+        None => pictures::first_look(&load("island".as_ref())?),
+        Some(Command::View { recipe, look }) => pictures::view(&load(&recipe)?, &look),
+        Some(Command::Render(render)) => pictures::render(&load(&render.recipe)?.world, &render),
+        Some(Command::Seeds { recipe, output, count, size }) => {
+            pictures::seeds(&load(&recipe)?.world, &output, count, size)
+        }
+        Some(Command::Export(export)) => {
+            export::run(&load(&export.recipe)?.world, &export, &shared)
+        }
+        Some(Command::Check { recipes }) => inspect::check(&recipes, load),
+        Some(Command::Sample { recipe, position, json }) => {
+            inspect::sample(&load(&recipe)?.world, position, json)
+        }
+        Some(Command::Shader(shader)) => inspect::shader(&load(&shader.recipe)?.world, &shader),
+        Some(Command::New { file, preset }) => presets::create(&file, &preset, &shared),
+        Some(Command::Presets) => presets::list(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "landform", &mut script);
+            terminal::print(String::from_utf8_lossy(&script))
+        }
+    }
+}

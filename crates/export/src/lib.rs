@@ -34,3 +34,4 @@ pub use draft::write_whole;
 pub use error::{Error, Result};
 pub use exporter::{Evaluator, Exporter, Report};
 pub use model::Model;
+pub use plan::usual_exports;

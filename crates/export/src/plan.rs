@@ -14,6 +14,23 @@ use std::sync::Arc;
 pub(crate) const MOST_FILES: usize = 250_000;
 const GIF_FRAMES: u32 = 48;
 
+/// The recipe's `exports`. If it lists none: its heights and colours, and unless it is a texture
+/// a shaded map and a mesh.
+pub fn usual_exports(world: &World) -> Vec<Export> {
+    let recipe = world.recipe();
+    if !recipe.exports.is_empty() {
+        return recipe.exports.clone();
+    }
+    let mesh = Export::new("terrain.glb").size(f64::from(recipe.map.size.min(2049)));
+    let usual = [
+        Export::new("height.png"),
+        Export::new("color.png").layer("Color"),
+        Export::new("shaded.png").layer("Shaded"),
+        mesh.max_error(recipe.map.extent / 4096.0),
+    ];
+    usual[..if recipe.map.flat { 2 } else { 4 }].to_vec()
+}
+
 /// The samples that an export asks for.
 pub(crate) fn grid(map: &Map, export: &Export) -> Result<Grid> {
     // A map that wraps has as many cells as samples.

@@ -1,6 +1,6 @@
 //! A world as GLSL.
 
-use crate::erosion::Bake;
+use crate::erosion::{Bake, Cache};
 use crate::error::require;
 use crate::grid::locate_area;
 use crate::program::{Glsl, Output, Program, Reader};
@@ -102,6 +102,15 @@ pub struct ShaderData {
 }
 
 impl World {
+    /// A stand-in for this world that never waits for a bake. It has those of `data`, which must
+    /// come from this world, and elsewhere shows the land as it is before `Erode`, as a shader does.
+    #[must_use]
+    pub fn preview(&self, data: &ShaderData) -> Self {
+        let mut loader = self.loader();
+        loader.assets.bakes = Arc::new(Cache::fixed(data.bakes.clone()));
+        self.variant_by(loader)
+    }
+
     /// The rasters, and no bakes. It takes no time.
     pub fn unbaked_shader_data(&self) -> ShaderData {
         let mut data = ShaderData::default();

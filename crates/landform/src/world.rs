@@ -104,6 +104,11 @@ impl World {
             .expect("no check depends on the seed or the time")
     }
 
+    pub(crate) fn variant_by(&self, loader: Loader) -> Self {
+        Self::build(self.recipe().clone(), Arc::clone(&self.0.source), loader, self.0.isa)
+            .expect("no check depends on the bakes")
+    }
+
     /// The same recipe with another seed. Nothing is parsed again.
     #[must_use]
     pub fn with_seed(&self, seed: u64) -> Self {

@@ -14,6 +14,8 @@ type Key = (u64, [i64; 2]);
 pub(crate) struct Cache {
     budget: u64,
     shelf: Mutex<Shelf>,
+    /// For a preview, the only bakes that it ever has.
+    pub fixed: Option<Vec<Arc<Bake>>>,
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +42,11 @@ impl Default for Cache {
 
 impl Cache {
     pub fn new(mib: u32) -> Self {
-        Self { budget: u64::from(mib) << 20, shelf: Mutex::default() }
+        Self { budget: u64::from(mib) << 20, shelf: Mutex::default(), fixed: None }
+    }
+
+    pub fn fixed(bakes: Vec<Arc<Bake>>) -> Self {
+        Self { fixed: Some(bakes), ..Self::new(0) }
     }
 
     /// `make` must not use `rayon`: this thread could then steal a job that waits for the bake.

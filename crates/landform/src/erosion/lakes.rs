@@ -62,11 +62,25 @@ pub(super) fn hollow_out(level: &Level, heights: &mut Plane, share: f32, seed: u
             basins.push((middle, radius, radius * (0.07 + 1.3 * max(fall, 0.0))));
         }
     }
+    let above_river = |cell: usize| {
+        let mut way = std::iter::successors(Some(cell), |&cell| drainage.receiver(cell));
+        let river = way.find(|&cell| drainage.cells[cell] as f32 * cell_area > 4e4);
+        heights[cell] - river.map_or(0.0, |river| heights[river])
+    };
+    let (mut cuts, bays) = (Plane::filled(level.size(), 0.0), level.noise(seed.into(), 420.0));
     for (middle, radius, depth) in basins {
         for cell in level.land() {
-            heights[cell] -= depth * ramp(radius, 0.0, distance(middle, heights.place(cell)));
+            let out = distance(middle, heights.place(cell)) * (1.0 + 0.55 * bays[cell]);
+            if out < 1.4 * radius {
+                // Spurs are left standing, and the coast as it is.
+                let floor = ramp(1.5 * depth, 0.0, above_river(cell));
+                let coast = ramp(60.0, 400.0, inland[cell] * level.spacing);
+                cuts[cell] += depth * ramp(1.4 * radius, 0.0, out) * (0.25 + 0.75 * floor) * coast;
+            }
         }
     }
+    let cuts = cuts.blurred(2);
+    level.land().for_each(|cell| heights[cell] -= cuts[cell]);
 }
 
 /// The hollows that are large enough to hold a lake. All of their cells end up below its surface.

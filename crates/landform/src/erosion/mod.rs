@@ -60,6 +60,10 @@ pub(crate) struct Bakes {
 impl Bakes {
     /// `None` if `progress` cancelled it.
     pub fn bake(&self, site: &Site, progress: Progress<'_>) -> Option<Arc<Bake>> {
+        if let Some(bakes) = &self.cache.fixed {
+            let found = bakes.iter().find(|bake| bake.lattice.origin == site.lattice.origin);
+            return Some(found.cloned().unwrap_or_else(|| Arc::new(Bake::empty())));
+        }
         self.cache.get((self.identity, site.cell), || bake::bake(self, site, progress))
     }
 

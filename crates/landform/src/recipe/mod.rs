@@ -33,7 +33,7 @@ pub use map::Map;
 pub use scatter::{Scatter, Shape};
 pub(crate) use source::Source;
 
-use crate::schema::{AMOUNT, Description, IntoParam, Kind, Limits, Typed, record};
+use crate::schema::{AMOUNT, Description, IntoParam, Kind, Limits, Typed, Value, record};
 use std::collections::BTreeMap;
 
 const STACK: Kind = Kind::List(&Kind::Step);
@@ -88,6 +88,35 @@ impl Recipe {
     /// The recipe as text, without the parameters that are at their default.
     pub fn to_ron(&self) -> String {
         format!("{}\n", self.to_value())
+    }
+
+    /// The recipe as changes to `text`, whose comments and layout stay. A step or a band that was
+    /// moved takes its comments along, and one that was removed takes them away.
+    ///
+    /// ```
+    /// use landform::Recipe;
+    ///
+    /// let text = "World(height: [Noise(size: 9e2) /* hills */], seed: 1)";
+    /// let recipe = Recipe::from_ron(text)?.seed(2);
+    /// assert_eq!(recipe.rewrite(text)?, "World(height: [Noise(size: 9e2) /* hills */], seed: 2)");
+    /// # Ok::<(), landform::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `text` has mistakes.
+    pub fn rewrite(&self, text: &str) -> crate::Result<String> {
+        let old = Self::from_ron(text)?;
+        Ok(crate::schema::rewrite(text, &old.to_value(), &self.to_value()))
+    }
+
+    /// The value of every parameter, for an editor that works from [`Self::description`].
+    pub fn to_value(&self) -> Value {
+        Typed::to_value(self)
+    }
+
+    /// The reverse of [`Self::to_value`]. `None` if a value is of the wrong kind.
+    pub fn from_value(value: Value) -> Option<Self> {
+        Typed::from_value(value)
     }
 
     /// Adds a step to the end of `height`.

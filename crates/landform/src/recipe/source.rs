@@ -2,7 +2,7 @@
 
 use super::Recipe;
 use crate::problem::{Mistake, Problem};
-use crate::schema::{Places, Typed, bind};
+use crate::schema::{Places, bind};
 use crate::syntax::{decode, parse};
 use crate::{Error, Result};
 use std::io::Read;

@@ -7,6 +7,7 @@ mod bind;
 mod convert;
 mod macros;
 mod print;
+mod rewrite;
 mod scalars;
 mod serialize;
 
@@ -14,6 +15,7 @@ pub(crate) use bind::{Places, bind};
 pub use convert::IntoParam;
 pub(crate) use convert::Typed;
 pub(crate) use macros::{choice, record};
+pub(crate) use rewrite::rewrite;
 pub(crate) use scalars::hash_text;
 pub use scalars::parse_seed;
 

@@ -3,7 +3,7 @@
 //! In a readable format a recipe keeps its structure, and what `ron` writes is a recipe file. A
 //! binary format holds the recipe's text, which stays readable when parameters are added.
 
-use super::{Description, Kind, Typed, Value, stated};
+use super::{Description, Kind, Value, stated};
 use crate::recipe::{Recipe, Step};
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::ser::{SerializeStruct, SerializeStructVariant, SerializeTuple};

@@ -1,0 +1,134 @@
+//! The commands that only read a recipe: `check`, `sample` and `shader`.
+
+use crate::args;
+use crate::presets::Loaded;
+use crate::terminal::{self, print, warn};
+use anyhow::{Result, bail};
+use landform::{Channel, Grid, World};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+pub fn check(recipes: &[PathBuf], load: impl Fn(&Path) -> Result<Loaded>) -> Result<()> {
+    let mut failure = Ok(());
+    for recipe in recipes {
+        match load(recipe).and_then(|loaded| check_one(&loaded)) {
+            Ok(summary) => print(summary)?,
+            // The last is reported by the caller.
+            Err(error) => std::mem::replace(&mut failure, Err(error))
+                .unwrap_or_else(|earlier| terminal::error(&earlier)),
+        }
+    }
+    failure
+}
+
+fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
+    let (recipe, mut warnings) = (world.recipe(), world.warnings());
+    // Erosion moves no coast far, and a check should not wait for it.
+    let grid = recipe.map.clone().size(recipe.map.size.min(129)).grid()?;
+    let mut heights = vec![0.0; grid.count()];
+    world.preview(&world.unbaked_shader_data()).par_fill_heights(&grid, &mut heights)?;
+    let [lowest, highest] =
+        [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
+    if highest <= 0.0 && lowest < 0.0 && !recipe.map.flat {
+        let message = format!(
+            "the map is all sea: its highest point is at {highest} m; raise the land with Remap, or move `map`"
+        );
+        warnings.push(world.problem("/height", &message));
+    }
+    warnings.iter().for_each(warn);
+    landform_export::Exporter::new(world, "").check(&recipe.exports)?;
+    let [least, most] = world.bounds();
+    Ok(format!(
+        "{name}: ok; heights can be from {least} to {most} m, and on the map are about {lowest:.1} to {highest:.1} m"
+    ))
+}
+
+/// The decimal that an `f32` prints as, which reads back to the same bits.
+fn number(value: f32) -> Value {
+    value.to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
+    let Some(band) = world.band_at(x, z) else {
+        bail!("{x},{z} is outside the world, which ends 1e10 m from the origin")
+    };
+    let own = world
+        .recipe()
+        .fields
+        .keys()
+        .map(|name| Ok((name.clone(), number(world.field_at(name, x, z)?))));
+    let fields = own.collect::<Result<serde_json::Map<_, _>>>()?;
+    let (height, slope, normal) =
+        (world.height_at(x, z), world.slope_at(x, z), world.normal_at(x, z));
+    let (color, water) = (world.color_at(x, z).to_string(), world.water_level_at(x, z));
+    if as_json {
+        return print(json!({
+            "position": [x, z],
+            "height": number(height),
+            "slope": number(slope),
+            "normal": normal.map(number),
+            "band": band.name,
+            "color": color,
+            "water_level": water.map(number),
+            "fields": fields,
+        }));
+    }
+    let water = water.map_or("none".into(), |level| format!("up to {level} m"));
+    let band = band.name.escape_debug();
+    print(format_args!(
+        "height  {height} m\nslope   {slope}°\nnormal  {normal:?}\nband    {band}\ncolor   {color}\nwater   {water}"
+    ))?;
+    fields.iter().try_for_each(|(name, value)| print(format_args!("{name:?}  {value}")))
+}
+
+/// The texels across the data's texture.
+const DATA_WIDTH: usize = 4096;
+
+pub fn shader(world: &World, args: &args::Shader) -> Result<()> {
+    let (map, name) = (&world.recipe().map, &args.name);
+    let layer = args.layer.as_deref().unwrap_or(if map.flat { "color" } else { "height" });
+    let (channels, gives) = match layer.to_lowercase().as_str() {
+        _ if world.recipe().fields.contains_key(layer) => {
+            (vec![Channel::Field(layer.into())], "Its x is the field")
+        }
+        "color" | "colour" => (Channel::COLOR.to_vec(), "It gives the colour in sRGB, with alpha"),
+        "height" => (vec![Channel::Height], "Its x is the height in metres"),
+        _ => (vec![Channel::Field(layer.into())], "Its x is the field"),
+    };
+    let (shader, [x, z]) = (world.shader(name, &channels)?, args.anchor.unwrap_or(map.center));
+    let mut help = format!(
+        "// Call `vec4 {name}(vec2 p)` with p in metres east and south of ({x}, {z}).\n// {gives}. It is GLSL 330 and ES 300.\n"
+    );
+    let mut data = world.unbaked_shader_data();
+    if let Some(path) = &args.data {
+        crate::pictures::guard_inputs(world, path)?;
+        let corner =
+            |by: f64| [x, z].map(|at| (at + by * map.extent).clamp(-Grid::REACH, Grid::REACH));
+        data = world.shader_data(corner(-0.5), corner(0.5))?;
+        let mut bytes: Vec<_> =
+            data.parts().flatten().flat_map(|value| value.to_le_bytes()).collect();
+        let rows = data.count().div_ceil(DATA_WIDTH).max(1);
+        bytes.resize(4 * rows * DATA_WIDTH, 0);
+        landform_export::write_whole(path, &bytes)?;
+        help += &format!(
+            "// Load the data file as an R32F texture of {DATA_WIDTH} x {rows}, and bind it to `{name}_texture`.\n"
+        );
+    } else if shader.reads_data() {
+        help += "// This world has rasters or bakes. Write them with --data; without them, nothing is eroded.\n";
+        warn(
+            "this world reads a Heightmap or erodes; add --data FILE to write what the shader reads",
+        );
+    }
+    let function = shader.standalone([x, z], &data)?;
+    print(match args.glsl {
+        None => help + &function,
+        Some(version) => format!(
+            "#version {version}\nprecision highp float;\nprecision highp int;\n{help}{function}
+// The metres between pixels, and the pixel that shows the anchor.
+uniform float spacing;
+uniform vec2 anchor;
+out vec4 result;
+void main() {{ result = {name}((gl_FragCoord.xy - anchor) * vec2(spacing, -spacing)); }}"
+        ),
+    })
+}

@@ -1,0 +1,163 @@
+//! The commands that show a world: `view`, `render` and `seeds`.
+
+use crate::args::{Look, Render};
+use crate::presets::{Loaded, PRESETS};
+use crate::terminal::{Progress, note, print, warn};
+use anyhow::{Result, bail};
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::codecs::jpeg::JpegEncoder;
+use image::{DynamicImage, ImageFormat, RgbImage};
+use landform::{Site, World};
+use landform_export::{usual_exports, write_whole};
+use landform_viewer::{Camera, Error, Mode, Renderer, Settings, View};
+use std::io::Cursor;
+use std::path::Path;
+
+/// The viewer, or where there can be none, the island's maps.
+pub fn first_look(island: &Loaded) -> Result<()> {
+    const FOLDER: &str = "landform-out";
+    match view(island, &Look::default()) {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::NoDisplay | Error::NoGl(_))) => {
+            let missing = if matches!(error.downcast_ref(), Some(Error::NoDisplay)) {
+                "no display"
+            } else {
+                "no OpenGL"
+            };
+            note(format_args!(
+                "there is {missing} for the viewer, so the island's maps go to {FOLDER}/; see `landform --help` for more"
+            ));
+            crate::export::write(
+                &island.world,
+                &usual_exports(&island.world),
+                Path::new(FOLDER),
+                false,
+            )
+        }
+        other => other,
+    }
+}
+
+pub fn view(Loaded { world, path, name }: &Loaded, look: &Look) -> Result<()> {
+    Ok(landform_viewer::view(world, path.clone(), name, start(world, look)?, PRESETS)?)
+}
+
+fn start(world: &World, look: &Look) -> Result<(Camera, Settings)> {
+    let (usual, extent) = (Camera::overview(world), world.recipe().map.extent);
+    let (mode, [mut x, mut z]) =
+        (look.camera.unwrap_or(usual.mode), look.at.unwrap_or([usual.at[0], usual.at[2]]));
+    if mode == Mode::Walk && look.at.is_none() {
+        [x, _, z] = world
+            .find_site(x, z, &Site::new().max_slope(20.0).within(extent / 2.0))?
+            .unwrap_or([x, 0.0, z]);
+    }
+    landform::Grid::new([x, z], 1.0, [1, 1])?;
+    let ground = || f64::from(world.water_level_at(x, z).unwrap_or_else(|| world.height_at(x, z)));
+    let (y, pitch, distance) = match mode {
+        Mode::Walk => (ground() + look.altitude.unwrap_or(Camera::EYE_HEIGHT), 0.0, usual.distance),
+        Mode::Fly => (ground() + look.altitude.unwrap_or(extent / 30.0), 10.0, usual.distance),
+        Mode::Map => (0.0, usual.pitch, extent),
+        Mode::Orbit if look.at.is_some() || look.altitude.is_some() => {
+            (ground() + look.altitude.unwrap_or(0.0), usual.pitch, usual.distance)
+        }
+        Mode::Orbit => (usual.at[1], usual.pitch, usual.distance),
+    };
+    let camera = Camera {
+        mode,
+        at: [x, y, z],
+        heading: look.heading.unwrap_or(usual.heading),
+        pitch: look.pitch.unwrap_or(pitch),
+        distance: look.distance.unwrap_or(distance),
+        field_of_view: look.fov.unwrap_or(usual.field_of_view),
+    };
+    let usual = Settings::new(world);
+    let settings = Settings {
+        view: look.view.as_deref().map_or(Ok(usual.view), |name| View::named(world, name))?,
+        hour: look.hour.unwrap_or(usual.hour),
+        clouds: look.clouds.unwrap_or(usual.clouds),
+        quality: look.quality,
+        source: look.source,
+    };
+    Ok((camera, settings))
+}
+
+pub fn guard_inputs(world: &World, path: &Path) -> Result<()> {
+    let real = path.canonicalize().ok();
+    if real.is_some() && world.files().iter().any(|input| input.canonicalize().ok() == real) {
+        bail!("{} is an input of this recipe; choose another name", path.display());
+    }
+    Ok(())
+}
+
+fn format_of(world: &World, path: &Path) -> Result<ImageFormat> {
+    guard_inputs(world, path)?;
+    match ImageFormat::from_path(path) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif)) => Ok(format),
+        _ => bail!("the ending of {path:?} names no kind of picture; use .png, .jpg or .gif"),
+    }
+}
+
+fn save(picture: &RgbImage, format: ImageFormat, path: &Path) -> Result<()> {
+    let mut bytes = Cursor::new(Vec::new());
+    match format {
+        ImageFormat::Jpeg => {
+            picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 88))?
+        }
+        _ => picture.write_to(&mut bytes, format)?,
+    }
+    write_whole(path, bytes.get_ref())?;
+    print(path.display())
+}
+
+pub fn render(world: &World, args: &Render) -> Result<()> {
+    let (format, (camera, settings)) = (format_of(world, &args.output)?, start(world, &args.look)?);
+    world.warnings().into_iter().for_each(warn);
+    let mut renderer = Renderer::new(world)?;
+    let Some(frames) = args.turntable else {
+        let picture = renderer.picture(&camera, &settings, args.resolution)?;
+        renderer.fallback().into_iter().for_each(warn);
+        return save(&picture, format, &args.output);
+    };
+    let (progress, mut bytes) = (Progress::start(), Vec::new());
+    let mut gif = GifEncoder::new_with_speed(&mut bytes, 10);
+    gif.set_repeat(Repeat::Infinite)?;
+    for frame in 0..frames {
+        let share = f64::from(frame) / f64::from(frames);
+        if !progress.report(share) {
+            bail!("cancelled; no file was left half written");
+        }
+        let picture = renderer.picture(
+            &Camera { heading: camera.heading + 360.0 * share, ..camera },
+            &settings,
+            args.resolution,
+        )?;
+        if format == ImageFormat::Gif {
+            let delay = image::Delay::from_numer_denom_ms((6000 / frames).max(40), 1);
+            gif.encode_frame(image::Frame::from_parts(
+                DynamicImage::from(picture).into_rgba8(),
+                0,
+                0,
+                delay,
+            ))?;
+        } else {
+            let mut name = args.output.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("_{frame:04}"));
+            let path = args
+                .output
+                .with_file_name(name)
+                .with_added_extension(args.output.extension().unwrap_or_default());
+            guard_inputs(world, &path).and_then(|()| save(&picture, format, &path))?;
+        }
+    }
+    drop((gif, progress));
+    renderer.fallback().into_iter().for_each(warn);
+    if format == ImageFormat::Gif {
+        write_whole(&args.output, &bytes)?;
+        print(args.output.display())?;
+    }
+    Ok(())
+}
+
+pub fn seeds(world: &World, path: &Path, count: u32, side: u32) -> Result<()> {
+    let format = format_of(world, path)?;
+    save(&landform_viewer::seed_sheet(world, count, side)?, format, path)
+}

@@ -1,0 +1,105 @@
+//! Results on standard output; progress, warnings and errors on standard error.
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Once, OnceLock};
+use std::time::{Duration, Instant};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whoever read the results has gone, as `head` does. That is no failure.
+#[derive(Debug)]
+pub struct ClosedPipe;
+
+impl Display for ClosedPipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the pipe was closed")
+    }
+}
+
+impl std::error::Error for ClosedPipe {}
+
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
+        other => Ok(other?),
+    }
+}
+
+/// `anstream` leaves the colour out where there is no terminal, and for `NO_COLOR`.
+fn remark(label: &str, color: AnsiColor, text: impl Display) {
+    let style = Style::new().bold().fg_color(Some(color.into()));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}");
+}
+
+pub fn note(text: impl Display) {
+    remark("note", AnsiColor::Cyan, text);
+}
+
+pub fn warn(text: impl Display) {
+    remark("warning", AnsiColor::Yellow, text);
+}
+
+pub fn error(error: &anyhow::Error) {
+    let inner = match error.downcast_ref() {
+        Some(landform_export::Error::World(inner)) => Some(inner),
+        _ => error.downcast_ref(),
+    };
+    match inner {
+        Some(landform::Error::Recipe(problems)) => {
+            problems.iter().for_each(|problem| remark("error", AnsiColor::Red, problem))
+        }
+        _ => remark("error", AnsiColor::Red, error),
+    }
+}
+
+pub fn was_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+/// A bar with the time left, which shows on a terminal once a job has taken a moment.
+pub struct Progress {
+    start: Instant,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Progress {
+    const STEPS: f64 = 10_000.0;
+
+    /// From now on, Ctrl-C asks the job to stop and clean up. A second one ends the program.
+    pub fn start() -> Self {
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| {
+            let _ = ctrlc::set_handler(|| {
+                if INTERRUPTED.swap(true, Relaxed) {
+                    std::process::exit(crate::INTERRUPTED.into());
+                }
+            });
+        });
+        Self { start: Instant::now(), bar: OnceLock::new() }
+    }
+
+    /// Says whether to go on.
+    pub fn report(&self, share: f64) -> bool {
+        if self.start.elapsed() > Duration::from_millis(400) {
+            let style = || {
+                ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")
+                    .unwrap_or(ProgressStyle::default_bar())
+            };
+            let position = (share * Self::STEPS) as u64;
+            self.bar
+                .get_or_init(|| ProgressBar::new(Self::STEPS as u64).with_style(style()))
+                .set_position(position);
+        }
+        !was_interrupted()
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.get().inspect(|bar| bar.finish_and_clear());
+    }
+}

@@ -1,0 +1,374 @@
+//! A widget for each kind of parameter, made from its description.
+
+use landform::schema::{Kind, Limits, Param, Value};
+use std::ops::RangeInclusive;
+use three_d::egui::{self, Id, Ui};
+
+const LABEL_WIDTH: f32 = 92.0;
+const NUMBER_WIDTH: f32 = 74.0;
+
+/// What the widgets need to know of the whole recipe.
+pub(super) struct Form {
+    pub fields: Vec<String>,
+    pub bands: Vec<String>,
+    /// The map's width and the world's bounds, which give sliders a useful span.
+    pub extent: f64,
+    pub heights: [f64; 2],
+}
+
+/// What the buttons beside an item of a list ask for.
+pub(super) enum Reorder {
+    Swap(usize, usize),
+    Remove(usize),
+}
+
+/// A line of text that takes effect when it is left, so that a name is never half changed.
+pub(super) fn text_line(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
+    let id = ui.next_auto_id().with("typed");
+    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
+    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
+    ui.data_mut(|data| {
+        if response.has_focus() {
+            drop(data.insert_temp(id, typed.clone()))
+        } else {
+            data.remove::<String>(id)
+        }
+    });
+    (response.lost_focus() && typed != text).then_some(typed)
+}
+
+/// Buttons, from right to left.
+pub(super) fn reorder_buttons(ui: &mut Ui, index: usize, count: usize) -> Option<Reorder> {
+    let mut button = |icon, help, enabled| {
+        ui.add_enabled(enabled, egui::Button::new(icon).frame(false)).on_hover_text(help).clicked()
+    };
+    let clicks = [
+        button("🗑", "Remove", true),
+        button("⏷", "Move down", index + 1 < count),
+        button("⏶", "Move up", index > 0),
+    ];
+    let asked = [
+        Reorder::Remove(index),
+        Reorder::Swap(index, index + 1),
+        Reorder::Swap(index, index.saturating_sub(1)),
+    ];
+    asked.into_iter().zip(clicks).find(|(_, clicked)| *clicked).map(|(asked, _)| asked)
+}
+
+/// A box that folds, with a line of its own on top.
+pub(super) fn card(
+    ui: &mut Ui,
+    is_open: bool,
+    header: impl FnOnce(&mut Ui),
+    body: impl FnOnce(&mut Ui),
+) {
+    egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(5).inner_margin(6).show(
+        ui,
+        |ui| {
+            ui.set_width(ui.available_width());
+            let state = egui::collapsing_header::CollapsingState::load_with_default_open(
+                ui.ctx(),
+                ui.id().with("card"),
+                is_open,
+            );
+            state.show_header(ui, header).body_unindented(body);
+        },
+    );
+}
+
+pub(super) fn at_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), contents);
+}
+
+/// Help is Markdown, of which only backticks are used.
+pub(super) fn plain(help: &str) -> String {
+    help.replace('`', "")
+}
+
+impl Form {
+    /// The parameters of a record. Those at their default wait behind a button, but for the first.
+    pub fn record(&self, ui: &mut Ui, record: &mut Value, hidden: &[&str]) {
+        let Value::Record(description, values) = record else { return };
+        let (all_id, mut waiting) = (ui.id().with("all"), false);
+        let shows_all = ui.data(|data| data.get_temp(all_id)).unwrap_or(false);
+        for (index, (param, value)) in description
+            .params()
+            .zip(values)
+            .enumerate()
+            .filter(|(_, (param, _))| !hidden.contains(&param.name))
+        {
+            // One that has been changed stays, even as its slider passes the default.
+            let id = ui.id().with((description.name, param.name));
+            let is_usual = index < 3 && *value != Value::None && param.name != "center";
+            let is_stated = is_usual
+                || param.default().as_ref() != Some(value)
+                || ui.data(|data| data.get_temp::<()>(id)).is_some();
+            if is_stated {
+                ui.data_mut(|data| data.insert_temp(id, ()));
+            }
+            waiting |= !is_stated;
+            if is_stated || shows_all {
+                ui.scope_builder(egui::UiBuilder::new().id(id.with("row")), |ui| {
+                    self.param(ui, param, value)
+                });
+            }
+        }
+        let more = egui::RichText::new(if shows_all { "less" } else { "more…" }).small().weak();
+        if waiting && ui.add(egui::Button::new(more).frame(false)).clicked() {
+            ui.data_mut(|data| data.insert_temp(all_id, !shows_all));
+        }
+    }
+
+    pub fn param(&self, ui: &mut Ui, param: &Param, value: &mut Value) {
+        let label = |ui: &mut Ui| {
+            let label = egui::Label::new(param.name.replace('_', " "))
+                .sense(egui::Sense::click())
+                .truncate()
+                .selectable(false);
+            let help = plain(param.help)
+                + if param.default().is_some() { "\nDouble-click for the default." } else { "" };
+            let response = ui.allocate_ui_with_layout(
+                egui::vec2(LABEL_WIDTH, 18.0),
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| {
+                    ui.set_min_width(LABEL_WIDTH);
+                    ui.add(label).on_hover_text(help)
+                },
+            );
+            param.default().filter(|_| response.inner.double_clicked())
+        };
+        let is_block = matches!(
+            param.kind,
+            Kind::List(Kind::Record(_)) | Kind::Record(_) | Kind::Optional(Kind::Record(_))
+        );
+        let contents = |ui: &mut Ui| {
+            let reset = label(ui);
+            ui.vertical(|ui| self.value(ui, &param.kind, value));
+            reset.into_iter().for_each(|default| *value = default);
+        };
+        if is_block {
+            ui.vertical(contents)
+        } else {
+            ui.horizontal_top(contents)
+        };
+    }
+
+    pub fn value(&self, ui: &mut Ui, kind: &Kind, value: &mut Value) {
+        match (kind, &mut *value) {
+            (Kind::Optional(inner), _) => {
+                ui.horizontal_top(|ui| {
+                    let mut is_set = *value != Value::None;
+                    if ui.checkbox(&mut is_set, "").changed() {
+                        *value = if is_set { self.blank(inner) } else { Value::None };
+                    }
+                    ui.vertical(|ui| self.value(ui, inner, value));
+                });
+            }
+            (Kind::Number(limits), Value::Number(number)) => {
+                self.slider(ui, number, *limits, 0.0, false)
+            }
+            (Kind::Whole(limits), Value::Whole(whole)) => {
+                let mut number = *whole as f64;
+                self.slider(ui, &mut number, *limits, 0.0, true);
+                *whole = number.round() as u64;
+            }
+            (Kind::Pair(limits) | Kind::PerAxis(limits), Value::Tuple(pair)) => {
+                let [Value::Number(first), Value::Number(second)] = &mut pair[..] else { return };
+                let (split_id, both) = (ui.id().with("split"), first.abs().max(second.abs()));
+                if matches!(kind, Kind::Pair(_))
+                    || first != second
+                    || ui.data(|data| data.get_temp::<()>(split_id)).is_some()
+                {
+                    ui.data_mut(|data| data.insert_temp(split_id, ()));
+                    ui.push_id(0, |ui| self.slider(ui, first, *limits, both, false));
+                    ui.push_id(1, |ui| self.slider(ui, second, *limits, both, false));
+                } else {
+                    let row = ui.scope(|ui| self.slider(ui, first, *limits, both, false)).response;
+                    *second = *first;
+                    if ui.rect_contains_pointer(row.rect)
+                        && ui.input(|input| input.pointer.secondary_clicked())
+                    {
+                        ui.data_mut(|data| data.insert_temp(split_id, ()));
+                    }
+                }
+            }
+            (Kind::Seed, Value::Whole(seed)) => {
+                let typed = text_line(ui, &seed.to_string(), ui.available_width());
+                *seed = typed.map_or(*seed, |typed| landform::schema::parse_seed(&typed));
+            }
+            (Kind::Flag, Value::Flag(flag)) => drop(ui.checkbox(flag, "")),
+            (Kind::Text, Value::Text(text)) => text_line(ui, text, ui.available_width())
+                .into_iter()
+                .for_each(|typed| *text = typed),
+            (Kind::Field, Value::Text(name)) => choose(ui, name, &self.fields),
+            (Kind::Band, Value::Text(name)) => choose(ui, name, &self.bands),
+            (Kind::Choice(words), Value::Word(word)) => choose(ui, word, words),
+            (Kind::Color, Value::Text(text)) => {
+                let mut color = text.parse().unwrap_or(landform::recipe::Color::rgb(0));
+                if ui.color_edit_button_srgba_unmultiplied(&mut color.0).changed() {
+                    *text = color.to_string();
+                }
+            }
+            (Kind::Tuple(kinds), Value::Tuple(values)) => {
+                (0..).zip(kinds.iter().zip(values)).for_each(|(index, (kind, value))| {
+                    drop(ui.push_id(index, |ui| self.value(ui, kind, value)))
+                });
+            }
+            (Kind::List(kind), Value::List(items)) => self.list(ui, kind, items),
+            (Kind::Record(_), _) => self.record(ui, value, &[]),
+            _ => {}
+        }
+    }
+
+    fn list(&self, ui: &mut Ui, kind: &Kind, items: &mut Vec<Value>) {
+        let mut index = 0;
+        items.retain_mut(|item| {
+            index += 1;
+            let row = |ui: &mut Ui| {
+                let removed =
+                    ui.add(egui::Button::new("🗑").frame(false)).on_hover_text("Remove").clicked();
+                ui.vertical(|ui| self.value(ui, kind, item));
+                !removed
+            };
+            ui.push_id(index, |ui| ui.horizontal_top(row).inner).inner
+        });
+        if ui.small_button("➕").on_hover_text("Add").clicked() {
+            // Points must rise, so a new one follows on from the last.
+            let mut next = items
+                .last()
+                .filter(|last| matches!(last, Value::Tuple(_)))
+                .cloned()
+                .unwrap_or_else(|| self.blank(kind));
+            if let Value::Tuple(parts) = &mut next
+                && let Some(Value::Number(first)) = parts.first_mut()
+            {
+                *first += (first.abs() / 4.0).max(0.1);
+            }
+            items.push(next);
+        }
+    }
+
+    /// A fair first value.
+    pub fn blank(&self, kind: &Kind) -> Value {
+        let number = |limits: &Limits| {
+            let is_length = limits.unit == "m" && limits.least >= 0.0;
+            let usual = if limits.unit == "°" {
+                30.0
+            } else if is_length && limits.most > 1e4 {
+                self.extent
+            } else if is_length {
+                20.0
+            } else {
+                0.0
+            };
+            usual.clamp(limits.least, limits.most)
+        };
+        match kind {
+            Kind::Number(limits) => Value::Number(number(limits)),
+            Kind::Whole(limits) => Value::Whole(number(limits) as u64),
+            Kind::Pair(limits) | Kind::PerAxis(limits) => {
+                Value::Tuple(vec![Value::Number(number(limits)); 2])
+            }
+            Kind::Seed => Value::Whole(1),
+            Kind::Flag => Value::Flag(false),
+            Kind::Field => Value::Text(self.fields.first().cloned().unwrap_or_default()),
+            Kind::Band => Value::Text(self.bands.last().cloned().unwrap_or_default()),
+            Kind::Color => Value::Text("#8a9a5b".into()),
+            Kind::Choice(words) => Value::Word(words[0]),
+            Kind::Tuple(kinds) => Value::Tuple(kinds.iter().map(|kind| self.blank(kind)).collect()),
+            Kind::List(_) => Value::List(vec![]),
+            Kind::Record(description) => Value::Record(
+                description,
+                description
+                    .params()
+                    .map(|param| param.default().unwrap_or_else(|| self.blank(&param.kind)))
+                    .collect(),
+            ),
+            Kind::Text => Value::Text("new".into()),
+            _ => Value::None,
+        }
+    }
+
+    /// Limits are far wider than what is useful, so a slider spans the values around its first.
+    fn span(&self, number: f64, limits: Limits, beside: f64) -> (RangeInclusive<f64>, bool) {
+        let (least, most, size) = (limits.least, limits.most, number.abs().max(beside));
+        let (from, to, is_logarithmic) = match () {
+            () if most - least <= 4.0 || limits.unit == "°" => (least, most, false),
+            () if least >= 0.0 && most <= 100.0 => (least, (2.0 * size).max(1.0), false),
+            () if least > 0.0 => (number / 8.0, number * 8.0, true),
+            () if least == 0.0 => (
+                0.0,
+                if size > 0.0 {
+                    4.0 * size
+                } else if limits.unit == "m" {
+                    self.extent / 40.0
+                } else {
+                    1.0
+                },
+                false,
+            ),
+            () if limits.unit == "m" && most > 1e11 => {
+                (self.heights[0].min(2.0 * number), self.heights[1].max(2.0 * number), false)
+            }
+            () if limits.unit == "m" => {
+                (number - self.extent / 2.0, number + self.extent / 2.0, false)
+            }
+            () => {
+                (if number < 0.0 { -2.0 } else { -0.5 } * size.max(0.5), 2.0 * size.max(0.5), false)
+            }
+        };
+        (from.max(least)..=to.min(most), is_logarithmic)
+    }
+
+    fn slider(&self, ui: &mut Ui, number: &mut f64, limits: Limits, beside: f64, is_whole: bool) {
+        let (id, is_dragging): (Id, _) =
+            (ui.id().with("span"), ui.input(|input| input.pointer.any_down()));
+        // The span stays as it is until the value comes to rest at one of its ends.
+        let fits = |(span, _): &(RangeInclusive<f64>, bool)| {
+            is_dragging || *span.start() < *number && *number < *span.end()
+        };
+        let span = ui
+            .data(|data| data.get_temp(id))
+            .filter(fits)
+            .unwrap_or_else(|| self.span(*number, limits, beside));
+        ui.data_mut(|data| data.insert_temp(id, span.clone()));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - 8.0).max(30.0);
+            let (mut shown, speed) = (*number, (span.0.end() - span.0.start()) / 600.0);
+            let slider = egui::Slider::new(&mut shown, span.0)
+                .logarithmic(span.1)
+                .show_value(false)
+                .trailing_fill(true);
+            let slid = ui.add(slider.clamping(egui::SliderClamping::Never)).changed();
+            let unit = if limits.unit.starts_with(char::is_alphabetic) {
+                format!(" {}", limits.unit)
+            } else {
+                limits.unit.into()
+            };
+            let digits = egui::DragValue::new(&mut shown)
+                .speed(speed)
+                .suffix(unit)
+                .update_while_editing(false);
+            let digits = digits.custom_formatter(|number, _| format!("{}", number as f32));
+            let typed = ui.add_sized([NUMBER_WIDTH, 18.0], digits).changed();
+            if (slid || typed) && shown.is_finite() {
+                // A drag leaves a number that reads well in the file.
+                let tidy =
+                    if slid { format!("{shown:.5e}").parse().unwrap_or(shown) } else { shown };
+                *number =
+                    if is_whole { tidy.round() } else { tidy }.clamp(limits.least, limits.most);
+            }
+        });
+    }
+}
+
+fn choose<T: Clone + PartialEq + AsRef<str>>(ui: &mut Ui, chosen: &mut T, options: &[T]) {
+    egui::ComboBox::from_id_salt("choice").selected_text(chosen.as_ref()).truncate().show_ui(
+        ui,
+        |ui| {
+            options.iter().for_each(|option| {
+                drop(ui.selectable_value(chosen, option.clone(), option.as_ref()))
+            });
+        },
+    );
+}

@@ -1,0 +1,136 @@
+//! Small displays: the histogram, the scale bar and the read-out.
+
+use crate::View;
+use crate::land::Land;
+use landform::Channel;
+use three_d::egui::{self, Align2, Color32, FontId, Painter, Rect, Stroke, Ui, pos2, vec2};
+
+const BINS: usize = 60;
+const SIDE: usize = 128;
+
+/// How many samples of the map each band has at each height.
+pub(super) struct Histogram {
+    pub revision: u64,
+    range: [f32; 2],
+    /// For each bin, a count for each band.
+    counts: Vec<Vec<u32>>,
+}
+
+pub(super) fn metres(value: f64) -> String {
+    match value.abs() {
+        10_000.0.. => format!("{:.1} km", value / 1000.0),
+        100.0.. | 0.0 => format!("{:.0} m", value + 0.0),
+        1.0.. => format!("{value:.1} m"),
+        _ => format!("{} m", format!("{value:.1e}").parse().unwrap_or(value)),
+    }
+}
+
+impl Histogram {
+    pub fn new(land: &Land) -> Self {
+        let (world, map) = (&land.preview, &land.world.recipe().map);
+        let [mut heights, mut bands] = [(); 2].map(|()| vec![0.0; SIDE * SIDE]);
+        let grid = map.clone().size(SIDE as u32).grid();
+        let _ = grid.and_then(|grid| {
+            world
+                .sampler(&[Channel::Height, Channel::Band])?
+                .par_fill(&grid, &mut [&mut heights, &mut bands])
+        });
+        let range = [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
+        let mut counts = vec![vec![0; world.bands().len()]; BINS];
+        for (height, band) in heights.into_iter().zip(bands) {
+            counts[(((height - range[0]) / (range[1] - range[0]) * BINS as f32) as usize)
+                .min(BINS - 1)][band as usize] += 1;
+        }
+        Self { revision: land.revision, range, counts }
+    }
+
+    /// Whether it still has the land's bands.
+    pub fn fits(&self, land: &Land) -> bool {
+        self.counts[0].len() == land.world.bands().len()
+    }
+
+    pub fn show(&self, ui: &mut Ui, land: &Land) {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 64.0), egui::Sense::hover());
+        let (bands, width) = (land.world.bands(), rect.width() / BINS as f32);
+        // Roots of counts, or the sea would leave no room for the peaks.
+        let tall = |counts: &Vec<u32>| (counts.iter().sum::<u32>() as f32).cbrt();
+        let tallest = self.counts.iter().map(tall).fold(1.0, f32::max);
+        for (bin, counts) in self.counts.iter().enumerate() {
+            let (left, mut bottom) = (rect.left() + bin as f32 * width, rect.bottom() - 14.0);
+            let each = 48.0 * tall(counts) / tallest / counts.iter().sum::<u32>().max(1) as f32;
+            for (band, &count) in bands.iter().zip(counts).filter(|(_, count)| **count > 0) {
+                let ([red, green, blue, _], top) = (band.color.0, bottom - each * count as f32);
+                ui.painter().rect_filled(
+                    Rect::from_min_max(pos2(left, top), pos2(left + width - 1.0, bottom)),
+                    0,
+                    Color32::from_rgb(red, green, blue),
+                );
+                bottom = top;
+            }
+        }
+        for (at, align, height) in [
+            (rect.left_bottom(), Align2::LEFT_BOTTOM, self.range[0]),
+            (rect.right_bottom(), Align2::RIGHT_BOTTOM, self.range[1]),
+        ] {
+            ui.painter().text(
+                at,
+                align,
+                metres(height.into()),
+                FontId::proportional(11.0),
+                ui.visuals().weak_text_color(),
+            );
+        }
+        response.on_hover_ui(|ui| {
+            ui.label("The heights of the map, and each band's share of it");
+            for (index, band) in bands.iter().enumerate().take(24) {
+                let count: u32 = self.counts.iter().filter_map(|counts| counts.get(index)).sum();
+                ui.label(format!(
+                    "{:5.1}%  {}",
+                    100.0 * count as f32 / (SIDE * SIDE) as f32,
+                    band.name
+                ));
+            }
+        });
+    }
+}
+
+pub(super) fn caption(painter: &Painter, at: egui::Pos2, align: Align2, text: String) {
+    let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), Color32::WHITE);
+    let rect = align.anchor_size(at, galley.size());
+    painter.rect_filled(rect.expand(4.0), 3, Color32::from_black_alpha(150));
+    painter.galley(rect.min, galley, Color32::WHITE);
+}
+
+/// A bar of a round length, for a map that shows `span` metres from top to bottom.
+pub(super) fn scale_bar(painter: &Painter, rect: Rect, span: f64) {
+    let per_point = span / f64::from(rect.height());
+    let power = 10f64.powf((160.0 * per_point).log10().floor());
+    let length =
+        [5.0, 2.0].into_iter().find(|step| step * power <= 160.0 * per_point).unwrap_or(1.0)
+            * power;
+    let start = rect.left_bottom() + vec2(18.0, -18.0);
+    let end = start + vec2((length / per_point) as f32, 0.0);
+    for stroke in [Stroke::new(4.0, Color32::BLACK), Stroke::new(2.0, Color32::WHITE)] {
+        painter.line(vec![start - vec2(0.0, 6.0), start, end, end - vec2(0.0, 6.0)], stroke);
+    }
+    caption(painter, start.lerp(end, 0.5) - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, metres(length));
+}
+
+/// What lies at a place.
+pub(super) fn read_out(land: &Land, view: &View, [x, _, z]: [f64; 3]) -> String {
+    let world = &land.preview;
+    let (height, slope) = (world.height_at(x, z), world.slope_at(x, z));
+    let band = world.band_at(x, z).map_or("", |band| &band.name);
+    let mut text = format!(
+        "x {x:.1}   z {z:.1}   height {}   slope {slope:.0}°   {band}",
+        metres(height.into())
+    );
+    let field = match view {
+        View::Field(name) => name,
+        View::Discharge => "discharge",
+        _ => return text,
+    };
+    text.extend(world.field_at(field, x, z).map(|value| format!("   {field} {value:.3}")));
+    text
+}

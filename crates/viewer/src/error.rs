@@ -1,0 +1,30 @@
+//! What can go wrong.
+
+/// Why nothing could be shown. Each displays the cause and the cure.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// No window can be opened.
+    #[error(
+        "there is no display to open a window on; run this on a desktop or under `xvfb-run`, or \
+         draw a picture with `landform render RECIPE -o picture.png`"
+    )]
+    NoDisplay,
+    /// OpenGL is missing or too old.
+    #[error(
+        "OpenGL 3.3 is not available ({0}); install your graphics driver, or a software one with \
+         `apt install libegl1 libegl-mesa0 libgl1-mesa-dri`. `landform export` needs neither"
+    )]
+    NoGl(String),
+    /// The GPU cannot evaluate this recipe.
+    #[error("the GPU cannot run this recipe: {0}")]
+    Shader(String),
+    /// An option is out of range.
+    #[error("{0}")]
+    Argument(String),
+    /// The world refused.
+    #[error(transparent)]
+    World(#[from] landform::Error),
+}
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,179 @@
+//! Running a world's shaders into textures.
+
+use super::{Headless, Pass, texture};
+use crate::{Error, Result};
+use landform::{Channel, Grid, Shader, ShaderData, World};
+use std::collections::HashMap;
+use std::rc::Rc;
+use three_d::core::*;
+
+/// Tables are padded to one of these lengths, so that one more octave needs no new shader. Every
+/// driver takes the first.
+const TABLE_LENGTHS: [usize; 2] = [1024, 4096];
+/// llvmpipe silently ends a shader's loops after 65,535 turns, and long sources hang compilers.
+const MOST_OCTAVES: usize = 10_000;
+const LONGEST_SOURCE: usize = 400_000;
+const DATA_WIDTH: usize = 8192;
+const KEPT_PROGRAMS: usize = 32;
+
+pub(crate) struct Evaluator {
+    context: Context,
+    programs: HashMap<(String, usize), Rc<Pass>>,
+    tables: [UniformBuffer; 2],
+    data: (ShaderData, Texture2D),
+    /// How many shaders have been compiled.
+    pub compiled: usize,
+}
+
+/// Up to four channels of a world, ready to be drawn.
+pub(crate) struct Kernel {
+    shader: Shader,
+    pass: Rc<Pass>,
+    table: usize,
+}
+
+impl Evaluator {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            context: context.clone(),
+            programs: HashMap::new(),
+            tables: TABLE_LENGTHS.map(|length| UniformBuffer::new(context, &[4 * length as u32])),
+            data: (
+                ShaderData::default(),
+                texture::<f32>(context, [1, 1], None, Wrapping::ClampToEdge),
+            ),
+            compiled: 0,
+        }
+    }
+
+    /// Sets the rasters and bakes that kernels read. Call it before making them.
+    pub fn load(&mut self, data: &ShaderData) -> Result<()> {
+        if self.data.0 != *data {
+            let rows = data.count().div_ceil(DATA_WIDTH).max(1);
+            if rows > DATA_WIDTH {
+                return Err(Error::Shader(
+                    "its rasters and bakes are too large for a texture".into(),
+                ));
+            }
+            let mut values = data.parts().collect::<Vec<_>>().concat();
+            values.resize(rows * DATA_WIDTH, 0.0);
+            self.data = (
+                data.clone(),
+                texture::<f32>(&self.context, [DATA_WIDTH, rows], None, Wrapping::ClampToEdge),
+            );
+            self.data.1.fill(&values);
+        }
+        Ok(())
+    }
+
+    pub fn kernel(&mut self, world: &World, channels: &[Channel]) -> Result<Kernel> {
+        let shader = world.shader("world", channels)?;
+        let needed = shader.table([0.0; 2], &self.data.0)?.len();
+        let fits = shader.octaves() <= MOST_OCTAVES && shader.source().len() <= LONGEST_SOURCE;
+        let table = TABLE_LENGTHS.iter().position(|&length| needed <= length && fits);
+        let table = table
+            .ok_or_else(|| Error::Shader("it has too many steps or octaves for a shader".into()))?;
+        let key = (shader.source().to_owned(), TABLE_LENGTHS[table]);
+        if let Some(pass) = self.programs.get(&key) {
+            return Ok(Kernel { pass: Rc::clone(pass), shader, table });
+        }
+        let source = include_str!("evaluate.frag")
+            .replace("LENGTH", &key.1.to_string())
+            .replace("// WORLD", &key.0);
+        let pass = Rc::new(Pass::covering(&self.context, &source)?);
+        if self.programs.len() == KEPT_PROGRAMS {
+            self.programs.clear();
+        }
+        self.programs.insert(key, Rc::clone(&pass));
+        self.compiled += 1;
+        Ok(Kernel { shader, pass, table })
+    }
+
+    /// Draws one texel for each sample. Positions are `f32`, so the grid should be small.
+    pub fn draw(&mut self, kernel: &Kernel, grid: &Grid, target: &Texture2D) -> Result<()> {
+        let middle = grid.size().map(|samples| samples / 2);
+        let table = kernel.shader.table(grid.position(middle[0], middle[1]), &self.data.0)?;
+        let mut words: Vec<_> =
+            table.as_flattened().iter().map(|&word| f32::from_bits(word)).collect();
+        words.resize(4 * TABLE_LENGTHS[kernel.table], 0.0);
+        self.tables[kernel.table].update(0, &words);
+        kernel.pass.program.use_uniform_block("Table", &self.tables[kernel.table]);
+        let anchor = vec2(middle[0] as f32 + 0.5, (grid.size()[1] - middle[1]) as f32 - 0.5);
+        kernel
+            .pass
+            .set("anchor", anchor)
+            .set("spacing", grid.spacing() as f32)
+            .texture("data", &self.data.1);
+        kernel.pass.fill(target);
+        Ok(())
+    }
+
+    /// Fills one buffer for each channel, from the data that is loaded.
+    pub fn read(
+        &mut self,
+        world: &World,
+        channels: &[Channel],
+        grid: &Grid,
+        buffers: &mut [&mut [f32]],
+    ) -> Result<()> {
+        const BLOCK: usize = 256;
+        let [width, height] = grid.size();
+        for (channels, buffers) in channels.chunks(4).zip(buffers.chunks_mut(4)) {
+            let kernel = self.kernel(world, channels)?;
+            for (top, left) in (0..height)
+                .step_by(BLOCK)
+                .flat_map(|top| (0..width).step_by(BLOCK).map(move |left| (top, left)))
+            {
+                let size = [BLOCK.min(width - left), BLOCK.min(height - top)];
+                let target = texture::<[f32; 4]>(&self.context, size, None, Wrapping::ClampToEdge);
+                // A grid with a border can pass the world's edge by a sample, which a window cannot.
+                self.draw(&kernel, &grid.window([left as i64, top as i64], size)?, &target)?;
+                for (index, texel) in
+                    target.as_color_target(None).read::<[f32; 4]>().into_iter().enumerate()
+                {
+                    let at = (top + index / size[0]) * width + left + index % size[0];
+                    buffers.iter_mut().zip(texel).for_each(|(buffer, value)| buffer[at] = value);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Evaluates worlds on the GPU, with no window.
+pub struct Gpu {
+    evaluator: Evaluator,
+    _headless: Headless,
+}
+
+impl Gpu {
+    /// Opens a GL context on this thread.
+    ///
+    /// # Errors
+    /// If there is no OpenGL.
+    pub fn new() -> Result<Self> {
+        let headless = Headless::new()?;
+        Ok(Self { evaluator: Evaluator::new(&headless.context), _headless: headless })
+    }
+}
+
+impl landform_export::Evaluator for Gpu {
+    fn fill(
+        &mut self,
+        world: &World,
+        channels: &[Channel],
+        grid: &Grid,
+        buffers: &mut [&mut [f32]],
+    ) -> Result<(), String> {
+        let mut fill = || {
+            // Slopes and warps read a little beyond the grid.
+            let margin = world.recipe().slope_step + grid.spacing();
+            let [from, to] = [(0, -margin), (1, margin)].map(|(corner, by)| {
+                grid.corners()[corner].map(|at| (at + by).clamp(-Grid::REACH, Grid::REACH))
+            });
+            self.evaluator.load(&world.shader_data(from, to)?)?;
+            self.evaluator.read(world, channels, grid, buffers)
+        };
+        fill().map_err(|error| format!("{error}; export without --gpu"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Work in the background, which is cancelled when nobody waits for it any more.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::thread::JoinHandle;
+
+/// Hands out any number of results.
+pub(crate) struct Job<T> {
+    results: Receiver<T>,
+    state: Arc<State>,
+    thread: Option<JoinHandle<()>>,
+    done: bool,
+}
+
+#[derive(Default)]
+struct State {
+    cancelled: AtomicBool,
+    /// The bits of an `f32`.
+    share: AtomicU32,
+}
+
+/// The worker's end of a job.
+pub(crate) struct Worker<T> {
+    results: Sender<T>,
+    state: Arc<State>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce(&Worker<T>) + Send + 'static) -> Self {
+        let ((sender, results), state) = (channel(), Arc::<State>::default());
+        let worker = Worker { results: sender, state: Arc::clone(&state) };
+        // A pool of its own, so that the window's parallel work never queues behind it.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        let thread = std::thread::spawn(move || match pool {
+            Ok(pool) => pool.install(move || work(&worker)),
+            Err(_) => work(&worker),
+        });
+        Self { results, state, thread: Some(thread), done: false }
+    }
+
+    /// The next result, if there is one yet.
+    pub fn poll(&mut self) -> Option<T> {
+        self.results
+            .try_recv()
+            .inspect_err(|error| self.done = *error == TryRecvError::Disconnected)
+            .ok()
+    }
+
+    /// The next result, or `None` after the last.
+    pub fn wait(&mut self) -> Option<T> {
+        self.results.recv().inspect_err(|_| self.done = true).ok()
+    }
+
+    /// Whether the last result has been taken.
+    pub fn is_done(&self) -> bool {
+        self.done
+    }
+
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.state.share.load(Relaxed))
+    }
+
+    /// Cancels it, and waits until it has cleaned up.
+    pub fn stop(mut self) {
+        self.state.cancelled.store(true, Relaxed);
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.state.cancelled.store(true, Relaxed);
+    }
+}
+
+impl<T> Worker<T> {
+    /// Notes the share that is done, and says whether to go on.
+    pub fn report(&self, share: f32) -> bool {
+        self.state.share.store(share.to_bits(), Relaxed);
+        !self.state.cancelled.load(Relaxed)
+    }
+
+    pub fn send(&self, result: T) {
+        // If nobody listens, the job has been cancelled.
+        let _ = self.results.send(result);
+    }
+}

@@ -1,0 +1,193 @@
+//! Where the world is seen from. Everything is drawn relative to the eye, so that `f32` holds.
+
+use landform::{Grid, World};
+use three_d::*;
+
+/// How the camera moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Around a point on the ground.
+    Orbit,
+    /// Freely.
+    Fly,
+    /// On the ground.
+    Walk,
+    /// Straight down, with north up and no perspective.
+    Map,
+}
+
+/// A point of view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// How it moves.
+    pub mode: Mode,
+    /// (x, y, z) of what it circles or maps, or else of the eye.
+    pub at: [f64; 3],
+    /// The direction that it looks in, in degrees: 0 is north and 90 east.
+    pub heading: f64,
+    /// Degrees below the horizon.
+    pub pitch: f64,
+    /// From the eye to what it circles, or the metres from the top of a map to its bottom.
+    pub distance: f64,
+    /// Degrees from the top of the picture to its bottom.
+    pub field_of_view: f64,
+}
+
+impl Camera {
+    /// How far above the ground a walker's eyes are.
+    pub const EYE_HEIGHT: f64 = 1.8;
+
+    /// One that takes in the world's map: from the south-east, or for a texture from above.
+    pub fn overview(world: &World) -> Self {
+        let map = &world.recipe().map;
+        let (mode, distance) =
+            if map.flat { (Mode::Map, map.extent) } else { (Mode::Orbit, 0.92 * map.extent) };
+        let at = [map.center[0], 0.0, map.center[1]];
+        Self { mode, at, heading: 340.0, pitch: 19.0, distance, field_of_view: 42.0 }
+    }
+
+    pub(crate) fn forward(&self) -> Vector3<f64> {
+        if self.mode == Mode::Map {
+            return -Vector3::unit_y();
+        }
+        let ((east, north), (down, level)) =
+            (self.heading.to_radians().sin_cos(), self.pitch.to_radians().sin_cos());
+        vec3(east * level, -down, -north * level)
+    }
+
+    pub(crate) fn right(&self) -> Vector3<f64> {
+        let (sin, cos) =
+            if self.mode == Mode::Map { (0.0, 1.0) } else { self.heading.to_radians().sin_cos() };
+        vec3(cos, 0.0, sin)
+    }
+
+    pub(crate) fn eye(&self) -> Vector3<f64> {
+        Vector3::from(self.at)
+            - self.forward() * if self.mode == Mode::Orbit { self.distance } else { 0.0 }
+    }
+}
+
+/// A camera as one frame uses it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lens {
+    pub eye: Vector3<f64>,
+    /// The way ahead, and from the picture's middle to its right and its top.
+    pub axes: [Vector3<f64>; 3],
+    pub is_map: bool,
+    pub size: [u32; 2],
+    /// Nothing is drawn beyond this.
+    pub far: f64,
+    /// The middle of what matters most, and how far it is away.
+    pub focus: [f64; 2],
+    pub range: f64,
+    pub matrix: Mat4,
+}
+
+impl Lens {
+    /// `surface` gives the height of ground or water, which the eye stays above.
+    pub fn new(
+        camera: &Camera,
+        size: [u32; 2],
+        world: &World,
+        surface: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        let (is_map, extent, aspect) = (
+            camera.mode == Mode::Map,
+            world.recipe().map.extent,
+            f64::from(size[0]) / f64::from(size[1]),
+        );
+        let (mut eye, forward, [low, high]) =
+            (camera.eye(), camera.forward(), world.bounds().map(f64::from));
+        [eye.x, eye.z] = [eye.x, eye.z].map(|at| at.clamp(-Grid::REACH, Grid::REACH));
+        let ground = surface(eye.x, eye.z);
+        eye.y = if is_map {
+            high.max(0.0) + camera.distance
+        } else {
+            eye.y.max(ground + (extent / 4000.0).min(1.0))
+        };
+        let (altitude, up) = (eye.y - ground, camera.right().cross(forward));
+        let half = if is_map {
+            camera.distance / 2.0
+        } else {
+            (camera.field_of_view.to_radians() / 2.0).tan()
+        };
+        let (focus, range) = match camera.mode {
+            Mode::Orbit | Mode::Map => ([camera.at[0], camera.at[2]], camera.distance),
+            _ => ([eye.x, eye.z], 3.0 * altitude),
+        };
+        let far = if is_map {
+            half * aspect.max(1.0)
+        } else {
+            (7.0 * extent).max(6.0 * range).min(Grid::REACH / 4.0)
+        };
+        let projection = match is_map {
+            true => ortho(
+                -half * aspect,
+                half * aspect,
+                -half,
+                half,
+                0.0,
+                2.0 * (eye.y - low) + camera.distance,
+            ),
+            // Cliffs and trees can be nearer than the ground below.
+            false => perspective(
+                Deg(camera.field_of_view),
+                aspect,
+                (0.1 * altitude).min(0.02 * range + 0.5),
+                1.5 * far + eye.y - low,
+            ),
+        };
+        let matrix = projection * Matrix4::look_to_rh(Point3::origin(), forward, up);
+        let axes = [forward, camera.right() * half * aspect, up * half];
+        Self {
+            eye,
+            axes,
+            is_map,
+            size,
+            far,
+            focus,
+            range,
+            matrix: matrix.cast().unwrap_or(Mat4::identity()),
+        }
+    }
+
+    /// The size of a pixel: in metres on a map, and else in metres for each metre away.
+    pub fn pixel(&self) -> f64 {
+        2.0 * self.axes[2].magnitude() / f64::from(self.size[1])
+    }
+
+    /// The start and the direction of the ray through a place on the screen, from -1 to 1.
+    pub fn ray(&self, [x, y]: [f64; 2]) -> [Vector3<f64>; 2] {
+        let aside = self.axes[1] * x + self.axes[2] * y;
+        if self.is_map {
+            [self.eye + aside, self.axes[0]]
+        } else {
+            [self.eye, (self.axes[0] + aside).normalize()]
+        }
+    }
+
+    /// A place in the world, relative to the eye.
+    pub fn local(&self, [x, y, z]: [f64; 3]) -> Vec3 {
+        vec3((x - self.eye.x) as f32, (y - self.eye.y) as f32, (z - self.eye.z) as f32)
+    }
+
+    /// How far the nearest point of a box is.
+    pub fn distance_to(&self, [from, to]: [[f64; 3]; 2]) -> f64 {
+        Vector3::from(
+            [0, 1, 2].map(|axis| self.eye[axis] - self.eye[axis].clamp(from[axis], to[axis])),
+        )
+        .magnitude()
+    }
+
+    /// Whether some of a box could be in the picture.
+    pub fn sees(&self, corners: [[f64; 3]; 2]) -> bool {
+        let corners: [_; 8] = std::array::from_fn(|bits| {
+            self.matrix
+                * self.local([0, 1, 2].map(|axis| corners[bits >> axis & 1][axis])).extend(1.0)
+        });
+        let is_beyond =
+            |axis: usize, sign: f32| corners.iter().all(|clip| sign * clip[axis] > clip.w);
+        !(0..2).any(|axis| is_beyond(axis, 1.0) || is_beyond(axis, -1.0))
+            && !corners.iter().all(|clip| clip.w < 0.0)
+    }
+}

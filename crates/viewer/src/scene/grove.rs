@@ -1,0 +1,163 @@
+//! Choosing the trees to draw around the eye, in the background.
+//!
+//! Each tree has a fixed rank from 0 to 1, and stands where that is less than the share that is
+//! shown at its distance. So the forest thins evenly, and a tree that is there stays as you near it.
+
+use crate::job::Worker;
+use landform::World;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex};
+
+/// Variants beyond these share a model.
+const VARIANTS: u32 = 3;
+/// A cell is this many spacings wide.
+const CELL: f64 = 24.0;
+/// Trees end this many times as far away as they start to thin, or after this many spacings.
+const THINNING: f64 = 6.0;
+const FURTHEST: f64 = 1100.0;
+/// Batches are cut like a cake, so that those behind the eye can be left out.
+const SECTORS: f64 = 12.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tree {
+    position: [f64; 3],
+    scale: f32,
+    turn: f32,
+    rank: f32,
+    kind: u16,
+    variant: u8,
+}
+
+/// The cells that have been scattered, for one revision of the land.
+pub(super) type Cells = Arc<Mutex<HashMap<[i64; 2], Vec<Tree>>>>;
+
+/// A tree, as far as its shadow goes.
+pub(super) struct Shade {
+    pub at: [f64; 2],
+    pub radius: f32,
+    pub height: f32,
+}
+
+/// A kind of scatter, a variant, and whether it is the fine model.
+pub(super) type ModelKey = (usize, u32, bool);
+
+/// Trees that are drawn together. Positions are relative to the grove's eye.
+#[derive(Default)]
+pub(super) struct Batch {
+    /// The position and the scale.
+    pub places: Vec<[f32; 4]>,
+    /// The cosine and sine of the turn, the distance at which it goes, and a random number.
+    pub looks: Vec<[f32; 4]>,
+}
+
+pub(super) struct Grove {
+    pub eye: [f64; 3],
+    pub batches: BTreeMap<(ModelKey, i32), Batch>,
+    pub shades: Vec<Shade>,
+}
+
+pub(super) struct Request {
+    pub world: World,
+    pub cells: Cells,
+    pub eye: [f64; 3],
+    /// In spacings.
+    pub fine: f64,
+    pub all: f64,
+    /// The radius and the height of each kind's model.
+    pub sizes: Vec<[f32; 2]>,
+}
+
+impl Request {
+    /// The spacing that distances are measured in: that of the densest kind, but never tiny.
+    pub fn unit(world: &World) -> f64 {
+        world.recipe().scatter.iter().map(|scatter| scatter.spacing).fold(30.0, f64::min)
+    }
+
+    pub fn gather(&self, worker: &Worker<Grove>) -> Option<Grove> {
+        let unit = Self::unit(&self.world);
+        let (side, range) = (CELL * unit, (THINNING * self.all).min(FURTHEST) * unit);
+        let [x, y, z] = self.eye;
+        let above = (y - f64::from(self.world.bounds()[1])).max(0.0);
+        let span =
+            |at: f64| ((at - range) / side).floor() as i64..=((at + range) / side).floor() as i64;
+        let is_near = |cell: &[i64; 2]| {
+            ((cell[0] as f64 + 0.5) * side - x)
+                .hypot((cell[1] as f64 + 0.5) * side - z)
+                .hypot(above)
+                < range + side
+        };
+        let wanted: Vec<_> = span(z)
+            .flat_map(|row| span(x).map(move |column| [column, row]))
+            .filter(is_near)
+            .collect();
+        let mut cells = self.cells.lock().ok()?;
+        cells.retain(|cell, _| is_near(cell));
+        let missing: Vec<_> = wanted.iter().filter(|cell| !cells.contains_key(*cell)).collect();
+        for (done, some) in missing.chunks(16).enumerate() {
+            worker.report(16.0 * done as f32 / missing.len() as f32).then_some(())?;
+            cells.par_extend(some.par_iter().map(|&&cell| (cell, self.scatter(cell, side))));
+        }
+
+        let mut grove = Grove { eye: self.eye, batches: BTreeMap::new(), shades: Vec::new() };
+        for tree in wanted.iter().flat_map(|cell| &cells[cell]) {
+            let [east, up, south] =
+                [0, 1, 2].map(|axis| (tree.position[axis] - self.eye[axis]) as f32);
+            let (distance, [radius, height]) = (
+                (east * east + up * up + south * south).sqrt(),
+                self.sizes[usize::from(tree.kind)],
+            );
+            grove.shades.push(Shade {
+                at: [tree.position[0], tree.position[2]],
+                radius: radius * tree.scale,
+                height: height * tree.scale,
+            });
+            // What is small goes sooner.
+            let size = f64::from(radius.max(height / 2.0) / 6.0).clamp(0.3, 1.0);
+            let end = (self.all * unit * size / f64::from(tree.rank).sqrt())
+                .min(range * (1.0 - 0.3 * f64::from(tree.rank))) as f32;
+            // A little more than shows now, since the eye moves on.
+            if distance < end + (self.fine * unit) as f32 {
+                let is_fine = distance < (self.fine * unit * size) as f32 * (0.8 + 0.4 * tree.rank);
+                let sector =
+                    (f64::from(south.atan2(east)) / std::f64::consts::TAU * SECTORS).floor() as i32;
+                let model = (
+                    usize::from(tree.kind),
+                    if is_fine { tree.variant.into() } else { 0 },
+                    is_fine,
+                );
+                let batch = grove.batches.entry((model, sector)).or_default();
+                batch.places.push([east, up, south, tree.scale]);
+                batch.looks.push([
+                    tree.turn.cos(),
+                    tree.turn.sin(),
+                    end,
+                    (tree.turn * 97.0).fract(),
+                ]);
+            }
+        }
+        Some(grove)
+    }
+
+    fn scatter(&self, cell: [i64; 2], side: f64) -> Vec<Tree> {
+        let corner = |step| cell.map(|index| (index + step) as f64 * side);
+        let (world, mut depths) = (&self.world, [0.0; 36]);
+        let probed = landform::Grid::new(corner(0), side / 5.0, [6; 2])
+            .and_then(|grid| world.fill_heights(&grid, &mut depths));
+        let is_sea = depths.iter().all(|&height| f64::from(height) < -side / 40.0);
+        if probed.is_err()
+            || is_sea && !world.recipe().scatter.iter().any(|scatter| scatter.underwater)
+        {
+            return Vec::new();
+        }
+        let tree = |instance: landform::Instance| Tree {
+            position: instance.position,
+            scale: instance.scale,
+            turn: instance.rotation.to_radians(),
+            rank: ((instance.id >> 20 & 0xffff) as f32 + 0.5) / 65536.0,
+            kind: instance.kind as u16,
+            variant: (instance.variant % VARIANTS) as u8,
+        };
+        world.scatter(corner(0), corner(1)).unwrap_or_default().into_iter().map(tree).collect()
+    }
+}

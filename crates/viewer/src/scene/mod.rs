@@ -1,0 +1,254 @@
+//! The picture: terrain, water, trees and sky.
+
+mod camera;
+mod grove;
+mod light;
+mod quadtree;
+mod settings;
+mod sky;
+mod terrain;
+mod tiles;
+mod trees;
+
+pub(crate) use camera::Lens;
+pub use camera::{Camera, Mode};
+pub(crate) use settings::Detail;
+pub use settings::{Quality, Settings, Source, View};
+
+use crate::Result;
+use crate::gl::{self, drawing, texture};
+use crate::land::Land;
+use landform::{Channel, Grid};
+use three_d::core::*;
+
+/// A shader's source, after what all of them share.
+fn shader(rich: bool, own: &str) -> String {
+    [if rich { "#define RICH\n" } else { "" }, include_str!("shaders/common.glsl"), own].concat()
+}
+
+/// What one frame shows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shot {
+    pub lens: Lens,
+    pub settings: Settings,
+    pub detail: Detail,
+    /// Drives the waves and the clouds.
+    pub seconds: f64,
+    /// An edit is under way, so slow work waits.
+    pub hurried: bool,
+    /// A colour to show instead of the sky.
+    pub backdrop: Option<[f32; 3]>,
+}
+
+/// What depends on the quality.
+struct Stage {
+    detail: Detail,
+    terrain: terrain::Terrain,
+    sky: sky::Sky,
+    trees: trees::Trees,
+}
+
+struct Canvas {
+    color: Texture2D,
+    depth: DepthTexture2D,
+    multisampled: Option<RenderTargetMultisample<[u8; 4], f32>>,
+}
+
+pub(crate) struct Scene {
+    context: Context,
+    pub is_software: bool,
+    stage: Option<Stage>,
+    canvas: Option<Canvas>,
+    quadtree: quadtree::Quadtree,
+    tiles: tiles::Tiles,
+    light: light::Light,
+    /// What the canvas shows, with the revision of the land and the edition of the trees.
+    drawn: Option<(Shot, u64, u64)>,
+    is_final: bool,
+    /// The values at the ends of the view's colours.
+    pub range: [f32; 2],
+}
+
+impl Scene {
+    pub fn new(context: &Context) -> Result<Self> {
+        Ok(Self {
+            context: context.clone(),
+            is_software: gl::is_software(context),
+            stage: None,
+            canvas: None,
+            quadtree: Default::default(),
+            tiles: tiles::Tiles::new(context)?,
+            light: Default::default(),
+            drawn: None,
+            is_final: false,
+            range: [0.0, 1.0],
+        })
+    }
+
+    pub fn quality(&self, settings: &Settings) -> Quality {
+        settings.quality.unwrap_or_else(|| match () {
+            () if self.is_software => Quality::Low,
+            () if gl::is_integrated(&self.context) => Quality::Medium,
+            () => Quality::High,
+        })
+    }
+
+    pub fn source(&self, settings: &Settings) -> Source {
+        settings.source.unwrap_or(if self.is_software { Source::Cpu } else { Source::Gpu })
+    }
+
+    /// Why the CPU stands in for the GPU, if it does.
+    pub fn fallback(&self) -> Option<&str> {
+        self.tiles.fallback.as_deref()
+    }
+
+    pub fn shaders_compiled(&self) -> usize {
+        self.tiles.evaluator.compiled
+    }
+
+    /// Whether more frames would still refine the picture.
+    pub fn is_refining(&self) -> bool {
+        !self.is_final
+    }
+
+    /// The share that is done, while trees are scattered.
+    pub fn planting(&self) -> Option<f32> {
+        self.stage.as_ref()?.trees.progress()
+    }
+
+    pub fn picture(&self) -> Option<&Texture2D> {
+        self.canvas.as_ref().map(|canvas| &canvas.color)
+    }
+
+    /// Brings the picture up to date. With `finish` it takes all the time that a final one needs.
+    pub fn draw(&mut self, land: &Land, shot: &Shot, finish: bool) -> Result<()> {
+        let (Shot { lens, settings, detail, .. }, context, source) =
+            (shot, &self.context, self.source(&shot.settings));
+        let stage = match self.stage.take().filter(|stage| stage.detail == *detail) {
+            Some(stage) => self.stage.insert(stage),
+            None => self.stage.insert(Stage {
+                detail: *detail,
+                terrain: terrain::Terrain::new(context, detail.mesh, detail.rich)?,
+                sky: sky::Sky::new(context, detail.rich)?,
+                trees: trees::Trees::new(context, detail.rich)?,
+            }),
+        };
+        let is_lit = settings.view == View::Shaded;
+        stage.trees.follow(land);
+        stage.trees.receive(land, finish);
+        if is_lit && !shot.hurried {
+            stage.trees.request(land, lens, detail);
+            stage.trees.receive(land, finish);
+        }
+        let now = (shot.clone(), land.revision, stage.trees.edition);
+        if self.is_final && self.drawn.as_ref() == Some(&now) {
+            return Ok(());
+        }
+        let before = self.drawn.replace(now);
+        let is_new = before.as_ref().is_none_or(|(_, revision, _)| *revision != land.revision);
+        if is_new {
+            self.quadtree.forget();
+        }
+        if !is_lit
+            && (is_new
+                || before.as_ref().is_none_or(|(shot, ..)| shot.settings.view != settings.view))
+        {
+            self.range = terrain::value_range(&settings.view, &land.preview, lens.focus);
+        }
+
+        let is_moving = before.is_some_and(|(shot, ..)| shot.lens != *lens);
+        let seconds = match (finish, self.is_software) {
+            (true, _) => f64::INFINITY,
+            (_, true) => {
+                if is_moving && !is_new {
+                    0.02
+                } else {
+                    0.07
+                }
+            }
+            _ => {
+                if is_moving && !is_new {
+                    0.004
+                } else {
+                    0.016
+                }
+            }
+        };
+        let leaves = self.quadtree.select(&land.preview, lens, detail);
+        self.tiles.prepare(land, &settings.view, source, detail.rich)?;
+        self.is_final = self.tiles.update(&leaves, seconds)?;
+        let mut light = || {
+            let trees = (stage.trees.edition, &stage.trees.shades[..]);
+            self.light.update(context, land, lens, detail.light, sky::sun(settings.hour), trees)
+        };
+        while is_lit && !light() {
+            if !finish {
+                self.is_final = false;
+                break;
+            }
+        }
+
+        let canvas = Canvas::fit(&mut self.canvas, context, lens.size, detail.samples);
+        let paint = drawing(|| {
+            let terrain = stage.terrain.pass(&settings.view, &land.world, lens, self.range);
+            for pass in [&stage.trees.pass, terrain].into_iter().skip(usize::from(!is_lit)) {
+                stage.sky.bind(pass, lens, &land.world, settings, shot.seconds);
+                self.light.bind(pass, lens);
+                match std::ptr::eq(pass, terrain) {
+                    true => stage.terrain.draw(pass, lens, &leaves, &self.tiles),
+                    false => stage.trees.draw(lens),
+                }
+            }
+            let plain = (!is_lit || lens.is_map).then_some([0.09, 0.10, 0.12]);
+            stage.sky.draw(lens, &land.world, settings, shot.seconds, shot.backdrop.or(plain));
+        });
+        let color = canvas.color.as_color_target(None);
+        if let Some(target) = &canvas.multisampled {
+            let _ = target.clear(ClearState::depth(1.0)).write(paint);
+            target.resolve_color_to(&color);
+        } else {
+            let _ = RenderTarget::new(color, canvas.depth.as_depth_target())
+                .clear(ClearState::depth(1.0))
+                .write(paint);
+        }
+        Ok(())
+    }
+
+    /// The most by which the GPU's heights differ from the CPU's around the focus, in metres.
+    pub fn difference(&mut self, land: &Land, lens: &Lens) -> Result<f32> {
+        const SIDE: usize = 128;
+        let grid = Grid::new(
+            lens.focus.map(|at| at - lens.range / 2.0),
+            lens.range / SIDE as f64,
+            [SIDE; 2],
+        )?;
+        let [mut gpu, mut cpu] = [(); 2].map(|()| vec![0.0; SIDE * SIDE]);
+        self.tiles.evaluator.load(&land.data)?;
+        self.tiles.evaluator.read(&land.preview, &[Channel::Height], &grid, &mut [&mut gpu])?;
+        land.preview.fill_heights(&grid, &mut cpu)?;
+        Ok(gpu.iter().zip(cpu).fold(0.0, |most, (gpu, cpu)| (gpu - cpu).abs().max(most)))
+    }
+}
+
+impl Canvas {
+    fn fit<'a>(
+        slot: &'a mut Option<Self>,
+        context: &Context,
+        [width, height]: [u32; 2],
+        samples: u32,
+    ) -> &'a Self {
+        let fits = |old: &Self| {
+            [old.color.width(), old.color.height()] == [width, height]
+                && old.multisampled.is_some() == (samples > 0)
+        };
+        let (old, wrap) = (slot.take().filter(fits), Wrapping::ClampToEdge);
+        slot.insert(
+            old.unwrap_or_else(|| Self {
+                color: texture::<[u8; 4]>(context, [width as usize, height as usize], None, wrap),
+                depth: DepthTexture2D::new::<f32>(context, width, height, wrap, wrap),
+                multisampled: (samples > 0)
+                    .then(|| RenderTargetMultisample::new(context, width, height, samples)),
+            }),
+        )
+    }
+}

@@ -1,0 +1,65 @@
+// Light and air. Positions are relative to the eye, and colours are linear until `finish`.
+
+uniform vec3 sun, sunlight, zenith, horizon;
+// Its x and z are modulo the period of the grain.
+uniform vec3 eye;
+uniform float isMap, far;
+// The eye's place in the clouds, one over their span, and how much they cover.
+uniform vec4 cloud;
+uniform sampler2D noise, light0, light1, light2;
+// A light map's north-west corner, and one over its width.
+uniform vec3 lightFrame0, lightFrame1, lightFrame2;
+
+vec3 toLinear(vec3 srgb) {
+    // Within half a code of the sRGB curve, and far cheaper than its power.
+    return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
+}
+
+vec3 finish(vec3 color) {
+    color *= 1.0 + 0.35 * color;
+    color *= inversesqrt(1.0 + color * color);
+    vec3 root = sqrt(color), fourth = sqrt(root);
+    return max(0.662 * root + 0.684 * fourth - 0.3235 * sqrt(fourth) - 0.0225 * color, 0.0);
+}
+
+vec3 skyColor(vec3 direction) {
+    float low = 1.0 - clamp(direction.y, 0.0, 1.0), near = max(dot(direction, sun), 0.0);
+    low *= low;
+    low *= low;
+    near *= near;
+    near *= near;
+    return mix(zenith, horizon, low * (0.45 + 0.55 * low * low)) + sunlight * near * (0.02 + 0.1 * low + 0.07 * near * near);
+}
+
+float cloudDensity(float value) {
+    return smoothstep(0.0, 0.2, value - (0.82 - 0.66 * cloud.w));
+}
+
+// Towards the map's middle from 0 to 1.
+vec4 lightMap(sampler2D map, vec3 frame, vec2 at, vec4 outer) {
+    vec2 uv = (at - frame.xy) * frame.z, off = abs(uv - 0.5);
+    return mix(outer, textureLod(map, vec2(uv.x, 1.0 - uv.y), 0.0), clamp(5.0 - 10.0 * max(off.x, off.y), 0.0, 1.0));
+}
+
+// The share of the sun and of the sky that land and clouds leave, and then that trees leave.
+vec4 daylight(vec2 at) {
+    vec2 off = abs((at - lightFrame0.xy) * lightFrame0.z - 0.5);
+    vec4 light = vec4(1.0);
+    if (max(off.x, off.y) > 0.4) light = lightMap(light1, lightFrame1, at, lightMap(light2, lightFrame2, at, light));
+    light = lightMap(light0, lightFrame0, at, light);
+    light.x *= 1.0 - 0.62 * (1.0 - isMap) * cloudDensity(textureLod(noise, cloud.xy + at * cloud.z, 0.0).r);
+    return light;
+}
+
+vec3 illumination(vec3 normal, float sunShare, float skyShare) {
+    vec3 sky = mix(horizon, zenith, 0.55) * (0.62 + 0.38 * normal.y);
+    vec3 bounce = sunlight * vec3(0.05, 0.05, 0.03) * (sun.y + 0.2) * (1.2 - normal.y);
+    return 0.72 * sunlight * max(dot(normal, sun), 0.0) * sunShare + (0.85 * sky + bounce) * skyShare;
+}
+
+// Blue light is scattered first, and everything has gone by the far plane.
+vec3 haze(vec3 color, vec3 direction, float distance) {
+    float share = distance / far * (1.0 - isMap);
+    vec3 depth = share * vec3(0.55, 0.8, 1.25), clear = (1.0 - smoothstep(0.3, 1.0, share)) / (1.0 + depth + 0.5 * depth * depth);
+    return mix(skyColor(vec3(direction.x, max(direction.y, 0.0), direction.z)), color, clear);
+}

@@ -1,0 +1,119 @@
+//! Drawing the tiles.
+
+use super::camera::Lens;
+use super::quadtree::Leaf;
+use super::tiles::Tiles;
+use super::{View, shader};
+use crate::Result;
+use crate::gl::Pass;
+use landform::{Channel, Grid, World};
+use three_d::core::*;
+
+/// The most bands that the view of bands tells apart.
+const PALETTE: usize = 64;
+
+pub(super) struct Terrain {
+    lit: Pass,
+    plain: Pass,
+    cells: usize,
+    /// A column, a row, and 1 at the foot of the skirt.
+    vertices: VertexBuffer<Vec3>,
+    indices: ElementBuffer<u32>,
+}
+
+impl Terrain {
+    pub fn new(context: &Context, cells: usize, rich: bool) -> Result<Self> {
+        // The outermost ring of vertices is folded down, which hides any gap between levels.
+        let (side, last) = (cells as i32 + 3, cells as i32);
+        let vertex = |index: i32| {
+            let at = [index % side - 1, index / side - 1];
+            let [x, z] = at.map(|place| place.clamp(0, last));
+            vec3(x as f32, z as f32, f32::from(at != [x, z]))
+        };
+        let cell = |index: i32| {
+            let (first, down) =
+                ((index / (side - 1) * side + index % (side - 1)) as u32, side as u32);
+            [first, first + down, first + 1, first + 1, first + down, first + down + 1]
+        };
+        let pass = |fragment| {
+            Pass::new(context, include_str!("shaders/terrain.vert"), &shader(rich, fragment))
+        };
+        Ok(Self {
+            lit: pass(include_str!("shaders/terrain.frag"))?,
+            plain: pass(include_str!("shaders/values.frag"))?,
+            cells,
+            vertices: VertexBuffer::new_with_data(
+                context,
+                &(0..side * side).map(vertex).collect::<Vec<_>>(),
+            ),
+            indices: ElementBuffer::new_with_data(
+                context,
+                &(0..(side - 1) * (side - 1)).flat_map(cell).collect::<Vec<_>>(),
+            ),
+        })
+    }
+
+    /// The pass that draws a view, with all that is particular to that view set.
+    pub fn pass(&self, view: &View, world: &World, lens: &Lens, [low, high]: [f32; 2]) -> &Pass {
+        let style = match view {
+            View::Shaded => return &self.lit,
+            View::Color => 0,
+            View::Bands => 1,
+            View::Contours => 2,
+            View::Wireframe => 3,
+            View::Discharge => 4,
+            _ => 5,
+        };
+        let colors = world
+            .bands()
+            .iter()
+            .cycle()
+            .take(PALETTE)
+            .map(|band| Vec4::from(band.color.0.map(f32::from)) / 255.0);
+        self.plain.program.use_uniform_array("palette", &colors.collect::<Vec<_>>());
+        let map = &world.recipe().map;
+        let half = if map.flat && !map.wrap { map.extent / 2.0 } else { 4.0 * Grid::REACH };
+        let [from, to] =
+            [-half, half].map(|by| lens.local([map.center[0] + by, 0.0, map.center[1] + by]));
+        let interval = 10f32.powf(((high - low).max(1e-6) / 30.0).log10().round());
+        self.plain.set("style", style).set("range", vec2(low, high)).set("interval", interval);
+        self.plain.set("area", vec4(from.x, from.z, to.x, to.z))
+    }
+
+    pub fn draw(&self, pass: &Pass, lens: &Lens, leaves: &[Leaf], tiles: &Tiles) {
+        let viewport = Viewport::new_at_origo(lens.size[0], lens.size[1]);
+        pass.set("cells", self.cells as f32);
+        for (leaf, tile) in leaves.iter().filter_map(|leaf| Some((leaf, tiles.get(leaf.key)?))) {
+            let ([x, z], extent) = (leaf.key.origin(), leaf.key.extent());
+            // Where its parent takes over, a tile has turned into that parent.
+            let morph = [(leaf.widths + 1.45).min(1.7 * leaf.widths), 1.98 * leaf.widths]
+                .map(|widths| (widths * extent) as f32);
+            pass.set("corner", lens.local([x, 0.0, z]).extend(extent as f32))
+                .set("morph", if lens.is_map { vec2(1e30, 2e30) } else { morph.into() })
+                .set("skirt", (0.02 * extent + 0.3 * (leaf.heights[1] - leaf.heights[0])) as f32)
+                .set("texels", tile.cells as f32)
+                .texture("ground", &tile.ground)
+                .texture("surface", &tile.surface)
+                .texture("color", &tile.color);
+            pass.program.use_vertex_attribute("place", &self.vertices);
+            pass.program.draw_elements(
+                RenderStates { cull: Cull::Back, ..Default::default() },
+                viewport,
+                &self.indices,
+            );
+        }
+    }
+}
+
+/// The least and the greatest value that a view shows around a place.
+pub(super) fn value_range(view: &View, world: &World, [x, z]: [f64; 2]) -> [f32; 2] {
+    const SIDE: usize = 96;
+    let ((world, channel), extent) = (view.channel(world), world.recipe().map.extent);
+    if channel == Channel::Slope {
+        return [0.0, 60.0];
+    }
+    let mut values = vec![0.0; SIDE * SIDE];
+    let grid = Grid::new([x - extent / 2.0, z - extent / 2.0], extent / SIDE as f64, [SIDE; 2]);
+    let _ = grid.and_then(|grid| world.sampler(&[channel])?.fill(&grid, &mut [&mut values]));
+    [f32::min, f32::max].map(|pick| values.iter().copied().fold(values[0], pick))
+}

@@ -1,0 +1,96 @@
+//! Thumbnails of one recipe with many seeds.
+
+use crate::Result;
+use image::{Rgb, RgbImage, imageops};
+use landform::{Channel, Grid, World};
+use rayon::prelude::*;
+use three_d::egui;
+
+const BACKGROUND: Rgb<u8> = Rgb([23, 26, 31]);
+
+/// The world's map from above, in its colours and lit from the north-west.
+pub(crate) fn thumbnail(world: &World, side: u32) -> Result<RgbImage> {
+    let (map, samples) = (&world.recipe().map, 2 * side as usize);
+    let grid = Grid::new(
+        map.center.map(|middle| middle - map.extent / 2.0),
+        map.extent / samples as f64,
+        [samples + 1; 2],
+    )?;
+    let mut planes = [(); 5].map(|()| vec![0.0; grid.count()]);
+    let sampler = world.sampler(&[&Channel::COLOR[..], &[Channel::WaterLevel]].concat())?;
+    sampler.fill(&grid, &mut planes.each_mut().map(Vec::as_mut_slice))?;
+    let large = RgbImage::from_fn(2 * side, 2 * side, |x, y| {
+        let (at, heights) = (y as usize * (samples + 1) + x as usize, &planes[4]);
+        let [east, south] =
+            [1, samples + 1].map(|step| (heights[at + step] - heights[at]) / grid.spacing() as f32);
+        let light = (0.707 * (east + south) + 1.0) / (east * east + south * south + 1.0).sqrt();
+        let (shade, alpha) =
+            (if map.flat { 1.0 } else { 0.4 + 0.6 * light.max(0.0) }, planes[3][at]);
+        Rgb([0, 1, 2].map(|channel| {
+            (planes[channel][at] * shade * 255.0 * alpha
+                + f32::from(BACKGROUND[channel]) * (1.0 - alpha)) as u8
+        }))
+    });
+    Ok(imageops::thumbnail(&large, side, side))
+}
+
+/// A labelled sheet of `count` seeds from the world's own on, each `side` pixels wide.
+///
+/// # Errors
+/// If the world's map is too small to sample.
+pub fn seed_sheet(world: &World, count: u32, side: u32) -> Result<RgbImage> {
+    const GAP: u32 = 8;
+    const CAPTION: u32 = 24;
+    let columns = f64::from(count).sqrt().ceil().max(1.0) as u32;
+    let seeds: Vec<_> =
+        (0..count).map(|index| world.recipe().seed.wrapping_add(index.into())).collect();
+    let pictures: Vec<_> = seeds
+        .par_iter()
+        .map(|&seed| thumbnail(&world.with_seed(seed), side))
+        .collect::<Result<_>>()?;
+    let (across, down) = (side + GAP, side + CAPTION);
+    let mut sheet = RgbImage::from_pixel(
+        columns * across + GAP,
+        count.div_ceil(columns) * down + GAP,
+        BACKGROUND,
+    );
+    let fonts = egui::Context::default();
+    // Its fonts exist from its first frame on.
+    let _ = fonts.run_ui(Default::default(), |_| {});
+    for (index, (picture, seed)) in (0..).zip(pictures.iter().zip(seeds)) {
+        let (left, top) = (GAP + index % columns * across, GAP + index / columns * down);
+        imageops::replace(&mut sheet, picture, left.into(), top.into());
+        label(&fonts, &mut sheet, [left + 2, top + side + 3], &format!("seed {seed}"), side);
+    }
+    Ok(sheet)
+}
+
+fn label(
+    fonts: &egui::Context,
+    sheet: &mut RgbImage,
+    [left, top]: [u32; 2],
+    text: &str,
+    width: u32,
+) {
+    let font = egui::FontId::proportional((1.7 * width as f32 / text.len() as f32).min(14.0));
+    let (galley, atlas) = fonts.fonts_mut(|fonts| {
+        (fonts.layout_no_wrap(text.into(), font, egui::Color32::WHITE), fonts.image())
+    });
+    for glyph in galley.rows.iter().flat_map(|row| &row.glyphs) {
+        let (from, corner) = (glyph.uv_rect, glyph.pos + glyph.uv_rect.offset);
+        for (v, u) in
+            (from.min[1]..from.max[1]).flat_map(|v| (from.min[0]..from.max[0]).map(move |u| (v, u)))
+        {
+            let [x, y] = [(left, corner.x, u - from.min[0]), (top, corner.y, v - from.min[1])].map(
+                |(start, offset, within)| {
+                    (start as f32 + offset.round()) as u32 + u32::from(within)
+                },
+            );
+            let cover = f32::from(atlas[(u.into(), v.into())].a()) / 255.0;
+            if let Some(pixel) = sheet.get_pixel_mut_checked(x, y) {
+                pixel.0 =
+                    pixel.0.map(|level| (f32::from(level) * (1.0 - cover) + 230.0 * cover) as u8);
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Pictures with no window.
+
+use crate::gl::{Headless, wait_for};
+use crate::land::Land;
+use crate::scene::{Detail, Lens, Scene, Shot};
+use crate::{Camera, Error, Quality, Result, Settings};
+use image::{RgbImage, imageops};
+use landform::{Grid, World};
+
+/// Every driver of OpenGL 3.3 that is still in use takes textures of this size.
+const LARGEST: u32 = 8192;
+
+/// Draws what the window would show.
+pub struct Renderer {
+    scene: Scene,
+    land: Land,
+    /// A colour that stands in for the sky, which shows any hole in the terrain.
+    pub backdrop: Option<[f32; 3]>,
+    _headless: Headless,
+}
+
+impl Renderer {
+    /// Opens a GL context on this thread.
+    ///
+    /// # Errors
+    /// If there is no OpenGL.
+    pub fn new(world: &World) -> Result<Self> {
+        let headless = Headless::new()?;
+        Ok(Self {
+            scene: Scene::new(&headless.context)?,
+            land: Land::new(world),
+            backdrop: None,
+            _headless: headless,
+        })
+    }
+
+    /// Shows another world from now on.
+    pub fn set_world(&mut self, world: &World) {
+        self.land.set(world);
+    }
+
+    /// Why the CPU stands in for the GPU, if it does.
+    pub fn fallback(&self) -> Option<&str> {
+        self.scene.fallback()
+    }
+
+    /// How many of the worlds' shaders have been compiled.
+    pub fn shaders_compiled(&self) -> usize {
+        self.scene.shaders_compiled()
+    }
+
+    /// A finished picture, by default of high quality. That is drawn at twice the size.
+    ///
+    /// # Errors
+    /// If the size or the camera is out of range.
+    pub fn picture(
+        &mut self,
+        camera: &Camera,
+        settings: &Settings,
+        size: [u32; 2],
+    ) -> Result<RgbImage> {
+        let quality = settings.quality.unwrap_or(Quality::High);
+        let (scale, detail) = match quality == Quality::High && size[0].max(size[1]) <= LARGEST / 2
+        {
+            true => (
+                2,
+                Detail {
+                    texel: 2.0,
+                    most_widths: 6.0,
+                    all_trees: 700.0,
+                    light: 1536,
+                    samples: 0,
+                    ..quality.detail()
+                },
+            ),
+            false => (1, quality.detail()),
+        };
+        self.land.bake_around([camera.at[0], camera.at[2]]);
+        self.land.receive(true);
+        let shot = self.shot(camera, settings, size.map(|pixels| pixels * scale), detail)?;
+        self.scene.draw(&self.land, &shot, true)?;
+        let drawn = self.latest();
+        Ok(if scale == 1 {
+            drawn
+        } else {
+            imageops::resize(&drawn, size[0], size[1], imageops::FilterType::CatmullRom)
+        })
+    }
+
+    /// One frame as the window draws it, within its time budget. Says whether it is final.
+    ///
+    /// # Errors
+    /// If the size or the camera is out of range.
+    pub fn frame(&mut self, camera: &Camera, settings: &Settings, size: [u32; 2]) -> Result<bool> {
+        self.land.bake_around([camera.at[0], camera.at[2]]);
+        self.land.receive(false);
+        let shot = self.shot(camera, settings, size, self.scene.quality(settings).detail())?;
+        self.scene.draw(&self.land, &shot, false)?;
+        self.scene.picture().into_iter().for_each(wait_for);
+        Ok(!self.scene.is_refining()
+            && self.scene.planting().is_none()
+            && self.land.baking().is_none())
+    }
+
+    /// What was drawn last.
+    pub fn latest(&self) -> RgbImage {
+        self.scene.picture().map(read_picture).unwrap_or_default()
+    }
+
+    fn shot(
+        &self,
+        camera: &Camera,
+        settings: &Settings,
+        size: [u32; 2],
+        detail: Detail,
+    ) -> Result<Shot> {
+        let refuse = |message: String| Err(Error::Argument(message));
+        if !size.iter().all(|pixels| (1..=LARGEST).contains(pixels)) {
+            return refuse(format!(
+                "a picture can be from 1 to {LARGEST} pixels a side, not {}×{}",
+                size[0], size[1]
+            ));
+        }
+        if !camera.at.iter().all(|at| at.abs() <= Grid::REACH)
+            || !(1e-3..=1e9).contains(&camera.distance)
+        {
+            return refuse(
+                "the camera must be within 1e10 m of the origin, at a distance from 0.001 to 1e9 m"
+                    .into(),
+            );
+        }
+        let lens = Lens::new(camera, size, &self.land.world, |x, z| self.land.surface_at(x, z));
+        Ok(Shot {
+            lens,
+            settings: settings.clone(),
+            detail,
+            seconds: 0.0,
+            hurried: false,
+            backdrop: self.backdrop,
+        })
+    }
+}
+
+pub(crate) fn read_picture(texture: &three_d::Texture2D) -> RgbImage {
+    let pixels = texture.as_color_target(None).read::<[u8; 4]>();
+    let bytes = pixels.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+    RgbImage::from_raw(texture.width(), texture.height(), bytes).unwrap_or_default()
+}
