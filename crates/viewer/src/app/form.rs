@@ -29,7 +29,7 @@ pub(super) fn text_line(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
     let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
     ui.data_mut(|data| {
         if response.has_focus() {
-            drop(data.insert_temp(id, typed.clone()))
+            data.insert_temp(id, typed.clone());
         } else {
             data.remove::<String>(id)
         }
