@@ -76,10 +76,10 @@ impl Builder {
                 let trunk = [([0.0, -1.5, 0.0], 0.55, 0.7), ([0.0, 6.0 * tall, 0.0], 0.25, 0.6)];
                 this.lathe(BARK, &trunk, if fine { 6 } else { 3 }, 0.0);
                 this.crown(
-                    color(0x48702e),
-                    [0.0, 7.4 * tall, 0.0],
-                    [4.8, 4.4 * tall],
-                    if fine { 9 } else { 0 },
+                    color(0x46692f),
+                    [0.0, 6.8 * tall, 0.0],
+                    [5.0, 5.2 * tall],
+                    if fine { 14 } else { 0 },
                 );
             }
         }
@@ -160,8 +160,8 @@ impl Builder {
         for clump in 0..clumps {
             // The golden angle spreads them evenly.
             let (up, (sin, cos)) =
-                (1.4 * clump as f32 / clumps as f32 - 0.45, libm::sincosf(2.4 * clump as f32));
-            let (out, size) = (0.64 * radius * (1.0 - up * up).sqrt(), 0.44 + 0.1 * self.random());
+                (1.7 * clump as f32 / clumps as f32 - 0.72, libm::sincosf(2.4 * clump as f32));
+            let (out, size) = (0.64 * radius * (1.0 - up * up).sqrt(), 0.4 + 0.1 * self.random());
             self.ball(
                 color,
                 [x + out * sin, y + 0.7 * half * up, z + out * cos],

@@ -143,7 +143,8 @@ impl<'a> Painter<'a> {
     /// How much of a pixel a contour covers. Every fifth is bold, and crowded ones fade.
     fn contour(&self, height: f32, [east, south]: [f32; 2]) -> f32 {
         let rise = (east * east + south * south).sqrt();
-        if self.contours <= 0.0 || rise <= 0.0 {
+        // The coast is its own line.
+        if self.contours <= 0.0 || rise <= 0.0 || height < self.contours / 2.0 {
             return 0.0;
         }
         let nearest = (height / self.contours).round();

@@ -27,8 +27,9 @@ pub(super) fn text_line(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
     let id = ui.next_auto_id().with("typed");
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
     let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
+    let is_typing = response.has_focus();
     ui.data_mut(|data| {
-        if response.has_focus() {
+        if is_typing {
             data.insert_temp(id, typed.clone());
         } else {
             data.remove::<String>(id)
@@ -139,7 +140,9 @@ impl Form {
         };
         let is_block = matches!(
             param.kind,
-            Kind::List(Kind::Record(_)) | Kind::Record(_) | Kind::Optional(Kind::Record(_))
+            Kind::List(Kind::Record(_) | Kind::Pair(_))
+                | Kind::Record(_)
+                | Kind::Optional(Kind::Record(_))
         );
         let contents = |ui: &mut Ui| {
             let reset = label(ui);
@@ -214,6 +217,7 @@ impl Form {
                     drop(ui.push_id(index, |ui| self.value(ui, kind, value)))
                 });
             }
+            (Kind::List(Kind::Pair(_)), Value::List(points)) => super::curve::show(ui, points),
             (Kind::List(kind), Value::List(items)) => self.list(ui, kind, items),
             (Kind::Record(_), _) => self.record(ui, value, &[]),
             _ => {}

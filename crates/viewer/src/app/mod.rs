@@ -4,6 +4,7 @@ mod bars;
 mod browser;
 mod commands;
 mod controls;
+mod curve;
 mod dialogs;
 mod document;
 mod edits;

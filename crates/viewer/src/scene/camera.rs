@@ -41,7 +41,7 @@ impl Camera {
     pub fn overview(world: &World) -> Self {
         let map = &world.recipe().map;
         let (mode, distance) =
-            if map.flat { (Mode::Map, map.extent) } else { (Mode::Orbit, 0.8 * map.extent) };
+            if map.flat { (Mode::Map, map.extent) } else { (Mode::Orbit, 0.86 * map.extent) };
         let at = [map.center[0], 0.0, map.center[1]];
         Self { mode, at, heading: 340.0, pitch: 16.0, distance, field_of_view: 42.0 }
     }

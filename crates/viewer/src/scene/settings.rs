@@ -197,7 +197,8 @@ impl View {
             Self::Discharge => Channel::Field("discharge".into()),
             Self::Field(name) => Channel::Field(name.clone()),
             Self::Step(stack, index) => {
-                return up_to_step(world, stack, *index).unwrap_or((world.clone(), Channel::Height));
+                return up_to_step(world, stack, *index)
+                    .unwrap_or((world.clone(), Channel::Height));
             }
             _ => Channel::Height,
         };

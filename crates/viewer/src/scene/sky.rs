@@ -101,7 +101,7 @@ impl Sky {
         // Low light has come through more air, which takes the blue out first.
         let air = 1.0 / (sun.y.max(0.0) + 0.07);
         let sunlight =
-            vec3(0.05f32, 0.105, 0.22).map(|loss| (-loss * air).exp()) * 3.5 * ramp(-0.03, 0.05);
+            vec3(0.05f32, 0.13, 0.28).map(|loss| (-loss * air).exp()) * 3.5 * ramp(-0.03, 0.05);
         let (day, dusk) = (ramp(0.0, 0.35), ramp(-0.22, 0.03));
         let by_time =
             |night: Vec3, twilight: Vec3, noon: Vec3| night.lerp(twilight, dusk).lerp(noon, day);
@@ -118,7 +118,7 @@ impl Sky {
             )
             .set(
                 "horizon",
-                by_time(vec3(0.03, 0.04, 0.07), vec3(0.46, 0.38, 0.42), vec3(0.50, 0.66, 0.88)),
+                by_time(vec3(0.03, 0.04, 0.07), vec3(0.62, 0.44, 0.38), vec3(0.50, 0.66, 0.88)),
             )
             .set(
                 "eye",

@@ -54,12 +54,14 @@ vec4 daylight(vec2 at) {
 vec3 illumination(vec3 normal, float sunShare, float skyShare) {
     vec3 sky = mix(horizon, zenith, 0.55) * (0.62 + 0.38 * normal.y);
     vec3 bounce = sunlight * vec3(0.05, 0.05, 0.03) * (sun.y + 0.2) * (1.2 - normal.y);
-    return 0.72 * sunlight * max(dot(normal, sun), 0.0) * sunShare + (0.85 * sky + bounce) * skyShare;
+    // The eye adapts, so that noon does not glare and evening is not dull.
+    float exposure = 1.25 / (0.95 + max(sun.y, 0.0));
+    return exposure * (0.7 * sunlight * max(dot(normal, sun), 0.0) * sunShare + (1.05 * sky + bounce) * skyShare);
 }
 
 // Blue light is scattered first, and everything has gone by the far plane.
 vec3 haze(vec3 color, vec3 direction, float distance) {
     float share = distance / far * (1.0 - isMap);
-    vec3 depth = share * vec3(0.55, 0.8, 1.25), clear = (1.0 - smoothstep(0.3, 1.0, share)) / (1.0 + depth + 0.5 * depth * depth);
+    vec3 depth = (share + 0.012 * share / (share + 0.02)) * vec3(0.55, 0.8, 1.25), clear = (1.0 - smoothstep(0.3, 1.0, share)) / (1.0 + depth + 0.5 * depth * depth);
     return mix(skyColor(vec3(direction.x, max(direction.y, 0.0), direction.z)), color, clear);
 }

@@ -33,11 +33,11 @@ void main() {
     float steep = smoothstep(0.5, 1.6, dot(rise, rise)), dry = 1.0 - wet;
     vec4 coarse = texture(noise, at / 512.0), fine = texture(noise, at / 16.0);
     vec4 layers = texture(noise, vec2((at.x + at.y) / 512.0, (position.y + eye.y) / 110.0));
-    albedo *= 1.0 + dry * (0.5 * (coarse.b - 0.5) + 0.55 * (fine.b + fine.a - 1.0) + steep * 0.9 * (layers.b - 0.5));
-    rise += dry * (0.35 * (fine.gb - 0.5) + steep * (layers.ga - 0.5));
+    albedo *= 1.0 + dry * (0.5 * (coarse.b - 0.5) + (0.6 - 0.6 * albedo.r) * (fine.b + fine.a - 1.0) + steep * 0.9 * (layers.b - 0.5));
+    rise += dry * ((0.35 - 0.35 * albedo.r) * (fine.gb - 0.5) + steep * (layers.ga - 0.5));
 #endif
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
-    float open = light.y * light.y * light.w * clamp(1.0 - 0.5 * shape.w, 0.6, 1.15);
+    float open = light.y * (0.4 + 0.6 * light.y) * light.w * clamp(1.0 - 0.5 * shape.w, 0.6, 1.15);
     // The shore is darker where it has just been wet.
     vec3 lit = albedo * (0.8 + 0.2 * smoothstep(0.0, 0.4, -depth)) * illumination(normal, light.x * light.z, open);
 
@@ -48,7 +48,7 @@ void main() {
         vec3 loss = max(depth, 0.0) * (1.0 + 0.6 * glance) * vec3(0.22, 0.055, 0.04);
         vec3 clear = 1.0 / (1.0 + loss + 0.5 * loss * loss);
         vec3 glow = illumination(normalize(up + 0.15 * normal * clear.g), 0.25 + 0.75 * light.x, light.y);
-        vec3 body = mix(vec3(0.003, 0.022, 0.06), 0.85 * albedo, clear) * glow;
+        vec3 body = mix(vec3(0.003, 0.022, 0.06), 0.7 * albedo, clear) * glow;
 
         vec3 mirrored = reflect(direction, up);
         mirrored.y = abs(mirrored.y);
@@ -60,8 +60,8 @@ void main() {
         water += sunlight * light.x * fresnel * 2.0 * glint * glint / sharp;
 
         // Surf, on the sea alone.
-        float surf = smoothstep(0.9, 0.0, depth + 1.2 * ripple.x) * step(abs(waterLevel + eye.y), 0.02 + 0.002 * distance);
-        lit = mix(lit, mix(water, 0.6 * glow, 0.55 * surf), wet);
+        float surf = smoothstep(0.22, 0.0, depth * (1.0 + 1.5 * ripple.x)) * step(abs(waterLevel + eye.y), 0.02 + 0.002 * distance);
+        lit = mix(lit, mix(water, 0.75 * glow, 0.5 * surf), wet);
         distance *= mix(1.0, through, step(waterLevel, 0.0));
     }
     result = vec4(finish(haze(lit, direction, distance)), 1.0);

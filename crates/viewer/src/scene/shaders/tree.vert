@@ -19,6 +19,6 @@ void main() {
     vec3 tint = (0.72 + 0.56 * look.w) * mix(vec3(1.0), vec3(1.25, 1.05, 0.8), fract(look.w * 7.0) * step(albedo.r * 1.2, albedo.g));
     vec3 lit = albedo.rgb * tint * illumination(facing, light.x * mix(0.45 + 0.55 * light.z, 1.0, top), light.y * mix(0.7, 1.1, top));
     shade = finish(haze(lit, normalize(position), distance));
-    leaf = vertex * 2.6 + look.w * 40.0;
+    leaf = vertex * 4.0 + look.w * 40.0;
     gl_Position = matrix * vec4(position, 1.0);
 }
