@@ -88,14 +88,23 @@ impl Renderer {
     }
 
     /// One frame as the window draws it, within its time budget. Says whether it is final.
+    /// While `is_editing`, bakes and trees wait, as they do during a drag.
     ///
     /// # Errors
     /// If the size or the camera is out of range.
-    pub fn frame(&mut self, camera: &Camera, settings: &Settings, size: [u32; 2]) -> Result<bool> {
-        self.land.bake_around([camera.at[0], camera.at[2]]);
+    pub fn frame(
+        &mut self,
+        camera: &Camera,
+        settings: &Settings,
+        size: [u32; 2],
+        is_editing: bool,
+    ) -> Result<bool> {
+        if !is_editing {
+            self.land.bake_around([camera.at[0], camera.at[2]]);
+        }
         self.land.receive(false);
         let shot = self.shot(camera, settings, size, self.scene.quality(settings).detail())?;
-        self.scene.draw(&self.land, &shot, false)?;
+        self.scene.draw(&self.land, &Shot { hurried: is_editing, ..shot }, false)?;
         self.scene.picture().into_iter().for_each(wait_for);
         Ok(!self.scene.is_refining()
             && self.scene.planting().is_none()

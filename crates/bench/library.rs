@@ -1,0 +1,132 @@
+//! The rest of a game's work, each also at ten times the size, with its peak memory.
+
+mod timing;
+
+use landform::{Chunk, ChunkId, ChunkOptions, Chunker, Grid, Mesh, StreamOptions, Streamer, World};
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+const CLASSIC: &str = include_str!("../../configs/classic.ron");
+const ISLAND: &str = include_str!("../../configs/island.ron");
+const MOUNTAINS: &str = include_str!("../../configs/mountains.ron");
+
+/// `prepare` is given 1 or 10, and gives the work to time.
+fn row<W: FnMut()>(name: &str, prepare: impl Fn(f64) -> W) {
+    let [(small, small_peak), (large, large_peak)] = [1.0, 10.0].map(|scale| {
+        let (mut work, before) = (prepare(scale), MEMORY.current_usage_as_mb());
+        MEMORY.reset_peak_usage();
+        let seconds = (0..3).map(|_| timing::seconds(&mut work)).fold(f64::MAX, f64::min);
+        (seconds * 1e3, MEMORY.peak_usage_as_mb() - before)
+    });
+    println!("| {name} | {small:.2} | {small_peak:.1} | {large:.1} | {large_peak:.1} |");
+}
+
+fn eroded(islands: &str, resolution: u32) -> World {
+    let steps = format!(
+        "Noise(size: 3200, octaves: 8), Power(exponent: 2), {islands}, Remap(from: (0.02, 0.6), to: (0, 900))"
+    );
+    World::from_ron(&format!("World(seed: 3, height: [{steps}, Erode(resolution: {resolution})])"))
+        .unwrap()
+}
+
+fn main() {
+    println!("| Work | ms | Peak MB | Ten times the work, ms | Peak MB |\n|---|--:|--:|--:|--:|");
+    let (classic, island) = (World::from_ron(CLASSIC).unwrap(), World::from_ron(ISLAND).unwrap());
+    island.prepare([0.0; 2], [0.0; 2], |_| true).unwrap();
+    for (name, world) in [("classic", &classic), ("island", &island)] {
+        row(&format!("100 chunks of 65² with normals, bands and mesh, `{name}`"), |scale| {
+            let (chunker, mut chunk) = (
+                Chunker::new(world, ChunkOptions::drawable().bands(true)).unwrap(),
+                Chunk::default(),
+            );
+            move || {
+                (0..100 * scale as i64).for_each(|index| {
+                    chunker
+                        .fill(ChunkId::new(index % 32 - 16, index / 32 - 2, 0), &mut chunk)
+                        .unwrap()
+                })
+            }
+        });
+    }
+    row("Scatter over 1 km², `island`", |scale| {
+        let (island, half) = (&island, 500.0 * scale.sqrt());
+        move || drop(black_box(island.scatter([-half; 2], [half; 2]).unwrap()))
+    });
+    row("An adaptive mesh of 512² samples at 2 m, to 1 m", |scale| {
+        let grid = Grid::new([-512.0 * scale.sqrt(); 2], 2.0, [(512.0 * scale.sqrt()) as usize; 2])
+            .unwrap();
+        let mut heights = vec![0.0; grid.count()];
+        island.par_fill_heights(&grid, &mut heights).unwrap();
+        move || drop(black_box(Mesh::from_heights(&grid, &heights, Some(1.0)).unwrap()))
+    });
+    row("Loading a recipe of 40 noise steps", |scale| {
+        let text = format!("World(height: [{}])", "Noise(size: 900), ".repeat(40 * scale as usize));
+        move || drop(black_box(World::from_ron(&text).unwrap()))
+    });
+    row("A bake of 324²", |scale| {
+        move || {
+            eroded("Island(radius: 4450, inner: 0.25)", (324.0 * scale.sqrt()) as u32)
+                .prepare([0.0; 2], [0.0; 2], |_| true)
+                .unwrap()
+        }
+    });
+    row("A bake of 512², and for ten of 1024²", |scale| {
+        move || {
+            eroded("Island(radius: 4450, inner: 0.25)", if scale > 1.0 { 1024 } else { 512 })
+                .prepare([0.0; 2], [0.0; 2], |_| true)
+                .unwrap()
+        }
+    });
+    for threads in [1, 2] {
+        row(&format!("The 128² bakes of 400 km² of `Islands`, {threads} thread(s)"), |scale| {
+            let (pool, half) = (
+                rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(),
+                1e4 * scale.sqrt(),
+            );
+            let world = || eroded("Islands(spacing: 4000, radius: (1500, 2200))", 128);
+            move || pool.install(|| world().prepare([-half; 2], [half; 2], |_| true)).unwrap()
+        });
+    }
+    flight();
+}
+
+/// Flies 100 km at 8 m a frame, and lets the streamer catch up now and then.
+fn flight() {
+    let world = World::from_ron(MOUNTAINS).unwrap();
+    let chunker = Chunker::new(&world, ChunkOptions::drawable().spacing(2.0)).unwrap();
+    let mut streamer = Streamer::new(chunker.clone(), StreamOptions::new()).unwrap();
+    let (mut shown, mut made, mut updating, mut megabytes) =
+        (std::collections::HashMap::new(), vec![], Duration::ZERO, vec![]);
+    for frame in 0..12_500 {
+        let x = f64::from(frame) * 8.0;
+        let camera = [x, f64::from(world.height_at(x, 0.0)) + 50.0, 0.0];
+        loop {
+            let start = Instant::now();
+            let changes = streamer.update(camera).unwrap();
+            updating += start.elapsed();
+            changes
+                .removed
+                .iter()
+                .filter_map(|id| shown.remove(id))
+                .for_each(|chunk| streamer.recycle(chunk));
+            made.extend(changes.added.iter().map(|chunk| chunk.id));
+            shown.extend(changes.added.into_iter().map(|chunk| (chunk.id, chunk)));
+            std::thread::sleep(Duration::from_micros(500));
+            if frame % 16 != 0 || streamer.is_settled() {
+                break;
+            }
+        }
+        megabytes.extend((frame % 2496 == 0).then(|| MEMORY.current_usage_as_mb().round()));
+    }
+    let (start, mut chunk) = (Instant::now(), Chunk::default());
+    made.iter().for_each(|&id| chunker.fill(id, &mut chunk).unwrap());
+    let share = 100.0 * updating.as_secs_f64() / start.elapsed().as_secs_f64();
+    println!(
+        "\n100 km over `mountains`: {} chunks; `update` took {share:.2}% of the time that making them does.",
+        made.len()
+    );
+    println!("MB in use after each 20 km: {megabytes:?}");
+}

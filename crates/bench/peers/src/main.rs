@@ -1,0 +1,44 @@
+//! Reads the name of some work from each line, and answers with the seconds that it takes.
+
+use bevy_math::Vec2;
+use noiz::prelude::*;
+use quick_noise::{BatchNoise, Fbm, Grid, Perlin, Simplex};
+use std::hint::black_box;
+
+#[path = "../../timing.rs"]
+mod timing;
+
+type Octaves = FractalLayers<Octave<common_noise::Simplex>>;
+
+fn main() {
+    let (square, cube) = (Grid::<2>::new(512, 512), Grid::<3>::new(64, 64, 64));
+    let simplex = || BatchNoise::<2, Fbm, Simplex>::builder(square.x_iter(), square.y_iter());
+    let layers = Octaves { layer: Default::default(), lacunarity: 2.0, amount: black_box(8) };
+    let points = Noise::from(LayeredNoise::new(Normed::<f32>::default(), Persistence(0.5), layers));
+    let mut values = vec![0.0f32; 512 * 512];
+    for name in std::io::stdin().lines().map_while(Result::ok) {
+        let seconds = timing::seconds(|| {
+            match name.as_str() {
+                "octaves" => simplex().octaves(8).frequency(1.0 / 256.0).fill(&mut values),
+                "perlin" => square.builder::<Fbm, Perlin>().octaves(8).frequency(1.0 / 256.0).fill(&mut values),
+                "warp" => {
+                    let [x, z] = [1, 2].map(|seed| simplex().seed(seed).octaves(1).frequency(1.0 / 256.0).into_iter());
+                    square.warp_builder::<Fbm, Simplex>(40.0, x, z).octaves(8).frequency(1.0 / 256.0).fill(&mut values);
+                }
+                "cube" => BatchNoise::<3, Fbm, Simplex>::builder(cube.x_iter(), cube.y_iter(), cube.z_iter())
+                    .octaves(1)
+                    .frequency(1.0 / 256.0)
+                    .fill(&mut values),
+                "points" => {
+                    for (index, value) in values[..128 * 128].iter_mut().enumerate() {
+                        let at = Vec2::new((index % 128) as f32, (index / 128) as f32);
+                        *value = points.sample(black_box(at) / 256.0);
+                    }
+                }
+                other => panic!("no work is called {other}"),
+            }
+            black_box(&mut values);
+        });
+        println!("{seconds}");
+    }
+}

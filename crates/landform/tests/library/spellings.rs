@@ -1,0 +1,94 @@
+//! Recipes as people save and type them.
+
+use landform::{Recipe, World};
+
+const CLEAN: &str = r##"// Café hills
+World(
+    seed: -7,
+    map: (center: (-100, 0.5)),
+    height: [Noise(size: 1400, octaves: 4, range: (-1, 1)), Island(radius: 1900, falloff: Linear)],
+    bands: [(name: "grass", color: "#44bb55")],
+)
+"##;
+
+fn load(bytes: &[u8]) -> World {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mon île.RON"), bytes).unwrap();
+    World::load(folder.path().join("mon île.RON")).unwrap()
+}
+
+fn spellings() -> Vec<String> {
+    let changes: [&[(&str, &str)]; 12] = [
+        &[("\n", "\r\n")],
+        &[("\n", "\r")],
+        &[("World(", "(")],
+        &[
+            ("World", "world"),
+            ("Noise", "NOISE"),
+            ("octaves", "Octaves"),
+            ("Linear", "linear"),
+            ("44bb55", "44BB55"),
+        ],
+        &[("center", "centre"), ("color", "colour")],
+        &[("1400", "1_400.0"), ("4,", "4.0,"), ("0.5", ".5"), ("1900", "+1.9e3")],
+        &[("(-1, 1)", "[-1, 1]"), ("(center: (-100, 0.5))", "{\"center\": [-100, 0.5]}")],
+        &[("    ", "\u{a0}\u{200b}\t"), ("-", "\u{2212}")],
+        &[("\"#44bb55\"", "\"#4b5\"")],
+        &[("\"#44bb55\"", "(68, 187, 85)")],
+        &[("World(", "#![enable(implicit_some)]\nWorld( /* a /* nested */ comment */")],
+        &[("bands: [", "bands: "), ("55\")]", "55\")")],
+    ];
+    changes
+        .iter()
+        .map(|change| {
+            change.iter().fold(CLEAN.to_owned(), |text, (from, to)| text.replace(from, to))
+        })
+        .collect()
+}
+
+#[test]
+fn every_spelling_gives_the_clean_recipe_and_can_be_saved() {
+    let clean = Recipe::from_ron(CLEAN).unwrap();
+    for text in spellings() {
+        assert_eq!(Recipe::from_ron(&text).unwrap(), clean, "{text}");
+        let mut edited =
+            clean.clone().seed(3).slope_step(2.0).step(landform::recipe::Power::new(2.0));
+        edited.bands.insert(
+            0,
+            landform::recipe::Band::new("sea", landform::recipe::Color::rgb(0)).below(0.0),
+        );
+        edited.map.center[0] = 9.0;
+        let saved = edited.rewrite(&text).unwrap();
+        assert_eq!(Recipe::from_ron(&saved).unwrap(), edited, "{saved}");
+        assert!(
+            saved.starts_with("// Café hills") && saved.contains('\n') == text.contains('\n'),
+            "{saved}"
+        );
+    }
+}
+
+#[test]
+fn every_encoding_gives_the_same_text() {
+    let utf16 = |bom: &str, order: fn(u16) -> [u8; 2]| {
+        format!("{bom}{CLEAN}").encode_utf16().flat_map(order).collect::<Vec<_>>()
+    };
+    let files = [
+        format!("\u{feff}{CLEAN}").into_bytes(),
+        CLEAN.chars().map(|character| character as u8).collect(),
+        utf16("\u{feff}", u16::to_le_bytes),
+        utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+    ];
+    files.iter().for_each(|bytes| assert_eq!(load(bytes).text(), CLEAN));
+}
+
+#[test]
+fn a_seed_can_be_a_word_and_a_missing_version_is_the_first() {
+    let read = |seed: &str| Recipe::from_ron(&format!("World(height: [], seed: {seed})")).unwrap();
+    assert!(
+        read("\"Avalon\"") == read("Avalon")
+            && read("Avalon") != read("Atlantis")
+            && read("\"12\"").seed == 12
+    );
+    assert_eq!((read("18446744073709551615"), read("0").version), (read("-1"), 1));
+}
