@@ -4,11 +4,12 @@ use crate::axis::Place;
 use crate::kernels::{
     Kernel, Kind, Simplex1, Simplex2, Simplex3, Simplex4, Stripes, Switches, WithKernel,
 };
-use crate::lanes::{Isa, MAX_LANES, Task, Wide};
+use crate::lanes::{Isa, MAX_LANES, Scalar, Task, Twice, Wide};
 use crate::octaves::{Octave, Octaves};
 use crate::point::Point;
 use crate::rows::Rows;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 /// Columns whose places are worked out together.
 const STRIP: usize = 256;
@@ -52,12 +53,17 @@ impl Octaves {
         assert!(
             block.columns.is_multiple_of(MAX_LANES) && values.len().is_multiple_of(block.columns)
         );
-        match (self.kind, block.axes, block.displacement, isa) {
-            (_, _, _, Isa::Scalar) => {}
-            (Kind::Simplex2, [Along::Columns(xs), Along::Rows(zs), ..], [None, None, ..], _) => {
-                return isa.run(Rows { octaves: self, xs: &xs[..block.columns], zs, values });
+        if let ([Along::Columns(xs), Along::Rows(zs), ..], [None, None, ..]) =
+            (block.axes, block.displacement)
+        {
+            let (octaves, xs, zs) =
+                (self, &xs[..block.columns], &zs[..values.len() / block.columns]);
+            match (self.kind, isa) {
+                (_, Isa::Scalar) => {}
+                (Kind::Simplex2, _) => return isa.run(Rows::<false> { octaves, xs, zs, values }),
+                (Kind::Crossed, _) => return isa.run(Rows::<true> { octaves, xs, zs, values }),
+                _ => {}
             }
-            _ => {}
         }
         self.kind.visit(Batch { octaves: self, isa, block, values, slopes: &mut [] });
     }
@@ -128,7 +134,19 @@ struct Located<const D: usize> {
     first: usize,
     count: usize,
     cells: [[u32; STRIP]; D],
-    fractions: [[u32; STRIP]; D],
+    offsets: [[f32; STRIP]; D],
+}
+
+/// For each axis of the position, whether it varies along a row and whether it is displaced.
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    columns: [bool; 4],
+    displaced: [bool; 4],
+}
+
+impl Layout {
+    const GRID: Self = Self { columns: [true, false, false, false], displaced: [false; 4] };
+    const WARPED: Self = Self { displaced: [true, true, false, false], ..Self::GRID };
 }
 
 impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D, K, GRADIENT> {
@@ -139,28 +157,47 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
         let (octaves, block) = (self.0.octaves, self.0.block);
         self.0.values.fill(octaves.bias);
         self.0.slopes.iter_mut().filter(|_| !K::STEERED).for_each(|slopes| slopes.fill(0.0));
+        let layout = Layout {
+            columns: block.axes.map(|axis| matches!(axis, Along::Columns(_))),
+            displaced: block.displacement.map(|by| by.is_some()),
+        };
         let mut strip =
-            Located { first: 0, count: 0, cells: [[0; STRIP]; D], fractions: [[0; STRIP]; D] };
+            Located { first: 0, count: 0, cells: [[0; STRIP]; D], offsets: [[0.0; STRIP]; D] };
+        let mut fractions = [0; STRIP];
         for first in (0..block.columns).step_by(STRIP) {
             (strip.first, strip.count) = (first, STRIP.min(block.columns - first));
             for octave in &octaves.list {
                 for axis in 0..D {
                     if let Along::Columns(ticks) = block.axes[K::READS[axis]] {
-                        let (cells, fractions) =
-                            (&mut strip.cells[axis], &mut strip.fractions[axis]);
+                        let ticks = &ticks[first..][..strip.count];
                         octave.scales[axis].locate_all(
-                            &ticks[first..][..strip.count],
-                            cells,
-                            fractions,
+                            ticks,
+                            &mut strip.cells[axis],
+                            &mut fractions,
                         );
+                        for column in (0..strip.count).step_by(L::LEN) {
+                            let fraction = l.load_words(&fractions[column..]);
+                            l.store(
+                                Place::new(l, fraction, fraction, fraction).offset,
+                                &mut strip.offsets[axis][column..],
+                            );
+                        }
                     }
                 }
-                // The common case gets a copy of the loop with no switches in it.
-                let Switches { tiled, flowing, folded } = octaves.switches;
-                if K::HOT && !GRADIENT && L::LEN > 1 && !tiled && !flowing {
-                    self.add(l, octave, &strip, Switches { tiled: false, flowing: false, folded });
+                // The common cases get copies of the loop with no choices in them.
+                let plain = Switches { tiled: false, flowing: false, folded: K::FOLDED };
+                let is_hot =
+                    K::HOT && GRADIENT == K::STEERED && L::LEN > 1 && octaves.switches == plain;
+                let mut done = strip.count - strip.count % (2 * L::LEN);
+                if is_hot && layout == Layout::WARPED {
+                    self.add(Twice(l), octave, &strip, 0..done, plain, Layout::WARPED);
+                } else if is_hot && layout == Layout::GRID && !K::HAS_ROWS {
+                    self.add(Twice(l), octave, &strip, 0..done, plain, Layout::GRID);
                 } else {
-                    self.add(l, octave, &strip, octaves.switches);
+                    done = 0;
+                }
+                if done < strip.count {
+                    self.add(l, octave, &strip, done..strip.count, octaves.switches, layout);
                 }
             }
         }
@@ -169,30 +206,45 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
 
 impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Sum<'_, '_, D, K, GRADIENT> {
     #[inline(always)]
-    fn add<L: Wide>(&mut self, l: L, octave: &Octave, strip: &Located<D>, switches: Switches) {
+    fn add<L: Wide>(
+        &mut self,
+        l: L,
+        octave: &Octave,
+        strip: &Located<D>,
+        columns: Range<usize>,
+        switches: Switches,
+        layout: Layout,
+    ) {
         let Batch { block, values, slopes, .. } = &mut self.0;
-        let mut knobs = octave.knobs(l, switches);
+        let (mut knobs, scales, count) =
+            (octave.knobs(l, switches), octave.scales, columns.end.min(STRIP));
+        knobs.gradients = K::gradients(&octave.knobs(Scalar, switches));
         for row in 0..values.len() / block.columns {
-            let mut shared = [Place::zero(l); D];
-            for (axis, place) in shared.iter_mut().enumerate() {
-                let scale = &octave.scales[axis];
-                let (cell, fraction) = scale.locate(block.axes[K::READS[axis]].at(0, row));
-                *place = Place::new(l, l.word(cell), l.word(fraction), l.word(scale.cells));
-            }
             let start = row * block.columns + strip.first;
-            let values = &mut values[start..][..strip.count];
-            for (index, sum) in values.chunks_exact_mut(L::LEN).enumerate() {
-                let column = index * L::LEN % STRIP;
-                let mut at = shared;
+            let (mut shared, mut by) = ([Place::zero(l); D], [&strip.offsets[0][..count]; D]);
+            for axis in 0..D {
+                let (scale, reads) = (&scales[axis], K::READS[axis]);
+                shared[axis].cells = l.word(scale.cells);
+                if !layout.columns[reads] {
+                    let place = scale.place(block.axes[reads].at(0, row));
+                    (shared[axis].cell, shared[axis].offset) =
+                        (l.word(place.cell.0), l.float(place.offset));
+                }
+                if layout.displaced[reads] {
+                    by[axis] = &block.displacement[reads].unwrap_or_default()[start..][..count];
+                }
+            }
+            let values = &mut values[start..][..count];
+            let mut column = columns.start;
+            while column + L::LEN <= count {
+                let (lanes, mut at) = (column..column + L::LEN, shared);
                 for (axis, place) in at.iter_mut().enumerate() {
-                    if let Along::Columns(_) = block.axes[K::READS[axis]] {
-                        let cell = l.load_words(&strip.cells[axis][column..]);
-                        let fraction = l.load_words(&strip.fractions[axis][column..]);
-                        *place = Place::new(l, cell, fraction, place.cells);
+                    if layout.columns[K::READS[axis]] {
+                        place.cell = l.load_words(&strip.cells[axis][lanes.clone()]);
+                        place.offset = l.load(&strip.offsets[axis][lanes.clone()]);
                     }
-                    if let Some(by) = block.displacement[K::READS[axis]] {
-                        let distance =
-                            l.load(&by[start + column..]) * octave.scales[axis].frequency;
+                    if layout.displaced[K::READS[axis]] {
+                        let distance = l.load(&by[axis][lanes.clone()]) * scales[axis].frequency;
                         *place = place.displaced(l, distance, switches.tiled);
                     }
                 }
@@ -202,17 +254,15 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Sum<'_, '_, D, K, GRADI
                         l.load(&slopes[1][start + column..]),
                     ];
                 }
-                let sample = K::octave(l, at, &knobs);
+                let (sample, sum) = (K::octave(l, at, &knobs), &mut values[lanes]);
                 l.store(l.load(sum) + sample.value, sum);
                 if GRADIENT {
                     for axis in 0..D {
                         let sum = &mut slopes[K::READS[axis]][start + column..];
-                        l.store(
-                            l.load(sum) + sample.slope[axis] * octave.scales[axis].frequency,
-                            sum,
-                        );
+                        l.store(l.load(sum) + sample.slope[axis] * scales[axis].frequency, sum);
                     }
                 }
+                column += L::LEN;
             }
         }
     }

@@ -155,6 +155,7 @@ impl WithKernel for Function<'_> {
             turn: [float("knobs.z"), float("knobs.w")],
             steer: [l.input("steer.x"), l.input("steer.y")],
             switches: self.switches,
+            gradients: None,
         };
         let sample = K::octave(l, at, &knobs);
         let mut results = vec![sample.value];

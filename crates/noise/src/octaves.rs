@@ -27,6 +27,7 @@ impl Octave {
             amplitude: l.float(self.amplitude),
             turn,
             steer: [l.float(0.0); 2],
+            gradients: None,
             switches,
         }
     }

@@ -141,6 +141,7 @@ impl<const D: usize, K: Kernel<D>> Task for Packed<'_, D, K> {
                     amplitude: l.load(&pack.amplitudes[lane..]),
                     turn: [l.load(&pack.turns[0][lane..]), l.load(&pack.turns[1][lane..])],
                     steer: [l.float(0.0); 2],
+                    gradients: None,
                     switches,
                 };
                 l.store(K::octave(l, at, &knobs).value, &mut values[lane..]);

@@ -1,116 +1,194 @@
 //! 2D simplex noise on a grid, at 32 float operations a sample.
 //!
 //! What depends on x is worked out once a column, what depends on z once a row, and hashes and
-//! gradients once a lattice row. [`Simplex2`](crate::kernels::Simplex2) is the definition.
+//! gradients once a lattice row. [`Simplex2`] and [`Crossed`] are the definitions.
 
-use crate::axis::Place;
+use crate::axis::{Place, Scale};
 use crate::hash::stir;
-use crate::kernels::simplex2::{Across, Row, gradient, weighted};
+use crate::kernels::simplex2::{Part, weighted};
+use crate::kernels::{Crossed, Gradients, Kernel, Simplex2};
 use crate::lanes::{Lanes, Scalar, Task, Wide};
-use crate::octaves::{Octave, Octaves};
-use std::array::from_fn;
+use crate::octaves::Octaves;
 
-/// Vectors of columns that are worked on together. Their data stays in the first-level cache.
-const STRIP: usize = 16;
+/// Rows and columns that are located together.
+const TALL: usize = 64;
+const WIDE: usize = 128;
+/// Enough for a vector of any instruction set in each of those rows.
+const SPARE: usize = TALL * crate::lanes::MAX_LANES;
 
-pub(crate) struct Rows<'a> {
+/// With `CROSSED`, each octave is the folded sum of two lattices.
+pub(crate) struct Rows<'a, const CROSSED: bool> {
     pub octaves: &'a Octaves,
     pub xs: &'a [i64],
     pub zs: &'a [i64],
     pub values: &'a mut [f32],
 }
 
-/// One vector of columns, with the gradients of the four vertices that it now lies among.
-#[derive(Clone, Copy)]
-struct Columns<L: Lanes> {
-    across: Across<L>,
-    /// The gradient's x times the offset in x.
-    ramp_x: [L::F; 4],
-    gradient_z: [L::F; 4],
+/// The lattice coordinates of some positions along one axis.
+struct Located<const N: usize> {
+    cells: [u32; N],
+    fractions: [u32; N],
+    period: u32,
 }
 
-impl<L: Lanes> Columns<L> {
-    /// Moves on to another lattice row: the middle one at `first` 0, the edge one at 2.
+impl<const N: usize> Located<N> {
     #[inline(always)]
-    fn enter(&mut self, l: L, first: usize, row_hash: L::U, gradients: &[[f32; 8]; 2]) {
-        for vertex in [first, first + 1] {
-            let direction = stir::<L>(self.across.hash[vertex] ^ row_hash) >> 29;
-            self.ramp_x[vertex] = l.pick(&gradients[0], direction) * self.across.offset[vertex];
-            self.gradient_z[vertex] = l.pick(&gradients[1], direction);
+    fn new(scale: &Scale, ticks: &[i64]) -> Self {
+        let mut this = Self { cells: [0; N], fractions: [0; N], period: scale.cells };
+        scale.locate_all(ticks, &mut this.cells, &mut this.fractions);
+        this
+    }
+
+    #[inline(always)]
+    fn place<L: Wide>(&self, l: L, first: usize) -> Place<L> {
+        Place::new(
+            l,
+            l.load_words(&self.cells[first..]),
+            l.load_words(&self.fractions[first..]),
+            l.word(self.period),
+        )
+    }
+}
+
+/// The hashes, offsets and weights of `N` parts, for each row of samples.
+struct Down<const N: usize>([[[f32; TALL]; 3]; N]);
+
+impl<const N: usize> Down<N> {
+    #[inline(always)]
+    fn store<L: Wide>(&mut self, l: L, first: usize, parts: [Part<L>; N]) {
+        for (part, [hashes, offsets, weights]) in parts.iter().zip(&mut self.0) {
+            l.store(l.with_bits(part.hash), &mut hashes[first..]);
+            l.store(part.offset, &mut offsets[first..]);
+            l.store(part.weight, &mut weights[first..]);
+        }
+    }
+}
+
+/// One vector of columns on its way down the rows. All that it knows stays in registers.
+///
+/// Its columns hold `C` parts and its rows `R`: 4 and 2, or for a swapped lattice 2 and 4.
+struct Descent<'a, L: Lanes, const C: usize, const R: usize> {
+    columns: [Part<L>; C],
+    down: &'a Down<R>,
+    /// The gradient's parts along the columns' axis and along the rows'.
+    gradients: [&'a [f32; 8]; 2],
+    /// For each vertex, its gradient times the offset along the columns' axis, and the other part.
+    ramps: [L::F; 4],
+    rises: [L::F; 4],
+    /// The hashes that those were made for.
+    entered: [u32; R],
+}
+
+impl<'a, L: Lanes, const C: usize, const R: usize> Descent<'a, L, C, R> {
+    #[inline(always)]
+    fn new(l: L, columns: [Part<L>; C], down: &'a Down<R>, [x, z]: &'a Gradients) -> Self {
+        let (zeros, entered) =
+            ([l.float(0.0); 4], down.0.each_ref().map(|[hashes, ..]| !hashes[0].to_bits()));
+        Self {
+            columns,
+            down,
+            gradients: if C == 4 { [x, z] } else { [z, x] },
+            ramps: zeros,
+            rises: zeros,
+            entered,
         }
     }
 
     #[inline(always)]
-    fn term(&self, l: L, vertex: usize, row: &Row<L>) -> L::F {
-        let ramp = self.gradient_z[vertex] * row.offset + self.ramp_x[vertex];
-        weighted(l, row.left - self.across.squared[vertex], ramp)
+    fn at(&mut self, l: L, row: usize) -> L::F {
+        for part in 0..R {
+            let hash = self.down.0[part][0][row].to_bits();
+            if std::mem::replace(&mut self.entered[part], hash) != hash {
+                for turn in 0..4 / R {
+                    let vertex = part + turn * R;
+                    let column = &self.columns[vertex % C];
+                    let direction = stir::<L>(column.hash ^ l.word(hash)) >> 29;
+                    self.ramps[vertex] = l.pick(self.gradients[0], direction) * column.offset;
+                    self.rises[vertex] = l.pick(self.gradients[1], direction);
+                }
+            }
+        }
+        (self.term(l, 0, row) + self.term(l, 1, row))
+            + (self.term(l, 2, row) + self.term(l, 3, row))
+    }
+
+    #[inline(always)]
+    fn term(&self, l: L, vertex: usize, row: usize) -> L::F {
+        let ([_, offsets, weights], own) =
+            (&self.down.0[vertex % R], self.columns[vertex % C].weight);
+        let weight = if C == 4 { l.float(weights[row]) - own } else { own - weights[row] };
+        weighted(l, weight, self.rises[vertex] * offsets[row] + self.ramps[vertex])
     }
 }
 
-impl Task for Rows<'_> {
+impl<const CROSSED: bool> Task for Rows<'_, CROSSED> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Wide>(self, l: L) {
         let Self { octaves, xs, zs, values } = self;
         let (width, tiled) = (xs.len(), octaves.switches.tiled);
-        let zeros = [l.float(0.0); 4];
-        let across = Across::new(l, Place::zero(l), false);
-        let mut columns = [Columns { across, ramp_x: zeros, gradient_z: zeros }; STRIP];
-        let (mut cells, mut fractions) = ([0; STRIP * 16], [0; STRIP * 16]);
+        let (mut plain, mut swapped, mut spare) =
+            (Down([[[0.0; TALL]; 3]; 2]), Down([[[0.0; TALL]; 3]; 4]), [0.0; SPARE]);
         values.fill(octaves.bias);
-
-        for (strip, xs) in xs.chunks(STRIP * L::LEN).enumerate() {
-            let columns = &mut columns[..xs.len() / L::LEN];
+        for (zs, values) in zs.chunks(TALL).zip(values.chunks_mut(TALL * width)) {
             for octave in &octaves.list {
-                let [x_scale, z_scale, ..] = &octave.scales;
-                let gradients = gradient_table(octaves, octave);
-                x_scale.locate_all(xs, &mut cells, &mut fractions);
-                let places = cells.chunks_exact(L::LEN).zip(fractions.chunks_exact(L::LEN));
-                for (columns, (cell, fraction)) in columns.iter_mut().zip(places) {
-                    let x = Place::new(
+                let knobs = octave.knobs(Scalar, octaves.switches);
+                let gradients =
+                    if CROSSED { Crossed::gradients(&knobs) } else { Simplex2::gradients(&knobs) };
+                let (gradients, other_seed) =
+                    (gradients.unwrap_or_default(), l.word(Crossed::halves(&knobs)[1].seed.0));
+                let (z, other_x) = (
+                    Located::<TALL>::new(&octave.scales[1], zs),
+                    Located::<TALL>::new(&octave.scales[2], if CROSSED { zs } else { &[] }),
+                );
+                for first in (0..zs.len()).step_by(L::LEN) {
+                    plain.store(
                         l,
-                        l.load_words(cell),
-                        l.load_words(fraction),
-                        l.word(x_scale.cells),
+                        first,
+                        Part::down(l, z.place(l, first), l.word(octave.seed), tiled),
                     );
-                    columns.across = Across::new(l, x, tiled);
+                    if CROSSED {
+                        swapped.store(l, first, Part::across(l, other_x.place(l, first), tiled));
+                    }
                 }
-
-                let mut entered = [None; 2];
-                for (&z, values) in zs.iter().zip(values.chunks_exact_mut(width)) {
-                    let rows =
-                        Row::around(Scalar, z_scale.place(z), Scalar.word(octave.seed), tiled);
-                    for (index, row) in rows.iter().enumerate() {
-                        if entered[index].replace(row.hash) != Some(row.hash) {
-                            for columns in columns.iter_mut() {
-                                columns.enter(l, 2 * index, l.word(row.hash.0), &gradients);
+                for (xs, left) in xs.chunks(WIDE).zip((0..).step_by(WIDE)) {
+                    let (x, other_z) = (
+                        Located::<WIDE>::new(&octave.scales[0], xs),
+                        Located::<WIDE>::new(&octave.scales[3], if CROSSED { xs } else { &[] }),
+                    );
+                    for column in (0..xs.len()).step_by(L::LEN) {
+                        if CROSSED {
+                            let mut descent = Descent::new(
+                                l,
+                                Part::down(l, other_z.place(l, column), other_seed, tiled),
+                                &swapped,
+                                &gradients,
+                            );
+                            for row in 0..zs.len().min(TALL) {
+                                l.store(descent.at(l, row), &mut spare[row * L::LEN..]);
                             }
                         }
-                    }
-                    let (middle, edge) = (splat(l, &rows[0]), splat(l, &rows[1]));
-                    let sums = values[strip * STRIP * L::LEN..].chunks_exact_mut(L::LEN);
-                    for (columns, sum) in columns.iter().zip(sums) {
-                        let middle = columns.term(l, 0, &middle) + columns.term(l, 1, &middle);
-                        let edge = columns.term(l, 2, &edge) + columns.term(l, 3, &edge);
-                        l.store(l.load(sum) + (middle + edge), sum);
+                        let mut descent = Descent::new(
+                            l,
+                            Part::across(l, x.place(l, column), tiled),
+                            &plain,
+                            &gradients,
+                        );
+                        for row in 0..zs.len().min(TALL) {
+                            let (mut value, sum) =
+                                (descent.at(l, row), &mut values[row * width + left + column..]);
+                            if CROSSED {
+                                value = l.flip(
+                                    l.abs(value + l.load(&spare[row * L::LEN..])),
+                                    l.word(octave.amplitude.to_bits()),
+                                );
+                            }
+                            l.store(l.load(sum) + value, sum);
+                        }
                     }
                 }
             }
         }
     }
-}
-
-#[inline(always)]
-fn splat<L: Lanes>(l: L, row: &Row<Scalar>) -> Row<L> {
-    Row { hash: l.word(row.hash.0), offset: l.float(row.offset), left: l.float(row.left) }
-}
-
-/// The x and the z of the gradient for each value of a hash's top three bits.
-#[inline(always)]
-fn gradient_table(octaves: &Octaves, octave: &Octave) -> [[f32; 8]; 2] {
-    let knobs = octave.knobs(Scalar, octaves.switches);
-    let gradients: [_; 8] =
-        from_fn(|index| gradient(Scalar, Scalar.word((index as u32) << 29), &knobs));
-    [gradients.map(|[x, _]| x), gradients.map(|[_, z]| z)]
 }

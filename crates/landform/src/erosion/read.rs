@@ -169,9 +169,9 @@ impl CellWork for Reading<'_> {
         cell: [i32; 2],
         within: [L::F; 2],
         mask: L::M,
-    ) {
+    ) -> bool {
         if !self.site.may_change(cell) {
-            return;
+            return true;
         }
         let bake = self.bake.get_or_insert_with(|| {
             self.bakes.bake(self.site, &|_| true).expect("nothing cancels it")
@@ -181,7 +181,7 @@ impl CellWork for Reading<'_> {
             HEADER + layer as usize * width * height + cell[1] as usize * width + cell[0] as usize
         };
         if data.is_empty() || corners(data, at(Layer::Weight), width) == [0.0; 4] {
-            return;
+            return true;
         }
         (*any, stored.header) = (true, splat(l, data));
         for (row, taps) in stored.ground.iter_mut().enumerate() {
@@ -197,9 +197,8 @@ impl CellWork for Reading<'_> {
         }
         let (lists, mut sums) =
             (&data[HEADER + (Layer::Starts as usize + 1) * width * height..], splat(l, &NO_SUMS));
-        for &name in &lists
-            [data[at(Layer::Starts)] as u32 as usize..data[at(Layer::Starts) + 1] as u32 as usize]
-        {
+        let [first, end] = [0, 1].map(|next| data[at(Layer::Starts) + next] as u32 as usize);
+        for &name in &lists[first..end] {
             let segment = &lists[name as u32 as usize..];
             let offset = [
                 within[0] + (cell[0] as f32 - segment[0]),
@@ -210,6 +209,7 @@ impl CellWork for Reading<'_> {
         for (to, sum) in stored.sums.iter_mut().zip(sums) {
             *to = l.select(mask, sum, *to);
         }
+        first == end
     }
 
     #[inline(always)]

@@ -79,7 +79,8 @@ pub(crate) trait CellWork {
 
     fn start<L: Wide>(&self, l: L) -> Self::Gathered<L>;
 
-    /// Fills the lanes of `mask`, which lie in `cell`. That is from -1 to the lattice's size.
+    /// Fills the lanes of `mask`, which lie in `cell`. That is from -1 to the lattice's size. Says
+    /// whether what it gathered holds anywhere in the cell.
     fn gather<L: Wide>(
         &mut self,
         l: L,
@@ -87,7 +88,7 @@ pub(crate) trait CellWork {
         cell: [i32; 2],
         within: [L::F; 2],
         mask: L::M,
-    );
+    ) -> bool;
 
     /// `index` is that of the vector's first position.
     fn finish<L: Wide>(
@@ -115,6 +116,8 @@ impl<W: CellWork> Task for Walk<'_, W> {
         let per_metre = (1.0 / lattice.spacing) as f32;
         for column in (0..spots.xs.len()).step_by(L::LEN) {
             let x = locate_lanes(l, lattice, 0, &spots.xs[column..]);
+            // The next row is mostly in the same cells.
+            let (mut gathered, mut held) = (self.work.start(l), None);
             for row in 0..if spots.loose { 1 } else { spots.zs.len() } {
                 let z = if spots.loose {
                     locate_lanes(l, lattice, 1, &spots.zs[column..])
@@ -134,23 +137,23 @@ impl<W: CellWork> Task for Walk<'_, W> {
                     cells[axis] = l.min(l.max(cells[axis], l.float(-1.0)), beyond) + 1.0;
                 }
                 let keys = (l.round(cells[1]).1 << COLUMN_BITS) | l.round(cells[0]).1;
-                let (mut stored, mut last) = ([0.0; MAX_LANES], u32::MAX);
+                let mut stored = [0.0; MAX_LANES];
                 l.store(l.with_bits(keys), &mut stored);
-                let mut gathered = self.work.start(l);
-                for key in &stored[..L::LEN] {
-                    let key = key.to_bits();
-                    if std::mem::replace(&mut last, key) != key {
-                        let cell = [
-                            (key % (1 << COLUMN_BITS)) as i32 - 1,
-                            (key >> COLUMN_BITS) as i32 - 1,
-                        ];
-                        self.work.gather(
-                            l,
-                            &mut gathered,
-                            cell,
-                            within,
-                            l.less_word(keys ^ l.word(key), l.word(1)),
-                        );
+                let listed = stored.map(f32::to_bits);
+                if held != Some(listed) {
+                    (gathered, held) = (self.work.start(l), Some(listed));
+                    let mut last = u32::MAX;
+                    for &key in &listed[..L::LEN] {
+                        if std::mem::replace(&mut last, key) != key {
+                            let cell = [
+                                (key % (1 << COLUMN_BITS)) as i32 - 1,
+                                (key >> COLUMN_BITS) as i32 - 1,
+                            ];
+                            let mask = l.less_word(keys ^ l.word(key), l.word(1));
+                            if !self.work.gather(l, &mut gathered, cell, within, mask) {
+                                held = None;
+                            }
+                        }
                     }
                 }
                 self.work.finish(l, &gathered, within, index);

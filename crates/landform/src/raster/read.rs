@@ -69,7 +69,7 @@ impl CellWork for Reading<'_> {
         cell: [i32; 2],
         _: [L::F; 2],
         mask: L::M,
-    ) {
+    ) -> bool {
         let (size, values) = (self.placed.lattice.size, self.placed.raster.values());
         let beside =
             |axis: usize, by: i32| (cell[axis] + by).clamp(0, size[axis] as i32 - 1) as usize;
@@ -79,6 +79,7 @@ impl CellWork for Reading<'_> {
             broadcast(l, mask, &[row[a], row[b], row[c], row[d]], taps);
         }
         broadcast(l, mask, &[cell[0] as f32, cell[1] as f32], cells);
+        true
     }
 
     #[inline(always)]

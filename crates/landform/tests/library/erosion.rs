@@ -166,7 +166,13 @@ fn all_sea_all_land_dead_flat_and_a_spike_are_sane() {
             "{land}"
         );
         assert_eq!(before == after, stays, "{land}");
-        assert!(correlation(&before, &after) > 0.7 || stays, "{land}");
+        assert!(
+            correlation(&before, &after) > 0.7 || stays,
+            "{land} {} {highest} {:?} {:?}",
+            correlation(&before, &after),
+            &before[60 * 121 + 56..][..9],
+            &after[60 * 121 + 56..][..9]
+        );
     }
 }
 

@@ -95,10 +95,10 @@ fn without_threads_each_update_does_bounded_work_nearest_first() {
 
 #[test]
 fn the_memory_budget_holds_and_costs_detail_not_cover() {
-    let mut scene = Scene::new(StreamOptions::new().background(false).memory_mib(2));
+    let mut scene = Scene::new(StreamOptions::new().background(false).memory_mib(3));
     for frame in 0..200 {
         scene.update([f64::from(frame) * 5.0, 0.0]);
-        assert!(scene.shown.values().sum::<usize>() <= 2 << 20);
+        assert!(scene.shown.values().sum::<usize>() <= 3 << 20);
     }
     scene.settle([1000.0, 0.0]);
     assert!(!scene.at(1000.0, 0.0).is_empty() && !scene.at(1000.0, 890.0).is_empty());

@@ -79,18 +79,15 @@ fn hashes(world: &World) -> [u64; 6] {
         [floats(&numbers.concat()), hash(mesh.indices.iter().map(|&index| index.into()))]
     });
     let [from, to] = grids[0].corners();
-    let instances =
-        world.scatter(from, [to[0], from[1] + map.extent / 32.0]).unwrap().into_iter().flat_map(
-            |one| {
-                [
-                    one.id,
-                    one.kind as u64,
-                    hash(one.position.map(f64::to_bits)),
-                    floats(&[one.scale, one.rotation]),
-                    one.variant.into(),
-                ]
-            },
-        );
+    let instances = world.scatter(from, to).unwrap().into_iter().flat_map(|one| {
+        [
+            one.id,
+            one.kind as u64,
+            hash(one.position.map(f64::to_bits)),
+            floats(&[one.scale, one.rotation]),
+            one.variant.into(),
+        ]
+    });
     let rivers = world.rivers(from, to).unwrap().into_iter().flat_map(|river| river.points);
     let rivers = rivers.flat_map(|point| {
         [hash(point.position.map(f64::to_bits)), floats(&[point.width, point.discharge])]

@@ -95,7 +95,14 @@ mod tests {
             in_space(
                 Scalar,
                 hash,
-                &Knobs { seed: hash, amplitude: 1.0, turn, steer: [0.0; 2], switches },
+                &Knobs {
+                    seed: hash,
+                    amplitude: 1.0,
+                    turn,
+                    steer: [0.0; 2],
+                    switches,
+                    gradients: None,
+                },
             )
         };
         for case in 0..500 {

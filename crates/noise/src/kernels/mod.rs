@@ -12,7 +12,7 @@ mod stripes;
 mod white;
 
 use crate::axis::Place;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Scalar};
 
 pub(crate) use cells::{Cells, EDGE, NEAREST, VALUE};
 pub use discs::Disc;
@@ -38,7 +38,12 @@ pub(crate) struct Knobs<L: Lanes> {
     /// For a steered kernel, the slope so far.
     pub steer: [L::F; 2],
     pub switches: Switches,
+    /// What [`Kernel::gradients`] gave, where every lane is in the same octave.
+    pub gradients: Option<Gradients>,
 }
+
+/// The x and the z of a gradient, for each value of a hash's top three bits.
+pub(crate) type Gradients = [[f32; 8]; 2];
 
 /// Work that a kernel can leave out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -89,10 +94,20 @@ pub(crate) trait Kernel<const D: usize> {
     const CELL: [f64; D] = [1.0; D];
     /// The axis of the position that each lattice axis reads.
     const READS: [usize; 4] = [0, 1, 2, 3];
-    /// Whether it is worth compiling a second time, without tiling and flow.
+    /// Whether it is worth compiling again for grids, without tiling and flow.
     const HOT: bool = false;
+    /// Whether those copies fold the octave.
+    const FOLDED: bool = false;
+    /// Whether a grid that is not warped has a path of its own.
+    const HAS_ROWS: bool = false;
     /// Whether it reads the slope so far.
     const STEERED: bool = false;
+
+    /// An octave's gradients, if they are few enough to be worked out ahead.
+    #[inline(always)]
+    fn gradients(_: &Knobs<Scalar>) -> Option<Gradients> {
+        None
+    }
 
     /// The noise, within ± the amplitude.
     fn noise<L: Lanes>(l: L, at: [Place<L>; D], knobs: &Knobs<L>) -> Sample<L, D>;

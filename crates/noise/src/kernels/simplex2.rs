@@ -5,91 +5,145 @@
 //! ```text
 //!    ·───────●───────·───────●      edge row k
 //!    │               │
-//!    ●       k       ●              middle row k
+//!   far      k      near            middle row k
 //!    │           ×   │
-//!    ·───────●───────·───────●      edge row k + 1
+//!    ·──────own──────·─────beside   edge row k + 1
 //! ```
 //!
-//! A sample × sums four vertices: the two of its middle row, and the two nearest of the nearer
-//! edge row. The one outside its triangle weighs exactly 0, so nothing branches. Every factor
-//! depends on x alone, on z alone or on the vertex alone, which `rows` makes use of.
+//! The triangle of a sample × has the vertices *near* and *own*, and one of *far* and *beside*.
+//! The other of those two weighs exactly 0, so `rows` can sum all four with no choice to make, and
+//! every factor then depends on x alone, on z alone or on the vertex alone.
+//!
+//! Offsets are in rows, √½, along both axes. That is also a vertex's reach, so its weight is 1 − r².
 
 use super::directions::{OBLIQUE, in_plane};
-use super::{Kernel, Knobs, Sample};
+use super::{Gradients, Kernel, Knobs, Sample};
 use crate::axis::Place;
 use crate::hash::{AXIS_FACTORS, stir};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Scalar};
 
-/// √⅔, between the vertices of a row.
-const COLUMN: f64 = 0.816_496_580_927_726;
 /// √½, between rows.
 const ROW: f64 = std::f64::consts::FRAC_1_SQRT_2;
+/// A cell's width and height, in rows. The first is 2 / √3.
+pub(super) const CELL_IN_ROWS: [f64; 2] = [1.154_700_538_379_251_5, 2.0];
+const CELL: [f64; 2] = [CELL_IN_ROWS[0] * ROW, CELL_IN_ROWS[1] * ROW];
+const COLUMN: f32 = CELL_IN_ROWS[0] as f32;
 
-/// With unit gradients the largest sum is 1 / 99.204. Weights here are 1 − 2r², which is twice the
-/// usual ½ − r², hence the 2⁴.
-const SCALE: f64 = 99.2 / 16.0;
+/// With unit gradients the largest sum is 1 / 99.204. Weights here are twice the usual ones, hence
+/// the 2⁴.
+const SCALE: f32 = (99.2 / 16.0 * ROW) as f32;
+
+/// Just under 1, so that rounding never leaves both *far* and *beside* with some weight.
+const REACH: f32 = 0.999_999;
 
 /// Gives the edge rows other hashes than the middle rows.
 const EDGE_ROW_SALT: u32 = 0x68E3_1DA4;
 
-/// What the four vertices need to know of x. The first two lie in the middle row.
+/// What one vertex needs to know of one axis.
 #[derive(Clone, Copy)]
-pub(crate) struct Across<L: Lanes> {
-    pub hash: [L::U; 4],
-    /// From each vertex, in columns.
-    pub offset: [L::F; 4],
-    /// The share of 2r² that this offset makes up.
-    pub squared: [L::F; 4],
-}
-
-impl<L: Lanes> Across<L> {
-    #[inline(always)]
-    pub fn new(l: L, x: Place<L>, tiled: bool) -> Self {
-        let (next, neighbour) = (x.beside(l, l.word(1), tiled), x.neighbour(l, tiled));
-        let factor = AXIS_FACTORS[0];
-        let own = x.cell * factor;
-        let offset = [x.offset + 0.5, x.offset - 0.5, x.offset, neighbour.offset];
-        let mut squared = offset;
-        for value in &mut squared {
-            *value = *value * *value * (4.0 / 3.0);
-        }
-        Self { hash: [own, next * factor, own, neighbour.cell * factor], offset, squared }
-    }
-}
-
-/// What a row's two vertices need to know of z.
-#[derive(Clone, Copy)]
-pub(crate) struct Row<L: Lanes> {
+pub(crate) struct Part<L: Lanes> {
     pub hash: L::U,
-    /// From the row, in rows.
+    /// From the vertex.
     pub offset: L::F,
-    /// What this offset leaves of 1 − 2r².
-    pub left: L::F,
+    /// Along x, what that takes from the weight. Along z, what it leaves of it.
+    pub weight: L::F,
 }
 
-impl<L: Lanes> Row<L> {
-    /// The middle row and the nearer edge row.
+impl<L: Lanes> Part<L> {
+    /// Those of near, own, far and beside. They lie in the rows of [`Self::down`] by turns.
     #[inline(always)]
-    pub fn around(l: L, z: Place<L>, seed: L::U, tiled: bool) -> [Self; 2] {
-        [Self::new(l, z, seed), Self::new(l, z.nearer_end(l, tiled), seed + EDGE_ROW_SALT)]
+    pub fn across(l: L, x: Place<L>, tiled: bool) -> [Self; 4] {
+        let (sign, factor) = (l.bits(x.offset), AXIS_FACTORS[0]);
+        let (own, next) = (x.cell * factor, x.beside(l, l.word(1), tiled) * factor);
+        let previous = if tiled {
+            x.beside(l, l.word(u32::MAX), true) * factor
+        } else {
+            own + factor.wrapping_neg()
+        };
+        let (is_west, offset) = (l.less_word(sign, l.word(0)), x.offset * COLUMN);
+        let half = l.flip(l.float(COLUMN / 2.0), sign);
+        [
+            Self::column(l.select_word(is_west, own, next), offset - half),
+            Self::column(own, offset),
+            Self::column(l.select_word(is_west, next, own), offset + half),
+            Self::column(l.select_word(is_west, previous, next), offset - half - half),
+        ]
     }
 
     #[inline(always)]
-    fn new(l: L, z: Place<L>, seed: L::U) -> Self {
-        let offset = z.offset + z.offset;
-        let hash = stir::<L>(z.cell * AXIS_FACTORS[1] + seed);
-        Self { hash, offset, left: l.float(1.0) - offset * offset }
+    fn column(hash: L::U, offset: L::F) -> Self {
+        Self { hash, offset, weight: offset * offset }
+    }
+
+    /// Those of the middle row and of the nearer edge row.
+    #[inline(always)]
+    pub fn down(l: L, z: Place<L>, seed: L::U, tiled: bool) -> [Self; 2] {
+        let (sign, offset, factor) = (l.bits(z.offset), z.offset + z.offset, AXIS_FACTORS[1]);
+        let (own, next) = (z.cell * factor + seed, z.beside(l, l.word(1), tiled) * factor + seed);
+        let edge = l.select_word(l.less_word(sign, l.word(0)), own, next) + EDGE_ROW_SALT;
+        [Self::row(l, own, offset), Self::row(l, edge, offset - l.flip(l.float(1.0), sign))]
+    }
+
+    #[inline(always)]
+    fn row(l: L, hash: L::U, offset: L::F) -> Self {
+        Self { hash: stir::<L>(hash), offset, weight: l.float(REACH) - offset * offset }
     }
 }
 
-/// The gradient for a vertex's hash, per column and per row, with the amplitude in it.
+/// A corner of a sample's triangle.
+#[derive(Clone, Copy)]
+pub(super) struct Vertex<L: Lanes> {
+    /// Still to be stirred.
+    pub hash: L::U,
+    pub offset: [L::F; 2],
+    /// Below 0 out of reach.
+    pub weight: L::F,
+}
+
+impl<L: Lanes> Vertex<L> {
+    #[inline(always)]
+    fn new(x: &Part<L>, z: &Part<L>) -> Self {
+        Self { hash: x.hash ^ z.hash, offset: [x.offset, z.offset], weight: z.weight - x.weight }
+    }
+
+    #[inline(always)]
+    pub fn triangle(l: L, [x, z]: [Place<L>; 2], knobs: &Knobs<L>) -> [Self; 3] {
+        let [near, own, far, beside] = Part::across(l, x, knobs.switches.tiled);
+        let [middle, edge] = Part::down(l, z, knobs.seed, knobs.switches.tiled);
+        let (far, beside) = (Self::new(&far, &middle), Self::new(&beside, &edge));
+        let is_far = l.less(beside.weight, far.weight);
+        let third = Self {
+            hash: l.select_word(is_far, far.hash, beside.hash),
+            offset: [
+                l.select(is_far, far.offset[0], beside.offset[0]),
+                l.select(is_far, middle.offset, edge.offset),
+            ],
+            weight: l.select(is_far, far.weight, beside.weight),
+        };
+        [Self::new(&near, &middle), Self::new(&own, &edge), third]
+    }
+
+    #[inline(always)]
+    fn sample(&self, l: L, knobs: &Knobs<L>) -> Sample<L, 2> {
+        let ([gx, gz], [dx, dz]) = (gradient(l, stir::<L>(self.hash), knobs), self.offset);
+        let (t, ramp) = (l.positive_part(self.weight), gz * dz + gx * dx);
+        let (t3, fall) = (t * t * t, ramp * 8.0);
+        let slope = [t3 * (t * gx - fall * dx) * COLUMN, t3 * (t * gz - fall * dz) * 2.0];
+        Sample { value: weighted(l, self.weight, ramp), slope }
+    }
+}
+
+/// The gradient for a vertex's hash, with the amplitude in it.
 #[inline(always)]
 pub(crate) fn gradient<L: Lanes>(l: L, hash: L::U, knobs: &Knobs<L>) -> [L::F; 2] {
-    let [x, z] = in_plane(l, &OBLIQUE, hash, knobs);
-    [x * (knobs.amplitude * (SCALE * COLUMN) as f32), z * (knobs.amplitude * (SCALE * ROW) as f32)]
+    if let Some([x, z]) = &knobs.gradients {
+        return [l.pick(x, hash >> 29), l.pick(z, hash >> 29)];
+    }
+    let ([x, z], scale) = (in_plane(l, &OBLIQUE, hash, knobs), knobs.amplitude * SCALE);
+    [x * scale, z * scale]
 }
 
-/// What a vertex adds, given `1 − 2r²` and its gradient's dot product with the offset.
+/// What a vertex adds, given its weight and its gradient's dot product with the offset.
 #[inline(always)]
 pub(crate) fn weighted<L: Lanes>(l: L, weight: L::F, ramp: L::F) -> L::F {
     let t = l.positive_part(weight);
@@ -100,35 +154,22 @@ pub(crate) fn weighted<L: Lanes>(l: L, weight: L::F, ramp: L::F) -> L::F {
 pub(crate) struct Simplex2;
 
 impl Kernel<2> for Simplex2 {
-    const CELL: [f64; 2] = [COLUMN, 2.0 * ROW];
+    const CELL: [f64; 2] = CELL;
     const HOT: bool = true;
+    const HAS_ROWS: bool = true;
 
     #[inline(always)]
-    fn noise<L: Lanes>(l: L, [x, z]: [Place<L>; 2], knobs: &Knobs<L>) -> Sample<L, 2> {
-        let tiled = knobs.switches.tiled;
-        let across = Across::new(l, x, tiled);
-        let [middle, edge] = Row::around(l, z, knobs.seed, tiled);
-        let middle =
-            vertex(l, &across, 0, &middle, knobs).plus(vertex(l, &across, 1, &middle, knobs));
-        middle.plus(vertex(l, &across, 2, &edge, knobs).plus(vertex(l, &across, 3, &edge, knobs)))
+    fn gradients(knobs: &Knobs<Scalar>) -> Option<Gradients> {
+        let all: [_; 8] =
+            std::array::from_fn(|index| gradient(Scalar, Scalar.word((index as u32) << 29), knobs));
+        Some([all.map(|[x, _]| x), all.map(|[_, z]| z)])
     }
-}
 
-#[inline(always)]
-fn vertex<L: Lanes>(
-    l: L,
-    across: &Across<L>,
-    index: usize,
-    row: &Row<L>,
-    knobs: &Knobs<L>,
-) -> Sample<L, 2> {
-    let [gx, gz] = gradient(l, stir::<L>(across.hash[index] ^ row.hash), knobs);
-    let (dx, dz) = (across.offset[index], row.offset);
-    let (weight, ramp) = (row.left - across.squared[index], gz * dz + gx * dx);
-    let t = l.positive_part(weight);
-    let (t3, fall) = (t * t * t, ramp * 8.0);
-    let slope = [t3 * (t * gx - fall * dx * (4.0 / 3.0)), t3 * (t * gz - fall * dz) * 2.0];
-    Sample { value: weighted(l, weight, ramp), slope }
+    #[inline(always)]
+    fn noise<L: Lanes>(l: L, at: [Place<L>; 2], knobs: &Knobs<L>) -> Sample<L, 2> {
+        let [near, own, third] = Vertex::triangle(l, at, knobs);
+        near.sample(l, knobs).plus(own.sample(l, knobs)).plus(third.sample(l, knobs))
+    }
 }
 
 /// The mean of two noises, one with x and z swapped.
@@ -137,16 +178,34 @@ fn vertex<L: Lanes>(
 /// the lattice. The sum of two lattices has no fixed zeros.
 pub(crate) struct Crossed;
 
+impl Crossed {
+    /// The knobs of the plain noise and of the swapped one.
+    #[inline(always)]
+    pub fn halves<L: Lanes>(knobs: &Knobs<L>) -> [Knobs<L>; 2] {
+        let half = Knobs { amplitude: knobs.amplitude * 0.5, ..*knobs };
+        [half, Knobs { seed: stir::<L>(knobs.seed), ..half }]
+    }
+}
+
 impl Kernel<4> for Crossed {
-    const CELL: [f64; 4] = [COLUMN, 2.0 * ROW, COLUMN, 2.0 * ROW];
+    const CELL: [f64; 4] = [CELL[0], CELL[1], CELL[0], CELL[1]];
     const READS: [usize; 4] = [0, 1, 1, 0];
     const HOT: bool = true;
+    const FOLDED: bool = true;
+    const HAS_ROWS: bool = true;
+
+    #[inline(always)]
+    fn gradients(knobs: &Knobs<Scalar>) -> Option<Gradients> {
+        Simplex2::gradients(&Self::halves(knobs)[0])
+    }
 
     #[inline(always)]
     fn noise<L: Lanes>(l: L, at: [Place<L>; 4], knobs: &Knobs<L>) -> Sample<L, 4> {
-        let knobs = Knobs { amplitude: knobs.amplitude * 0.5, ..*knobs };
-        let a = Simplex2::noise(l, [at[0], at[1]], &knobs);
-        let b = Simplex2::noise(l, [at[2], at[3]], &Knobs { seed: stir::<L>(knobs.seed), ..knobs });
+        let [plain, swapped] = Self::halves(knobs);
+        let (a, b) = (
+            Simplex2::noise(l, [at[0], at[1]], &plain),
+            Simplex2::noise(l, [at[2], at[3]], &swapped),
+        );
         Sample { value: a.value + b.value, slope: [a.slope[0], a.slope[1], b.slope[0], b.slope[1]] }
     }
 }

@@ -11,12 +11,14 @@ mod isa;
 mod scalar;
 mod simd;
 mod trace;
+mod twice;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Shl, Shr, Sub};
 
 pub use isa::{Isa, Task};
 pub use scalar::Scalar;
 pub use trace::{Term, Trace, glsl_float};
+pub(crate) use twice::Twice;
 
 /// The most lanes that any instruction set has. Blocks are a multiple of this wide.
 pub const MAX_LANES: usize = 16;

@@ -57,7 +57,14 @@ fn perlin_noise_reaches_0_99_where_its_gradients_meet() {
 
 fn knobs(seed: u32) -> Knobs<Scalar> {
     let seed = Scalar.word(derive_seed(seed.into(), 0) as u32);
-    Knobs { seed, amplitude: 1.0, turn: [1.0, 0.0], steer: [0.0; 2], switches: Switches::default() }
+    Knobs {
+        seed,
+        amplitude: 1.0,
+        turn: [1.0, 0.0],
+        steer: [0.0; 2],
+        switches: Switches::default(),
+        gradients: None,
+    }
 }
 
 #[test]

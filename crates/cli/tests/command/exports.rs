@@ -1,0 +1,303 @@
+//! What exported files hold.
+
+use crate::{Desk, ISLET, RAMP};
+use image::AnimationDecoder;
+use landform::{Grid, Mesh, World};
+use serde_json::json;
+
+fn codes(bytes: &[u8]) -> Vec<u16> {
+    bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()
+}
+
+#[test]
+fn the_sidecar_records_the_area_and_the_range_of_the_recipe() {
+    let desk = Desk::with(RAMP);
+    desk.run("landform export w.ron -o a.r16 --size 3x2 --seed 7");
+    let record = desk.json("a.r16.json");
+    for (key, value) in [
+        ("origin", json!([100.0, 200.0])),
+        ("spacing", json!(10.0)),
+        ("size", json!([3, 2])),
+        ("range", json!([0.0, 3.0])),
+        ("seed", json!(7)),
+        ("version", json!(1)),
+    ] {
+        assert_eq!(record[key], value, "{key}");
+    }
+    assert!(
+        desk.expect(0, "landform export w.ron -o a.r16 --size 3x2 --range 0,1")[1]
+            .contains("3 samples")
+    );
+    assert_eq!(codes(&desk.read("a.r16")), [0, 32768, 65535, 65535, 65535, 65535]);
+}
+
+#[test]
+fn a_point_has_one_code_in_every_export_and_a_flat_world_exports() {
+    let desk = Desk::with("World(height: [Constant(value: 5)])");
+    desk.run("landform export classic -o a.r16 --size 257");
+    desk.run("landform export classic -o b.r16 --size 3 --spacing 16 --origin 0,0");
+    assert_eq!(codes(&desk.read("a.r16"))[128 * 257 + 128..][..3], codes(&desk.read("b.r16"))[..3]);
+    desk.run("landform export w.ron -o c.r16 --size 2");
+    assert_eq!(
+        (codes(&desk.read("c.r16")), &desk.json("c.r16.json")["range"]),
+        (vec![0; 4], &json!([5.0, 5.0]))
+    );
+}
+
+#[test]
+fn a_ramp_of_65536_steps_survives_every_format_and_its_import() {
+    let desk = Desk::with(
+        "World(height: [Plane(from: (0, 0), to: (256, 0), range: (0, 256)), Plane(from: (0, 0), to: (0, 256), range: (0, 65536))])",
+    );
+    for (ending, more) in [
+        ("png", "range: (0, 65535), spacing: 1"),
+        ("r16", "range: (0, 65535), spacing: 1"),
+        ("r32", "spacing: 1"),
+        ("exr", "spacing: 1"),
+        ("tif", ""),
+        ("asc", ""),
+    ] {
+        desk.run(&format!("landform export w.ron -o a.{ending} --size 256 --spacing 1 --origin 0,0 --range 0,65535"));
+        desk.write(
+            "back.ron",
+            format!(r#"World(height: [Heightmap(file: "a.{ending}", {more})])"#),
+        );
+        desk.run("landform export back.ron -o back.r32 --size 256 --spacing 1");
+        assert!(
+            desk.floats("back.r32").into_iter().eq((0..65536).map(|step| step as f32)),
+            "{ending}"
+        );
+    }
+}
+
+#[test]
+fn tiles_equal_the_whole_and_shards_equal_the_single_run() {
+    let desk = Desk::with(ISLET);
+    for layer in ["height", "normal"] {
+        let export = |more: &str| {
+            desk.run(&format!(
+                "landform export w.ron --layer {layer} --size 75x50 --spacing 7.1 {more}"
+            ))
+        };
+        export("-o whole.png");
+        export(&format!("-o one/{layer}.png --tile 33"));
+        (1..=4).for_each(|shard| {
+            drop(export(&format!("-o many/{layer}.png --tile 33 --shard {shard}/4")))
+        });
+        for (x, y) in (0..6).map(|index| (index % 3, index / 3)) {
+            assert!(
+                desk.picture(&format!("one/{layer}_x{x}_y{y}.png"))
+                    == desk.picture("whole.png").crop_imm(32 * x, 32 * y, 33, 33)
+            );
+        }
+    }
+    assert!(desk.list("one").len() == 24 && desk.list("one") == desk.list("many"));
+    assert!(
+        desk.list("one")
+            .iter()
+            .all(|name| desk.read(&format!("one/{name}")) == desk.read(&format!("many/{name}")))
+    );
+}
+
+#[test]
+fn a_rerun_skips_only_whole_tiles_of_the_same_recipe_and_settings() {
+    let desk = Desk::new();
+    let written = |more: &str| {
+        desk.run(&format!("landform export classic -o t.r16 --size 65 --tile 33 {more}"))
+            .lines()
+            .count()
+    };
+    assert_eq!([written(""), written("")], [4, 0]);
+    desk.write("t_x1_y0.r16", vec![0; 33 * 33 * 2]);
+    assert_eq!([written(""), written("--seed 2"), written("--seed 2 --range 0,9")], [1, 4, 4]);
+}
+
+#[test]
+fn outputs_that_share_an_evaluation_equal_those_made_alone() {
+    let desk = Desk::with(&ISLET.replace("seed: 2,", r#"seed: 2, exports: [(file: "a.png"), (file: "m/b.png", layer: Hillshade), (file: "c.r32", layer: "discharge")],"#));
+    assert_eq!(desk.run("landform export w.ron --out-dir all").lines().count(), 3);
+    for (name, layer) in [("a.png", "height"), ("m/b.png", "hillshade"), ("c.r32", "discharge")] {
+        desk.run(&format!("landform export w.ron -o {name} --layer {layer}"));
+        assert!(desk.read(name) == desk.read(&format!("all/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn weights_sum_to_exactly_255_under_safe_and_distinct_names() {
+    let desk = Desk::with(ISLET);
+    for (layer, count) in [("weights", 5), ("splat", 2)] {
+        let files: Vec<_> = desk
+            .run(&format!("landform export w.ron -o {layer}/w.png --layer {layer}"))
+            .lines()
+            .map(|name| desk.picture(name))
+            .collect();
+        assert_eq!((files.len(), desk.list(layer).len()), (count, 2 * count));
+        let depth = usize::from(files[0].color().channel_count());
+        let sum = |at: usize| {
+            files
+                .iter()
+                .flat_map(|file| &file.as_bytes()[at * depth..][..depth])
+                .map(|&share| u32::from(share))
+                .sum::<u32>()
+        };
+        assert!(
+            (0..129 * 129).all(|at| sum(at) == 255)
+                && files[0].as_bytes().iter().any(|share| (50..200).contains(share))
+        );
+    }
+}
+
+#[test]
+fn pictures_follow_their_conventions() {
+    // It rises to the east and to the south, each by 1 in 2.
+    let desk = Desk::with("World(height: [Plane(from: (-9, -9), to: (9, 9), range: (-9, 9))])");
+    let pixel = |flags: &str| {
+        desk.run(&format!("landform export w.ron -o a.png --size 1 --spacing 1 {flags}"));
+        desk.picture("a.png").into_bytes()
+    };
+    assert_eq!(
+        [pixel("--layer normal"), pixel("--layer normal --convention directx")],
+        [[75, 180, 232], [75, 75, 232]]
+    );
+    assert_eq!(
+        [pixel("--layer normal --strength 0"), pixel("--layer terrarium --origin -2.5,-2.5")],
+        [[128, 128, 255], [127, 253, 128]]
+    );
+    assert_eq!(
+        [
+            pixel("--layer hillshade"),
+            pixel("--layer hillshade --strength 0"),
+            pixel("--layer band")
+        ],
+        [[251], [180], [1]]
+    );
+}
+
+#[test]
+fn frames_make_a_loop_as_files_or_as_a_gif() {
+    let desk = Desk::new();
+    assert_eq!(
+        desk.run("landform export clouds -o c.png --layer color --size 32 --frames 4")
+            .lines()
+            .count(),
+        4
+    );
+    desk.run("landform export clouds -o later.png --layer color --size 32 --time 7.5");
+    assert!(
+        desk.picture("c_0001.png") == desk.picture("later.png")
+            && desk.picture("c_0000.png") != desk.picture("later.png")
+    );
+    assert!(desk.picture("later.png").as_rgba8().unwrap().pixels().any(|pixel| pixel[3] == 0));
+    desk.run("landform export fire -o f.gif --size 32 --frames 10");
+    let frames = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(desk.read("f.gif")))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    assert!(
+        frames.len() == 10
+            && frames[0].buffer() != frames[5].buffer()
+            && frames[0].delay().numer_denom_ms() == (300, 1)
+    );
+}
+
+#[test]
+fn scatter_files_hold_the_library_s_instances_and_no_formula() {
+    let desk = Desk::with(ISLET);
+    desk.run("landform export w.ron -o t.json");
+    desk.run("landform export w.ron -o t.csv");
+    let (expected, listed) = (
+        World::from_ron(ISLET).unwrap().scatter([-600.0; 2], [600.0; 2]).unwrap(),
+        desk.json("t.json"),
+    );
+    assert!(
+        expected.len() > 100
+            && listed.as_array().unwrap().len() == expected.len()
+            && desk.text("t.csv").lines().count() == expected.len() + 1
+    );
+    let ([x, y, z], id) = (expected[0].position, format!("0x{:016x}", expected[0].id));
+    assert_eq!(
+        [&listed[0]["id"], &listed[0]["kind"], &listed[0]["position"][2]],
+        [&json!(id), &json!("=pine, \"tall\""), &json!(z)]
+    );
+    assert!(
+        desk.text("t.csv")
+            .contains(&format!("\n{id},\"'=pine, \"\"tall\"\"\",{x:?},{:?},", y as f32))
+    );
+}
+
+#[test]
+fn an_engine_s_numbers_give_back_the_heights() {
+    let desk = Desk::with(RAMP);
+    let numbers = |note: &str, label: &str| -> Vec<f64> {
+        note.lines()
+            .find(|line| line.trim().starts_with(label))
+            .unwrap()
+            .split(' ')
+            .filter_map(|word| word.parse().ok())
+            .collect()
+    };
+    let note = desk.run("landform export w.ron --for unreal --out-dir u --size 250");
+    let (picture, location, scale) = (
+        desk.picture("u/height.png").into_luma16(),
+        numbers(&note, "Location"),
+        numbers(&note, "Scale"),
+    );
+    assert!(
+        picture.dimensions() == (253, 253)
+            && note.contains(&desk.text("u/import.txt"))
+            && (scale[0] * 252.0 - 2000.0).abs() < 0.01
+    );
+    let centimetres =
+        |x, y| (f64::from(picture.get_pixel(x, y)[0]) - 32768.0) / 128.0 * scale[2] + location[2];
+    assert!(
+        centimetres(0, 0).abs() < 0.01
+            && (centimetres(252, 0) - 100.0).abs() < 0.01
+            && location[..2] == [11_000.0, 20_500.0]
+    );
+
+    let note = desk.run("landform export w.ron --for unity --out-dir y --size 30");
+    let raw = codes(&desk.read("y/height.raw"));
+    assert_eq!(
+        [raw.len(), raw[32].into(), raw[32 * 33].into()],
+        [33 * 33, 65535, 0],
+        "the first row is the southern one"
+    );
+    assert_eq!(
+        [numbers(&note, "Terrain Size"), numbers(&note, "Transform")],
+        [[20.0, 3.0, 20.0], [100.0, 0.0, -215.0]]
+    );
+    desk.run("landform export w.ron --for godot --out-dir g --size 65");
+    assert_eq!(desk.json("g/height.exr.json")["size"], json!([64, 64]));
+}
+
+#[test]
+fn the_island_at_2_m_needs_under_a_tenth_of_its_triangles_and_never_errs_by_more_than_1_m() {
+    let (world, grid) =
+        (crate::presets::world("island"), Grid::new([-4096.0; 2], 2.0, [4097; 2]).unwrap());
+    let mut heights = vec![0.0; grid.count()];
+    world.par_fill_heights(&grid, &mut heights).unwrap();
+    let (mesh, mut covered) =
+        (Mesh::from_heights(&grid, &heights, Some(1.0)).unwrap(), vec![false; grid.count()]);
+    assert!(mesh.indices.len() / 3 < 2 * 4096 * 4096 / 10);
+    for triangle in mesh.indices.as_chunks::<3>().0 {
+        let corners = triangle.map(|vertex| mesh.positions[vertex as usize].map(f64::from));
+        let span = |axis: usize| {
+            let cells = corners.map(|corner| corner[axis] as usize / 2);
+            cells.into_iter().min().unwrap()..=cells.into_iter().max().unwrap()
+        };
+        for (row, column) in span(2).flat_map(|row| span(0).map(move |column| (row, column))) {
+            let [a, b, c] =
+                corners.map(|[x, y, z]| [x - 2.0 * column as f64, y, z - 2.0 * row as f64]);
+            let weights =
+                [(b, c), (c, a), (a, b)].map(|(from, to)| from[2] * to[0] - from[0] * to[2]);
+            if weights.iter().all(|&weight| weight >= 0.0) {
+                let drawn = (weights[0] * a[1] + weights[1] * b[1] + weights[2] * c[1])
+                    / weights.iter().sum::<f64>();
+                assert!((drawn - f64::from(heights[row * 4097 + column])).abs() <= 1.0);
+                covered[row * 4097 + column] = true;
+            }
+        }
+    }
+    assert!(!covered.contains(&false));
+}

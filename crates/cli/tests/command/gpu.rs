@@ -1,0 +1,233 @@
+//! The shaders against the CPU, and the renderer.
+
+use crate::{Desk, ISLET, has_gl, presets, reference};
+use landform::recipe::Step;
+use landform::{Channel, Grid, World};
+use landform_export::Evaluator;
+use landform_viewer::{Camera, Gpu, Mode, Quality, Renderer, Settings, Source, View};
+
+/// The contract: 99.9% of the samples lie within 10⁻⁴ of the range.
+fn compare(gpu: &mut Gpu, name: &str, world: &World, channel: Channel, grid: &Grid) {
+    let (channels, [mut found, mut expected]) =
+        ([channel], [(); 2].map(|()| vec![0.0; grid.count()]));
+    let sampler = world.sampler(&channels).unwrap();
+    sampler.fill(grid, &mut [&mut expected]).unwrap();
+    gpu.fill(world, &channels, grid, &mut [&mut found]).unwrap();
+    let [least, most] = sampler.bounds()[0];
+    let close = found
+        .iter()
+        .zip(expected)
+        .filter(|(found, expected)| (*found - expected).abs() <= 1e-4 * (most - least))
+        .count();
+    assert!(
+        close * 1000 >= grid.count() * 999,
+        "{name} at {:?}: {close} of {} are close",
+        grid.origin(),
+        grid.count()
+    );
+}
+
+#[test]
+fn every_step_s_shader_agrees_with_the_cpu_near_and_far() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    for step in Step::DESCRIPTIONS {
+        for (corner, spacing) in [(-501.3, 7.9), (1e9, 7.9), (-1e9, 0.25)] {
+            compare(
+                &mut gpu,
+                step.name,
+                &reference::example(step),
+                Channel::Height,
+                &Grid::new([corner; 2], spacing, [128; 2]).unwrap(),
+            );
+        }
+    }
+    let islet = World::from_ron(ISLET).unwrap();
+    for channel in [
+        Channel::WaterDepth,
+        Channel::Band,
+        Channel::Field("wetness".into()),
+        Channel::Field("discharge".into()),
+    ] {
+        compare(
+            &mut gpu,
+            &format!("{channel:?}"),
+            &islet,
+            channel,
+            &islet.recipe().map.grid().unwrap(),
+        );
+    }
+}
+
+#[test]
+fn every_preset_s_shader_agrees_with_the_cpu() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    for name in presets::names() {
+        let world = presets::world(&name).at_time(0.7).unwrap();
+        let map = world.recipe().map.clone().size(200);
+        for map in [map.clone(), map.center([1e9, -1e9]).extent(2000.0)] {
+            compare(&mut gpu, &name, &world, Channel::Height, &map.grid().unwrap());
+        }
+    }
+}
+
+#[test]
+fn forty_noise_steps_export_and_render_on_the_gpu_and_far_more_fall_back() {
+    if !has_gl() {
+        return;
+    }
+    let steps = |count: usize, octaves| {
+        (0..count)
+            .map(|at| format!("Noise(size: {}, octaves: {octaves}, range: (0, 9)),", 100 + at))
+            .collect::<String>()
+    };
+    let desk = Desk::with(&format!("World(height: [{}])", steps(40, 6)));
+    desk.run("landform export w.ron -o gpu.r32 --size 64 --gpu");
+    desk.run("landform export w.ron -o cpu.r32 --size 64");
+    assert!(
+        desk.floats("gpu.r32")
+            .iter()
+            .zip(desk.floats("cpu.r32"))
+            .all(|(gpu, cpu)| (gpu - cpu).abs() < 0.036)
+    );
+    let render =
+        "landform render w.ron -o a.png --source gpu --quality low --resolution 96x54 --camera map";
+    assert_eq!(desk.expect(0, render)[1], "");
+    desk.write("w.ron", format!("World(height: [{}])", steps(200, 8)));
+    assert!(desk.expect(0, render)[1].contains("The CPU draws it"));
+    desk.refuses("landform export w.ron -o gpu.r32 --size 8 --gpu", "without --gpu");
+}
+
+const HILLS: &str =
+    "World(height: [Noise(size: 900, octaves: 9, range: (-60, 420), period: 8192)])";
+
+fn low(world: &World) -> Settings {
+    Settings { quality: Some(Quality::Low), ..Settings::new(world) }
+}
+
+#[test]
+fn no_magenta_shows_through_the_terrain_even_before_it_is_refined() {
+    if !has_gl() {
+        return;
+    }
+    let world = World::from_ron(HILLS).unwrap();
+    let mut renderer = Renderer::new(&world).unwrap();
+    renderer.backdrop = Some([1.0, 0.0, 1.0]);
+    for (step, corner) in
+        (0..12).map(|step| (f64::from(step), if step % 2 == 0 { 0.0 } else { 1e9 }))
+    {
+        let [x, z] = [corner + 333.0 * step, 170.0 * step];
+        let at = [x, f64::from(world.height_at(x, z)) + 2.0 + 9.0 * step * step, z];
+        let camera = Camera {
+            mode: Mode::Fly,
+            at,
+            heading: 71.0 * step,
+            pitch: 14.0,
+            ..Camera::overview(&world)
+        };
+        renderer.frame(&camera, &low(&world), [480, 270], false).unwrap();
+        for picture in
+            [renderer.latest(), renderer.picture(&camera, &low(&world), [480, 270]).unwrap()]
+        {
+            // In each column the sky comes first, and never again.
+            let column = |x| {
+                (0..270).map(|y| picture.get_pixel(x, y).0 != [255, 0, 255]).collect::<Vec<_>>()
+            };
+            let holes = (0..480).map(column).filter(|land| {
+                land.iter().skip_while(|is_land| !**is_land).skip(8).any(|is_land| !is_land)
+                    || !land[269]
+            });
+            assert_eq!(holes.count(), 0, "view {step}");
+        }
+    }
+}
+
+#[test]
+fn the_picture_is_the_same_far_out_and_from_either_source() {
+    if !has_gl() {
+        return;
+    }
+    let world = World::from_ron(HILLS).unwrap();
+    let mut renderer = Renderer::new(&world).unwrap();
+    let mut draw = |corner: f64, source| {
+        let camera = Camera {
+            mode: Mode::Walk,
+            at: [corner + 5.3, 0.0, 7.1 - corner],
+            ..Camera::overview(&world)
+        };
+        renderer
+            .picture(
+                &camera,
+                &Settings { source: Some(source), clouds: 0.0, ..low(&world) },
+                [320, 180],
+            )
+            .unwrap()
+    };
+    let (near, far) = (draw(0.0, Source::Cpu), 8192.0 * 131_072.0);
+    for other in [draw(far, Source::Cpu), draw(far, Source::Gpu)] {
+        assert!(
+            near.iter().zip(other.iter()).filter(|(a, b)| a.abs_diff(**b) > 3).count()
+                < near.len() / 200
+        );
+    }
+    assert!(near != draw(40.0, Source::Cpu));
+}
+
+#[test]
+fn dragging_a_value_changes_the_picture_and_compiles_no_shader() {
+    if !has_gl() {
+        return;
+    }
+    let world = World::from_ron(ISLET).unwrap();
+    let (mut renderer, settings, mut pictures) = (
+        Renderer::new(&world).unwrap(),
+        Settings { source: Some(Source::Gpu), ..low(&world) },
+        vec![],
+    );
+    for (from, to) in [
+        ("", ""),
+        ("size: 500", "size: 400, octaves: 9"),
+        ("radius: 580", "radius: 450"),
+        ("#4bba50", "#ff0000"),
+        ("seed: 2", "seed: 3"),
+    ] {
+        renderer.set_world(&World::from_ron(&ISLET.replacen(from, to, 1)).unwrap());
+        renderer.frame(&Camera::overview(&world), &settings, [160, 90], true).unwrap();
+        assert!(!pictures.contains(&renderer.latest()) && renderer.shaders_compiled() == 2, "{to}");
+        pictures.push(renderer.latest());
+    }
+}
+
+#[test]
+fn each_view_hour_and_turn_gives_its_own_picture_and_colours_stay_srgb() {
+    if !has_gl() {
+        return;
+    }
+    let (desk, mut pictures) = (Desk::with(ISLET), vec![]);
+    let views = View::PLAIN
+        .map(|(name, _)| name)
+        .into_iter()
+        .chain(["wetness", "height:1"])
+        .map(|view| format!("--view {view}"));
+    for flags in views
+        .chain(["--hour 7", "--camera walk", "--quality medium", "--turntable 3"].map(String::from))
+    {
+        let quality = if flags.contains("quality") { "" } else { "--quality low" };
+        let written = desk
+            .run(&format!("landform render w.ron -o a.png --resolution 96x54 {quality} {flags}"));
+        let picture = desk.picture(written.lines().last().unwrap());
+        assert!(picture.width() == 96 && !pictures.contains(&picture), "{flags}");
+        pictures.push(picture);
+    }
+    desk.write(
+        "w.ron",
+        r##"World(map: (flat: true), height: [], bands: [(name: "a", color: "#4080c0")])"##,
+    );
+    desk.run("landform render w.ron -o a.png --resolution 8");
+    assert_eq!(desk.picture("a.png").into_rgb8().get_pixel(4, 4).0, [0x40, 0x80, 0xc0]);
+}
