@@ -42,3 +42,9 @@ pub use shader::{Shader, ShaderData};
 pub use stream::{Changes, StreamOptions, Streamer};
 pub use water::{Lake, Mouth, River, RiverPoint};
 pub use world::World;
+
+/// Runs the Rust in the repository's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -71,7 +71,7 @@ fn records(description: &'static Description, found: &mut Vec<&'static Descripti
     for param in description.params() {
         if let Kind::Record(inner)
         | Kind::List(Kind::Record(inner))
-        | Kind::Optional(Kind::Record(inner)) = param.kind
+        | Kind::Optional(Kind::Record(inner)) = &param.kind
         {
             found.push(inner);
             records(inner, found);

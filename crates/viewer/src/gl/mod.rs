@@ -2,6 +2,8 @@
 
 mod context;
 mod evaluator;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use context::{Headless, event_loop, is_integrated, is_software, window_context};
 pub use evaluator::Gpu;
