@@ -42,6 +42,13 @@ pub(crate) fn grid(map: &Map, export: &Export) -> Result<Grid> {
     };
     let cells = size.map(|samples| samples - spare);
     let spacing = export.spacing.unwrap_or(map.extent / cells[0].max(1.0));
+    if spacing < 1.0 / 65536.0 {
+        refuse!(
+            "{} samples across {} m are closer than positions can be told apart; give a `spacing` too",
+            size[0],
+            map.extent
+        );
+    }
     let centred = [0, 1].map(|axis| map.center[axis] - cells[axis] * spacing / 2.0);
     Ok(Grid::new(export.origin.unwrap_or(centred), spacing, size.map(|samples| samples as usize))?)
 }

@@ -167,7 +167,7 @@ fn pictures_follow_their_conventions() {
         [
             pixel("--layer hillshade"),
             pixel("--layer hillshade --strength 0"),
-            pixel("--layer band")
+            pixel("--layer band --origin 2,2")
         ],
         [[251], [180], [1]]
     );

@@ -30,11 +30,11 @@ fn a_size_that_fits_neither_the_format_nor_the_disk_is_refused_at_once() {
     let desk = Desk::new();
     for (flags, says) in [
         ("a.exr --size 1000000", "GB free"),
-        ("a.png --size 1e9", "--tile"),
+        ("a.png --size 1e9 --spacing 1", "--tile"),
         ("a.glb --size 20000", "--tile"),
         ("a.gif --size 70000x2", "--tile"),
         ("a.stl --size 1", "2×2"),
-        ("a.r16 --size 1e9 --tile 2", "files"),
+        ("a.r16 --size 1e9 --spacing 1 --tile 2", "files"),
         ("a.r16 --size 9 --spacing 1e10", "the world ends"),
     ] {
         desk.refuses(&format!("landform export classic -o {flags}"), says);

@@ -28,6 +28,7 @@ struct Session {
     desk: Desk,
 }
 
+#[track_caller]
 fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
@@ -46,6 +47,7 @@ impl Session {
         let mut server = Running(
             desk.command("Xvfb -displayfd 1 -noreset -screen 0 1920x1200x24")
                 .stdout(Stdio::piped())
+                .stderr(Stdio::null())
                 .spawn()
                 .unwrap(),
         );
@@ -76,6 +78,7 @@ impl Session {
         .to_owned()
     }
 
+    #[track_caller]
     fn wait_for_title(&self, title: &str) {
         until(title, || {
             (self.run(&format!("xdotool getwindowname {}", self.window)) == title).then_some(())
@@ -94,6 +97,7 @@ impl Session {
     }
 
     /// The terrain, once the viewer has gone to sleep.
+    #[track_caller]
     fn terrain(&self) -> RgbImage {
         until("the viewer to rest", || {
             let before = self.ticks();

@@ -1,4 +1,4 @@
-//! The land on which uplift and rivers balance: slope = uplift × area^-0.4 (the stream-power law).
+//! The land on which uplift and rivers balance: slope = uplift × area^-0.44 (the stream-power law).
 //!
 //! Water is routed over the heights, the areas give slopes, and the slopes give new heights. That
 //! is repeated from a coarse grid to the fine one. On the coarse ones, the uplift is fitted so
@@ -12,7 +12,7 @@ use super::routing::Drainage;
 use super::{Progress, max, min, power, ramp, roll};
 use landform_noise::engine::derive_seed;
 
-const CONCAVITY: f32 = 0.4;
+const CONCAVITY: f32 = 0.44;
 const GENTLEST: f32 = 0.006;
 /// The slope that filled pits get.
 pub(super) const SILT_SLOPE: f32 = 0.002;
@@ -88,8 +88,7 @@ impl Solver {
         let cells =
             rate.iter().zip(&drainage.cells).zip(rock.hillside.iter().zip(rock.strength.iter()));
         for (slope, ((rate, &cells), (hillside, strength))) in slopes.iter_mut().zip(cells) {
-            let wanted =
-                0.56 * rate * power(cells as i32 as f32 * cell_area + hillside, -CONCAVITY);
+            let wanted = 0.8 * rate * power(cells as i32 as f32 * cell_area + hillside, -CONCAVITY);
             let steepness = wanted * per_talus;
             let held = max(wanted / (1.0 + steepness * steepness).sqrt() * strength, GENTLEST);
             *slope = if damped { (held * *slope).sqrt() } else { held };

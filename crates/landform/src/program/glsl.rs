@@ -10,15 +10,17 @@ use landform_noise::engine::Trace;
 use std::collections::HashMap;
 use std::fmt::Write;
 
-/// One `uvec4` of the table, or for a source a run of them.
+/// One `uvec4` of the table. What varies in length comes after all of these, so that their indices
+/// do not depend on it.
 #[derive(Debug)]
 pub(super) enum Entry {
     Words([u32; 4]),
     /// The anchor's measure along each axis, and then two lengths in ticks.
     Anchor([Measure; 2], [i64; 2]),
-    Source(usize),
-    /// Where in the table a reader's directory starts and ends. Directories come last.
-    Reader(usize),
+    /// A job: where its source's octaves start and end, their bias, and the slot of its result.
+    Source(usize, usize),
+    /// A job: where its reader's directory starts and ends, and the slot of its results.
+    Reader(usize, usize),
 }
 
 #[derive(Debug)]
@@ -28,7 +30,7 @@ pub(crate) struct Glsl {
     pub octaves: usize,
     /// Whether it calls `float name_data(int index)`.
     pub reads: bool,
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
 }
 
 impl Glsl {
@@ -36,44 +38,37 @@ impl Glsl {
     pub fn new(program: &Program, outputs: &[Output], name: &str) -> Self {
         let glsl = Self { text: String::new(), octaves: 0, reads: false, entries: vec![] };
         let (names, positions, jobs) = Default::default();
-        Writer {
-            program,
-            name,
-            glsl,
-            length: 0,
-            names,
-            positions,
-            jobs,
-            kernels: vec![],
-            stages: vec![],
-        }
-        .write(outputs)
+        Writer { program, name, glsl, names, positions, jobs, kernels: vec![], stages: vec![] }
+            .write(outputs)
     }
 
     /// The table for positions that are offsets from `anchor`.
     pub fn table(&self, program: &Program, anchor: [i64; 2], data: &ShaderData) -> Vec<[u32; 4]> {
-        let (mut table, mut readers) = (Vec::new(), Vec::new());
-        for entry in &self.entries {
-            match entry {
-                Entry::Words(words) => table.push(*words),
+        let (mut table, mut spans) = (vec![[0; 4]; self.entries.len()], HashMap::new());
+        for (place, entry) in self.entries.iter().enumerate() {
+            let start = table.len() as u32;
+            table[place] = match *entry {
+                Entry::Words(words) => words,
                 Entry::Anchor([x, z], lengths) => {
                     let [width, depth] = lengths.map(|length| metres(length) as f32);
-                    table.push([x.of(anchor[0]), z.of(anchor[1]), width, depth].map(f32::to_bits));
+                    [x.of(anchor[0]), z.of(anchor[1]), width, depth].map(f32::to_bits)
                 }
-                Entry::Reader(index) => {
-                    readers.push((table.len(), *index));
-                    table.push([0; 4]);
+                Entry::Source(index, slot) => {
+                    let source = &program.sources[index];
+                    let [start, end] = *spans.entry((true, index)).or_insert_with(|| {
+                        source.octaves.write_table(source.locate(anchor), &mut table);
+                        [start, table.len() as u32]
+                    });
+                    [start, end, source.octaves.bias().to_bits(), slot as u32]
                 }
-                Entry::Source(index) => {
-                    let source = &program.sources[*index];
-                    source.octaves.write_table(source.locate(anchor), &mut table);
+                Entry::Reader(index, slot) => {
+                    let [start, end] = *spans.entry((false, index)).or_insert_with(|| {
+                        data.write_directory(&program.readers[index], anchor, &mut table);
+                        [start, table.len() as u32]
+                    });
+                    [start, end, 0, slot as u32]
                 }
-            }
-        }
-        for (slot, index) in readers {
-            let start = table.len();
-            data.write_directory(&program.readers[index], anchor, &mut table);
-            table[slot] = [start as u32, table.len() as u32, 0, 0];
+            };
         }
         table
     }
@@ -83,8 +78,6 @@ pub(super) struct Writer<'a> {
     pub program: &'a Program,
     pub name: &'a str,
     pub glsl: Glsl,
-    /// How long the table is so far.
-    pub length: usize,
     /// Each node's expression, and the stage from which it is known.
     pub names: HashMap<Id, (String, usize)>,
     positions: HashMap<usize, String>,
@@ -152,17 +145,8 @@ impl Writer<'_> {
 
     /// Adds to the table, and gives the index.
     pub fn push(&mut self, entry: Entry) -> usize {
-        let index = self.length;
-        let length = match entry {
-            Entry::Source(source) => {
-                let octaves = &self.program.sources[source].octaves;
-                octaves.count() * octaves.kernel_source().entries()
-            }
-            _ => 1,
-        };
-        self.length += length;
         self.glsl.entries.push(entry);
-        index
+        self.glsl.entries.len() - 1
     }
 
     /// Adds to the table, and gives the expression that reads it back.

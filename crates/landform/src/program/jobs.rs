@@ -56,7 +56,7 @@ impl Kernel {
             let copies =
                 (0..count).map(|at| format!("\nresults[int(head.w) + {at}] = read[{at}];"));
             return format!(
-                "float read[{count}];\n{name}_kernel{index}(ivec4({name}_table(int(head.x))).xy, at[job].xy, read);{}",
+                "float read[{count}];\n{name}_kernel{index}(ivec2(head.xy), at[job].xy, read);{}",
                 copies.collect::<String>()
             );
         };
@@ -118,33 +118,20 @@ impl Writer<'_> {
         self.stages.resize(self.jobs.last().map_or(1, |job| job.stage + 2), String::new());
     }
 
-    /// Adds each job's entry to the table, after what it points at, and gives the first's index.
-    fn list(&mut self, jobs: &[Job]) -> usize {
-        let mut starts = HashMap::new();
-        let mut head = |job: &Job| {
-            let is_noise = matches!(self.kernels[job.kernel], Kernel::Noise(_));
-            let entry =
-                if is_noise { Entry::Source(job.subject) } else { Entry::Reader(job.subject) };
-            let start = *starts.entry((is_noise, job.subject)).or_insert_with(|| self.push(entry));
-            let octaves = is_noise.then(|| &self.program.sources[job.subject].octaves);
-            let length =
-                octaves.map_or(0, |octaves| octaves.count() * octaves.kernel_source().entries());
-            let bias = octaves.map_or(0, |octaves| octaves.bias().to_bits());
-            [start as u32, (start + length) as u32, bias, job.slot as u32]
-        };
-        let heads: Vec<_> = jobs.iter().map(&mut head).collect();
-        let first = self.length;
-        for head in heads {
-            self.push(Entry::Words(head));
-        }
-        first
-    }
-
     /// The loop over all stages but the last, which has no jobs.
     pub fn loops(&mut self) -> String {
         let (name, jobs, kernels) =
             (self.name, std::mem::take(&mut self.jobs), self.kernels.clone());
-        let (first_job, first_span) = (self.list(&jobs), self.length);
+        let (first_job, first_span) =
+            (self.glsl.entries.len(), self.glsl.entries.len() + jobs.len());
+        for &Job { kernel, subject, slot, .. } in &jobs {
+            let is_noise = matches!(kernels[kernel], Kernel::Noise(_));
+            self.push(if is_noise {
+                Entry::Source(subject, slot)
+            } else {
+                Entry::Reader(subject, slot)
+            });
+        }
         for stage in 0..self.stages.len() {
             for kernel in 0..kernels.len() {
                 let start = jobs.partition_point(|job| (job.stage, job.kernel) < (stage, kernel));

@@ -166,12 +166,12 @@ fn all_sea_all_land_dead_flat_and_a_spike_are_sane() {
             "{land}"
         );
         assert_eq!(before == after, stays, "{land}");
+        // A spike that is one cell wide is worn down to a stump, but in its place and with its coast.
+        let is_land = |land: &[f32]| land.iter().map(|&height| height > 0.0).collect::<Vec<_>>();
+        assert!(is_land(&before) == is_land(&after), "{land}");
         assert!(
-            correlation(&before, &after) > 0.7 || stays,
-            "{land} {} {highest} {:?} {:?}",
-            correlation(&before, &after),
-            &before[60 * 121 + 56..][..9],
-            &after[60 * 121 + 56..][..9]
+            correlation(&before, &after) > 0.7 || stays || after[60 * 121 + 60] == highest,
+            "{land}"
         );
     }
 }

@@ -123,7 +123,7 @@ impl App {
         }
         if self.dialog.is_none() {
             self.dialog = self.export.as_mut().and_then(Job::poll);
-            self.export.take_if(|job| job.is_done());
+            self.export.take_if(|job| job.is_done() || self.dialog.is_some());
         }
 
         egui::Panel::top("top").show_inside(ui, |ui| ui.horizontal(|ui| self.top_bar(ui)));

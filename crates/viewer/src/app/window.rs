@@ -28,6 +28,8 @@ struct Shell {
     gui: GUI,
     copy: Pass,
     input: FrameInputGenerator,
+    /// Input that waits for a frame of its own.
+    waiting: Vec<three_d::Event>,
     title: String,
     context: WindowedContext,
     window: Window,
@@ -53,6 +55,7 @@ pub fn view(
         gui: GUI::new(&context),
         copy: Pass::covering(&context, COPY)?,
         input: FrameInputGenerator::from_winit_window(&window),
+        waiting: Vec::new(),
         title: String::new(),
         context,
         window,
@@ -131,6 +134,8 @@ impl Shell {
         if size.contains(&0) {
             return Ok(None);
         }
+        self.waiting.append(&mut input.events);
+        input.events.extend(self.waiting.drain(..for_one_frame(&self.waiting)));
         let mut area = egui::Rect::NOTHING;
         self.gui.update(&mut input.events, input.accumulated_time, input.viewport, scale, |ui| {
             area = self.app.show(ui)
@@ -153,12 +158,23 @@ impl Shell {
             self.window.set_title(&title);
             self.title = title;
         }
-        Ok(if viewport.is_some() && self.app.is_moving() {
+        Ok(if viewport.is_some() && self.app.is_moving() || !self.waiting.is_empty() {
             Some(Duration::ZERO)
         } else {
             self.app.is_waiting().then_some(WAITING)
         })
     }
+}
+
+/// A slider sees only a button that is down at the end of a frame. So however slow frames are, a
+/// press ends one, and a release starts one.
+fn for_one_frame(events: &[three_d::Event]) -> usize {
+    let end = |(index, event): (usize, &three_d::Event)| match event {
+        three_d::Event::MousePress { .. } => Some(index + 1),
+        three_d::Event::MouseRelease { .. } => Some(index.max(1)),
+        _ => None,
+    };
+    events.iter().enumerate().find_map(end).unwrap_or(events.len())
 }
 
 /// The pixels of an area that is given in points. `None` if there are none.

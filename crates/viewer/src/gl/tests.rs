@@ -51,7 +51,7 @@ fn each_noise<const D: usize>(context: &Context) -> usize {
         let plain = Settings::new(3).basis(basis).size(40.0).octaves(3);
         [
             plain.clone().shape(Shape::Ridged),
-            plain.clone().period([100.0; D]),
+            plain.clone().period([100.0; 3]),
             plain.clone().flow(0.2).flow_factor(1.5),
             plain,
         ]
