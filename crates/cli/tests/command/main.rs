@@ -116,7 +116,7 @@ fn has(what: &str, is_there: bool) -> bool {
     if !is_there {
         // Not `eprintln`, which the harness would swallow.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {what} is missing").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {test}: {what} is missing");
     }
     is_there
 }

@@ -76,14 +76,14 @@ pub fn view(
     let (mut watched, mut outcome) = (Instant::now(), Ok(()));
     events.run_return(|event, _, flow| {
         match event {
-            Event::WindowEvent { event, .. } => {
-                shell.handle(&event).then(|| wake(Duration::ZERO)).unwrap_or_default()
-            }
+            Event::WindowEvent { event, .. } if shell.handle(&event) => wake(Duration::ZERO),
             Event::RedrawRequested(_) => wake(Duration::ZERO),
             Event::RedrawEventsCleared if !shell.app.is_closing && outcome.is_ok() => {
                 if watched.elapsed() >= WATCHING {
                     watched = Instant::now();
-                    shell.app.document.watch().then(|| wake(Duration::ZERO));
+                    if shell.app.document.watch() {
+                        wake(Duration::ZERO);
+                    }
                 }
                 if due
                     .lock()

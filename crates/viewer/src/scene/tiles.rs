@@ -29,7 +29,7 @@ pub(super) struct Tile {
 }
 
 enum Maker {
-    Gpu([Kernel; 2]),
+    Gpu(Box<[Kernel; 2]>),
     Cpu(Sampler),
 }
 
@@ -109,7 +109,7 @@ impl Tiles {
             .as_ref()
             .and_then(|kernels| Some(format!("{}. The CPU draws it.", kernels.as_ref().err()?)));
         self.maker = Some(match kernels {
-            Some(Ok(kernels)) => Maker::Gpu(kernels),
+            Some(Ok(kernels)) => Maker::Gpu(Box::new(kernels)),
             _ => Maker::Cpu(world.sampler(&[&ground[..], &Channel::COLOR].concat())?),
         });
         Ok(())
@@ -172,7 +172,8 @@ impl Tiles {
         };
         for (index, (key, cells, grid)) in work.into_iter().enumerate() {
             let tile = Tile { revision, used: self.frame, ..self.blank(cells) };
-            if let Some(Maker::Gpu([ground, color])) = &self.maker {
+            if let Some(Maker::Gpu(kernels)) = &self.maker {
+                let [ground, color] = &**kernels;
                 self.evaluator.draw(ground, &grid, &tile.ground)?;
                 self.evaluator.draw(color, &grid, &tile.color)?;
             } else {
