@@ -217,7 +217,7 @@ pub struct Export {
     /// Let a mesh differ from any sample by this much, for far fewer triangles
     #[arg(long, allow_hyphen_values = true, value_name = "M", value_parser = between(0.0, 1e9))]
     pub max_error: Option<f64>,
-    /// How a GLB holds the scatter [default: instanced]
+    /// How a GLB holds the scatter [default: instanced, or with --for merged]
     #[arg(long, ignore_case = true)]
     #[arg(value_parser = word(&[("instanced", Trees::Instanced), ("nodes", Trees::Nodes), ("merged", Trees::Merged), ("omitted", Trees::Omitted)]))]
     pub trees: Option<Trees>,

@@ -12,9 +12,10 @@ pub fn run(world: &World, args: &args::Export, shared: &Shared) -> Result<()> {
     let mut folder = args.out_dir.clone().unwrap_or_default();
     let mut exports = match (&args.output, args.engine) {
         (Some(path), _) => {
-            let name = path.file_name().and_then(|name| name.to_str());
+            let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+            let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !is_folder);
             let name = name.ok_or_else(|| {
-                anyhow!("{path:?} names no file; write a name such as height.png")
+                anyhow!("{path:?} names no file; write a name such as height.png, or use --out-dir")
             })?;
             folder.push(path.parent().unwrap_or(Path::new("")));
             vec![Export::new(name)]
@@ -35,8 +36,22 @@ fn apply_flags(export: &mut Export, args: &args::Export, shared: &Shared) {
         *own = flag.clone().or(own.take());
     }
     set(&mut export.layer, &args.layer);
-    set(&mut export.size, &args.size.map(|size| size.map(f64::from)));
-    set(&mut export.spacing, &args.spacing);
+    // Either flag alone keeps the extent: the entry's own if it states one, and else the map's.
+    let extent = export
+        .size
+        .zip(export.spacing)
+        .map(|(size, spacing)| size.map(|samples| (samples - 1.0) * spacing));
+    (export.size, export.spacing) = match (args.size.map(|size| size.map(f64::from)), args.spacing)
+    {
+        (None, None) => (export.size, export.spacing),
+        (Some(size), None) => {
+            (Some(size), extent.map(|extent| extent[0] / (size[0] - 1.0).max(1.0)))
+        }
+        (None, Some(spacing)) => {
+            (extent.map(|extent| extent.map(|side| (side / spacing).round() + 1.0)), Some(spacing))
+        }
+        both => both,
+    };
     set(&mut export.origin, &args.origin);
     set(&mut export.range, &args.range);
     set(&mut export.tile, &args.tile);
@@ -46,9 +61,9 @@ fn apply_flags(export: &mut Export, args: &args::Export, shared: &Shared) {
     set(&mut export.contours, &args.contours);
     set(&mut export.frames, &args.frames);
     set(&mut export.time, &shared.time);
-    export.trees = args.trees.unwrap_or(export.trees);
+    set(&mut export.trees, &args.trees);
+    set(&mut export.convention, &args.convention);
     export.strength = args.strength.unwrap_or(export.strength);
-    export.convention = args.convention.unwrap_or(export.convention);
 }
 
 /// Prints the name of each file that it writes.

@@ -125,10 +125,10 @@ pub fn shader(world: &World, args: &args::Shader) -> Result<()> {
         Some(version) => format!(
             "#version {version}\nprecision highp float;\nprecision highp int;\n{help}{function}
 // The metres between pixels, and the pixel that shows the anchor.
-uniform float spacing;
-uniform vec2 anchor;
-out vec4 result;
-void main() {{ result = {name}((gl_FragCoord.xy - anchor) * vec2(spacing, -spacing)); }}"
+uniform float {name}_spacing;
+uniform vec2 {name}_pixel;
+out vec4 {name}_result;
+void main() {{ {name}_result = {name}((gl_FragCoord.xy - {name}_pixel) * vec2(1, -1) * {name}_spacing); }}"
         ),
     })
 }

@@ -79,6 +79,6 @@ pub fn create(file: &Path, preset: &str, shared: &Shared) -> Result<()> {
     (recipe.seed, recipe.time) =
         (shared.seed.unwrap_or(recipe.seed), shared.time.unwrap_or(recipe.time));
     landform_export::write_whole(file, recipe.rewrite(text)?.as_bytes())?;
-    note(format_args!("look at it with `landform view {}`", file.display()));
+    note(format_args!("look at it with `landform view {file:?}`"));
     print(file.display())
 }

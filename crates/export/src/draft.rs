@@ -21,6 +21,8 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn new(target: &Path) -> io::Result<Self> {
+        // A link stays, and its target is replaced.
+        let target = &fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
         let folder = folder_of(target);
         fs::create_dir_all(folder)?;
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
@@ -118,7 +120,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
                 "it is read-only, or not a plain file; choose another name",
             ));
         }
-        let mut draft = Draft::new(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
+        let mut draft = Draft::new(path)?;
         draft.write_all(bytes)?;
         draft.finish()?;
         draft.file.get_ref().sync_all()?;

@@ -65,9 +65,9 @@ pub(crate) fn outputs(
     Ok(outputs)
 }
 
-/// The nearest size that the engine takes, over the same ground unless a spacing is stated.
+/// The nearest size that the engine takes, over the same ground unless size and spacing are both stated.
 fn valid_grid(world: &World, export: &Export, engine: Engine) -> Result<Grid> {
-    let map = &world.recipe().map;
+    let map = &plan::closed(&world.recipe().map);
     let asked = plan::grid(map, export)?;
     let valid: Vec<usize> = match engine {
         Engine::Unreal => UNREAL_SIZES.iter().map(|size| size.0).collect(),
@@ -84,7 +84,7 @@ fn valid_grid(world: &World, export: &Export, engine: Engine) -> Result<Grid> {
     let size = valid.into_iter().min_by_key(|size| size.abs_diff(width)).unwrap_or(width);
     // A region of Terrain3D has as many cells as samples.
     let cells = if engine == Engine::Godot { size } else { size - 1 } as f64;
-    let spacing = export.spacing.unwrap_or(map.extent / cells);
+    let spacing = export.size.and(export.spacing).unwrap_or(map.extent / cells);
     let centred = map.center.map(|middle| middle - cells * spacing / 2.0);
     Ok(Grid::new(export.origin.unwrap_or(centred), spacing, [size; 2])?)
 }
@@ -119,7 +119,8 @@ impl Kit<'_> {
             mesh = mesh.size(kept + 1.0).spacing(self.grid.spacing() * cells as f64 / kept);
         }
         mesh.max_error.get_or_insert(self.grid.spacing() / 8.0);
-        if mesh.trees == Trees::Instanced { mesh.trees(Trees::Merged) } else { mesh }
+        mesh.trees.get_or_insert(Trees::Merged);
+        mesh
     }
 
     fn bands(&self) -> String {
@@ -154,7 +155,8 @@ The sea is then at Z = 0. X points east and Y south.
 A row (x, y, z) of scatter.csv, if there is one, stands at (100 x, 100 z, 100 y).
 "
         );
-        let normal = self.layer("normal").convention(Convention::DirectX);
+        let normal =
+            self.layer("normal").convention(self.export.convention.unwrap_or(Convention::DirectX));
         (
             vec![
                 self.file("height.png").range(self.range),

@@ -89,13 +89,17 @@ impl<'a> Exporter<'a> {
 
     fn plan(&self, exports: &[Export]) -> Result<Vec<Output>> {
         let (mut outputs, mut names, mut problems) = (Vec::new(), Names::new(), Vec::new());
+        let own = &self.world.recipe().exports;
         for (index, export) in exports.iter().enumerate() {
             let planned = plan::outputs(self.world, export, &self.folder).and_then(|own| {
                 own.iter().try_for_each(|output| names.claim(output)).map(|()| own)
             });
             match planned {
                 Ok(own) => outputs.extend(own),
-                Err(error) if self.world.recipe().exports.get(index) == Some(export) => {
+                Err(error)
+                    if own.get(index).is_some_and(|own| own.file == export.file)
+                        && own.len() == exports.len() =>
+                {
                     problems
                         .push(self.world.problem(&format!("/exports/{index}"), &error.to_string()));
                 }
@@ -125,6 +129,13 @@ impl<'a> Exporter<'a> {
             (Report::default(), Sidecars::new(self.world, self.evaluator.is_some()));
         let (skipped, outputs): (Vec<_>, Vec<_>) =
             self.plan(exports)?.into_iter().partition(|output| sidecars.is_done(output));
+        let strays = skipped
+            .iter()
+            .chain(&outputs)
+            .filter_map(|output| plan::stray_tile(self.world, output));
+        report.warnings.extend(strays.map(|path| {
+            format!("{} and its like are left from an earlier export; remove them", path.display())
+        }));
         report.skipped = skipped.into_iter().map(|output| output.path).collect();
         check_disk(self.world, &outputs, &self.folder)?;
         outputs

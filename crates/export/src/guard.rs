@@ -71,6 +71,15 @@ pub(crate) fn check_disk(world: &World, outputs: &[Output], folder: &Path) -> Re
                     "{shown} is an input of this recipe; export under another name, or with --out-dir"
                 )
             }
+            Ok(real) if !real.starts_with(&root) => {
+                refuse!(
+                    "{shown} is a link out of the output folder; export to {} itself",
+                    real.display()
+                )
+            }
+            Ok(real) if real.metadata().is_ok_and(|old| old.permissions().readonly()) => {
+                refuse!("{shown} is read-only; make it writable, or choose another name")
+            }
             Ok(real) if !real.is_file() => {
                 refuse!("{shown} is a folder or a device; choose another name")
             }

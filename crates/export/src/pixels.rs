@@ -83,7 +83,7 @@ impl<'a> Painter<'a> {
             Layer::Hillshade => bytes.extend(row.rises().map(|rises| byte(light(rises, scale)))),
             Layer::Shaded => self.shaded(row, scale, &mut bytes),
             Layer::Normal => {
-                let green = if export.convention == Convention::DirectX { 1.0 } else { -1.0 };
+                let green = if export.convention == Some(Convention::DirectX) { 1.0 } else { -1.0 };
                 let normals = row.rises().map(|rises| normal(rises, scale));
                 bytes
                     .extend(normals.flat_map(|[x, y, z]| {

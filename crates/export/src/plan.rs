@@ -7,7 +7,7 @@ use crate::output::Output;
 use crate::{Result, engine};
 use landform::recipe::{Export, Map};
 use landform::{Grid, World};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// More files than this in one run are a slip, or work for several shards.
@@ -29,6 +29,11 @@ pub fn usual_exports(world: &World) -> Vec<Export> {
         mesh.max_error(recipe.map.extent / 4096.0),
     ];
     usual[..if recipe.map.flat { 2 } else { 4 }].to_vec()
+}
+
+/// A map that wraps, with the last row and column that a mesh needs to meet its next copy.
+pub(crate) fn closed(map: &Map) -> Map {
+    map.clone().size(map.size + u32::from(map.wrap)).wrap(false)
 }
 
 /// The samples that an export asks for.
@@ -60,7 +65,8 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
     }
     let path = export.path_parts().fold(folder.to_owned(), |path, part| path.join(part));
     let name = export.path_parts().last().unwrap_or_default();
-    let (format, whole) = (Format::of(name)?, grid(&world.recipe().map, export)?);
+    let (format, map) = (Format::of(name)?, &world.recipe().map);
+    let whole = if format.is_mesh() { grid(&closed(map), export) } else { grid(map, export) }?;
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
     let (layers, tiles, moments) = (
         Layer::choose(world, export, format)?,
@@ -69,6 +75,12 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
     );
     if layers.len().saturating_mul(tiles.len()).saturating_mul(moments.len()) > MOST_FILES {
         refuse!("this is more than {MOST_FILES} files; use larger tiles, fewer frames or --shard");
+    }
+    let most_frames = (world.recipe().duration * 50.0).max(1.0) as u32;
+    if format == Format::Gif && export.frames.is_some_and(|frames| frames > most_frames) {
+        refuse!(
+            "a GIF plays at most 50 frames a second, which for this loop is {most_frames}; use fewer, or .png"
+        );
     }
     if format == Format::Stl && export.strength == 0.0 {
         refuse!("a `strength` of 0 leaves an STL with no relief; use 1 for true heights");
@@ -80,7 +92,7 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
         let range = match &layer {
             Layer::Value(channel) => {
                 let bounds = world.sampler(std::slice::from_ref(channel))?.bounds()[0];
-                Some(export.range.unwrap_or(bounds.map(shortest)))
+                Some(export.range.filter(|_| format.is_coded()).unwrap_or(bounds.map(shortest)))
             }
             _ => None,
         };
@@ -110,6 +122,29 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
     Ok(outputs)
 }
 
+/// A tile of an earlier export that lies beyond those of this one, beside its first.
+pub(crate) fn stray_tile(world: &World, first: &Output) -> Option<PathBuf> {
+    let (side, name) = (
+        first.export.tile.filter(|_| first.tile == Some([0, 0]))? as usize,
+        first.path.file_name()?.to_str()?,
+    );
+    let map = &world.recipe().map;
+    let whole = if first.format.is_mesh() {
+        grid(&closed(map), &first.export)
+    } else {
+        grid(map, &first.export)
+    };
+    let ([across, down], (stem, ending)) =
+        (tile_counts(&whole.ok()?, side), name.rsplit_once("_x0_y0")?);
+    let beyond = [(across, 0), (0, down)]
+        .map(|(x, y)| first.path.with_file_name(format!("{stem}_x{x}_y{y}{ending}")));
+    beyond.into_iter().find(|path| path.exists())
+}
+
+fn tile_counts(whole: &Grid, side: usize) -> [u64; 2] {
+    whole.size().map(|samples| (samples - 1).div_ceil(side - 1).max(1) as u64)
+}
+
 /// The decimal that an `f32` prints as, so that a bound of 0.1 is recorded as 0.1.
 pub(crate) fn shortest(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
@@ -118,7 +153,7 @@ pub(crate) fn shortest(value: f32) -> f64 {
 /// This shard's tiles. They are dealt out in turn, so that land and sea are shared evenly.
 fn tiles(whole: &Grid, export: &Export) -> Result<Vec<(Grid, Option<[usize; 2]>)>> {
     let Some(side) = export.tile.map(|side| side as usize) else { return Ok(vec![(*whole, None)]) };
-    let [across, down] = whole.size().map(|samples| (samples - 1).div_ceil(side - 1).max(1) as u64);
+    let [across, down] = tile_counts(whole, side);
     let [shard, shards] = export.shard.unwrap_or([1.0; 2]);
     let tile = |index: u64| {
         let place = [index % across, index / across].map(|index| index as usize);

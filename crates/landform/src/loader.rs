@@ -1,6 +1,7 @@
 //! Making worlds whose recipes name files.
 
 use crate::erosion::Cache;
+use crate::error::require;
 use crate::lower::Remark;
 use crate::recipe::{Action, Heightmap, Recipe, Source};
 use crate::{Error, Raster, Result, World};
@@ -132,6 +133,10 @@ impl Loader {
         if let Some(given) = self.given.get(&step.file) {
             return Ok((given.clone(), None));
         }
+        require!(
+            !step.file.contains(char::is_control),
+            "a `\\` in quotes starts an escape such as `\\n`; write `/` in a path"
+        );
         let path = self.folder.join(step.file.replace('\\', "/"));
         let stamp =
             std::fs::metadata(&path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
@@ -149,24 +154,25 @@ impl Assets {
     }
 
     pub fn warnings(&self, recipe: &Recipe) -> Vec<Remark> {
-        let warning = |(place, step): (String, &Heightmap)| match (
-            self.raster(step).highest_code(step.range.is_some()),
-            step.range,
-        ) {
-            (None, Some(_)) => Some((
-                format!("{place}/range"),
-                "this file holds metres, so `range` does nothing; remove it, or use Remap".into(),
-            )),
-            (Some(255.0), range)
-                if place.starts_with("/height")
-                    || range.is_some_and(|[from, to]| (to - from).abs() > 1.0) =>
-            {
-                Some((
-                    format!("{place}/file"),
-                    "this image has only 8 bits, which shows as terraces; save it with 16".into(),
-                ))
-            }
-            _ => None,
+        let warning = |(place, step): (String, &Heightmap)| {
+            let (raster, is_terrain) = (self.raster(step), place.starts_with("/height"));
+            let (param, message) = match (raster.highest_code(step.range.is_some()), step.range) {
+                (None, Some(_)) => (
+                    "range",
+                    "this file holds metres, so `range` does nothing; remove it, or use Remap",
+                ),
+                (Some(255.0), range)
+                    if is_terrain || range.is_some_and(|[from, to]| (to - from).abs() > 1.0) =>
+                {
+                    ("file", "this image has only 8 bits, which shows as terraces; save it with 16")
+                }
+                (Some(_), None) if is_terrain && recipe.height.len() == 1 && !recipe.map.flat => (
+                    "file",
+                    "this image gives land 1 m high; add its heights, as in `range: (0, 800)`",
+                ),
+                _ => ("file", raster.caveat()?),
+            };
+            Some((format!("{place}/{param}"), message.to_owned()))
         };
         heightmaps(recipe).filter_map(warning).collect()
     }

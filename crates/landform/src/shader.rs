@@ -29,7 +29,11 @@ impl Shader {
         );
         let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let is_reserved = name.starts_with("gl_") || name.ends_with('_') || name.contains("__");
+        let taken = "main float int bool void in out const uniform sample smooth flat noise length distance mix min max step texture normalize sin cos floor abs sqrt dot";
+        let is_reserved = taken.split(' ').any(|word| word == name)
+            || name.starts_with("gl_")
+            || name.ends_with('_')
+            || name.contains("__");
         require!(
             is_word && !is_reserved,
             "{name:?} cannot name a GLSL function; use letters and digits, as in \"terrain\""

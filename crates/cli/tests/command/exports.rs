@@ -110,6 +110,10 @@ fn a_rerun_skips_only_whole_tiles_of_the_same_recipe_and_settings() {
     assert_eq!([written(""), written("")], [4, 0]);
     desk.write("t_x1_y0.r16", vec![0; 33 * 33 * 2]);
     assert_eq!([written(""), written("--seed 2"), written("--seed 2 --range 0,9")], [1, 4, 4]);
+    assert!(
+        desk.expect(0, "landform export classic -o t.r16 --size 65 --tile 65")[1]
+            .contains("t_x1_y0.r16")
+    );
 }
 
 #[test]
@@ -300,4 +304,20 @@ fn the_island_at_2_m_needs_under_a_tenth_of_its_triangles_and_never_errs_by_more
         }
     }
     assert!(!covered.contains(&false));
+}
+
+#[test]
+fn size_or_spacing_alone_keeps_the_extent_and_a_wrapping_mesh_is_closed() {
+    let desk = Desk::with(
+        r#"World(height: [], exports: [(file: "a.r32", size: 65), (file: "b.r32", spacing: 64), (file: "c.r32", size: 3, spacing: 512)])"#,
+    );
+    let extent = |name: &str| desk.json(&format!("{name}.json"))["extent"][0].as_f64().unwrap();
+    for flag in ["--spacing 128", "--size 9"] {
+        desk.run(&format!("landform export w.ron {flag}"));
+        assert_eq!(["a.r32", "b.r32", "c.r32"].map(extent), [4096.0, 4096.0, 1024.0], "{flag}");
+    }
+    desk.run("landform export w.ron --for unity --spacing 100");
+    desk.run("landform export tileable -o t.obj --size 16");
+    desk.run("landform export tileable -o t.png --size 16");
+    assert_eq!(["height.raw", "t.obj", "t.png"].map(extent), [4096.0, 4096.0, 3840.0]);
 }

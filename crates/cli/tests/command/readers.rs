@@ -58,10 +58,25 @@ fn what_gdal_writes_is_imported() {
         "-co COMPRESS=DEFLATE -co PREDICTOR=3 -co BIGTIFF=YES",
         "-ot Float64 -co ENDIANNESS=BIG -co COMPRESS=PACKBITS",
         "-of COG -a_nodata -9999",
+        "-ot Int16 -scale 0 100 -40 360 -a_scale 0.25 -a_offset 10",
     ] {
         desk.run(&format!("gdal_translate -q {options} a.tif b.tif"));
         desk.run("landform export back.ron -o b.r32 --size 70x40 --spacing 30");
         assert!(desk.floats("b.r32") == desk.floats("a.r32"), "{options}");
+    }
+    desk.run("gdal_translate -q -a_ullr 0 0 2100 1200 a.tif b.tif");
+    desk.run("landform export back.ron -o b.r32 --size 70x40 --spacing 30");
+    assert!(
+        desk.floats("b.r32").chunks(70).rev().eq(desk.floats("a.r32").chunks(70)),
+        "its first row is the southern one"
+    );
+    for (options, status, says) in [
+        ("-a_ullr 0 600 2100 0", 0, "not square"),
+        ("-a_srs EPSG:26918+6360", 0, "feet"),
+        ("-a_srs EPSG:3857", 1, "`spacing: 30`"),
+    ] {
+        desk.run(&format!("gdal_translate -q {options} a.tif b.tif"));
+        assert!(desk.expect(status, "landform check back.ron")[1].contains(says), "{options}");
     }
 }
 
@@ -268,6 +283,7 @@ fn rivers_lie_on_the_water_of_a_geotiff() {
                 .run("ogrinfo -so -al r.geojson")
                 .contains(&format!("Feature Count: {}", features.len()))
     );
+    assert!(!desk.run("ogrinfo -so -al r.geojson").contains("WGS 84"));
     for point in features.iter().take(4).map(|feature| &feature["geometry"]["coordinates"][1]) {
         let level: f64 = desk
             .run(&format!("gdallocationinfo -valonly -geoloc level.tif {} {}", point[0], point[1]))

@@ -56,6 +56,17 @@ mod unix {
     }
 
     #[test]
+    fn a_link_within_the_folder_is_followed_and_a_read_only_file_is_kept() {
+        let desk = Desk::new();
+        desk.write("real.r32", "earlier");
+        desk.run("ln -s real.r32 link.r32");
+        desk.run("landform export classic -o link.r32 --size 2");
+        assert!(desk.path("link.r32").is_symlink() && desk.floats("real.r32") == [-30.0; 4]);
+        desk.run("chmod 444 real.r32");
+        desk.refuses("landform export classic -o real.r32 --size 3", "read-only");
+    }
+
+    #[test]
     fn after_ctrl_c_or_a_kill_the_earlier_file_is_intact() {
         for (signal, status, files) in [("INT", Some(130), 1), ("KILL", None, 2)] {
             let desk = Desk::new();

@@ -153,7 +153,9 @@ pub(super) fn rivers(
         })
     });
     let write = || -> io::Result<()> {
-        write!(file, r#"{{"type":"FeatureCollection","features":["#)?;
+        // Without this older member, a GIS would read the coordinates as degrees.
+        let system = json!({ "type": "name", "properties": { "name": r#"LOCAL_CS["unnamed",UNIT["metre",1]]"# } });
+        write!(file, r#"{{"type":"FeatureCollection","crs":{system},"features":["#)?;
         for (index, feature) in rivers.chain(lakes).enumerate() {
             write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
         }

@@ -127,7 +127,7 @@ struct Placement {
 }
 
 fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<usize>> {
-    let style = output.export.trees;
+    let style = output.export.trees.unwrap_or(Trees::Instanced);
     let most = match style {
         Trees::Instanced => 20_000_000,
         Trees::Nodes | Trees::Merged => 500_000,

@@ -1,12 +1,17 @@
 //! PNG, TIFF and OpenEXR files. Of several channels, the grey or the red one is read.
 
+use super::geo::Geo;
 use super::{Decoded, Decoding, Unit, count, room};
 use std::io::{BufRead, Seek};
 use tiff::decoder::DecodingResult;
-use tiff::tags::Tag;
 
 fn damaged(error: impl std::fmt::Display) -> String {
-    format!("it is cut short, damaged or of a rare kind ({error}); save or download it again")
+    match error.to_string() {
+        rare if rare.contains("support") => format!(
+            "it is of a kind that cannot be read ({rare}); save it uncompressed, or with Deflate or LZW"
+        ),
+        error => format!("it is cut short or damaged ({error}); save or download it again"),
+    }
 }
 
 pub(super) fn png(file: impl BufRead + Seek, length: u64) -> Decoding {
@@ -37,6 +42,7 @@ pub(super) fn png(file: impl BufRead + Seek, length: u64) -> Decoding {
         values,
         unit: Unit::Codes(if deep { 65535.0 } else { 255.0 }),
         spacing: None,
+        caveat: None,
     })
 }
 
@@ -44,24 +50,10 @@ pub(super) fn tiff(file: impl BufRead + Seek) -> Decoding {
     let mut decoder = tiff::decoder::Decoder::new(file).map_err(damaged)?;
     let size = <[u32; 2]>::from(decoder.dimensions().map_err(damaged)?).map(|side| side as usize);
     let samples = count(size)?;
-    let missing = decoder
-        .get_tag_ascii_string(Tag::GdalNodata)
-        .ok()
-        .and_then(|text| text.trim().parse::<f64>().ok());
-    let scale = decoder.get_tag_f64_vec(Tag::ModelPixelScaleTag).unwrap_or_default();
-    let keys = decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
-    let key =
-        |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[0] == id).map(|key| key[3]);
-    // Keys 1024 and 3076 are the kind of coordinates and their unit.
-    let in_metres = key(1024) != Some(2) && key(3076).is_none_or(|unit| unit == 9001);
-    let spacing = scale.first().copied().filter(|_| in_metres);
-    let image_unit = |highest| {
-        if scale.is_empty() && missing.is_none() {
-            Unit::Codes(highest)
-        } else {
-            Unit::Either(highest)
-        }
-    };
+    let geo = Geo::read(&mut decoder);
+    let missing = geo.missing;
+    let image_unit =
+        |highest| if geo.is_survey { Unit::Either(highest) } else { Unit::Codes(highest) };
 
     // Strip by strip or tile by tile, so that a file that is cut short fails before it costs much.
     let (mut values, mut unit) = (room(samples)?, Unit::Metres);
@@ -98,7 +90,15 @@ pub(super) fn tiff(file: impl BufRead + Seek) -> Decoding {
                 .for_each(|(to, &value)| *to = value);
         }
     }
-    Ok(Decoded { size, values, unit, spacing })
+    if let Some([scale, offset]) = geo.scaling {
+        values.iter_mut().for_each(|value| *value = (f64::from(*value) * scale + offset) as f32);
+        unit = Unit::Metres;
+    }
+    if geo.south_first {
+        values.reverse();
+        values.chunks_mut(size[0]).for_each(<[f32]>::reverse);
+    }
+    Ok(Decoded { size, values, unit, spacing: geo.spacing, caveat: geo.caveat })
 }
 
 pub(super) fn exr(mut file: impl BufRead + Seek) -> Decoding {
@@ -129,5 +129,6 @@ pub(super) fn exr(mut file: impl BufRead + Seek) -> Decoding {
         values: image.layer_data.channel_data.pixels,
         unit: Unit::Metres,
         spacing: None,
+        caveat: None,
     })
 }

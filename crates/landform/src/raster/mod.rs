@@ -1,6 +1,8 @@
 //! Imported elevation maps and painted masks.
 
 #[cfg(feature = "import")]
+mod geo;
+#[cfg(feature = "import")]
 mod images;
 mod plain;
 mod read;
@@ -27,6 +29,8 @@ struct Decoded {
     values: Vec<f32>,
     unit: Unit,
     spacing: Option<f64>,
+    /// Why the terrain will not be true to the file.
+    caveat: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,8 +57,14 @@ impl Raster {
     pub fn new(size: [usize; 2], heights: Vec<f32>) -> Result<Self> {
         let refuse = |why| Error::Raster(format!("this is no raster: {why}"));
         check_length(count(size).map_err(refuse)?, heights.len())?;
-        Self::finish(Decoded { size, values: heights, unit: Unit::Metres, spacing: None })
-            .map_err(refuse)
+        Self::finish(Decoded {
+            size,
+            values: heights,
+            unit: Unit::Metres,
+            spacing: None,
+            caveat: None,
+        })
+        .map_err(refuse)
     }
 
     /// Reads a file that is in memory. `name` is for messages, and its ending for `.r16` and `.r32`,
@@ -93,6 +103,10 @@ impl Raster {
             |[least, most]: [f32; 2], &value| [libm::fminf(least, value), libm::fmaxf(most, value)];
         let bounds = decoded.values.iter().fold([f32::MAX, f32::MIN], widen);
         Ok(Self(Arc::new((decoded, bounds, SERIALS.fetch_add(1, Ordering::Relaxed)))))
+    }
+
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
+        self.0.0.caveat
     }
 
     /// The samples across and down.

@@ -24,7 +24,7 @@ pub(super) fn raw<const N: usize>(
         file.read_exact(row.as_flattened_mut())?;
         values.extend(row.iter().map(|&bytes| value(bytes)));
     }
-    Ok(Decoded { size, values, unit, spacing: None })
+    Ok(Decoded { size, values, unit, spacing: None, caveat: None })
 }
 
 /// A header of names and numbers, and then the samples as text.
@@ -67,7 +67,13 @@ pub(super) fn esri(file: impl BufRead, length: u64) -> Decoding {
     if values.len() < samples {
         return Err(wrong_count().into());
     }
-    Ok(Decoded { size, values, unit: Unit::Metres, spacing: header.get("cellsize").copied() })
+    Ok(Decoded {
+        size,
+        values,
+        unit: Unit::Metres,
+        spacing: header.get("cellsize").copied(),
+        caveat: None,
+    })
 }
 
 /// Some locales write decimal commas into these files.

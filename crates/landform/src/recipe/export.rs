@@ -71,8 +71,8 @@ record! {
         engine: Option<Engine> [Kind::Optional(&Engine::KIND)] = None,
         /// Multiplies the slopes of a normal map or a hillshade, and the heights of an STL.
         strength: f64 [Kind::Number(Limits::new(0.0, 1e6, ""))] = 1.0,
-        /// Which way a normal map's green points.
-        convention: Convention [Convention::KIND] = Convention::OpenGl,
+        /// Which way a normal map's green points. By default `OpenGl`, or for Unreal `DirectX`.
+        convention: Option<Convention> [Kind::Optional(&Convention::KIND)] = None,
         /// The height between the contours of a shaded map. 0 draws none. By default a round number
         /// that suits the recipe's bounds.
         contours: Option<f64> [Kind::Optional(&Kind::Number(LENGTH_OR_NONE))] = None,
@@ -83,8 +83,8 @@ record! {
         /// For a mesh, the most by which it may differ from any sample. Flat ground then takes few
         /// triangles.
         max_error: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e9, "m")))] = None,
-        /// How a GLB holds the scatter.
-        trees: Trees [Trees::KIND] = Trees::Instanced,
+        /// How a GLB holds the scatter. By default `Instanced`, or for an `engine` `Merged`.
+        trees: Option<Trees> [Kind::Optional(&Trees::KIND)] = None,
         /// An STL's thickness under its lowest point. By default a fiftieth of its width.
         base: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
     }
@@ -115,26 +115,34 @@ impl Export {
         // Windows reads a colon as a drive, and drops spaces at the end of a name.
         let climbs = self.path_parts().any(|part| part.trim_matches(['.', ' ']).is_empty());
         let is_whole = |pair: [f64; 2]| pair.iter().all(|number| number.fract() == 0.0);
-        Some(if climbs || self.file.starts_with(['/', '\\']) || self.file.find(':') == Some(1) {
-            (
-                "file",
-                "exports stay inside the output folder; use a name such as \"maps/height.png\", and choose the folder with --out-dir",
-            )
-        } else if self.file.contains(|c: char| c == ':' || c.is_control()) {
-            ("file", "a file's name cannot hold a colon or a control character; remove it")
-        } else if self.path_parts().next().is_none() && self.engine.is_none() {
-            ("file", "this is not a file name; write one such as \"height.png\"")
-        } else if self.size.is_some_and(|size| !is_whole(size)) {
-            ("size", "`size` counts samples, so it must be whole")
-        } else if self.range.is_some_and(|[low, high]| low >= high) {
-            ("range", "`range` is (lowest, highest), and the first must be less than the second")
-        } else if self.shard.is_some_and(|shard| !is_whole(shard) || shard[0] > shard[1]) {
-            ("shard", "a shard is K of N, in whole numbers, with K from 1 to N")
-        } else if self.shard.is_some() && self.tile.is_none() {
-            ("shard", "a shard is a share of the tiles; give `tile` too")
-        } else {
-            return None;
-        })
+        Some(
+            if climbs
+                || self.file.starts_with(['/', '\\'])
+                || matches!(self.file.get(1..3), Some(":/" | ":\\"))
+            {
+                (
+                    "file",
+                    "exports stay inside the output folder; use a name such as \"maps/height.png\", and choose the folder with --out-dir",
+                )
+            } else if self.file.contains(|c: char| c == ':' || c.is_control()) {
+                ("file", "a file's name cannot hold a colon or a control character; remove it")
+            } else if self.path_parts().next().is_none() && self.engine.is_none() {
+                ("file", "this is not a file name; write one such as \"height.png\"")
+            } else if self.size.is_some_and(|size| !is_whole(size)) {
+                ("size", "`size` counts samples, so it must be whole")
+            } else if self.range.is_some_and(|[low, high]| low >= high) {
+                (
+                    "range",
+                    "`range` is (lowest, highest), and the first must be less than the second",
+                )
+            } else if self.shard.is_some_and(|shard| !is_whole(shard) || shard[0] > shard[1]) {
+                ("shard", "a shard is K of N, in whole numbers, with K from 1 to N")
+            } else if self.shard.is_some() && self.tile.is_none() {
+                ("shard", "a shard is a share of the tiles; give `tile` too")
+            } else {
+                return None;
+            },
+        )
     }
 
     /// Its path, in a form that is equal for two names of one file on any system.

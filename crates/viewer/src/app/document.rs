@@ -139,8 +139,9 @@ impl Document {
         } else {
             (&mut self.undos, &mut self.redos)
         };
-        match from.pop().map(|text| self.world.loader().ron(&text)) {
+        match from.last().map(|text| self.world.loader().ron(text)) {
             Some(Ok(world)) => {
+                from.pop();
                 to.push(self.world.text().to_owned());
                 self.show(world);
             }
@@ -203,10 +204,14 @@ impl Document {
             return Err(SaveError::WouldOverwrite);
         }
         let failed = |error: &dyn std::fmt::Display| SaveError::Failed(error.to_string());
-        let text = self.text_for(path).map_err(|error| failed(&error))?;
+        let text = self.text_for(self.world.text(), path).map_err(|error| failed(&error))?;
         landform_export::write_whole(path, text.as_bytes()).map_err(|error| failed(&error))?;
         if !is_own {
             let world = self.world.loader().file(path).map_err(|error| failed(&error))?;
+            let moved = |texts: &[String]| {
+                texts.iter().filter_map(|text| self.text_for(text, path).ok()).collect()
+            };
+            (self.undos, self.redos) = (moved(&self.undos), moved(&self.redos));
             self.show(world);
         }
         (self.path, self.conflict, self.saved) =
@@ -217,12 +222,10 @@ impl Document {
     }
 
     /// In another folder, rasters are named by their full path.
-    fn text_for(&self, path: &Path) -> landform::Result<String> {
+    fn text_for(&self, text: &str, path: &Path) -> landform::Result<String> {
         let folder = |path: &Path| std::path::absolute(path).ok()?.parent().map(Path::to_owned);
-        let (home, mut recipe) = (
-            folder(self.path.as_deref().unwrap_or(Path::new("here"))),
-            self.world.recipe().clone(),
-        );
+        let (home, mut recipe) =
+            (folder(self.path.as_deref().unwrap_or(Path::new("here"))), Recipe::from_ron(text)?);
         for step in recipe.height.iter_mut().chain(recipe.fields.values_mut().flatten()) {
             if let (Action::Heightmap(step), Some(home)) =
                 (&mut step.action, home.as_ref().filter(|_| home != folder(path)))
@@ -230,7 +233,7 @@ impl Document {
                 step.file = home.join(&step.file).to_string_lossy().into();
             }
         }
-        recipe.rewrite(self.world.text())
+        recipe.rewrite(text)
     }
 
     pub fn open(path: &Path) -> landform::Result<Self> {
