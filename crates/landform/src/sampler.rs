@@ -172,7 +172,7 @@ impl Sampler {
     /// The columns and rows of a block. They divide the grid evenly, so that none is a sliver.
     fn block(&self, grid: &Grid) -> [usize; 2] {
         let even = |total: usize, most: usize| total.div_ceil(total.div_ceil(most));
-        let [width, height] = grid.size();
+        let (width, height) = (wide(grid), grid.size()[1]);
         let columns = even(width, Plan::COLUMNS).next_multiple_of(MAX_LANES);
         [columns, even(height, (self.plan.block_samples() / columns).clamp(1, Plan::COLUMNS))]
     }
@@ -184,7 +184,7 @@ impl Sampler {
         rows: Range<usize>,
         mut read: impl FnMut([usize; 2], &Results<'_>),
     ) {
-        let ([block_width, block_height], width) = (self.block(grid), grid.size()[0]);
+        let ([block_width, block_height], width) = (self.block(grid), wide(grid));
         let (mut xs, mut zs) = ([0; Plan::COLUMNS], [0; Plan::COLUMNS]);
         for top in rows.clone().step_by(block_height) {
             let zs = &mut zs[..block_height.min(rows.end - top)];
@@ -197,5 +197,28 @@ impl Sampler {
                 });
             }
         }
+        let fringe = width..grid.size()[0];
+        let Some(step) = Plan::COLUMNS.checked_div(fringe.len()) else { return };
+        for top in rows.clone().step_by(step) {
+            let mut count = 0;
+            for row in top..rows.end.min(top + step) {
+                for column in fringe.clone() {
+                    (xs[count], zs[count]) = (grid.ticks(0, column), grid.ticks(1, row));
+                    count += 1;
+                }
+            }
+            let positions = Positions::Loose { xs: &xs[..count], zs: &zs[..count] };
+            self.plan.run_block(self.isa, positions, |results| {
+                read([width, top], &results.in_rows_of(fringe.len()))
+            });
+        }
     }
+}
+
+/// The columns that are sampled as a grid. Sizes such as 65 and 67 leave a fringe that would fill
+/// little of a vector, and that is quicker as loose points.
+fn wide(grid: &Grid) -> usize {
+    let [width, height] = grid.size();
+    let fringe = width % MAX_LANES;
+    if fringe <= 3 && width > fringe && height >= MAX_LANES { width - fringe } else { width }
 }

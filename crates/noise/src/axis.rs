@@ -5,7 +5,7 @@
 //! is as precise far from the origin as near it. A warp's displacement is added to the offset.
 
 use crate::hash::unit;
-use crate::lanes::{Lanes, Scalar};
+use crate::lanes::{Lanes, Scalar, Wide};
 
 const TWO_TO_THE_64: f64 = 18_446_744_073_709_551_616.0;
 
@@ -116,6 +116,38 @@ pub(crate) fn locate_by_halves(ticks: i64, step: i64, start: u64) -> (u32, u32) 
         .wrapping_add(ticks_low.wrapping_mul(step_high))
         .wrapping_add(ticks_low.wrapping_mul(step_low) >> 32);
     ((coordinate >> 32) as u32, coordinate as u32)
+}
+
+/// The lattice coordinates of some positions along one axis.
+pub(crate) struct Located<const N: usize> {
+    cells: [u32; N],
+    fractions: [u32; N],
+    period: u32,
+}
+
+impl<const N: usize> Located<N> {
+    #[inline(always)]
+    pub fn new(scale: &Scale, ticks: &[i64]) -> Self {
+        let mut this = Self { cells: [0; N], fractions: [0; N], period: scale.cells };
+        scale.locate_all(ticks, &mut this.cells, &mut this.fractions);
+        this
+    }
+
+    #[inline(always)]
+    pub fn place<L: Wide>(&self, l: L, first: usize) -> Place<L> {
+        Place::new(
+            l,
+            l.load_words(&self.cells[first..]),
+            l.load_words(&self.fractions[first..]),
+            l.word(self.period),
+        )
+    }
+
+    /// Whether two of the positions lie in the same half of one cell.
+    #[inline(always)]
+    pub fn same_half(&self, a: usize, b: usize) -> bool {
+        (self.cells[a] ^ self.cells[b]) | (self.fractions[a] ^ self.fractions[b]) >> 31 == 0
+    }
 }
 
 /// Where a sample lies along one axis of a lattice.

@@ -8,6 +8,7 @@ use crate::lanes::{Isa, MAX_LANES, Scalar, Task, Twice, Wide};
 use crate::octaves::{Octave, Octaves};
 use crate::point::Point;
 use crate::rows::Rows;
+use crate::slabs::Slabs;
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -27,7 +28,7 @@ pub enum Along<'a> {
 
 impl Along<'_> {
     #[inline(always)]
-    fn at(&self, column: usize, row: usize) -> i64 {
+    pub(crate) fn at(&self, column: usize, row: usize) -> i64 {
         match self {
             Self::Columns(ticks) => ticks[column],
             Self::Rows(ticks) => ticks[row],
@@ -62,6 +63,9 @@ impl Octaves {
                 (_, Isa::Scalar) => {}
                 (Kind::Simplex2, _) => return isa.run(Rows::<false> { octaves, xs, zs, values }),
                 (Kind::Crossed, _) => return isa.run(Rows::<true> { octaves, xs, zs, values }),
+                (Kind::Simplex3, _) if Slabs::suit(block, zs.len()) => {
+                    return isa.run(Slabs { octaves, xs, ys: zs, zs: block.axes[2], values });
+                }
                 _ => {}
             }
         }
@@ -130,7 +134,7 @@ impl WithKernel for Batch<'_, '_> {
 struct Sum<'a, 'b, const D: usize, K, const GRADIENT: bool>(Batch<'a, 'b>, PhantomData<K>);
 
 /// The lattice coordinates of one strip's columns.
-struct Located<const D: usize> {
+struct Strip<const D: usize> {
     first: usize,
     count: usize,
     cells: [[u32; STRIP]; D],
@@ -162,7 +166,7 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
             displaced: block.displacement.map(|by| by.is_some()),
         };
         let mut strip =
-            Located { first: 0, count: 0, cells: [[0; STRIP]; D], offsets: [[0.0; STRIP]; D] };
+            Strip { first: 0, count: 0, cells: [[0; STRIP]; D], offsets: [[0.0; STRIP]; D] };
         let mut fractions = [0; STRIP];
         for first in (0..block.columns).step_by(STRIP) {
             (strip.first, strip.count) = (first, STRIP.min(block.columns - first));
@@ -210,7 +214,7 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Sum<'_, '_, D, K, GRADI
         &mut self,
         l: L,
         octave: &Octave,
-        strip: &Located<D>,
+        strip: &Strip<D>,
         columns: Range<usize>,
         switches: Switches,
         layout: Layout,

@@ -15,6 +15,7 @@ mod octaves;
 mod point;
 mod rows;
 mod settings;
+mod slabs;
 mod vector;
 mod wobble;
 

@@ -150,13 +150,18 @@ impl<const D: usize> Noise<D> {
                 *tick = self.ticks(position(0, left + column));
             }
             let step = (BLOCK / columns).min(COLUMNS);
+            let (mut index, mut at) = ([0; D], origin.map(|length| self.ticks(length)));
             for top in (0..height).step_by(step) {
                 let rows = step.min(height - top);
                 for row in 0..rows {
-                    let mut rest = top + row;
-                    for (axis, ticks) in ticks.iter_mut().enumerate().skip(1) {
-                        ticks[row] = self.ticks(position(axis, rest % size[axis]));
-                        rest /= size[axis];
+                    (1..D).for_each(|axis| ticks[axis][row] = at[axis]);
+                    for axis in 1..D {
+                        index[axis] =
+                            if index[axis] + 1 == size[axis] { 0 } else { index[axis] + 1 };
+                        at[axis] = self.ticks(position(axis, index[axis]));
+                        if index[axis] != 0 {
+                            break;
+                        }
                     }
                 }
                 let mut axes =

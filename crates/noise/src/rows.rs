@@ -3,7 +3,7 @@
 //! What depends on x is worked out once a column, what depends on z once a row, and hashes and
 //! gradients once a lattice row. [`Simplex2`] and [`Crossed`] are the definitions.
 
-use crate::axis::{Place, Scale};
+use crate::axis::Located;
 use crate::hash::stir;
 use crate::kernels::simplex2::{Part, weighted};
 use crate::kernels::{Crossed, Gradients, Kernel, Simplex2};
@@ -22,32 +22,6 @@ pub(crate) struct Rows<'a, const CROSSED: bool> {
     pub xs: &'a [i64],
     pub zs: &'a [i64],
     pub values: &'a mut [f32],
-}
-
-/// The lattice coordinates of some positions along one axis.
-struct Located<const N: usize> {
-    cells: [u32; N],
-    fractions: [u32; N],
-    period: u32,
-}
-
-impl<const N: usize> Located<N> {
-    #[inline(always)]
-    fn new(scale: &Scale, ticks: &[i64]) -> Self {
-        let mut this = Self { cells: [0; N], fractions: [0; N], period: scale.cells };
-        scale.locate_all(ticks, &mut this.cells, &mut this.fractions);
-        this
-    }
-
-    #[inline(always)]
-    fn place<L: Wide>(&self, l: L, first: usize) -> Place<L> {
-        Place::new(
-            l,
-            l.load_words(&self.cells[first..]),
-            l.load_words(&self.fractions[first..]),
-            l.word(self.period),
-        )
-    }
 }
 
 /// The hashes, offsets and weights of `N` parts, for each row of samples.

@@ -35,17 +35,23 @@ pub(crate) struct Results<'a> {
     plan: &'a Plan,
     isa: Isa,
     registers: &'a [f32],
-    /// The distance between rows and between registers, and the columns that were asked for.
+    /// The distance between rows and between registers, and how much was asked for.
     pitch: usize,
     length: usize,
     columns: usize,
+    rows: usize,
 }
 
 impl Results<'_> {
+    /// The results of loose positions, as rows of this many.
+    pub fn in_rows_of(&self, columns: usize) -> Self {
+        Self { pitch: columns, columns, rows: self.columns / columns, ..*self }
+    }
+
     /// Writes the rows of one output to `to`, each `stride` after the one before.
     pub fn copy(&self, output: usize, to: &mut [f32], stride: usize) {
         let output = self.plan.outputs[output];
-        let from = &self.registers[output.id.0 * self.length..][..self.length];
+        let from = &self.registers[output.id.0 * self.length..][..self.rows * self.pitch];
         self.isa.run(CopyOut { results: self, from, bounds: output.bounds, to, stride });
     }
 }
@@ -124,7 +130,15 @@ impl Plan {
             };
             run.op(op, register, values);
         }
-        read(&Results { plan: self, isa, registers, pitch, length, columns: xs.len() });
+        read(&Results {
+            plan: self,
+            isa,
+            registers,
+            pitch,
+            length,
+            columns: xs.len(),
+            rows: length / pitch,
+        });
         SCRATCH.set(scratch);
     }
 

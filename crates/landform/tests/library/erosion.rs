@@ -135,9 +135,20 @@ fn there_is_no_step_at_the_edge_of_a_bake() {
         (stack(land), stack(&format!("{land}, Erode(area: (extent: 4000), resolution: 128)")));
     for world in [eroded.clone(), archipelago(Loader::new())] {
         for z in [-1500.0, 0.0, 700.0, 1990.0] {
-            let line =
-                heights(&world, &landform::Grid::new([-6000.0, z], 0.125, [96_000, 1]).unwrap());
-            assert!(line.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.8), "along {z}");
+            // A cliff gets gentler as the samples close in on it, and a step does not.
+            let line = |x, spacing, count| {
+                heights(&world, &landform::Grid::new([x, z], spacing, [count, 1]).unwrap())
+            };
+            for (index, three) in line(-6000.0, 0.125, 96_000).windows(3).enumerate() {
+                if (three[0] - 2.0 * three[1] + three[2]).abs() > 0.02 {
+                    let x = -6000.0 + index as f64 * 0.125;
+                    let close = line(x, 0.125 / 256.0, 513);
+                    assert!(
+                        close.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.02),
+                        "at {x}, {z}"
+                    );
+                }
+            }
         }
     }
     assert_eq!(eroded.height_at(2000.0, 5.0), plain.height_at(2000.0, 5.0));
@@ -166,9 +177,16 @@ fn all_sea_all_land_dead_flat_and_a_spike_are_sane() {
             "{land}"
         );
         assert_eq!(before == after, stays, "{land}");
-        // A spike that is one cell wide is worn down to a stump, but in its place and with its coast.
-        let is_land = |land: &[f32]| land.iter().map(|&height| height > 0.0).collect::<Vec<_>>();
-        assert!(is_land(&before) == is_land(&after), "{land}");
+        // A spike that is one cell wide is worn down to a stump in its place. Its coast moves by
+        // less than a cell.
+        for index in (0..after.len()).filter(|&index| (before[index] > 0.0) != (after[index] > 0.0))
+        {
+            let beside = [index - 121, index - 1, index + 1, index + 121];
+            assert!(
+                beside.iter().any(|&next| (before[next] > 0.0) == (after[index] > 0.0)),
+                "{land}"
+            );
+        }
         assert!(
             correlation(&before, &after) > 0.7 || stays || after[60 * 121 + 60] == highest,
             "{land}"

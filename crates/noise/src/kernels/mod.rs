@@ -6,7 +6,7 @@ mod discs;
 mod perlin;
 mod simplex1;
 pub(crate) mod simplex2;
-mod simplex3;
+pub(crate) mod simplex3;
 mod simplex4;
 mod stripes;
 mod white;
