@@ -11,7 +11,7 @@ use std::array::from_fn;
 /// A tick is between 2⁻²⁹ and 2⁻²⁸ of the smallest feature size.
 const TICK_BITS: u64 = 28;
 /// A block's greatest width, and the number of loose points in one.
-const COLUMNS: usize = 256;
+const COLUMNS: usize = 128;
 /// The most samples in a block of a grid.
 const BLOCK: usize = 8192;
 

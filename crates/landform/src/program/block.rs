@@ -86,7 +86,7 @@ impl Task for CopyOut<'_> {
 
 impl Plan {
     /// The most columns in a block.
-    pub const COLUMNS: usize = 272;
+    pub const COLUMNS: usize = 128;
 
     /// How many samples a block should hold. Noise gains from tall blocks, which share the work
     /// of each column, and the other primitives from registers that stay in the cache.
