@@ -81,7 +81,7 @@ fn every_step_gives_equal_bits_on_any_number_of_threads() {
 fn widths_that_are_no_multiple_of_the_lanes_equal_single_points() {
     let world = crate::world(crate::HILLS);
     for width in 1..=33 {
-        let grid = Grid::new([-7.0, 3.0], 1.5, [width, 3]).unwrap();
+        let grid = Grid::new([-7.0, 3.0], 1.5, [width, 50]).unwrap();
         let points = (0..grid.count()).map(|index| grid.position(index % width, index / width));
         assert_eq!(
             bits(&heights(&world, &grid)),

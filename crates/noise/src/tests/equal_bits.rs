@@ -56,3 +56,19 @@ fn grids_of_any_width_equal_single_points() {
         }
     }
 }
+
+#[test]
+fn volumes_of_any_shape_equal_single_points() {
+    for isa in Isa::all() {
+        let noise = Settings::new(2).size(11.0).octaves(3).build::<3>().unwrap().with_isa(isa);
+        for size in [[150, 70, 3], [5, 1, 140], [17, 3, 50]] {
+            let mut values = vec![0.0; size.iter().product()];
+            noise.fill_grid([-7.0; 3], 0.5, size, &mut values).unwrap();
+            for (index, value) in values.iter().enumerate() {
+                let place = [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
+                let at = place.map(|index| -7.0 + index as f64 * 0.5);
+                assert_eq!(value.to_bits(), noise.get(at).to_bits(), "{} at {at:?}", isa.name());
+            }
+        }
+    }
+}
