@@ -18,7 +18,7 @@ fn row<W: FnMut()>(name: &str, prepare: impl Fn(f64) -> W) {
     let [(small, small_peak), (large, large_peak)] = [1.0, 10.0].map(|scale| {
         let (mut work, before) = (prepare(scale), MEMORY.current_usage_as_mb());
         MEMORY.reset_peak_usage();
-        let seconds = (0..3).map(|_| timing::seconds(&mut work)).fold(f64::MAX, f64::min);
+        let seconds = (0..5).map(|_| timing::seconds(&mut work)).fold(f64::MAX, f64::min);
         (seconds * 1e3, MEMORY.peak_usage_as_mb() - before)
     });
     println!("| {name} | {small:.2} | {small_peak:.1} | {large:.1} | {large_peak:.1} |");
@@ -66,20 +66,13 @@ fn main() {
         let text = format!("World(height: [{}])", "Noise(size: 900), ".repeat(40 * scale as usize));
         move || drop(black_box(World::from_ron(&text).unwrap()))
     });
-    row("A bake of 324²", |scale| {
-        move || {
-            eroded("Island(radius: 4450, inner: 0.25)", (324.0 * scale.sqrt()) as u32)
-                .prepare([0.0; 2], [0.0; 2], |_| true)
-                .unwrap()
-        }
-    });
-    row("A bake of 512², and for ten of 1024²", |scale| {
-        move || {
-            eroded("Island(radius: 4450, inner: 0.25)", if scale > 1.0 { 1024 } else { 512 })
-                .prepare([0.0; 2], [0.0; 2], |_| true)
-                .unwrap()
-        }
-    });
+    for side in [162.0, 324.0] {
+        row(&format!("A bake of {side}²"), |scale| {
+            let world =
+                move || eroded("Island(radius: 4450, inner: 0.25)", (side * scale.sqrt()) as u32);
+            move || world().prepare([0.0; 2], [0.0; 2], |_| true).unwrap()
+        });
+    }
     for threads in [1, 2] {
         row(&format!("The 128² bakes of 400 km² of `Islands`, {threads} thread(s)"), |scale| {
             let (pool, half) = (

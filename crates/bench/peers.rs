@@ -8,9 +8,11 @@ use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 use timing::seconds;
 
-const TURNS: usize = 12;
+/// Long enough for each side to meet a quiet moment on a shared machine.
+const ROW_TIME: Duration = Duration::from_secs(20);
 const NOISE: &str = "Noise(size: 256, octaves: 8)";
 const SHAPE: &str = "Power(exponent: 3), Island(radius: 1900), Remap(from: (0, 1), to: (-30, 700))";
 
@@ -40,7 +42,10 @@ fn row(
     if !chosen.is_empty() && !chosen.iter().any(|word| names[0].contains(word)) {
         return;
     }
-    let best = (0..TURNS).fold([f64::MAX; 2], |[a, b], _| [a.min(ours()), b.min(theirs())]);
+    let (start, mut best) = (Instant::now(), [f64::MAX; 2]);
+    while start.elapsed() < ROW_TIME {
+        best = [best[0].min(ours()), best[1].min(theirs())];
+    }
     let ([work, against], [our_rate, their_rate]) =
         (names, best.map(|seconds| samples as f64 / seconds / 1e6));
     let ratio = our_rate / their_rate;

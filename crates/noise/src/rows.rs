@@ -25,12 +25,31 @@ pub(crate) struct Rows<'a, const CROSSED: bool> {
 }
 
 /// The hashes, offsets and weights of `N` parts, for each row of samples.
-struct Down<const N: usize>([[[f32; TALL]; 3]; N]);
+struct Down<const N: usize> {
+    parts: [[[f32; TALL]; 3]; N],
+    /// A bit for each part whose hash differs from the row before.
+    fresh: [u32; TALL],
+}
 
 impl<const N: usize> Down<N> {
+    const EMPTY: Self = Self { parts: [[[0.0; TALL]; 3]; N], fresh: [0; TALL] };
+
+    /// Call it once all rows are stored.
+    #[inline(always)]
+    fn mark_fresh(&mut self) {
+        self.fresh[0] = u32::MAX;
+        for row in 1..TALL {
+            let mut fresh = 0;
+            for (part, [hashes, ..]) in self.parts.iter().enumerate() {
+                fresh |= u32::from(hashes[row].to_bits() != hashes[row - 1].to_bits()) << part;
+            }
+            self.fresh[row] = fresh;
+        }
+    }
+
     #[inline(always)]
     fn store<L: Wide>(&mut self, l: L, first: usize, parts: [Part<L>; N]) {
-        for (part, [hashes, offsets, weights]) in parts.iter().zip(&mut self.0) {
+        for (part, [hashes, offsets, weights]) in parts.iter().zip(&mut self.parts) {
             l.store(l.with_bits(part.hash), &mut hashes[first..]);
             l.store(part.offset, &mut offsets[first..]);
             l.store(part.weight, &mut weights[first..]);
@@ -49,30 +68,27 @@ struct Descent<'a, L: Lanes, const C: usize, const R: usize> {
     /// For each vertex, its gradient times the offset along the columns' axis, and the other part.
     ramps: [L::F; 4],
     rises: [L::F; 4],
-    /// The hashes that those were made for.
-    entered: [u32; R],
 }
 
 impl<'a, L: Lanes, const C: usize, const R: usize> Descent<'a, L, C, R> {
     #[inline(always)]
     fn new(l: L, columns: [Part<L>; C], down: &'a Down<R>, [x, z]: &'a Gradients) -> Self {
-        let (zeros, entered) =
-            ([l.float(0.0); 4], down.0.each_ref().map(|[hashes, ..]| !hashes[0].to_bits()));
+        let zeros = [l.float(0.0); 4];
         Self {
             columns,
             down,
             gradients: if C == 4 { [x, z] } else { [z, x] },
             ramps: zeros,
             rises: zeros,
-            entered,
         }
     }
 
     #[inline(always)]
     fn at(&mut self, l: L, row: usize) -> L::F {
-        for part in 0..R {
-            let hash = self.down.0[part][0][row].to_bits();
-            if std::mem::replace(&mut self.entered[part], hash) != hash {
+        let fresh = self.down.fresh[row];
+        for part in 0..if fresh == 0 { 0 } else { R } {
+            if fresh >> part & 1 != 0 {
+                let hash = self.down.parts[part][0][row].to_bits();
                 for turn in 0..4 / R {
                     let vertex = part + turn * R;
                     let column = &self.columns[vertex % C];
@@ -89,7 +105,7 @@ impl<'a, L: Lanes, const C: usize, const R: usize> Descent<'a, L, C, R> {
     #[inline(always)]
     fn term(&self, l: L, vertex: usize, row: usize) -> L::F {
         let ([_, offsets, weights], own) =
-            (&self.down.0[vertex % R], self.columns[vertex % C].weight);
+            (&self.down.parts[vertex % R], self.columns[vertex % C].weight);
         let weight = if C == 4 { l.float(weights[row]) - own } else { own - weights[row] };
         weighted(l, weight, self.rises[vertex] * offsets[row] + self.ramps[vertex])
     }
@@ -103,7 +119,7 @@ impl<const CROSSED: bool> Task for Rows<'_, CROSSED> {
         let Self { octaves, xs, zs, values } = self;
         let (width, tiled) = (xs.len(), octaves.switches.tiled);
         let (mut plain, mut swapped, mut spare) =
-            (Down([[[0.0; TALL]; 3]; 2]), Down([[[0.0; TALL]; 3]; 4]), [0.0; SPARE]);
+            (Down::<2>::EMPTY, Down::<4>::EMPTY, [0.0; SPARE]);
         values.fill(octaves.bias);
         for (zs, values) in zs.chunks(TALL).zip(values.chunks_mut(TALL * width)) {
             for octave in &octaves.list {
@@ -125,6 +141,10 @@ impl<const CROSSED: bool> Task for Rows<'_, CROSSED> {
                     if CROSSED {
                         swapped.store(l, first, Part::across(l, other_x.place(l, first), tiled));
                     }
+                }
+                plain.mark_fresh();
+                if CROSSED {
+                    swapped.mark_fresh();
                 }
                 for (xs, left) in xs.chunks(WIDE).zip((0..).step_by(WIDE)) {
                     let (x, other_z) = (
@@ -149,9 +169,9 @@ impl<const CROSSED: bool> Task for Rows<'_, CROSSED> {
                             &plain,
                             &gradients,
                         );
-                        for row in 0..zs.len().min(TALL) {
-                            let (mut value, sum) =
-                                (descent.at(l, row), &mut values[row * width + left + column..]);
+                        let lanes = left + column..left + column + L::LEN;
+                        for (row, line) in (0..TALL).zip(values.chunks_exact_mut(width)) {
+                            let (mut value, sum) = (descent.at(l, row), &mut line[lanes.clone()]);
                             if CROSSED {
                                 value = l.flip(
                                     l.abs(value + l.load(&spare[row * L::LEN..])),
