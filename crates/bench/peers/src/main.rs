@@ -20,15 +20,29 @@ fn main() {
         let seconds = timing::seconds(|| {
             match name.as_str() {
                 "octaves" => simplex().octaves(8).frequency(1.0 / 256.0).fill(&mut values),
-                "perlin" => square.builder::<Fbm, Perlin>().octaves(8).frequency(1.0 / 256.0).fill(&mut values),
-                "warp" => {
-                    let [x, z] = [1, 2].map(|seed| simplex().seed(seed).octaves(1).frequency(1.0 / 256.0).into_iter());
-                    square.warp_builder::<Fbm, Simplex>(40.0, x, z).octaves(8).frequency(1.0 / 256.0).fill(&mut values);
-                }
-                "cube" => BatchNoise::<3, Fbm, Simplex>::builder(cube.x_iter(), cube.y_iter(), cube.z_iter())
-                    .octaves(1)
+                "perlin" => square
+                    .builder::<Fbm, Perlin>()
+                    .octaves(8)
                     .frequency(1.0 / 256.0)
                     .fill(&mut values),
+                "warp" => {
+                    let [x, z] = [1, 2].map(|seed| {
+                        simplex().seed(seed).octaves(1).frequency(1.0 / 256.0).into_iter()
+                    });
+                    square
+                        .warp_builder::<Fbm, Simplex>(40.0, x, z)
+                        .octaves(8)
+                        .frequency(1.0 / 256.0)
+                        .fill(&mut values);
+                }
+                "cube" => BatchNoise::<3, Fbm, Simplex>::builder(
+                    cube.x_iter(),
+                    cube.y_iter(),
+                    cube.z_iter(),
+                )
+                .octaves(1)
+                .frequency(1.0 / 256.0)
+                .fill(&mut values),
                 "points" => {
                     for (index, value) in values[..128 * 128].iter_mut().enumerate() {
                         let at = Vec2::new((index % 128) as f32, (index / 128) as f32);
