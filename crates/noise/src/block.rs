@@ -9,6 +9,7 @@ use crate::octaves::{Octave, Octaves};
 use crate::point::Point;
 use crate::rows::Rows;
 use crate::slabs::Slabs;
+use crate::warped::{FEWEST_ROWS, Warped};
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -54,22 +55,31 @@ impl Octaves {
         assert!(
             block.columns.is_multiple_of(MAX_LANES) && values.len().is_multiple_of(block.columns)
         );
-        if let ([Along::Columns(xs), Along::Rows(zs), ..], [None, None, ..]) =
-            (block.axes, block.displacement)
+        let mut done = 0;
+        if let [Along::Columns(xs), Along::Rows(zs), ..] = block.axes
+            && !matches!(isa, Isa::Scalar)
         {
             let (octaves, xs, zs) =
                 (self, &xs[..block.columns], &zs[..values.len() / block.columns]);
-            match (self.kind, isa) {
-                (_, Isa::Scalar) => {}
-                (Kind::Simplex2, _) => return isa.run(Rows::<false> { octaves, xs, zs, values }),
-                (Kind::Crossed, _) => return isa.run(Rows::<true> { octaves, xs, zs, values }),
-                (Kind::Simplex3, _) if Slabs::suit(block, zs.len()) => {
+            match (self.kind, block.displacement) {
+                (Kind::Simplex2, [None, None, ..]) => {
+                    return isa.run(Rows::<false> { octaves, xs, zs, values });
+                }
+                (Kind::Crossed, [None, None, ..]) => {
+                    return isa.run(Rows::<true> { octaves, xs, zs, values });
+                }
+                (Kind::Simplex3, [None, None, ..]) if Slabs::suit(block, zs.len()) => {
                     return isa.run(Slabs { octaves, xs, ys: zs, zs: block.axes[2], values });
+                }
+                (Kind::Simplex2, [Some(x), Some(z), ..])
+                    if self.switches == Switches::default() && zs.len() >= FEWEST_ROWS =>
+                {
+                    done = isa.run(Warped { octaves, xs, zs, displacement: [x, z], values });
                 }
                 _ => {}
             }
         }
-        self.kind.visit(Batch { octaves: self, isa, block, values, slopes: &mut [] });
+        self.kind.visit(Batch { octaves: self, done, isa, block, values, slopes: &mut [] });
     }
 
     /// As [`Self::fill`], for [`Self::stripes`]. It uses up `slopes`, which say where they run.
@@ -80,7 +90,7 @@ impl Octaves {
         values: &mut [f32],
         mut slopes: [&mut [f32]; 2],
     ) {
-        let batch = Batch { octaves: self, isa, block, values, slopes: &mut slopes };
+        let batch = Batch { octaves: self, done: 0, isa, block, values, slopes: &mut slopes };
         isa.run(Sum::<2, Stripes, true>(batch, PhantomData));
     }
 
@@ -92,7 +102,7 @@ impl Octaves {
         values: &mut [f32],
         slopes: &mut [&mut [f32]],
     ) {
-        let batch = Batch { octaves: self, isa, block, values, slopes };
+        let batch = Batch { octaves: self, done: 0, isa, block, values, slopes };
         match self.kind {
             Kind::Simplex1 => isa.run(Sum::<1, Simplex1, true>(batch, PhantomData)),
             Kind::Simplex2 => isa.run(Sum::<2, Simplex2, true>(batch, PhantomData)),
@@ -118,6 +128,8 @@ impl Octaves {
 
 struct Batch<'a, 'b> {
     octaves: &'a Octaves,
+    /// How many octaves `values` holds already.
+    done: usize,
     isa: Isa,
     block: &'a Block<'a>,
     values: &'a mut [f32],
@@ -159,7 +171,9 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
     #[inline(always)]
     fn run<L: Wide>(mut self, l: L) {
         let (octaves, block) = (self.0.octaves, self.0.block);
-        self.0.values.fill(octaves.bias);
+        if self.0.done == 0 {
+            self.0.values.fill(octaves.bias);
+        }
         self.0.slopes.iter_mut().filter(|_| !K::STEERED).for_each(|slopes| slopes.fill(0.0));
         let layout = Layout {
             columns: block.axes.map(|axis| matches!(axis, Along::Columns(_))),
@@ -170,7 +184,7 @@ impl<const D: usize, K: Kernel<D>, const GRADIENT: bool> Task for Sum<'_, '_, D,
         let mut fractions = [0; STRIP];
         for first in (0..block.columns).step_by(STRIP) {
             (strip.first, strip.count) = (first, STRIP.min(block.columns - first));
-            for octave in &octaves.list {
+            for octave in &octaves.list[self.0.done..] {
                 for axis in 0..D {
                     if let Along::Columns(ticks) = block.axes[K::READS[axis]] {
                         let ticks = &ticks[first..][..strip.count];

@@ -17,6 +17,7 @@ mod rows;
 mod settings;
 mod slabs;
 mod vector;
+mod warped;
 mod wobble;
 
 #[cfg(test)]

@@ -115,41 +115,62 @@ impl<const D: usize, K: Kernel<D>> Task for Packed<'_, D, K> {
         let Self(octaves, point, _) = self;
         assert!(L::LEN <= PACK, "single points run on a narrow instruction set");
         let switches = Switches { tiled: false, ..octaves.switches };
-        let mut sum = octaves.bias;
+        let (mut sum, plain) =
+            (octaves.bias, Switches { folded: K::FOLDED, ..Switches::default() });
+        // The common case gets a copy with no loop and no choices in it.
+        if let ([pack], None, true) = (&octaves.packs[..], point.displacement, switches == plain) {
+            return pack.add::<L, D, K>(l, sum, &Point { displacement: None, ..*point }, plain);
+        }
         for pack in &octaves.packs {
-            let (mut cells, mut fractions) = ([[0; PACK]; D], [[0; PACK]; D]);
-            for axis in 0..D {
-                let ticks = point.ticks[K::READS[axis]];
-                for lane in 0..PACK {
-                    (cells[axis][lane], fractions[axis][lane]) =
-                        locate_by_halves(ticks, pack.steps[axis][lane], pack.starts[axis][lane]);
-                }
-            }
-            let mut values = [0.0; PACK];
-            for lane in (0..PACK).step_by(L::LEN) {
-                let mut at = [Place::zero(l); D];
-                for (axis, place) in at.iter_mut().enumerate() {
-                    let fraction = l.load_words(&fractions[axis][lane..]);
-                    *place = Place::new(l, l.load_words(&cells[axis][lane..]), fraction, l.word(0));
-                    if let Some(by) = point.displacement {
-                        let distance = l.load(&pack.frequencies[axis][lane..]) * by[K::READS[axis]];
-                        *place = place.displaced(l, distance, false);
-                    }
-                }
-                let knobs = Knobs {
-                    seed: l.load_words(&pack.seeds[lane..]),
-                    amplitude: l.load(&pack.amplitudes[lane..]),
-                    turn: [l.load(&pack.turns[0][lane..]), l.load(&pack.turns[1][lane..])],
-                    steer: [l.float(0.0); 2],
-                    gradients: None,
-                    switches,
-                };
-                l.store(K::octave(l, at, &knobs).value, &mut values[lane..]);
-            }
-            for value in values.iter().take(pack.count) {
-                sum += value;
-            }
+            sum = pack.add::<L, D, K>(l, sum, point, switches);
         }
         sum
+    }
+}
+
+impl Pack {
+    /// `sum`, plus each of these octaves.
+    #[inline(always)]
+    fn add<L: Wide, const D: usize, K: Kernel<D>>(
+        &self,
+        l: L,
+        sum: f32,
+        point: &Point,
+        switches: Switches,
+    ) -> f32 {
+        let (mut cells, mut fractions) = ([[0; PACK]; D], [[0; PACK]; D]);
+        for axis in 0..D {
+            let ticks = point.ticks[K::READS[axis]];
+            for lane in 0..PACK {
+                (cells[axis][lane], fractions[axis][lane]) =
+                    locate_by_halves(ticks, self.steps[axis][lane], self.starts[axis][lane]);
+            }
+        }
+        let mut values = [0.0; PACK];
+        for lane in (0..PACK).step_by(L::LEN) {
+            let mut at = [Place::zero(l); D];
+            for (axis, place) in at.iter_mut().enumerate() {
+                let fraction = l.load_words(&fractions[axis][lane..]);
+                *place = Place::new(l, l.load_words(&cells[axis][lane..]), fraction, l.word(0));
+                if let Some(by) = point.displacement {
+                    let distance = l.load(&self.frequencies[axis][lane..]) * by[K::READS[axis]];
+                    *place = place.displaced(l, distance, false);
+                }
+            }
+            let knobs = Knobs {
+                seed: l.load_words(&self.seeds[lane..]),
+                amplitude: l.load(&self.amplitudes[lane..]),
+                turn: [l.load(&self.turns[0][lane..]), l.load(&self.turns[1][lane..])],
+                steer: [l.float(0.0); 2],
+                gradients: None,
+                switches,
+            };
+            l.store(K::octave(l, at, &knobs).value, &mut values[lane..]);
+        }
+        // Eight octaves are added with no check between them.
+        if self.count == PACK {
+            return values.iter().fold(sum, |sum, value| sum + value);
+        }
+        values.iter().take(self.count).fold(sum, |sum, value| sum + value)
     }
 }

@@ -60,13 +60,30 @@ impl<L: Lanes> Part<L> {
         } else {
             own + factor.wrapping_neg()
         };
-        let (is_west, offset) = (l.less_word(sign, l.word(0)), x.offset * COLUMN);
-        let half = l.flip(l.float(COLUMN / 2.0), sign);
+        let is_west = l.less_word(sign, l.word(0));
+        let hashes = [
+            l.select_word(is_west, own, next),
+            own,
+            l.select_word(is_west, next, own),
+            l.select_word(is_west, previous, next),
+        ];
+        Self::columns(l, hashes, x.offset, sign)
+    }
+
+    /// The same from their hashes, given the offset in the cell and a word with its sign.
+    #[inline(always)]
+    pub fn columns(
+        l: L,
+        [near, own, far, beside]: [L::U; 4],
+        offset: L::F,
+        sign: L::U,
+    ) -> [Self; 4] {
+        let (offset, half) = (offset * COLUMN, l.flip(l.float(COLUMN / 2.0), sign));
         [
-            Self::column(l.select_word(is_west, own, next), offset - half),
+            Self::column(near, offset - half),
             Self::column(own, offset),
-            Self::column(l.select_word(is_west, next, own), offset + half),
-            Self::column(l.select_word(is_west, previous, next), offset - half - half),
+            Self::column(far, offset + half),
+            Self::column(beside, offset - half - half),
         ]
     }
 
@@ -78,10 +95,17 @@ impl<L: Lanes> Part<L> {
     /// Those of the middle row and of the nearer edge row.
     #[inline(always)]
     pub fn down(l: L, z: Place<L>, seed: L::U, tiled: bool) -> [Self; 2] {
-        let (sign, offset, factor) = (l.bits(z.offset), z.offset + z.offset, AXIS_FACTORS[1]);
+        let (sign, factor) = (l.bits(z.offset), AXIS_FACTORS[1]);
         let (own, next) = (z.cell * factor + seed, z.beside(l, l.word(1), tiled) * factor + seed);
         let edge = l.select_word(l.less_word(sign, l.word(0)), own, next) + EDGE_ROW_SALT;
-        [Self::row(l, own, offset), Self::row(l, edge, offset - l.flip(l.float(1.0), sign))]
+        Self::rows(l, [own, edge], z.offset, sign)
+    }
+
+    /// The same from their hashes, given the offset in the cell and a word with its sign.
+    #[inline(always)]
+    pub fn rows(l: L, [middle, edge]: [L::U; 2], offset: L::F, sign: L::U) -> [Self; 2] {
+        let offset = offset + offset;
+        [Self::row(l, middle, offset), Self::row(l, edge, offset - l.flip(l.float(1.0), sign))]
     }
 
     #[inline(always)]

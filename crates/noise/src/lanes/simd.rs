@@ -60,7 +60,8 @@ macro_rules! lanes {
             }
             #[inline(always)]
             fn select_word(self, mask: Self::M, yes: Self::U, no: Self::U) -> Self::U {
-                mask.select(yes, no)
+                // A blend of floats reads sign bits itself, which saves a comparison with 0.
+                self.bits(mask.select(self.with_bits(yes), self.with_bits(no)))
             }
             #[inline(always)]
             fn positive_part(self, x: Self::F) -> Self::F {
@@ -82,6 +83,10 @@ macro_rules! lanes {
             #[inline(always)]
             fn load_words(self, from: &[u32]) -> Self::U {
                 $u::from_slice(self, &from[..$len])
+            }
+            #[inline(always)]
+            fn all(self, mask: Self::M) -> bool {
+                mask.all_true()
             }
             #[inline(always)]
             fn store(self, x: Self::F, to: &mut [f32]) {

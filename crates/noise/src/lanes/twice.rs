@@ -101,6 +101,11 @@ impl<L: Wide> Wide for Twice<L> {
     }
 
     #[inline(always)]
+    fn all(self, mask: Self::M) -> bool {
+        self.0.all(mask.0) && self.0.all(mask.1)
+    }
+
+    #[inline(always)]
     fn store(self, x: Self::F, to: &mut [f32]) {
         self.0.store(x.0, to);
         self.0.store(x.1, &mut to[L::LEN..]);

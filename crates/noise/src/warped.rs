@@ -1,0 +1,250 @@
+//! The coarse octaves of 2D simplex noise on a grid whose samples are displaced.
+//!
+//! Going down a column, a sample mostly has the same four vertices as the one above it, so their
+//! gradients are kept. That halves the work, until the octaves get too fine. [`Simplex2`] is the
+//! definition.
+
+use crate::axis::{Located, Place};
+use crate::hash::stir;
+use crate::kernels::simplex2::{Part, gradient, weighted};
+use crate::kernels::{Kernel, Knobs, Simplex2, Switches};
+use crate::lanes::{Lanes, SIGN_BIT, Scalar, Task, Wide};
+use crate::octaves::{Octave, Octaves};
+
+/// Rows in one descent.
+const TALL: usize = 64;
+/// One lane that leaves its quarter costs them all. No gain has been measured for wider vectors.
+const MOST_LANES: usize = 8;
+/// Later octaves are seldom coarse.
+const MOST_OCTAVES: usize = 10;
+/// Shorter descents do not repay their start.
+pub(crate) const FEWEST_ROWS: usize = 8;
+/// Once one row in this many needs new gradients, the next octave is faster without keeping them.
+const ROWS_PER_REFRESH: usize = 3;
+
+/// Writes the bias plus the first octaves, and gives how many it took. For none, it writes nothing.
+/// No switch may be set.
+pub(crate) struct Warped<'a> {
+    pub octaves: &'a Octaves,
+    pub xs: &'a [i64],
+    pub zs: &'a [i64],
+    pub displacement: [&'a [f32]; 2],
+    pub values: &'a mut [f32],
+}
+
+/// A vector of columns, copied so that its rows lie together in the cache.
+#[repr(align(64))]
+struct Columns {
+    displacement: [[f32; TALL * MOST_LANES]; 2],
+    sums: [f32; TALL * MOST_LANES],
+}
+
+/// The quarter of a cell that each lane was last in. Its samples all have the same vertices.
+struct Quarter<L: Lanes> {
+    /// How many cells the displacement has crossed, along each axis.
+    crossed: [L::F; 2],
+    /// The sign bit of the offsets in it, along each axis.
+    sides: [L::U; 2],
+    gradients: [[L::F; 2]; 4],
+}
+
+impl<L: Wide> Quarter<L> {
+    /// The quarter that lies `distance` from `at`, and the offsets in its cell.
+    #[inline(always)]
+    fn around(l: L, at: [Place<L>; 2], distance: [L::F; 2], knobs: &Knobs<L>) -> (Self, [L::F; 2]) {
+        let zeros = [l.float(0.0); 2];
+        let (mut this, mut moved) =
+            (Self { crossed: zeros, sides: [l.word(0); 2], gradients: [zeros; 4] }, at);
+        for axis in 0..2 {
+            moved[axis] = at[axis].displaced(l, distance[axis], false);
+            this.crossed[axis] = l.round(at[axis].offset + distance[axis]).0;
+            this.sides[axis] = l.bits(moved[axis].offset) & SIGN_BIT;
+        }
+        let rows = Part::down(l, moved[1], knobs.seed, false);
+        for (vertex, column) in Part::across(l, moved[0], false).iter().enumerate() {
+            this.gradients[vertex] =
+                gradient(l, stir::<L>(column.hash ^ rows[vertex % 2].hash), knobs);
+        }
+        (this, [moved[0].offset, moved[1].offset])
+    }
+
+    /// Whether every lane's offset has the quarter's sign and is under ½. At ½, rounding decides.
+    #[inline(always)]
+    fn holds(&self, l: L, axis: usize, offset: L::F) -> bool {
+        // With the sign bit flipped, the floats from 0 to ½ are the least signed words.
+        let word = l.bits(offset) ^ (self.sides[axis] + SIGN_BIT);
+        l.all(l.less_word(word, l.word(0.5_f32.to_bits() | SIGN_BIT)))
+    }
+
+    #[inline(always)]
+    fn noise(&self, l: L, [x, z]: [L::F; 2]) -> L::F {
+        let (no_hash, mut terms) = (l.word(0), [l.float(0.0); 4]);
+        let rows = Part::rows(l, [no_hash; 2], z, self.sides[1]);
+        for (vertex, column) in Part::columns(l, [no_hash; 4], x, self.sides[0]).iter().enumerate()
+        {
+            let (row, [gx, gz]) = (&rows[vertex % 2], self.gradients[vertex]);
+            terms[vertex] =
+                weighted(l, row.weight - column.weight, gz * row.offset + gx * column.offset);
+        }
+        (terms[0] + terms[1]) + (terms[2] + terms[3])
+    }
+}
+
+impl Columns {
+    /// Adds one octave to the sums, and gives how many rows after the first needed new gradients.
+    #[inline(always)]
+    fn descend<L: Wide>(
+        &mut self,
+        l: L,
+        octave: &Octave,
+        xs: &[i64],
+        zs: &[Place<Scalar>],
+    ) -> usize {
+        let mut knobs = octave.knobs(l, Switches::default());
+        knobs.gradients = Simplex2::gradients(&octave.knobs(Scalar, knobs.switches));
+        let x = Located::<MOST_LANES>::new(&octave.scales[0], xs).place(l, 0);
+        let (mut row, mut refreshes, rows) = (0, 0, zs.len().min(TALL));
+        while row < rows {
+            let first = zs[row];
+            let z = Place { cell: l.word(first.cell.0), offset: l.float(first.offset), ..x };
+            let (quarter, mut offsets) =
+                Quarter::around(l, [x, z], self.distance(l, octave, row), &knobs);
+            loop {
+                let sum = &mut self.sums[row * L::LEN..];
+                l.store(l.load(sum) + quarter.noise(l, offsets), sum);
+                row += 1;
+                if row >= rows {
+                    return refreshes;
+                }
+                let [east, south] = self.distance(l, octave, row);
+                offsets = [
+                    x.offset + east - quarter.crossed[0],
+                    south + zs[row].offset - quarter.crossed[1],
+                ];
+                if zs[row].cell != first.cell
+                    || !quarter.holds(l, 0, offsets[0])
+                    || !quarter.holds(l, 1, offsets[1])
+                {
+                    break;
+                }
+            }
+            refreshes += 1;
+        }
+        refreshes
+    }
+
+    /// A row's displacement, in cells.
+    #[inline(always)]
+    fn distance<L: Wide>(&self, l: L, octave: &Octave, row: usize) -> [L::F; 2] {
+        [
+            l.load(&self.displacement[0][row * L::LEN..]) * octave.scales[0].frequency,
+            l.load(&self.displacement[1][row * L::LEN..]) * octave.scales[1].frequency,
+        ]
+    }
+}
+
+impl Task for Warped<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Wide>(self, l: L) -> usize {
+        let Self { octaves, xs, zs, displacement, values } = self;
+        if L::LEN > MOST_LANES {
+            return 0;
+        }
+        let empty = [0.0; TALL * MOST_LANES];
+        let mut columns = Columns { displacement: [empty; 2], sums: empty };
+        let mut coarse = &octaves.list[..octaves.list.len().min(MOST_OCTAVES)];
+        let mut rows = [[Place::zero(Scalar); TALL]; MOST_OCTAVES];
+        for (zs, top) in zs.chunks(TALL).zip((0..).step_by(TALL)) {
+            for (octave, places) in coarse.iter().zip(&mut rows) {
+                for (place, &z) in places.iter_mut().zip(zs) {
+                    *place = octave.scales[1].place(z);
+                }
+            }
+            for left in (0..xs.len()).step_by(L::LEN) {
+                let starts = (0..zs.len()).map(|row| (row * L::LEN, (top + row) * xs.len() + left));
+                for (copy, start) in starts.clone() {
+                    for (from, to) in displacement.iter().zip(&mut columns.displacement) {
+                        l.store(l.load(&from[start..]), &mut to[copy..]);
+                    }
+                    l.store(l.float(octaves.bias), &mut columns.sums[copy..]);
+                }
+                for (index, octave) in coarse.iter().enumerate() {
+                    let refreshes =
+                        columns.descend(l, octave, &xs[left..][..L::LEN], &rows[index][..zs.len()]);
+                    // The first descent decides for the whole block.
+                    if (top, left) == (0, 0) && refreshes * ROWS_PER_REFRESH > zs.len() {
+                        coarse = &coarse[..=index];
+                        break;
+                    }
+                }
+                for (copy, start) in starts {
+                    l.store(l.load(&columns.sums[copy..]), &mut values[start..]);
+                }
+            }
+        }
+        coarse.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Settings;
+    use crate::block::{Along, Block};
+    use crate::lanes::Isa;
+
+    /// Displacements that stay in a quarter, that leave it, and that land on its edges.
+    const DISPLACEMENTS: [fn(f32, f32) -> f32; 5] = [
+        |_, _| 0.0,
+        |x, z| 30.0 * libm::sinf(x * 0.05 + z * 0.03),
+        |x, z| 900.0 * libm::sinf(x * 7.0 + z * 3.0),
+        |x, z| ((z / 3.0).floor() - (x / 8.0).floor() - 9.0) * 8.0,
+        |_, z| (z - 40.0) * 1e7,
+    ];
+
+    #[test]
+    fn kept_gradients_equal_the_plain_definition() {
+        const WIDTH: usize = 32;
+        let settings = Settings::new(5).size(300.0).octaves(12);
+        let plain = Octaves::new(&settings, 2, 1.0, [-1.0, 1.0]).unwrap();
+        // Here every sample starts in the middle of a cell, and 8 units are exactly a quarter cell.
+        let mut aligned = plain.clone();
+        for scale in aligned.list.iter_mut().flat_map(|octave| &mut octave.scales) {
+            (scale.step, scale.start, scale.frequency) = (1 << 62, 1 << 31, 1.0 / 32.0);
+        }
+        let cases = [(&plain, 1), (&plain, 424), (&aligned, 0), (&aligned, 4)];
+        for ((octaves, spacing), rows) in cases.into_iter().zip([150, FEWEST_ROWS, 65, 64]) {
+            let ticks: Vec<_> = (0..150).map(|index| 1_000_000_000 + index * spacing).collect();
+            for (case, by) in DISPLACEMENTS.iter().enumerate() {
+                let places = (0..WIDTH * rows).map(|at| ((at % WIDTH) as f32, (at / WIDTH) as f32));
+                let (east, south): (Vec<_>, Vec<_>) =
+                    places.map(|(x, z)| (by(x, z), -by(x + 5.0, z + 1.0))).unzip();
+                let block = Block {
+                    columns: WIDTH,
+                    axes: [
+                        Along::Columns(&ticks),
+                        Along::Rows(&ticks),
+                        Along::Fixed(0),
+                        Along::Fixed(0),
+                    ],
+                    displacement: [Some(&east), Some(&south), None, None],
+                };
+                let bits = |isa| {
+                    let mut values = vec![f32::NAN; WIDTH * rows];
+                    octaves.fill(isa, &block, &mut values);
+                    values.into_iter().map(f32::to_bits).collect::<Vec<_>>()
+                };
+                let expected = bits(Isa::Scalar);
+                for isa in Isa::all() {
+                    assert!(
+                        bits(isa) == expected,
+                        "{}, spacing {spacing}, case {case}",
+                        isa.name()
+                    );
+                }
+            }
+        }
+    }
+}
