@@ -68,25 +68,33 @@ impl<L: Wide> Quarter<L> {
         (this, [moved[0].offset, moved[1].offset])
     }
 
-    /// Whether every lane's offset has the quarter's sign and is under ½. At ½, rounding decides.
+    /// Whether every lane's offsets have the quarter's signs and are under ½. At ½, rounding decides.
     #[inline(always)]
-    fn holds(&self, l: L, axis: usize, offset: L::F) -> bool {
-        // With the sign bit flipped, the floats from 0 to ½ are the least signed words.
-        let word = l.bits(offset) ^ (self.sides[axis] + SIGN_BIT);
-        l.all(l.less_word(word, l.word(0.5_f32.to_bits() | SIGN_BIT)))
+    fn holds(&self, l: L, [x, z]: [L::F; 2]) -> bool {
+        // Each product is negative outside, and keeps its sign even as a zero.
+        let end = l.float(0.5_f32.next_down());
+        let (x, z) = (x * (l.flip(end, self.sides[0]) - x), z * (l.flip(end, self.sides[1]) - z));
+        l.none(l.less_word(l.bits(x) | l.bits(z), l.word(0)))
     }
 
     #[inline(always)]
     fn noise(&self, l: L, [x, z]: [L::F; 2]) -> L::F {
-        let (no_hash, mut terms) = (l.word(0), [l.float(0.0); 4]);
-        let rows = Part::rows(l, [no_hash; 2], z, self.sides[1]);
+        let (no_hash, zeros) = (l.word(0), [l.float(0.0); 4]);
+        let (rows, mut weights, mut ramps) =
+            (Part::rows(l, [no_hash; 2], z, self.sides[1]), zeros, zeros);
         for (vertex, column) in Part::columns(l, [no_hash; 4], x, self.sides[0]).iter().enumerate()
         {
             let (row, [gx, gz]) = (&rows[vertex % 2], self.gradients[vertex]);
-            terms[vertex] =
-                weighted(l, row.weight - column.weight, gz * row.offset + gx * column.offset);
+            weights[vertex] = row.weight - column.weight;
+            ramps[vertex] = gz * row.offset + gx * column.offset;
         }
-        (terms[0] + terms[1]) + (terms[2] + terms[3])
+        let is_far = l.less(weights[3], weights[2]);
+        let third = weighted(
+            l,
+            l.select(is_far, weights[2], weights[3]),
+            l.select(is_far, ramps[2], ramps[3]),
+        );
+        weighted(l, weights[0], ramps[0]) + weighted(l, weights[1], ramps[1]) + third
     }
 }
 
@@ -121,10 +129,7 @@ impl Columns {
                     x.offset + east - quarter.crossed[0],
                     south + zs[row].offset - quarter.crossed[1],
                 ];
-                if zs[row].cell != first.cell
-                    || !quarter.holds(l, 0, offsets[0])
-                    || !quarter.holds(l, 1, offsets[1])
-                {
+                if zs[row].cell != first.cell || !quarter.holds(l, offsets) {
                     break;
                 }
             }

@@ -123,8 +123,8 @@ pub trait Wide: Lanes {
     fn load(self, from: &[f32]) -> Self::F;
     /// Reads the first `LEN` words.
     fn load_words(self, from: &[u32]) -> Self::U;
-    /// Whether `mask` holds in every lane.
-    fn all(self, mask: Self::M) -> bool;
+    /// Whether `mask` holds in no lane.
+    fn none(self, mask: Self::M) -> bool;
     /// Writes the first `LEN` floats.
     fn store(self, x: Self::F, to: &mut [f32]);
 }

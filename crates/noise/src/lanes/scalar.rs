@@ -105,8 +105,8 @@ impl Wide for Scalar {
         Word(from[0])
     }
     #[inline(always)]
-    fn all(self, mask: bool) -> bool {
-        mask
+    fn none(self, mask: bool) -> bool {
+        !mask
     }
     #[inline(always)]
     fn store(self, x: f32, to: &mut [f32]) {

@@ -85,8 +85,8 @@ macro_rules! lanes {
                 $u::from_slice(self, &from[..$len])
             }
             #[inline(always)]
-            fn all(self, mask: Self::M) -> bool {
-                mask.all_true()
+            fn none(self, mask: Self::M) -> bool {
+                !mask.any_true()
             }
             #[inline(always)]
             fn store(self, x: Self::F, to: &mut [f32]) {

@@ -101,8 +101,8 @@ impl<L: Wide> Wide for Twice<L> {
     }
 
     #[inline(always)]
-    fn all(self, mask: Self::M) -> bool {
-        self.0.all(mask.0) && self.0.all(mask.1)
+    fn none(self, mask: Self::M) -> bool {
+        self.0.none(mask.0) && self.0.none(mask.1)
     }
 
     #[inline(always)]
