@@ -64,7 +64,7 @@ fn main() {
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/bench/peers/Cargo.toml");
     let mut build = Command::new(env!("CARGO"));
     build
-        .args(["build", "--release", "--manifest-path"])
+        .args(["build", "--release", "--examples", "--manifest-path"])
         .arg(manifest)
         .arg("--target-dir")
         .arg(&built);
@@ -72,7 +72,7 @@ fn main() {
         build.env("RUSTFLAGS", "-C target-cpu=native").status().unwrap().success(),
         "the peers need Rust 1.95"
     );
-    let mut child = Command::new(built.join("release/peers"))
+    let mut child = Command::new(built.join("release/examples/peers"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -178,7 +178,7 @@ fn main() {
         env!("CARGO_BIN_EXE_landform").as_ref(),
         "export island.ron -o ours.png --size 4097",
     );
-    let theirs = process(&built.join("release/plain"), "theirs.png");
+    let theirs = process(&built.join("release/examples/plain"), "theirs.png");
     row(
         ["That island to a 4097² PNG, whole process", "`noise`, `rayon` and `image`"],
         10.0,

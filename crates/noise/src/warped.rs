@@ -1,8 +1,8 @@
 //! The coarse octaves of 2D simplex noise on a grid whose samples are displaced.
 //!
 //! Going down a column, a sample mostly has the same four vertices as the one above it, so their
-//! gradients are kept. That halves the work, until the octaves get too fine. [`Simplex2`] is the
-//! definition.
+//! gradients are kept. That saves two fifths of the work, until the octaves get too fine.
+//! [`Simplex2`] is the definition.
 
 use crate::axis::{Located, Place};
 use crate::hash::stir;
