@@ -127,4 +127,25 @@ mod unix {
             assert!(output.status.success() && kilobytes < 250_000, "{ending}: {kilobytes} kB");
         }
     }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_glb_with_too_many_trees_is_refused_within_1_gb() {
+        if !has_programs(&["prlimit"]) {
+            return;
+        }
+        let desk = Desk::with(
+            r#"World(height: [Constant(value: 5)], scatter: [(name: "fir", spacing: 0.1)])"#,
+        );
+        let output = desk
+            .command("prlimit --as=1000000000")
+            .arg(env!("CARGO_BIN_EXE_landform"))
+            .args(["export", "w.ron", "--size", "2", "-o", "a.glb"])
+            .env("RAYON_NUM_THREADS", "2")
+            .output()
+            .unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(errors.contains("more than 4000000 trees"), "{errors}");
+        assert_eq!(desk.list("."), ["w.ron"]);
+    }
 }

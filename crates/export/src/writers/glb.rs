@@ -128,9 +128,9 @@ struct Placement {
 
 fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<usize>> {
     let style = output.export.trees.unwrap_or(Trees::Instanced);
-    let most = match style {
-        Trees::Instanced => 20_000_000,
-        Trees::Nodes | Trees::Merged => 500_000,
+    let (most, instead) = match style {
+        Trees::Instanced => (4_000_000, "omitted and a .csv of them"),
+        Trees::Nodes | Trees::Merged => (500_000, "instanced or omitted"),
         _ => return Ok(vec![]),
     };
     let (mut groups, mut count, [west, north]) =
@@ -138,9 +138,7 @@ fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<u
     each_instance(world, &output.grid, &|_| Ok(()), |instances| {
         count += instances.len();
         if count > most {
-            refuse!(
-                "there are more than {most} trees; use --tile, or --trees instanced or omitted"
-            );
+            refuse!("there are more than {most} trees; use --tile, or --trees {instead}");
         }
         for &Instance { kind, variant, position: [x, y, z], rotation, scale, .. } in instances {
             let (sin, cos) = libm::sincosf(rotation.to_radians() / 2.0);
