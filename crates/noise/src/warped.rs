@@ -214,12 +214,15 @@ mod tests {
         const WIDTH: usize = 32;
         let settings = Settings::new(5).size(300.0).octaves(12);
         let plain = Octaves::new(&settings, 2, 1.0, [-1.0, 1.0]).unwrap();
-        // Here every sample starts in the middle of a cell, and 8 units are exactly a quarter cell.
-        let mut aligned = plain.clone();
-        for scale in aligned.list.iter_mut().flat_map(|octave| &mut octave.scales) {
-            (scale.step, scale.start, scale.frequency) = (1 << 62, 1 << 31, 1.0 / 32.0);
-        }
-        let cases = [(&plain, 1), (&plain, 424), (&aligned, 0), (&aligned, 4)];
+        // Along one axis, samples start in the middle of a cell, and 8 units are a quarter of it.
+        let aligned = [0, 1].map(|axis| {
+            let mut aligned = plain.clone();
+            for scale in aligned.list.iter_mut().map(|octave| &mut octave.scales[axis]) {
+                (scale.step, scale.start, scale.frequency) = (1 << 62, 1 << 31, 1.0 / 32.0);
+            }
+            aligned
+        });
+        let cases = [(&plain, 1), (&plain, 424), (&aligned[0], 4), (&aligned[1], 0)];
         for ((octaves, spacing), rows) in cases.into_iter().zip([150, FEWEST_ROWS, 65, 64]) {
             let ticks: Vec<_> = (0..150).map(|index| 1_000_000_000 + index * spacing).collect();
             for (case, by) in DISPLACEMENTS.iter().enumerate() {
