@@ -1,0 +1,119 @@
+//! What is hashed of a world. A change here would unfreeze the hashes, so add a function instead.
+
+use landform::{Channel, ChunkId, ChunkOptions, Chunker, Grid, Normals, World};
+
+/// 64-bit FNV-1a.
+fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+fn floats<'a>(values: impl IntoIterator<Item = &'a f32>) -> u64 {
+    hash(values.into_iter().map(|value| value.to_bits().into()))
+}
+
+/// Heights, bounds, bands, meshes, scatter and water.
+pub fn hashes(world: &World) -> [u64; 6] {
+    let map = &world.recipe().map;
+    let corner = map.center.map(|middle| middle - map.extent / 8.0);
+    let grids =
+        [Grid::new(corner, map.extent / 256.0, [65; 2]), Grid::new([1e9, -1e9], 0.37, [17; 2])]
+            .map(Result::unwrap);
+    let heights = grids.map(|grid| {
+        let mut heights = vec![0.0; grid.count()];
+        world.fill_heights(&grid, &mut heights).unwrap();
+        floats(&heights)
+    });
+    let options =
+        ChunkOptions::drawable().cells(32).spacing(map.extent / 256.0).bands(true).weights(true);
+    let chunks =
+        [options.clone(), options.normals(Normals::Exact).max_error(Some(2.0))].map(|options| {
+            let chunker = Chunker::new(world, options).unwrap();
+            let ChunkId { x, z, .. } = chunker.locate(map.center[0], map.center[1], 0).unwrap().0;
+            chunker.chunk(ChunkId::new(x - 1, z, 0)).unwrap()
+        });
+    let bands = [
+        hash(chunks[0].bands.iter().map(|&band| band.into())),
+        hash(chunks[0].colors.iter().map(|&color| u32::from_le_bytes(color).into())),
+        floats(&chunks[0].weights),
+    ];
+    let meshes = chunks.iter().flat_map(|chunk| {
+        let mesh = &chunk.mesh;
+        let numbers = [
+            mesh.positions.as_flattened(),
+            mesh.normals.as_flattened(),
+            mesh.uvs.as_flattened(),
+            mesh.colors.as_flattened(),
+            &chunk.bounds,
+        ];
+        [floats(&numbers.concat()), hash(mesh.indices.iter().map(|&index| index.into()))]
+    });
+    let [from, to] = grids[0].corners();
+    let instances = world.scatter(from, to).unwrap().into_iter().flat_map(|one| {
+        [
+            one.id,
+            one.kind as u64,
+            hash(one.position.map(f64::to_bits)),
+            floats(&[one.scale, one.rotation]),
+            one.variant.into(),
+        ]
+    });
+    let rivers = world.rivers(from, to).unwrap().into_iter().flat_map(|river| river.points);
+    let rivers = rivers.flat_map(|point| {
+        [hash(point.position.map(f64::to_bits)), floats(&[point.width, point.discharge])]
+    });
+    let lakes = world
+        .lakes(from, to)
+        .unwrap()
+        .into_iter()
+        .flat_map(|lake| [floats(&[lake.level]), lake.area.to_bits()]);
+    let fields = ["water", "discharge", "wetness", "sediment"].map(|name| {
+        floats(
+            &(0..65)
+                .map(|step| grids[0].position(step, step))
+                .map(|[x, z]| world.field_at(name, x, z).unwrap())
+                .collect::<Vec<_>>(),
+        )
+    });
+    [
+        hash(heights),
+        floats(&world.bounds()),
+        hash(bands),
+        hash(meshes),
+        hash(instances),
+        hash(rivers.chain(lakes).chain(fields)),
+    ]
+}
+
+/// What [`hashes`] leaves out: each field, the bounds that its 16-bit export uses, slopes and
+/// normals, and the rest of what rivers and lakes say.
+pub fn details(world: &World) -> [u64; 4] {
+    const BUILT_IN: [&str; 7] =
+        ["height", "slope", "water", "water_level", "discharge", "wetness", "sediment"];
+    let map = &world.recipe().map;
+    let corner = map.center.map(|middle| middle - map.extent / 8.0);
+    let grid = Grid::new(corner, map.extent / 160.0, [41; 2]).unwrap();
+    let sample = |channels: &[Channel]| {
+        let sampler = world.sampler(channels).unwrap();
+        let mut values = vec![0.0; grid.count() * channels.len()];
+        sampler.fill(&grid, &mut values.chunks_mut(grid.count()).collect::<Vec<_>>()).unwrap();
+        [floats(&values), floats(sampler.bounds().as_flattened())]
+    };
+    let names = BUILT_IN.into_iter().chain(world.recipe().fields.keys().map(String::as_str));
+    let [fields, bounds] =
+        sample(&names.map(|name| Channel::Field(name.into())).collect::<Vec<_>>());
+    let [x, z] = grid.position(17, 23);
+    let slopes = sample(&[Channel::Slope, Channel::RiseEast, Channel::RiseSouth]);
+
+    let [from, to] = grid.corners();
+    let mouths = world.rivers(from, to).unwrap().into_iter().map(|river| {
+        hash(format!("{:?} {}", river.mouth, river.points.len()).bytes().map(u64::from))
+    });
+    let lakes = world.lakes(from, to).unwrap().into_iter().map(|lake| {
+        let places = [lake.deepest, lake.outlet, lake.corners[0], lake.corners[1]];
+        hash(places.as_flattened().iter().map(|part| part.to_bits()))
+    });
+    let normal = floats(&world.normal_at(x, z));
+    [fields, bounds, hash(slopes.into_iter().chain([normal])), hash(mouths.chain(lakes))]
+}
