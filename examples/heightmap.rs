@@ -3,7 +3,7 @@
 use landform::{Grid, World};
 
 fn main() -> Result<(), landform::Error> {
-    let world = World::from_ron(include_str!("../configs/classic.ron"))?;
+    let world = World::preset("classic")?;
 
     // The north-west corner, the metres between samples, and how many there are across and down.
     let grid = Grid::new([-2000.0, -2000.0], 100.0, [41, 41])?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 fn main() -> Result<(), landform::Error> {
-    let world = World::from_ron(include_str!("../configs/mountains.ron"))?;
+    let world = World::preset("mountains")?;
     // Meshes with normals and colours, and trees on the two finest levels.
     let options = ChunkOptions::drawable().spacing(2.0).scatter_levels(2);
     let mut streamer = Streamer::new(Chunker::new(&world, options)?, StreamOptions::new())?;

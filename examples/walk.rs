@@ -19,7 +19,7 @@ fn upload(context: &Context, chunk: &Chunk) -> Gm<Mesh, PhysicalMaterial> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let world = World::from_ron(include_str!("../configs/mountains.ron"))?;
+    let world = World::preset("mountains")?;
     let chunker = Chunker::new(&world, ChunkOptions::drawable().cells(32).spacing(2.0))?;
     let mut streamer = Streamer::new(chunker, StreamOptions::new().view_distance(8000.0))?;
     let mut feet = Vector3::from(world.find_site(0.0, 0.0, &Site::new())?.unwrap_or_default());

@@ -2,16 +2,16 @@
 
 mod timing;
 
-use landform::{Chunk, ChunkId, ChunkOptions, Chunker, Grid, Mesh, StreamOptions, Streamer, World};
+use landform::recipe::Export;
+use landform::{
+    Chunk, ChunkId, ChunkOptions, Chunker, Grid, Loader, Mesh, StreamOptions, Streamer, World,
+};
+use landform_export::Exporter;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
-
-const CLASSIC: &str = include_str!("../../configs/classic.ron");
-const ISLAND: &str = include_str!("../../configs/island.ron");
-const MOUNTAINS: &str = include_str!("../../configs/mountains.ron");
 
 /// `prepare` is given 1 or 10, and gives the work to time.
 fn row<W: FnMut()>(name: &str, prepare: impl Fn(f64) -> W) {
@@ -34,7 +34,7 @@ fn eroded(islands: &str, resolution: u32) -> World {
 
 fn main() {
     println!("| Work | ms | Peak MB | Ten times the work, ms | Peak MB |\n|---|--:|--:|--:|--:|");
-    let (classic, island) = (World::from_ron(CLASSIC).unwrap(), World::from_ron(ISLAND).unwrap());
+    let (classic, island) = (World::preset("classic").unwrap(), World::preset("island").unwrap());
     island.prepare([0.0; 2], [0.0; 2], |_| true).unwrap();
     for (name, world) in [("classic", &classic), ("island", &island)] {
         row(&format!("100 chunks of 65² with normals, bands and mesh, `{name}`"), |scale| {
@@ -83,12 +83,45 @@ fn main() {
             move || pool.install(|| world().prepare([-half; 2], [half; 2], |_| true)).unwrap()
         });
     }
+    wide_exports();
     flight();
+}
+
+/// Whole exports of `archipelago` from cold, at 100 m on all threads.
+fn wide_exports() {
+    let export = |size: f64, mib: u32| {
+        let world = Loader::new().bake_memory_mib(mib).preset("archipelago").unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let before = MEMORY.current_usage_as_mb();
+        MEMORY.reset_peak_usage();
+        let start = Instant::now();
+        Exporter::new(&world, &folder)
+            .run(&[Export::new("a.r32").size(size).spacing(100.0)])
+            .unwrap();
+        let seconds = start.elapsed().as_secs_f64();
+        let peak = MEMORY.peak_usage_as_mb() - before;
+        println!(
+            "| {:.0} km | {mib} | {seconds:.1} | {} | {peak:.0} |",
+            size / 10.0,
+            world.tile_usage().made
+        );
+        (seconds, std::fs::read(folder.path().join("a.r32")).unwrap())
+    };
+    println!("\n| `archipelago` | Budget, MiB | s | Bakes | Peak MB |\n|---|--:|--:|--:|--:|");
+    let [small, large, roomy, cramped] =
+        [(325.0, 512), (1025.0, 512), (1025.0, 4096), (1025.0, 64)]
+            .map(|(size, mib)| export(size, mib));
+    assert!(large.1 == roomy.1 && cramped.1 == roomy.1, "the budget changed the bits");
+    println!(
+        "\nTen times the area takes {:.1}×, and 64 MiB {:.2}× of 4096.",
+        large.0 / small.0,
+        cramped.0 / roomy.0
+    );
 }
 
 /// Flies 100 km at 8 m a frame, and lets the streamer catch up now and then.
 fn flight() {
-    let world = World::from_ron(MOUNTAINS).unwrap();
+    let world = World::preset("mountains").unwrap();
     let chunker = Chunker::new(&world, ChunkOptions::drawable().spacing(2.0)).unwrap();
     let mut streamer = Streamer::new(chunker.clone(), StreamOptions::new()).unwrap();
     let (mut shown, mut made, mut updating, mut megabytes) =

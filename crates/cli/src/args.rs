@@ -52,6 +52,9 @@ pub struct Shared {
     /// How many threads to work with [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// The MiB in which eroded tiles are kept. Less is slower, with the same result [default: 512]
+    #[arg(long, global = true, allow_negative_numbers = true, value_name = "MIB")]
+    pub memory: Option<u32>,
 }
 
 #[derive(Subcommand)]

@@ -52,6 +52,7 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
     let Some(band) = world.band_at(x, z) else {
         bail!("{x},{z} is outside the world, which ends 1e10 m from the origin")
     };
+    world.warnings().into_iter().for_each(warn);
     let own = world
         .recipe()
         .fields

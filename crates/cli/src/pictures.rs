@@ -1,7 +1,7 @@
 //! The commands that show a world: `view`, `render` and `seeds`.
 
 use crate::args::{Look, Render};
-use crate::presets::{Loaded, PRESETS};
+use crate::presets::Loaded;
 use crate::terminal::{Progress, note, print, warn};
 use anyhow::{Result, bail};
 use image::codecs::gif::{GifEncoder, Repeat};
@@ -38,7 +38,7 @@ pub fn first_look(island: &Loaded) -> Result<()> {
 }
 
 pub fn view(Loaded { world, path, name }: &Loaded, look: &Look) -> Result<()> {
-    Ok(landform_viewer::view(world, path.clone(), name, start(world, look)?, PRESETS)?)
+    Ok(landform_viewer::view(world, path.clone(), name, start(world, look)?)?)
 }
 
 fn start(world: &World, look: &Look) -> Result<(Camera, Settings)> {

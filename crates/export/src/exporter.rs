@@ -2,38 +2,21 @@
 
 use crate::draft::{Draft, folder_of, sweep};
 use crate::error::refuse;
+use crate::evaluation::{Evaluation, Evaluator};
 use crate::format::Format;
 use crate::guard::{Names, check_disk};
 use crate::layer::Layer;
 use crate::output::Output;
+use crate::passes::passes;
 use crate::sidecar::Sidecars;
-use crate::strips::{Rows, Strip};
+use crate::strips::Broadcast;
 use crate::{Error, Result, plan, writers};
 use landform::recipe::Export;
-use landform::{Channel, Grid, World};
-use std::collections::{BTreeSet, HashMap, VecDeque};
-use std::io::Write;
+use landform::{Channel, World};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{SyncSender, sync_channel};
-
-/// Each writer is a thread and an open file.
-const MOST_WRITERS: usize = 32;
-
-/// Something other than the CPU that works out samples, such as a GPU.
-pub trait Evaluator {
-    /// Fills one buffer for each channel, as [`landform::Sampler::fill`] does.
-    ///
-    /// # Errors
-    /// With a message for the user.
-    fn fill(
-        &mut self,
-        world: &World,
-        channels: &[Channel],
-        grid: &Grid,
-        buffers: &mut [&mut [f32]],
-    ) -> Result<(), String>;
-}
 
 /// What a run did.
 #[derive(Clone, Debug, Default)]
@@ -88,7 +71,9 @@ impl<'a> Exporter<'a> {
     }
 
     fn plan(&self, exports: &[Export]) -> Result<Vec<Output>> {
-        let (mut outputs, mut names, mut problems) = (Vec::new(), Names::new(), Vec::new());
+        let mut outputs = Vec::new();
+        let mut names = Names::new();
+        let mut problems = Vec::new();
         let own = &self.world.recipe().exports;
         for (index, export) in exports.iter().enumerate() {
             let planned = plan::outputs(self.world, export, &self.folder).and_then(|own| {
@@ -125,192 +110,177 @@ impl<'a> Exporter<'a> {
     /// Mistakes, and sizes that fit neither the format nor the disk, are refused before anything is
     /// written. After any error, each file is either whole or as it was.
     pub fn run(mut self, exports: &[Export]) -> Result<Report> {
-        let (mut report, sidecars) =
-            (Report::default(), Sidecars::new(self.world, self.evaluator.is_some()));
+        let sidecars = Sidecars::new(self.world, self.evaluator.is_some());
         let (skipped, outputs): (Vec<_>, Vec<_>) =
             self.plan(exports)?.into_iter().partition(|output| sidecars.is_done(output));
-        let strays = skipped
-            .iter()
-            .chain(&outputs)
-            .filter_map(|output| plan::stray_tile(self.world, output));
-        report.warnings.extend(strays.map(|path| {
-            format!("{} and its like are left from an earlier export; remove them", path.display())
-        }));
-        report.skipped = skipped.into_iter().map(|output| output.path).collect();
+        let mut warnings = self.warnings(&skipped, &outputs);
         check_disk(self.world, &outputs, &self.folder)?;
-        outputs
-            .iter()
-            .map(|output| folder_of(&output.path))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .for_each(sweep);
-        if outputs.iter().any(|output| output.export.frames.is_some() || output.times.len() > 1) {
-            report.warnings.extend(self.world.loop_warnings().iter().map(ToString::to_string));
-        }
+        let folders: BTreeSet<_> = outputs.iter().map(|output| folder_of(&output.path)).collect();
+        folders.into_iter().for_each(sweep);
 
-        let (passes, mut clipped) = (passes(&outputs), Vec::<(&Output, u64)>::new());
-        self.total = passes.iter().map(|pass| pass[0].samples()).sum();
+        let passes = passes(self.world, &outputs)?;
+        self.total = passes.iter().map(|pass| outputs[pass[0]].samples()).sum();
+        let mut finished = Vec::new();
         for pass in passes {
-            for (&output, (mut draft, count)) in pass.iter().zip(self.write(&pass)?) {
-                let mut commit = || {
-                    let Some(path) = output.sidecar_path() else { return Ok(None) };
-                    let mut sidecar = Draft::new(&path)?;
-                    sidecar.write_all(sidecars.text(output, count, draft.finish()?)?.as_bytes())?;
-                    sidecar.finish()?;
-                    Ok(Some(sidecar))
-                };
-                commit()
-                    .and_then(|sidecar| {
-                        draft.commit().and_then(|()| sidecar.map_or(Ok(()), Draft::commit))
-                    })
-                    .map_err(Error::writing(&output.path))?;
-                report.written.push(output.path.clone());
-                report.notes.extend((output.format == Format::Note).then(|| output.text.clone()));
-                match clipped
-                    .iter_mut()
-                    .find(|(first, _)| Arc::ptr_eq(&first.export, &output.export))
-                {
-                    Some((_, total)) => *total += count,
-                    None => clipped.push((output, count)),
-                }
+            let group: Vec<_> = pass.iter().map(|&index| &outputs[index]).collect();
+            for (output, (draft, clipped)) in group.iter().zip(self.write(&group)?) {
+                commit(output, draft, clipped, &sidecars).map_err(Error::writing(&output.path))?;
+                finished.push((pass[0], *output, clipped));
             }
         }
-        report.warnings.extend(clipped.into_iter().filter(|(_, count)| *count > 0).map(
-            |(output, count)| {
-                let [low, high] = output
-                    .range
-                    .filter(|_| output.layer != Layer::Terrarium)
-                    .unwrap_or([-32768.0, 32768.0]);
-                format!(
-                    "{}: {count} samples lie outside {low} to {high}, and were clipped",
-                    output.export.file
-                )
-            },
-        ));
-        Ok(report)
+        // The order of the work depends on the memory, and the report should not.
+        finished.sort_by_key(|&(first, ..)| first);
+        warnings.extend(clipping(finished.iter().map(|&(_, output, clipped)| (output, clipped))));
+        let written = || finished.iter().map(|&(_, output, _)| output);
+        Ok(Report {
+            written: written().map(|output| output.path.clone()).collect(),
+            skipped: skipped.into_iter().map(|output| output.path).collect(),
+            warnings,
+            notes: written()
+                .filter(|output| output.format == Format::Note)
+                .map(|note| note.text.clone())
+                .collect(),
+        })
     }
 
-    fn proceed(&self, samples: f64) -> Result<()> {
-        (self.progress)((self.done + samples) / self.total).then_some(()).ok_or(Error::Cancelled)
+    /// Those that are known before anything is written.
+    fn warnings(&self, skipped: &[Output], outputs: &[Output]) -> Vec<String> {
+        let strays =
+            skipped.iter().chain(outputs).filter_map(|output| plan::stray_tile(self.world, output));
+        let stray = |path: PathBuf| {
+            format!("{} and its like are left from an earlier export; remove them", path.display())
+        };
+        let mut warnings: Vec<_> = strays.map(stray).collect();
+        if outputs.iter().any(|output| output.export.frames.is_some() || output.times.len() > 1) {
+            warnings.extend(self.world.loop_warnings().iter().map(ToString::to_string));
+        }
+        warnings
+    }
+
+    fn proceed(&self) -> Result<()> {
+        (self.progress)(self.done / self.total).then_some(()).ok_or(Error::Cancelled)
     }
 
     /// Each output's draft, and how many of its samples were clipped.
     fn write(&mut self, pass: &[&Output]) -> Result<Vec<(Draft, u64)>> {
-        let (first, world) = (pass[0], &at_time(self.world, pass[0].times[0])?);
-        let open = |output: &Output| Draft::new(&output.path).map_err(Error::writing(&output.path));
-        if !first.format.is_sampled() {
-            let mut draft = open(first)?;
-            let result = writers::write_area(world, first, &mut draft, &|share| {
-                self.proceed(share * first.samples())
-            });
-            self.done += first.samples();
-            return result.map(|()| vec![(draft, 0)]);
+        let first = pass[0];
+        let world = at_time(self.world, first.times[0])?;
+        if first.format.is_sampled() {
+            return self.write_samples(&world, pass);
         }
-        let mut channels = Vec::new();
+        let mut draft = open(first)?;
+        let before = self.done;
+        let progress = |share| (self.progress)((before + share * first.samples()) / self.total);
+        writers::write_area(&world, first, &mut draft, &progress)?;
+        self.done += first.samples();
+        Ok(vec![(draft, 0)])
+    }
+
+    /// Each writer has a thread, and this one evaluates for them all.
+    fn write_samples(&mut self, world: &World, pass: &[&Output]) -> Result<Vec<(Draft, u64)>> {
         std::thread::scope(|scope| {
-            let (mut senders, mut writers) = (Vec::new(), Vec::new());
+            let mut channels = Vec::new();
+            let mut broadcast = Broadcast::default();
+            let mut threads = Vec::new();
             for &output in pass {
-                let planes = output.channels(world).into_iter().map(|channel| {
-                    channels.iter().position(|known| *known == channel).unwrap_or_else(|| {
-                        channels.push(channel);
-                        channels.len() - 1
-                    })
-                });
-                let ((sender, receiver), mut draft) = (sync_channel(1), open(output)?);
-                let rows = Rows::new(receiver, planes.collect(), first.grid.size()[0]);
-                senders.push(sender);
-                let writer = std::thread::Builder::new().spawn_scoped(scope, move || {
-                    match writers::write_samples(world, output, &mut draft, rows) {
-                        Ok(clipped) => Ok((draft, clipped)),
-                        Err(error) => Err(draft.explain(error)),
-                    }
-                });
-                writers.push(writer.map_err(Error::writing(&output.path))?);
+                let planes = output
+                    .channels(world)
+                    .into_iter()
+                    .map(|channel| plane_of(&mut channels, channel));
+                let rows = broadcast.subscribe(planes.collect(), output.grid.size()[0]);
+                let mut draft = open(output)?;
+                let write = move || match writers::write_samples(world, output, &mut draft, rows) {
+                    Ok(clipped) => Ok((draft, clipped)),
+                    Err(error) => Err(draft.explain(error)),
+                };
+                let thread = std::thread::Builder::new().spawn_scoped(scope, write);
+                threads.push(thread.map_err(Error::writing(&output.path))?);
             }
-            let border = pass.iter().any(|output| output.needs_border());
-            let stopped = self.evaluate(first, &channels, border, senders)?;
-            let mut results: Vec<_> = (pass.iter().zip(writers))
-                .map(|(output, writer)| {
+            let stopped = self.evaluate(pass, &channels, broadcast)?;
+            let join =
+                |(output, thread): (&&Output, std::thread::ScopedJoinHandle<'_, io::Result<_>>)| {
                     let result =
-                        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                     result.map_err(Error::writing(&output.path))
-                })
-                .collect();
+                };
+            let mut results: Vec<_> = pass.iter().zip(threads).map(join).collect();
             // The others failed only because this one did.
             results.swap(0, stopped.unwrap_or(0));
             results.into_iter().collect()
         })
     }
 
-    /// Sends every strip to every writer. If one of them stops listening, it says which.
+    /// Works out each frame in turn. If a writer stops listening, it says which.
     fn evaluate(
         &mut self,
-        first: &Output,
+        pass: &[&Output],
         channels: &[Channel],
-        border: bool,
-        senders: Vec<SyncSender<Arc<Strip>>>,
+        mut writers: Broadcast,
     ) -> Result<Option<usize>> {
-        let ([width, height], step) =
-            (first.grid.size(), Strip::rows_for(&first.grid, channels.len()));
-        let mut sent = VecDeque::<Arc<Strip>>::new();
+        let first = pass[0];
         for &time in &first.times {
-            let world = at_time(self.world, time)?;
-            let sampler = world.sampler(channels)?;
-            for top in (0..height).step_by(step) {
-                let rows = step.min(height - top);
-                let window = first.grid.window([0, top as i64], [width, rows])?;
-                let (progress, share) = (&self.progress, self.done / self.total);
-                world.prepare(window.corners()[0], window.corners()[1], |_| progress(share))?;
-                self.proceed(0.0)?;
-
-                let spare = sent
-                    .pop_front_if(|strip| Arc::strong_count(strip) == 1)
-                    .and_then(Arc::into_inner);
-                let mut strip = Strip { rows, border: border.into(), ..spare.unwrap_or_default() };
-                let grid = if border { window.bordered() } else { window };
-                strip.planes.resize(channels.len(), Vec::new());
-                strip.planes.iter_mut().for_each(|plane| plane.resize(grid.count(), 0.0));
-                let mut buffers: Vec<_> = strip.planes.iter_mut().map(Vec::as_mut_slice).collect();
-                if let Some(evaluator) = &mut self.evaluator {
-                    evaluator
-                        .fill(&world, channels, &grid, &mut buffers)
-                        .map_err(Error::Request)?;
-                    if !buffers.iter().all(|buffer| buffer.iter().all(|value| value.is_finite())) {
-                        refuse!("the GPU gave values that are not finite; export without --gpu");
-                    }
-                } else {
-                    sampler.par_fill(&grid, &mut buffers)?;
-                }
-                let strip = Arc::new(strip);
-                if let Some(stopped) =
-                    senders.iter().position(|sender| sender.send(Arc::clone(&strip)).is_err())
-                {
-                    return Ok(Some(stopped));
-                }
-                sent.push_back(strip);
-                self.done += window.count() as f64;
+            self.proceed()?;
+            let evaluation = Evaluation {
+                world: &at_time(self.world, time)?,
+                channels,
+                grid: first.grid,
+                border: pass.iter().any(|output| output.needs_border()).into(),
+                evaluator: self.evaluator.as_deref_mut(),
+                path: &first.path,
+                progress: &|samples| (self.progress)(samples / self.total),
+                done: self.done,
+            };
+            if !evaluation.run(&mut writers)? {
+                return Ok(writers.stopped);
             }
+            self.done += first.grid.count() as f64;
         }
-        self.proceed(0.0).map(|()| None)
+        self.proceed().map(|()| None)
     }
+}
+
+fn open(output: &Output) -> Result<Draft> {
+    Draft::new(&output.path).map_err(Error::writing(&output.path))
+}
+
+/// Puts a finished file in its place, and then the JSON beside it.
+fn commit(output: &Output, mut draft: Draft, clipped: u64, sidecars: &Sidecars) -> io::Result<()> {
+    let Some(path) = output.sidecar_path() else { return draft.commit() };
+    let mut sidecar = Draft::new(&path)?;
+    sidecar.write_all(sidecars.text(output, clipped, draft.finish()?)?.as_bytes())?;
+    sidecar.finish()?;
+    draft.commit()?;
+    sidecar.commit()
+}
+
+/// The index of a channel, which is added if it is new.
+fn plane_of(channels: &mut Vec<Channel>, channel: Channel) -> usize {
+    channels.iter().position(|known| *known == channel).unwrap_or_else(|| {
+        channels.push(channel);
+        channels.len() - 1
+    })
+}
+
+/// One warning for each export that clipped samples.
+fn clipping<'a>(counts: impl Iterator<Item = (&'a Output, u64)>) -> Vec<String> {
+    let mut totals = Vec::<(&Output, u64)>::new();
+    for (output, count) in counts {
+        match totals.iter_mut().find(|(first, _)| Arc::ptr_eq(&first.export, &output.export)) {
+            Some((_, total)) => *total += count,
+            None => totals.push((output, count)),
+        }
+    }
+    let warning = |(output, count): (&Output, u64)| {
+        let range = output.range.filter(|_| output.layer != Layer::Terrarium);
+        let [low, high] = range.unwrap_or([-32768.0, 32768.0]);
+        format!(
+            "{}: {count} samples lie outside {low} to {high}, and were clipped",
+            output.export.file
+        )
+    };
+    totals.into_iter().filter(|(_, count)| *count > 0).map(warning).collect()
 }
 
 fn at_time(world: &World, time: f64) -> Result<World> {
     Ok(if time == world.recipe().time { world.clone() } else { world.at_time(time)? })
-}
-
-/// Groups the outputs that can share one evaluation, in the order in which they were asked for.
-fn passes(outputs: &[Output]) -> Vec<Vec<&Output>> {
-    let (mut passes, mut open) = (Vec::<Vec<_>>::new(), HashMap::<_, usize>::new());
-    for output in outputs {
-        let key = output.format.is_sampled().then(|| format!("{:?}", (output.grid, &output.times)));
-        match key.as_ref().and_then(|key| open.get(key)) {
-            Some(&index) if passes[index].len() < MOST_WRITERS => passes[index].push(output),
-            _ => {
-                open.extend(key.map(|key| (key, passes.len())));
-                passes.push(vec![output]);
-            }
-        }
-    }
-    passes
 }

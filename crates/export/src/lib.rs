@@ -18,20 +18,24 @@
 mod draft;
 mod engine;
 mod error;
+mod evaluation;
 mod exporter;
 mod format;
 mod guard;
 mod layer;
 mod model;
 mod output;
+mod passes;
 mod pixels;
 mod plan;
 mod sidecar;
+mod spool;
 mod strips;
 mod writers;
 
 pub use draft::write_whole;
 pub use error::{Error, Result};
-pub use exporter::{Evaluator, Exporter, Report};
+pub use evaluation::Evaluator;
+pub use exporter::{Exporter, Report};
 pub use model::Model;
 pub use plan::usual_exports;

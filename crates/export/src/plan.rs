@@ -58,6 +58,12 @@ pub(crate) fn grid(map: &Map, export: &Export) -> Result<Grid> {
     Ok(Grid::new(export.origin.unwrap_or(centred), spacing, size.map(|samples| samples as usize))?)
 }
 
+/// Those of all its tiles together.
+pub(crate) fn whole_grid(world: &World, export: &Export, format: Format) -> Result<Grid> {
+    let map = &world.recipe().map;
+    if format.is_mesh() { grid(&closed(map), export) } else { grid(map, export) }
+}
+
 pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<Vec<Output>> {
     export.check()?;
     if let Some(engine) = export.engine {
@@ -65,8 +71,8 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
     }
     let path = export.path_parts().fold(folder.to_owned(), |path, part| path.join(part));
     let name = export.path_parts().last().unwrap_or_default();
-    let (format, map) = (Format::of(name)?, &world.recipe().map);
-    let whole = if format.is_mesh() { grid(&closed(map), export) } else { grid(map, export) }?;
+    let format = Format::of(name)?;
+    let whole = whole_grid(world, export, format)?;
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
     let (layers, tiles, moments) = (
         Layer::choose(world, export, format)?,
@@ -128,12 +134,7 @@ pub(crate) fn stray_tile(world: &World, first: &Output) -> Option<PathBuf> {
         first.export.tile.filter(|_| first.tile == Some([0, 0]))? as usize,
         first.path.file_name()?.to_str()?,
     );
-    let map = &world.recipe().map;
-    let whole = if first.format.is_mesh() {
-        grid(&closed(map), &first.export)
-    } else {
-        grid(map, &first.export)
-    };
+    let whole = whole_grid(world, &first.export, first.format);
     let ([across, down], (stem, ending)) =
         (tile_counts(&whole.ok()?, side), name.rsplit_once("_x0_y0")?);
     let beyond = [(across, 0), (0, down)]

@@ -1,9 +1,10 @@
 //! A grid's samples on their way from one evaluation to several writers, a few rows at a time.
 
 use landform::Grid;
+use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 /// Some whole rows of each channel.
 #[derive(Default)]
@@ -19,6 +20,39 @@ impl Strip {
     pub fn rows_for(grid: &Grid, channels: usize) -> usize {
         let samples = ((1 << 21) / channels.max(4)).max(1 << 12);
         (samples / grid.size()[0]).max(1)
+    }
+}
+
+/// Sends every strip to every writer.
+#[derive(Default)]
+pub(crate) struct Broadcast {
+    senders: Vec<SyncSender<Arc<Strip>>>,
+    sent: VecDeque<Arc<Strip>>,
+    /// The writer that stopped listening, if one did.
+    pub stopped: Option<usize>,
+}
+
+impl Broadcast {
+    /// The end for one more writer, given the plane of each of its channels.
+    pub fn subscribe(&mut self, planes: Vec<usize>, width: usize) -> Rows {
+        let (sender, strips) = sync_channel(1);
+        self.senders.push(sender);
+        Rows { strips, planes, width, strip: Arc::default(), next: 0 }
+    }
+
+    /// A strip whose memory can be used again, or a new one.
+    pub fn spare(&mut self) -> Strip {
+        let unused = self.sent.pop_front_if(|strip| Arc::strong_count(strip) == 1);
+        unused.and_then(Arc::into_inner).unwrap_or_default()
+    }
+
+    /// Says whether more are wanted.
+    pub fn send(&mut self, strip: Strip) -> bool {
+        let strip = Arc::new(strip);
+        self.stopped =
+            self.senders.iter().position(|sender| sender.send(Arc::clone(&strip)).is_err());
+        self.sent.push_back(strip);
+        self.stopped.is_none()
     }
 }
 
@@ -40,10 +74,6 @@ pub(crate) struct Row<'a> {
 }
 
 impl Rows {
-    pub fn new(strips: Receiver<Arc<Strip>>, planes: Vec<usize>, width: usize) -> Self {
-        Self { strips, planes, width, strip: Arc::default(), next: 0 }
-    }
-
     /// An error means that the evaluation has stopped, and knows why.
     pub fn take(&mut self) -> io::Result<Row<'_>> {
         if self.next == self.strip.rows {

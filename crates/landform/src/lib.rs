@@ -1,47 +1,51 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+// The floors, from the lowest up. Each imports only those before it: see `docs/architecture.md`.
 #[macro_use]
-mod options;
+mod base;
 
-mod chunk;
-mod erosion;
-mod error;
-mod grid;
-mod loader;
-mod lower;
-mod mesh;
-mod parallel;
-mod problem;
-mod program;
-mod query;
-mod raster;
-pub mod recipe;
-mod sampler;
-mod scatter;
-pub mod schema;
-mod shader;
-mod steps;
-mod stream;
 mod syntax;
-mod water;
+
+pub mod schema;
+
+mod program;
+
+mod tiles;
+
+mod raster;
+
+mod erosion;
+
+mod build;
+
+mod steps;
+
+pub mod recipe;
+
+mod compile;
+
 mod world;
 
+mod mesh;
+
+mod scatter;
+
+mod chunk;
+
+mod stream;
+
+pub use base::{Error, Grid, Problem, Result};
 pub use chunk::{Chunk, ChunkId, ChunkOptions, Chunker, Normals};
-pub use error::{Error, Result};
-pub use grid::Grid;
-pub use loader::Loader;
+pub use erosion::{Lake, Mouth, River, RiverPoint, Waters};
 pub use mesh::Mesh;
-pub use problem::Problem;
-pub use query::{Hit, Site};
+pub use program::Sampler;
 pub use raster::Raster;
 pub use recipe::Recipe;
-pub use sampler::{Channel, Sampler};
 pub use scatter::Instance;
-pub use shader::{Shader, ShaderData};
 pub use stream::{Changes, StreamOptions, Streamer};
-pub use water::{Lake, Mouth, River, RiverPoint};
-pub use world::World;
+pub use tiles::{Job, Jobs, TileId, TileUsage};
+pub use world::{Channel, Hit, Loader, Shader, ShaderData, Site, World};
 
 /// Runs the Rust in the repository's manual.
 #[cfg(doctest)]

@@ -12,7 +12,7 @@ mod scene;
 mod seeds;
 mod still;
 
-pub use app::{Preset, view};
+pub use app::view;
 pub use error::{Error, Result};
 pub use gl::Gpu;
 pub use scene::{Camera, Mode, Quality, Settings, Source, View};

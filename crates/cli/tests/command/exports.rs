@@ -2,6 +2,7 @@
 
 use crate::{Desk, ISLET, RAMP};
 use image::AnimationDecoder;
+use landform::recipe::Export;
 use landform::{Grid, Mesh, World};
 use serde_json::json;
 
@@ -320,4 +321,35 @@ fn size_or_spacing_alone_keeps_the_extent_and_a_wrapping_mesh_is_closed() {
     desk.run("landform export tileable -o t.obj --size 16");
     desk.run("landform export tileable -o t.png --size 16");
     assert_eq!(["height.raw", "t.obj", "t.png"].map(extent), [4096.0, 4096.0, 3840.0]);
+}
+
+#[test]
+fn a_small_memory_changes_no_file_and_makes_tiles_about_once() {
+    let desk = Desk::with(
+        r#"World(
+            map: (extent: 14000),
+            height: [Noise(size: 500, range: (0, 190)), Islands(spacing: 1000, radius: (400, 500), floor: -12), Erode(resolution: 64)],
+            scatter: [(name: "pine", spacing: 8, chance: 0.01)],
+        )"#,
+    );
+    let wide = Export::new("n.png").layer("Normal").size([2800.0, 600.0]).spacing(5.0);
+    let area = |file: &str| Export::new(file).size([701.0, 151.0]).spacing(20.0);
+    for export in [wide, area("t.r32").tile(26), area("s.csv"), area("s.json"), area("r.geojson")] {
+        let [(roomy, all), (cramped, some)] = [512, 1].map(|mib| {
+            let world =
+                landform::Loader::new().bake_memory_mib(mib).file(desk.path("w.ron")).unwrap();
+            let exporter = landform_export::Exporter::new(&world, desk.path(&mib.to_string()));
+            let written = exporter.run(std::slice::from_ref(&export)).unwrap().written;
+            let files: Vec<_> = written.iter().map(|path| std::fs::read(path).unwrap()).collect();
+            (files, world.tile_usage())
+        });
+        assert!(roomy == cramped, "{}", export.file);
+        assert!(
+            all.bytes > 4 << 20 && some.made < 2 * all.made,
+            "{}: {all:?}, {some:?}",
+            export.file
+        );
+    }
+    desk.run("landform export w.ron -o r.geojson --size 701x151 --spacing 20 --memory 1");
+    assert!(desk.read("r.geojson") == desk.read("512/r.geojson"));
 }

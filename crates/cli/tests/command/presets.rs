@@ -4,7 +4,7 @@ use crate::{Desk, has_programs, repository};
 use landform::{Channel, World};
 
 pub fn world(name: &str) -> World {
-    World::load(repository().join(format!("configs/{name}.ron"))).unwrap()
+    World::load(repository().join(format!("crates/landform/presets/{name}.ron"))).unwrap()
 }
 
 pub fn names() -> Vec<String> {
@@ -17,7 +17,10 @@ pub fn names() -> Vec<String> {
 
 #[test]
 fn every_file_is_built_in_has_no_warning_and_shows_each_of_its_bands() {
-    assert_eq!(names().len(), repository().join("configs").read_dir().unwrap().count());
+    assert_eq!(
+        names().len(),
+        repository().join("crates/landform/presets").read_dir().unwrap().count()
+    );
     for name in names() {
         assert_eq!(Desk::new().expect(0, &format!("landform check {name}"))[1], "");
         let world = world(&name);

@@ -3,9 +3,9 @@
 //! Vertices are relative to the first sample, and the root node puts them in their place, so that
 //! far worlds keep their precision and tiles fit together.
 
-use super::features::each_instance;
 use super::gltf::Gltf;
 use super::images::png_encoder;
+use super::scatter::each_patch;
 use super::surface::Surface;
 use crate::Model;
 use crate::draft::Draft;
@@ -126,6 +126,19 @@ struct Placement {
     scale: [f32; 3],
 }
 
+impl Placement {
+    /// An instance's kind and variant, and where it stands relative to a corner.
+    fn of(instance: &Instance, [west, north]: [f64; 2]) -> ((usize, u32), Self) {
+        let &Instance { kind, variant, position: [x, y, z], rotation, scale, .. } = instance;
+        let (sin, cos) = libm::sincosf(rotation.to_radians() / 2.0);
+        let translation = [x - west, y, z - north].map(|part| part as f32);
+        (
+            (kind, variant % MOST_VARIANTS),
+            Self { translation, rotation: [0.0, sin, 0.0, cos], scale: [scale; 3] },
+        )
+    }
+}
+
 fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<usize>> {
     let style = output.export.trees.unwrap_or(Trees::Instanced);
     let (most, instead) = match style {
@@ -133,23 +146,21 @@ fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<u
         Trees::Nodes | Trees::Merged => (500_000, "instanced or omitted"),
         _ => return Ok(vec![]),
     };
-    let (mut groups, mut count, [west, north]) =
-        (BTreeMap::<_, Vec<_>>::new(), 0, output.grid.origin());
-    each_instance(world, &output.grid, &|_| Ok(()), |instances| {
+    let mut patches = BTreeMap::new();
+    let mut count = 0;
+    each_patch(world, &output.grid, &|_| true, |index, instances| {
         count += instances.len();
         if count > most {
             refuse!("there are more than {most} trees; use --tile, or --trees {instead}");
         }
-        for &Instance { kind, variant, position: [x, y, z], rotation, scale, .. } in instances {
-            let (sin, cos) = libm::sincosf(rotation.to_radians() / 2.0);
-            groups.entry((kind, variant % MOST_VARIANTS)).or_default().push(Placement {
-                translation: [x - west, y, z - north].map(|part| part as f32),
-                rotation: [0.0, sin, 0.0, cos],
-                scale: [scale; 3],
-            });
-        }
+        let placed = instances.iter().map(|instance| Placement::of(instance, output.grid.origin()));
+        patches.insert(index, placed.collect::<Vec<_>>());
         Ok(())
     })?;
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (model, placement) in patches.into_values().flatten() {
+        groups.entry(model).or_default().push(placement);
+    }
     let mut material = None;
     let group = |((kind, variant), places): ((usize, u32), Vec<Placement>)| {
         let scatter = &world.recipe().scatter[kind];

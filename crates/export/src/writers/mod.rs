@@ -1,10 +1,11 @@
 //! One writer for each format.
 
-mod features;
+mod geojson;
 mod glb;
 mod gltf;
 mod images;
 mod plain;
+mod scatter;
 mod solids;
 mod surface;
 mod tiled;
@@ -19,8 +20,8 @@ use landform::World;
 use std::io::{self, Write};
 use surface::Surface;
 
-/// Hears the share of a file that is done, and gives an error to cancel it.
-type Proceed<'a> = &'a dyn Fn(f64) -> Result<()>;
+/// Hears the share of a file that is done, and says whether to go on.
+type Proceed<'a> = &'a (dyn Fn(f64) -> bool + Sync);
 
 /// Writes a file that is made from a grid's samples, and says how many were clipped.
 pub(crate) fn write_samples(
@@ -55,9 +56,9 @@ pub(crate) fn write_area(
     proceed: Proceed<'_>,
 ) -> Result<()> {
     match output.format {
-        Format::Csv => features::scatter_csv(world, output, file, proceed),
-        Format::Json => features::scatter_json(world, output, file, proceed),
-        Format::GeoJson => features::rivers(world, output, file, proceed),
+        Format::Csv => scatter::csv(world, output, file, proceed),
+        Format::Json => scatter::json(world, output, file, proceed),
+        Format::GeoJson => geojson::write(world, output, file, proceed),
         Format::Tileset => tiled::tileset(world, file).map_err(Error::writing(&output.path)),
         _ => file.write_all(output.text.as_bytes()).map_err(Error::writing(&output.path)),
     }

@@ -1,13 +1,12 @@
 //! Making chunks.
 
+use super::planes::{self, Planes};
 use super::{Chunk, ChunkId, ChunkOptions, Normals};
-use crate::error::require;
-use crate::grid::locate;
-use crate::mesh::rim;
-use crate::program::ticks;
-use crate::recipe::Color;
-use crate::world::normal;
-use crate::{Channel, Error, Grid, Instance, Mesh, Result, Sampler, World};
+use crate::base::{Color, Error, Grid, Progress, Result, Threads, locate, require, ticks};
+use crate::mesh::{Mesh, rim};
+use crate::program::{Hold, Sampler};
+use crate::scatter::Instance;
+use crate::world::World;
 use std::cell::Cell;
 
 const MOST_CELLS: u32 = 4096;
@@ -43,15 +42,7 @@ impl Chunker {
             "`cells` must be even, from 2 to {MOST_CELLS}, not {cells}"
         );
         Mesh::check_error(options.max_error)?;
-        let mut channels = vec![Channel::Height];
-        channels.extend(
-            [Channel::RiseEast, Channel::RiseSouth]
-                .into_iter()
-                .filter(|_| options.normals == Normals::Exact),
-        );
-        channels.extend(options.bands.then_some(Channel::Band));
-        channels.extend(Channel::COLOR.into_iter().filter(|_| options.colors));
-        channels.extend((0..world.bands().len()).filter(|_| options.weights).map(Channel::Weight));
+        let channels = planes::channels(&options, world.bands().len());
         let chunker = Self { sampler: world.sampler(&channels)?, world: world.clone(), options };
         chunker.grid(ChunkId::default())?;
         Ok(chunker)
@@ -94,7 +85,8 @@ impl Chunker {
         let at = locate(x, z).ok_or_else(|| {
             Error::Argument(format!("({x}, {z}) is outside the world, which ends at 1e10 m"))
         })?;
-        let (spacing, cells) = (self.spacing(level), i64::from(self.options.cells));
+        let spacing = self.spacing(level);
+        let cells = i64::from(self.options.cells);
         require!(spacing <= Grid::REACH, "the chunks of level {level} are larger than the world");
         // The last sample at or before the position, after both are rounded to ticks.
         let [column, row] = [(x, at[0]), (z, at[1])].map(|(metres, at)| {
@@ -103,6 +95,16 @@ impl Chunker {
         });
         let id = ChunkId::new(column.div_euclid(cells), row.div_euclid(cells), level);
         Ok((id, [column, row].map(|index| index.rem_euclid(cells) as usize)))
+    }
+
+    /// Makes the tiles that a chunk's samples read, on this thread.
+    pub(crate) fn fetch(&self, id: ChunkId, progress: Progress<'_>) -> Result<Vec<Hold>> {
+        self.sampler.fetch(&self.read_grid(&self.grid(id)?), &Threads::Caller, progress)
+    }
+
+    /// The samples that are read for a chunk, of which smooth normals need one more on each side.
+    fn read_grid(&self, grid: &Grid) -> Grid {
+        if self.options.normals == Normals::Smooth { grid.bordered() } else { *grid }
     }
 
     /// Makes a chunk.
@@ -129,11 +131,15 @@ impl Chunker {
                 &mut chunk.instances,
             )?;
         }
-        (chunk.id, chunk.origin, chunk.spacing, chunk.size) =
-            (id, grid.origin(), grid.spacing(), size);
+        chunk.id = id;
+        chunk.origin = grid.origin();
+        chunk.spacing = grid.spacing();
+        chunk.size = size;
         let mut scratch = SCRATCH.take();
-        self.sample(&grid, chunk, &mut scratch.planes);
-        chunk.bounds = extremes(&chunk.heights);
+        let read = self.read_grid(&grid);
+        self.sampler.fill_planes(&read, &mut scratch.planes);
+        let planes = Planes { values: &scratch.planes, size, pitch: read.size()[0] };
+        planes.unpack(&self.options, self.world.bands().len(), chunk);
         if self.options.mesh {
             self.mesh(&grid, chunk, &mut scratch);
         } else {
@@ -141,58 +147,6 @@ impl Chunker {
         }
         SCRATCH.set(scratch);
         Ok(())
-    }
-
-    fn sample(&self, grid: &Grid, chunk: &mut Chunk, planes: &mut Vec<f32>) {
-        let (options, size) = (&self.options, chunk.size);
-        let border = usize::from(options.normals == Normals::Smooth);
-        let pitch = size + 2 * border;
-        self.sampler.fill_planes(&if border > 0 { grid.bordered() } else { *grid }, planes);
-        let rows = |plane: usize| {
-            (0..size).map(move |row| (plane * pitch + row + border) * pitch + border)
-        };
-        let row = |start: usize| &planes[start..][..size];
-        let next = |start: usize, by: usize| row(start + by * pitch * pitch);
-        let mut used = 1;
-        // The rows of the next few planes, if they were asked for.
-        let mut take = |wanted: bool, count: usize| {
-            let first = used;
-            used += if wanted { count } else { 0 };
-            rows(first).take(if wanted { size } else { 0 })
-        };
-
-        reset(&mut chunk.heights, true, size * size);
-        rows(0).for_each(|start| chunk.heights.extend_from_slice(row(start)));
-        reset(&mut chunk.normals, options.normals != Normals::None, size * size);
-        let per_metre = (0.5 / grid.spacing()) as f32;
-        for start in rows(0).filter(|_| border > 0) {
-            let across = row(start + 1).iter().zip(row(start - 1));
-            let down = row(start + pitch).iter().zip(row(start - pitch));
-            let rises = across.zip(down).map(|((east, west), (south, north))| {
-                [(east - west) * per_metre, (south - north) * per_metre]
-            });
-            chunk.normals.extend(rises.map(normal));
-        }
-        for start in take(options.normals == Normals::Exact, 2) {
-            chunk.normals.extend(
-                row(start).iter().zip(next(start, 1)).map(|(&east, &south)| normal([east, south])),
-            );
-        }
-        reset(&mut chunk.bands, options.bands, size * size);
-        take(options.bands, 1)
-            .for_each(|start| chunk.bands.extend(row(start).iter().map(|&index| index as u16)));
-        reset(&mut chunk.colors, options.colors, size * size);
-        for start in take(options.colors, 4) {
-            let [red, green, blue, alpha] = [0, 1, 2, 3].map(|by| next(start, by));
-            chunk.colors.extend(
-                (0..size).map(|i| Color::from_channels([red[i], green[i], blue[i], alpha[i]]).0),
-            );
-        }
-        let bands = self.world.bands().len();
-        reset(&mut chunk.weights, options.weights, size * size * bands);
-        for _ in 0..bands {
-            take(options.weights, 1).for_each(|start| chunk.weights.extend_from_slice(row(start)));
-        }
     }
 
     fn mesh(&self, grid: &Grid, chunk: &mut Chunk, scratch: &mut Scratch) {
@@ -218,7 +172,8 @@ impl Chunker {
     /// The most by which the rim of a neighbour one level away can lie below this chunk's, and a
     /// little more to cover the pixels that rounding opens.
     fn gap(&self, grid: &Grid, chunk: &Chunk, Scratch { planes, midpoints }: &mut Scratch) -> f32 {
-        let (size, count) = (chunk.size, 4 * (chunk.size - 1));
+        let size = chunk.size;
+        let count = 4 * (chunk.size - 1);
         let place = |index: usize| rim([size; 2], index % count);
         let height = |index: usize| chunk.heights[place(index)[1] * size + place(index)[0]];
         let coarser = (1..count)
@@ -244,7 +199,8 @@ impl Chunker {
 
     /// The most that [`Chunk::bytes`] can be at a level.
     pub(crate) fn most_bytes(&self, level: u8) -> usize {
-        let (options, cells) = (&self.options, self.options.cells as usize);
+        let options = &self.options;
+        let cells = self.options.cells as usize;
         let only = |wanted: bool, bytes: usize| if wanted { bytes } else { 0 };
         let normals = only(options.normals != Normals::None, 12);
         let sample = 4
@@ -252,7 +208,8 @@ impl Chunker {
             + only(options.bands, 2)
             + only(options.colors, 4)
             + only(options.weights, 4 * self.world.bands().len());
-        let (samples, rim) = ((cells + 1) * (cells + 1), only(options.skirts, 4 * cells));
+        let samples = (cells + 1) * (cells + 1);
+        let rim = only(options.skirts, 4 * cells);
         let mesh = (samples + rim) * (24 + normals + only(options.colors, 16))
             + (cells * cells + rim) * 24;
         let instances = crate::scatter::most_instances(self.world.recipe(), self.extent(level));
@@ -260,26 +217,4 @@ impl Chunker {
             only(level < options.scatter_levels, instances.saturating_mul(size_of::<Instance>()));
         (samples * sample + only(options.mesh, mesh)).saturating_add(instances)
     }
-}
-
-fn reset<T>(buffer: &mut Vec<T>, wanted: bool, length: usize) {
-    buffer.clear();
-    buffer.reserve_exact(if wanted { length } else { 0 });
-}
-
-fn extremes(heights: &[f32]) -> [f32; 2] {
-    // Eight running extremes, which the compiler keeps in one vector.
-    let (mut least, mut most) = ([heights[0]; 8], [heights[0]; 8]);
-    let (whole, rest) = heights.as_chunks::<8>();
-    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(heights[0]));
-    for eight in whole.iter().chain([&last]) {
-        for lane in 0..8 {
-            least[lane] = if eight[lane] < least[lane] { eight[lane] } else { least[lane] };
-            most[lane] = if eight[lane] > most[lane] { eight[lane] } else { most[lane] };
-        }
-    }
-    [
-        least.into_iter().fold(heights[0], libm::fminf) + 0.0,
-        most.into_iter().fold(heights[0], libm::fmaxf) + 0.0,
-    ]
 }

@@ -3,8 +3,7 @@
 mod delaunay;
 mod greedy;
 
-use crate::error::{check_length, require};
-use crate::{Grid, Result};
+use crate::base::{Grid, Result, check_length, require};
 
 /// Triangles as plain arrays, which Bevy, Godot, wgpu and `three-d` take as they are.
 ///
@@ -127,7 +126,8 @@ impl Mesh {
 
     /// Two triangles for each cell, split from north-east to south-west as Rapier splits them.
     fn join_cells(&mut self, [width, height]: [usize; 2]) {
-        let (row_length, down) = (6 * (width - 1), width as u32);
+        let row_length = 6 * (width - 1);
+        let down = width as u32;
         self.indices.extend(
             (0..down - 1).flat_map(|nw| [nw, nw + down, nw + 1, nw + 1, nw + down, nw + down + 1]),
         );
@@ -143,13 +143,15 @@ impl Mesh {
     fn finish(&mut self, rim: impl ExactSizeIterator<Item = u32> + Clone, skirt: Option<f32>) {
         self.surface_indices = self.indices.len();
         let Some(depth) = skirt else { return };
-        let (first, count) = (self.positions.len() as u32, rim.len() as u32);
+        let first = self.positions.len() as u32;
+        let count = rim.len() as u32;
         for (index, (top, next_top)) in (0..).zip(rim.clone().zip(rim.cycle().skip(1))) {
             let [x, y, z] = self.positions[top as usize];
             self.positions.push([x, y - depth, z]);
             self.uvs.push(self.uvs[top as usize]);
             self.samples.push(self.samples[top as usize]);
-            let (foot, next_foot) = (first + index, first + (index + 1) % count);
+            let foot = first + index;
+            let next_foot = first + (index + 1) % count;
             self.indices.extend([top, next_top, foot, foot, next_top, next_foot]);
         }
     }
@@ -213,7 +215,8 @@ impl Mesh {
 
 /// The column and row of a grid's outer samples, clockwise from the north-west corner.
 pub(crate) fn rim([width, height]: [usize; 2], index: usize) -> [usize; 2] {
-    let (across, down) = (width - 1, height - 1);
+    let across = width - 1;
+    let down = height - 1;
     match index {
         _ if index < across => [index, 0],
         _ if index < across + down => [across, index - across],

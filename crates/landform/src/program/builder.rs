@@ -1,14 +1,12 @@
 //! Adding nodes to a program. Asking twice for the same one gives it once.
 
-use super::{
-    Bounds, Frame, Id, Math, Measure, Op, Output, Position, Program, Reader, Source, metres, ticks,
-};
-use crate::Grid;
+use super::{Bounds, Frame, Id, Math, Measure, NoiseSource, Op, Output, Position, Program, Reader};
+use crate::base::{Grid, metres, ticks};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub(crate) struct Builder {
     program: Program,
-    bounds: Vec<Bounds>,
     nodes: HashMap<Op, Id>,
     positions: HashMap<Position, usize>,
     octaves: usize,
@@ -26,8 +24,8 @@ impl Builder {
                 positions: vec![Position::Sample],
                 sources: vec![],
                 readers: vec![],
+                bounds: vec![],
             },
-            bounds: vec![],
             nodes: HashMap::new(),
             positions: HashMap::new(),
             octaves: 0,
@@ -52,7 +50,7 @@ impl Builder {
     }
 
     pub fn bounds(&self, id: Id) -> Bounds {
-        self.bounds[id.0]
+        self.program.bounds[id.0]
     }
 
     pub fn output(&self, id: Id) -> Output {
@@ -63,13 +61,14 @@ impl Builder {
         if let Some(&id) = self.nodes.get(&op) {
             return id;
         }
-        let (id, bounds) = (Id(self.bounds.len()), bounds(self));
+        let id = Id(self.program.bounds.len());
+        let bounds = bounds(self);
         if let Op::Noise { source, .. } = op {
             self.octaves += self.program.sources[source].octaves.count();
         }
         self.overflowed |= !bounds.is_finite();
         self.program.ops.push(op);
-        self.bounds.push(bounds);
+        self.program.bounds.push(bounds);
         self.nodes.insert(op, id);
         id
     }
@@ -86,7 +85,7 @@ impl Builder {
         self.push(op, |this| {
             // The very first node has no other to stand in for its unused operands.
             math.bounds(
-                operands.map(|id| this.bounds.get(id.0).copied().unwrap_or(Bounds::UNIT)),
+                operands.map(|id| this.program.bounds.get(id.0).copied().unwrap_or(Bounds::UNIT)),
                 parameters,
             )
         })
@@ -110,7 +109,7 @@ impl Builder {
     }
 
     /// Adds a source, for [`Self::noise`] to read in any number of frames.
-    pub fn source(&mut self, source: Source) -> usize {
+    pub fn source(&mut self, source: NoiseSource) -> usize {
         self.program.sources.push(source);
         self.program.sources.len() - 1
     }
@@ -121,7 +120,7 @@ impl Builder {
     }
 
     /// Adds stored samples, for [`Self::read`] to read in any number of frames.
-    pub fn reader(&mut self, reader: Reader) -> usize {
+    pub fn reader(&mut self, reader: Arc<dyn Reader>) -> usize {
         self.program.readers.push(reader);
         self.program.readers.len() - 1
     }

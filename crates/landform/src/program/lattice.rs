@@ -3,7 +3,7 @@
 //! Gathers are slow, and neighbouring positions mostly share a cell. So for each cell that a vector
 //! of positions touches, that cell's samples are broadcast to the lanes that lie in it.
 
-use super::TICK;
+use crate::base::{Corners, TICK, ticks};
 use landform_noise::engine::{Lanes, MAX_LANES, Task, Wide};
 
 /// Far outside any raster, and small enough to be exact as a float.
@@ -33,6 +33,27 @@ impl Spots<'_> {
     pub fn count(&self) -> usize {
         if self.loose { self.xs.len() } else { self.xs.len() * self.zs.len() }
     }
+
+    /// One of them, with its displacement.
+    pub fn position(&self, index: usize) -> [i64; 2] {
+        let row = if self.loose { index } else { index / self.xs.len() };
+        let moved = self.displacement.map_or([0; 2], |by| by.map(|by| ticks(by[index].into())));
+        [self.xs[index % self.xs.len()] + moved[0], self.zs[row] + moved[1]]
+    }
+
+    /// A rectangle around them all.
+    pub fn corners(&self) -> Corners {
+        // The bits of a float's size are in the same order as that size.
+        let longest =
+            |by: &[f32]| f32::from_bits(by.iter().map(|by| by.abs().to_bits()).max().unwrap_or(0));
+        let slack =
+            self.displacement.map_or([0; 2], |by| by.map(|by| ticks(longest(by).into()) + 1));
+        let axes = [self.xs, self.zs];
+        [
+            [0, 1].map(|axis| axes[axis].iter().copied().fold(i64::MAX, i64::min) - slack[axis]),
+            [0, 1].map(|axis| axes[axis].iter().copied().fold(i64::MIN, i64::max) + slack[axis]),
+        ]
+    }
 }
 
 impl Lattice {
@@ -48,10 +69,16 @@ impl Lattice {
         [cell as f32, if at - cell < slack { 0.0 } else { (at - cell) as f32 }]
     }
 
+    /// The cell that holds a position.
+    pub fn cell(&self, at: [i64; 2]) -> [i32; 2] {
+        [0, 1].map(|axis| self.locate(axis, at[axis])[0] as i32)
+    }
+
     /// The table entries that [`Self::glsl`] reads. The samples start at `start` in the data.
     pub fn entries(&self, anchor: [i64; 2], start: usize) -> [[u32; 4]; 2] {
         let [[column, east], [row, south]] = [0, 1].map(|axis| self.locate(axis, anchor[axis]));
-        let ([width, height], per_metre) = (self.size, (1.0 / self.spacing) as f32);
+        let [width, height] = self.size;
+        let per_metre = (1.0 / self.spacing) as f32;
         [
             [column, row, east, south].map(f32::to_bits),
             [width as u32, height as u32, start as u32, per_metre.to_bits()],
@@ -112,12 +139,14 @@ impl<W: CellWork> Task for Walk<'_, W> {
 
     #[inline(always)]
     fn run<L: Wide>(mut self, l: L) {
-        let (lattice, spots) = (self.lattice, self.spots);
+        let lattice = self.lattice;
+        let spots = self.spots;
         let per_metre = (1.0 / lattice.spacing) as f32;
         for column in (0..spots.xs.len()).step_by(L::LEN) {
             let x = locate_lanes(l, lattice, 0, &spots.xs[column..]);
             // The next row is mostly in the same cells.
-            let (mut gathered, mut held) = (self.work.start(l), None);
+            let mut gathered = self.work.start(l);
+            let mut held = None;
             for row in 0..if spots.loose { 1 } else { spots.zs.len() } {
                 let z = if spots.loose {
                     locate_lanes(l, lattice, 1, &spots.zs[column..])
@@ -126,7 +155,8 @@ impl<W: CellWork> Task for Walk<'_, W> {
                     [l.float(cell), l.float(within)]
                 };
                 let index = row * spots.xs.len() + column;
-                let (mut cells, mut within) = ([x[0], z[0]], [x[1], z[1]]);
+                let mut cells = [x[0], z[0]];
+                let mut within = [x[1], z[1]];
                 for axis in 0..2 {
                     if let Some(by) = spots.displacement {
                         let moved = within[axis] + l.load(&by[axis][index..]) * per_metre;
@@ -171,6 +201,16 @@ fn locate_lanes<L: Wide>(l: L, lattice: &Lattice, axis: usize, ticks: &[i64]) ->
     [l.load(&cells), l.load(&within)]
 }
 
+/// Puts each of `values` into all lanes.
+#[inline(always)]
+pub(crate) fn splat<L: Lanes, const N: usize>(l: L, values: &[f32]) -> [L::F; N] {
+    let mut lanes = [l.float(0.0); N];
+    for (lane, &value) in lanes.iter_mut().zip(&values[..N]) {
+        *lane = l.float(value);
+    }
+    lanes
+}
+
 /// Puts each of `values` into the lanes of `mask`.
 #[inline(always)]
 pub(crate) fn broadcast<L: Lanes, const N: usize>(
@@ -204,9 +244,11 @@ pub(crate) fn blend_in<L: Wide>(
 /// with 1 the B-spline.
 #[inline(always)]
 pub(crate) fn cubic_weights<L: Lanes>(l: L, t: L::F, blur: f32) -> [L::F; 4] {
-    let (edge, sharp) = (blur / 6.0, (1.0 - blur) / 2.0);
+    let edge = blur / 6.0;
+    let sharp = (1.0 - blur) / 2.0;
     let u = l.float(1.0) - t;
-    let (before, after) = (u * u * (u * edge - t * sharp), t * t * (t * edge - u * sharp));
+    let before = u * u * (u * edge - t * sharp);
+    let after = t * t * (t * edge - u * sharp);
     // The weights sum to 1, and their mean place is t.
     let third = t + before - after * 2.0;
     [before, l.float(1.0) - before - third - after, third, after]

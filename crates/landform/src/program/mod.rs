@@ -1,48 +1,36 @@
 //! What a recipe is lowered to: an ordered list of primitives, each of which appears once.
 //!
 //! Steps know nothing of SIMD or GLSL. They call a [`Builder`], and three passes over the result
-//! give the bounds (`bounds`), the CPU's plan (`plan`) and the shader (`glsl`).
+//! give the bounds (`bounds`), the CPU's plan (`cpu`) and the shader (`glsl`). Whatever is stored
+//! or simulated plugs in as a [`Reader`].
 
-mod block;
 mod bounds;
 mod builder;
+mod bulk;
+mod cpu;
 mod glsl;
-mod jobs;
 mod lattice;
 mod math;
-mod plan;
-mod point;
 mod reader;
+mod sampler;
 mod series;
 
-pub(crate) use block::{Positions, Results};
 pub(crate) use bounds::Bounds;
 pub(crate) use builder::Builder;
+pub(crate) use bulk::{Hold, Supply, Tiling};
+pub(crate) use cpu::{Plan, Positions};
 pub(crate) use glsl::Glsl;
 pub(crate) use lattice::{
-    CellWork, Lattice, Spots, Walk, blend_in, broadcast, cubic, cubic_weights,
+    CellWork, Lattice, Spots, Walk, blend_in, broadcast, cubic, cubic_weights, splat,
 };
 pub(crate) use math::Math;
-pub(crate) use plan::Plan;
-pub(crate) use reader::{MOST_CHANNELS, Reader};
+pub(crate) use reader::{Listed, MOST_CHANNELS, Reader, Samples};
+pub use sampler::Sampler;
 pub(crate) use series::power;
 
-use landform_noise::engine::{Octaves, to_ticks};
-
-/// The length of a tick, in metres. Every position is a whole number of them.
-pub(crate) const TICK: f64 = 1.0 / 65536.0;
-
-/// A length in metres, as ticks.
-#[inline]
-pub(crate) fn ticks(metres: f64) -> i64 {
-    to_ticks(metres, 1.0 / TICK)
-}
-
-/// A length in ticks, as metres.
-#[inline]
-pub(crate) fn metres(ticks: i64) -> f64 {
-    ticks as f64 * TICK
-}
+use crate::base::{Fingerprint, metres, ticks};
+use landform_noise::engine::Octaves;
+use std::sync::Arc;
 
 /// A node of a program, and so its value at each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -171,14 +159,14 @@ impl Op {
 
 /// A sum of octaves, and where a position lies in it.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct NoiseSource {
     pub octaves: Octaves,
     /// Ticks that are added to x and z, and then the whole of the axes that time moves along.
     pub offset: [i64; 4],
     pub bounds: Bounds,
 }
 
-impl Source {
+impl NoiseSource {
     #[inline]
     fn locate(&self, [x, z]: [i64; 2]) -> [i64; 4] {
         let [east, south, third, fourth] = self.offset;
@@ -198,11 +186,44 @@ pub(crate) struct Output {
 pub(crate) struct Program {
     ops: Vec<Op>,
     positions: Vec<Position>,
-    sources: Vec<Source>,
-    pub readers: Vec<Reader>,
+    sources: Vec<NoiseSource>,
+    pub readers: Vec<Arc<dyn Reader>>,
+    /// Of each node.
+    bounds: Vec<Bounds>,
 }
 
 impl Program {
+    /// Equal for programs that give the same values.
+    pub fn fingerprint(&self, outputs: &[Output]) -> u64 {
+        let readers: Vec<_> = self.readers.iter().map(|reader| reader.fingerprint()).collect();
+        Fingerprint::of(&(&self.ops, &self.positions, &self.sources, readers, outputs))
+    }
+
+    /// The furthest from a sample that any node reads something that is simulated, in ticks.
+    pub fn reach(&self) -> i64 {
+        let displaced = |id: Id| {
+            let Bounds { least, most } = self.bounds[id.0];
+            ticks(libm::fmin(libm::fmax(-least, most), crate::base::Grid::REACH))
+        };
+        let reach = |op: &Op| match *op {
+            Op::Read { reader, frame, .. } if self.readers[reader].supply().is_some() => {
+                let by = frame.displacement.map_or(0, |[x, z]| displaced(x).max(displaced(z)));
+                self.distance(frame.position).saturating_add(by)
+            }
+            _ => 0,
+        };
+        self.ops.iter().map(reach).max().unwrap_or(0)
+    }
+
+    /// The furthest that a position lies from the sample's along an axis, in ticks.
+    fn distance(&self, position: usize) -> i64 {
+        match self.positions[position] {
+            Position::Sample => 0,
+            Position::Shift(parent, [x, z]) => self.distance(parent) + x.abs().max(z.abs()),
+            Position::Snap(parent, [x, z]) => self.distance(parent) + x.max(z) / 2,
+        }
+    }
+
     /// The nodes that `outputs` need, in order.
     fn needed(&self, outputs: &[Output]) -> Vec<Id> {
         let mut needed = vec![false; self.ops.len()];

@@ -1,26 +1,57 @@
 //! Stored samples, as a primitive.
 
-use super::Spots;
-use crate::erosion::Bakes;
-use crate::raster::Placed;
+use super::{Spots, Supply};
+use crate::base::Shareable;
 use landform_noise::engine::Isa;
+use std::any::Any;
 use std::sync::Arc;
 
 /// The most values that one read gives.
-pub(crate) const MOST_CHANNELS: usize = crate::erosion::CHANNELS;
+pub(crate) const MOST_CHANNELS: usize = 12;
 
-#[derive(Debug)]
-pub(crate) enum Reader {
-    Raster(Placed),
-    Bakes(Arc<Bakes>),
+/// Gives a few values at any position, from something that is stored: a raster, or tiles.
+pub(crate) trait Reader: Shareable {
+    fn channels(&self) -> usize;
+
+    /// Fills `planes` with the first few channels, one after the other.
+    fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]);
+
+    /// Equal for readers that give the same values.
+    fn fingerprint(&self) -> u64;
+
+    /// Defines `void own(ivec2 entries, vec2 p, out float read[CHANNELS])` for the shader called
+    /// `shader`. `entries` are where its directory starts and ends in the table. The text holds
+    /// none of its numbers, so that readers of one kind share a function.
+    fn glsl(&self, shader: &str, own: &str) -> String;
+
+    /// Lists where those of `data` that are its own lie, both in that data and around `anchor`.
+    fn write_directory(&self, data: &[Listed<'_>], anchor: [i64; 2], table: &mut Vec<[u32; 4]>);
+
+    /// What it reads, if that is always there.
+    fn samples(&self) -> Option<Arc<dyn Samples>> {
+        None
+    }
+
+    /// Where what it reads comes from, if that has to be made first.
+    fn supply(&self) -> Option<&dyn Supply> {
+        None
+    }
 }
 
-impl Reader {
-    /// Fills `planes` with the first few channels, one after the other.
-    pub fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
-        match self {
-            Self::Raster(placed) => placed.fill(isa, spots, planes),
-            Self::Bakes(bakes) => bakes.fill(isa, spots, planes),
-        }
+/// A run of floats that a shader can read.
+pub(crate) trait Samples: Any + Shareable {
+    fn values(&self) -> &[f32];
+}
+
+/// Some samples, and where they start in a shader's data.
+pub(crate) struct Listed<'a> {
+    pub samples: &'a dyn Samples,
+    pub start: usize,
+}
+
+impl<'a> Listed<'a> {
+    /// Its samples, if they are of this type.
+    pub fn of_type<T: Samples>(&self) -> Option<&'a T> {
+        (self.samples as &dyn Any).downcast_ref()
     }
 }

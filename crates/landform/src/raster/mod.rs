@@ -7,21 +7,27 @@ mod images;
 mod plain;
 mod read;
 
-pub(crate) use read::{CHANNELS, Placed, glsl};
+pub use read::Filter;
+pub(crate) use read::Placed;
 
-use crate::error::check_length;
-use crate::program::Bounds;
-use crate::{Error, Result};
+use crate::base::{Error, Fingerprint, Result, check_length};
+use crate::program::{Bounds, Samples};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// Samples for a `Heightmap` step, row by row from the north-west. A clone is cheap, and equal.
 #[derive(Clone)]
-pub struct Raster(Arc<(Decoded, [f32; 2], usize)>);
+pub struct Raster(Arc<Finished>);
+
+struct Finished {
+    /// With no sample missing.
+    file: Decoded,
+    bounds: [f32; 2],
+    fingerprint: OnceLock<u64>,
+}
 
 /// What a file holds. A sample that is missing is NaN.
 struct Decoded {
@@ -96,37 +102,36 @@ impl Raster {
     }
 
     fn finish(mut decoded: Decoded) -> Decoding<Self> {
-        static SERIALS: AtomicUsize = AtomicUsize::new(1);
         fill_gaps(&mut decoded)?;
         decoded.spacing = decoded.spacing.filter(|spacing| (1e-2..=1e6).contains(spacing));
         let widen =
             |[least, most]: [f32; 2], &value| [libm::fminf(least, value), libm::fmaxf(most, value)];
         let bounds = decoded.values.iter().fold([f32::MAX, f32::MIN], widen);
-        Ok(Self(Arc::new((decoded, bounds, SERIALS.fetch_add(1, Ordering::Relaxed)))))
+        Ok(Self(Arc::new(Finished { file: decoded, bounds, fingerprint: OnceLock::new() })))
     }
 
     pub(crate) fn caveat(&self) -> Option<&'static str> {
-        self.0.0.caveat
+        self.0.file.caveat
     }
 
     /// The samples across and down.
     pub fn size(&self) -> [usize; 2] {
-        self.0.0.size
+        self.0.file.size
     }
 
     /// The samples as the file holds them: metres, or an image's codes.
     pub fn values(&self) -> &[f32] {
-        &self.0.0.values
+        &self.0.file.values
     }
 
     /// The metres between samples, if the file says.
     pub fn spacing(&self) -> Option<f64> {
-        self.0.0.spacing
+        self.0.file.spacing
     }
 
     /// `None` if it holds metres.
     pub(crate) fn highest_code(&self, has_range: bool) -> Option<f64> {
-        match self.0.0.unit {
+        match self.0.file.unit {
             Unit::Metres => None,
             Unit::Codes(highest) => Some(highest),
             Unit::Either(highest) => has_range.then_some(highest),
@@ -134,27 +139,39 @@ impl Raster {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        match self.0.0.unit {
+        match self.0.file.unit {
             Unit::Codes(highest) => Bounds::around([0.0, highest]),
-            _ => Bounds::around(self.0.1.map(f64::from)),
+            _ => Bounds::around(self.0.bounds.map(f64::from)),
         }
     }
 
-    /// A number that no other raster of this process has.
-    pub(crate) fn serial(&self) -> usize {
-        self.0.2
+    /// Equal for equal samples.
+    fn fingerprint(&self) -> u64 {
+        *self.0.fingerprint.get_or_init(|| Fingerprint::of_floats(self.values()))
+    }
+}
+
+impl Samples for Finished {
+    fn values(&self) -> &[f32] {
+        &self.file.values
     }
 }
 
 impl PartialEq for Raster {
     fn eq(&self, other: &Self) -> bool {
-        self.serial() == other.serial()
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
 impl std::fmt::Debug for Raster {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Raster").field("size", &self.size()).finish_non_exhaustive()
+        self.0.fmt(f)
+    }
+}
+
+impl std::fmt::Debug for Finished {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Raster").field("size", &self.file.size).finish_non_exhaustive()
     }
 }
 
@@ -202,7 +219,8 @@ fn fill_gaps(Decoded { size: [width, height], values, .. }: &mut Decoded) -> Dec
         return Ok(());
     }
     let around = |index: usize| {
-        let (column, row) = (index % *width, index / *width);
+        let column = index % *width;
+        let row = index / *width;
         let sides = [
             (column > 0, -1),
             (column + 1 < *width, 1),

@@ -1,13 +1,29 @@
 //! A raster's value at any position, on the CPU and as GLSL.
 
 use super::Raster;
-use crate::program::{CellWork, Lattice, Spots, Walk, broadcast, cubic, cubic_weights};
-use crate::recipe::Filter;
+use crate::base::Fingerprint;
+use crate::program::{
+    CellWork, Lattice, Listed, Reader, Samples, Spots, Walk, broadcast, cubic, cubic_weights,
+};
+use crate::schema::choice;
 use landform_noise::engine::{Isa, Lanes, Trace, Wide};
 use std::array::from_fn;
+use std::sync::Arc;
 
 /// The value, and 1 where the position is outside the raster.
-pub(crate) const CHANNELS: usize = 2;
+const CHANNELS: usize = 2;
+
+choice! {
+    /// How a [`Heightmap`](crate::recipe::Heightmap) is read between its samples.
+    pub enum Filter {
+        /// Along a cubic curve, with no creases.
+        Smooth,
+        /// Along straight lines.
+        Linear,
+        /// The nearest sample, for masks with hard edges.
+        Nearest,
+    }
+}
 
 /// A raster, and where it lies.
 #[derive(Debug)]
@@ -25,11 +41,12 @@ fn interpolate<L: Lanes>(
     [cell, within, last]: [[L::F; 2]; 3],
     taps: &[[L::F; 4]; 4],
 ) -> [L::F; CHANNELS] {
-    let (zero, one) = (l.float(0.0), l.float(1.0));
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
     let (mut weights, mut outside) = ([[zero; 4]; 2], zero);
     for axis in 0..2 {
-        let (before, after) =
-            (l.less(cell[axis], zero), l.less(last[axis] - cell[axis], within[axis]));
+        let before = l.less(cell[axis], zero);
+        let after = l.less(last[axis] - cell[axis], within[axis]);
         outside = l.select(before, one, l.select(after, one, outside));
         let t = l.select(before, zero, l.select(after, zero, within[axis]));
         let nearest = l.select(l.less(t, l.float(0.5)), zero, one);
@@ -70,7 +87,8 @@ impl CellWork for Reading<'_> {
         _: [L::F; 2],
         mask: L::M,
     ) -> bool {
-        let (size, values) = (self.placed.lattice.size, self.placed.raster.values());
+        let size = self.placed.lattice.size;
+        let values = self.placed.raster.values();
         let beside =
             |axis: usize, by: i32| (cell[axis] + by).clamp(0, size[axis] as i32 - 1) as usize;
         let [a, b, c, d] = [beside(0, -1), beside(0, 0), beside(0, 1), beside(0, 2)];
@@ -99,18 +117,39 @@ impl CellWork for Reading<'_> {
     }
 }
 
-impl Placed {
-    pub fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
+impl Reader for Placed {
+    fn channels(&self) -> usize {
+        CHANNELS
+    }
+
+    fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
         isa.run(Walk {
             lattice: &self.lattice,
             spots,
             work: Reading { placed: self, planes, count: spots.count() },
         });
     }
+
+    fn fingerprint(&self) -> u64 {
+        Fingerprint::of(&(self.raster.fingerprint(), self.lattice, self.filter))
+    }
+
+    fn glsl(&self, shader: &str, own: &str) -> String {
+        glsl(shader, own, self.filter)
+    }
+
+    fn write_directory(&self, data: &[Listed<'_>], anchor: [i64; 2], table: &mut Vec<[u32; 4]>) {
+        let own = data.iter().find(|listed| std::ptr::addr_eq(listed.samples, &*self.raster.0));
+        table.extend(own.into_iter().flat_map(|listed| self.lattice.entries(anchor, listed.start)));
+    }
+
+    fn samples(&self) -> Option<Arc<dyn Samples>> {
+        Some(self.raster.0.clone())
+    }
 }
 
 /// Defines the function `own`, for the shader called `name`.
-pub(crate) fn glsl(name: &str, own: &str, filter: Filter) -> String {
+fn glsl(name: &str, own: &str, filter: Filter) -> String {
     let l = &Trace::default();
     let place = ["float(cell.$)", "within.$", "float(last.$)"]
         .map(|text| ["x", "y"].map(|axis| l.input(&text.replace('$', axis))));

@@ -19,20 +19,23 @@
 //! ```
 
 mod band;
-mod color;
+mod bind;
 mod export;
 mod map;
 mod scatter;
-mod source;
+mod serialize;
+mod text;
 
+pub use crate::base::Color;
+pub use crate::raster::Filter;
 pub use crate::steps::public::*;
 pub use band::{Band, Condition};
-pub use color::Color;
 pub use export::{Convention, Engine, Export, Trees};
 pub use map::Map;
 pub use scatter::{Scatter, Shape};
-pub(crate) use source::Source;
+pub(crate) use text::RecipeText;
 
+use crate::build::Version;
 use crate::schema::{AMOUNT, Description, IntoParam, Kind, Limits, Typed, Value, record};
 use std::collections::BTreeMap;
 
@@ -74,15 +77,15 @@ record! {
 
 impl Recipe {
     /// The newest recipe format that this library reads.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = Version::NEWEST as u32;
 
     /// Reads a recipe's text, and checks each value. [`World::new`](crate::World::new) checks how
     /// they fit together.
     ///
     /// # Errors
     /// With every mistake that was found, each with its line and column.
-    pub fn from_ron(text: &str) -> crate::Result<Self> {
-        Source::read(Source::UNNAMED, text.to_owned()).map(|(recipe, _)| recipe)
+    pub fn from_ron(text: &str) -> crate::base::Result<Self> {
+        RecipeText::read(RecipeText::UNNAMED, text.to_owned()).map(|(recipe, _)| recipe)
     }
 
     /// The recipe as text, without the parameters that are at their default.
@@ -104,7 +107,7 @@ impl Recipe {
     ///
     /// # Errors
     /// If `text` has mistakes.
-    pub fn rewrite(&self, text: &str) -> crate::Result<String> {
+    pub fn rewrite(&self, text: &str) -> crate::base::Result<String> {
         let old = Self::from_ron(text)?;
         Ok(crate::schema::rewrite(text, &old.to_value(), &self.to_value()))
     }

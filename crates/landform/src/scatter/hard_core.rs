@@ -5,7 +5,7 @@
 //! ranks would give, but it can be worked out anywhere by itself: the chain of ever higher ranks
 //! that an answer depends on is short.
 
-use crate::program::TICK;
+use crate::base::TICK;
 use landform_noise::engine::derive_seed;
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -33,7 +33,7 @@ const NEIGHBOURS: [[i64; 2]; 24] = {
 };
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct Dart {
     /// In ticks.
     pub at: [i64; 2],
     /// Also its rank.
@@ -45,7 +45,7 @@ struct Memory {
     /// The first cell that has a slot, and how many have one across and down.
     first: [i64; 2],
     size: [i64; 2],
-    slots: Vec<(Place, Option<bool>)>,
+    slots: Vec<(Dart, Option<bool>)>,
     /// The few answers beyond the margin.
     beyond: HashMap<[i64; 2], bool>,
 }
@@ -67,14 +67,13 @@ impl HardCore {
     }
 
     /// Visits the taken places from one corner up to but not including the other.
-    pub fn each(mut self, [from, to]: [[i64; 2]; 2], mut visit: impl FnMut(Place)) {
-        let (first, end) = (
-            from.map(|at| at.div_euclid(self.cell)),
-            to.map(|at| (at - 1).div_euclid(self.cell) + 1),
-        );
+    pub fn each(mut self, [from, to]: [[i64; 2]; 2], mut visit: impl FnMut(Dart)) {
+        let first = from.map(|at| at.div_euclid(self.cell));
+        let end = to.map(|at| (at - 1).div_euclid(self.cell) + 1);
         let starts = |axis: usize| (first[axis]..end[axis]).step_by(TILE as usize);
         for (left, top) in starts(1).flat_map(|top| starts(0).map(move |left| (left, top))) {
-            let (right, bottom) = (end[0].min(left + TILE), end[1].min(top + TILE));
+            let right = end[0].min(left + TILE);
+            let bottom = end[1].min(top + TILE);
             self.prepare(
                 [left - MARGIN, top - MARGIN],
                 [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN],
@@ -104,10 +103,10 @@ impl HardCore {
 
     /// `row` is the seed of the cell's row. The rank is in the hash's top bits, the place below.
     #[inline]
-    fn offer(&self, row: u64, cell: [i64; 2]) -> Place {
+    fn offer(&self, row: u64, cell: [i64; 2]) -> Dart {
         let hash = derive_seed(row, cell[0] as u64);
         let within = |axis: usize| (((hash >> (20 * axis)) & 0xf_ffff) as i64 * self.cell) >> 20;
-        Place { at: [0, 1].map(|axis| cell[axis] * self.cell + within(axis)), hash }
+        Dart { at: [0, 1].map(|axis| cell[axis] * self.cell + within(axis)), hash }
     }
 
     #[inline]
@@ -118,7 +117,7 @@ impl HardCore {
     }
 
     #[inline]
-    fn place(&self, cell: [i64; 2]) -> Place {
+    fn place(&self, cell: [i64; 2]) -> Dart {
         match self.slot(cell) {
             Some(slot) => self.memory.slots[slot].0,
             None => self.offer(derive_seed(self.seed, cell[1] as u64), cell),
@@ -136,7 +135,7 @@ impl HardCore {
         let own = self.place(cell);
         let taken = !NEIGHBOURS.iter().any(|[east, south]| {
             let neighbour = [cell[0] + east, cell[1] + south];
-            let Place { at: [x, z], hash } = self.place(neighbour);
+            let Dart { at: [x, z], hash } = self.place(neighbour);
             let near = (x - own.at[0]).pow(2) + (z - own.at[1]).pow(2) < 4 * self.cell * self.cell;
             near & ((hash, neighbour) > (own.hash, cell)) && self.is_taken(neighbour)
         });

@@ -2,13 +2,11 @@
 
 mod hard_core;
 
-use crate::error::require;
-use crate::grid::locate_area;
-use crate::program::metres;
+use crate::base::{Result, locate_area, metres, require};
 use crate::recipe::{Recipe, Scatter};
 use crate::schema::hash_text;
-use crate::{Result, World};
-use hard_core::{HardCore, Place};
+use crate::world::World;
+use hard_core::{Dart, HardCore};
 use landform_noise::engine::derive_seed;
 
 /// One call weighs about seven places for each instance that could stand, so this is some ten
@@ -87,7 +85,7 @@ impl World {
 
         for (kind, scatter) in self.recipe().scatter.iter().enumerate() {
             let own = scatter.seed.unwrap_or_else(|| hash_text(&scatter.name));
-            let (mut batch, mut count) = ([Place::default(); BATCH], 0);
+            let (mut batch, mut count) = ([Dart::default(); BATCH], 0);
             HardCore::new(derive_seed(self.recipe().seed, own), scatter.spacing).each(
                 area,
                 |place| {
@@ -104,8 +102,9 @@ impl World {
     }
 
     /// Adds an instance at each of the places where the ground suits it.
-    fn plant(&self, kind: usize, places: &[Place], instances: &mut Vec<Instance>) {
-        let (scatter, count) = (&self.recipe().scatter[kind], places.len());
+    fn plant(&self, kind: usize, places: &[Dart], instances: &mut Vec<Instance>) {
+        let scatter = &self.recipe().scatter[kind];
+        let count = places.len();
         let (mut points, mut chances, mut heights) =
             ([[0.0; 2]; BATCH], [0.0; BATCH], [0.0; BATCH]);
         points.iter_mut().zip(places).for_each(|(point, place)| *point = place.at.map(metres));
@@ -128,6 +127,6 @@ impl World {
 }
 
 /// One of a place's random numbers, in [0, 1).
-fn roll(place: Place, part: u64) -> f32 {
+fn roll(place: Dart, part: u64) -> f32 {
     (derive_seed(place.hash, part) >> 41) as f32 / (1 << 23) as f32
 }

@@ -3,15 +3,12 @@
 //! Each parameter is described once, where it is declared. Reading, checking, writing, serde, the
 //! reference page and the conformance test all work from these descriptions, and so can an editor.
 
-mod bind;
 mod convert;
 mod macros;
 mod print;
 mod rewrite;
-mod scalars;
-mod serialize;
+pub(crate) mod scalars;
 
-pub(crate) use bind::{Places, bind};
 pub use convert::IntoParam;
 pub(crate) use convert::Typed;
 pub(crate) use macros::{choice, record};
@@ -19,7 +16,23 @@ pub(crate) use rewrite::rewrite;
 pub(crate) use scalars::hash_text;
 pub use scalars::parse_seed;
 
-use crate::Grid;
+use crate::base::Grid;
+
+/// What every step has, after its own parameters.
+const SHARED_PARAMS: &[Param] = &[
+    Param {
+        name: "mask",
+        help: "A field that says where the step applies: not at all at 0 or less, fully at 1 or more.",
+        kind: Kind::Optional(&Kind::Field),
+        default: Some(|| Value::None),
+    },
+    Param {
+        name: "muted",
+        help: "Turns the step off. Unlike deleting it, this changes no other step's seed.",
+        kind: Kind::Flag,
+        default: Some(|| Value::Flag(false)),
+    },
+];
 
 /// A step, or another part of a recipe that has named parameters.
 #[derive(Debug)]
@@ -37,7 +50,7 @@ pub struct Description {
 impl Description {
     /// Its parameters. A step's end with those that all steps have.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        let shared = if self.is_step() { crate::steps::SHARED_PARAMS } else { &[] };
+        let shared = if self.is_step() { SHARED_PARAMS } else { &[] };
         self.own.iter().chain(shared)
     }
 
@@ -173,7 +186,10 @@ pub enum Value {
 }
 
 /// The parameters of a record that are worth writing: all but those that are at their default.
-fn stated<'a>(description: &Description, values: &'a [Value]) -> Vec<(&'static str, &'a Value)> {
+pub(crate) fn stated<'a>(
+    description: &Description,
+    values: &'a [Value],
+) -> Vec<(&'static str, &'a Value)> {
     let worth = |(param, value): &(&Param, &Value)| {
         param.name == "version" || param.default().as_ref() != Some(value)
     };

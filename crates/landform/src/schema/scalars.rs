@@ -1,7 +1,7 @@
 //! Reading single values: numbers, seeds, colours and words. An error is the message to show.
 
 use super::Limits;
-use crate::recipe::Color;
+use crate::base::Color;
 use crate::syntax::{Form, Node};
 use landform_noise::engine::derive_seed;
 
@@ -28,7 +28,7 @@ fn whole_seed(whole: i128) -> Option<u64> {
 }
 
 /// Whether two names are the same but for letter case, `_`, `-` and British spelling.
-pub(super) fn same_name(written: &str, name: &str) -> bool {
+pub(crate) fn same_name(written: &str, name: &str) -> bool {
     let letters = |text: &str| -> String {
         text.chars()
             .filter(|c| !matches!(c, '_' | '-' | ' '))
@@ -41,7 +41,7 @@ pub(super) fn same_name(written: &str, name: &str) -> bool {
     letters(written).replace("colour", "color").replace("centre", "center") == letters(name)
 }
 
-pub(super) fn number(node: &Node, name: &str, limits: Limits) -> Result<f64, String> {
+pub(crate) fn number(node: &Node, name: &str, limits: Limits) -> Result<f64, String> {
     let value = match &node.form {
         Form::Number { value, .. } => Some(*value),
         // `NaN` and `inf` are words. A number in quotes is still a number.
@@ -49,8 +49,9 @@ pub(super) fn number(node: &Node, name: &str, limits: Limits) -> Result<f64, Str
         Form::Group { .. } => None,
     };
     let Limits { least, most, unit } = limits;
-    let (from, to, space) =
-        (short(least), short(most), if unit == "m" || unit == "s" { " " } else { "" });
+    let from = short(least);
+    let to = short(most);
+    let space = if unit == "m" || unit == "s" { " " } else { "" };
     match value.ok_or_else(|| format!("`{name}` must be a number"))? {
         value if !value.is_finite() => Err(format!("`{name}` must be finite")),
         // Adding 0 turns -0 into 0, which is what writing the recipe out again would do.
@@ -62,7 +63,7 @@ pub(super) fn number(node: &Node, name: &str, limits: Limits) -> Result<f64, Str
     }
 }
 
-pub(super) fn whole(node: &Node, name: &str, limits: Limits) -> Result<u64, String> {
+pub(crate) fn whole(node: &Node, name: &str, limits: Limits) -> Result<u64, String> {
     let value = number(node, name, limits)?;
     if value.fract() == 0.0 {
         Ok(value as u64)
@@ -71,7 +72,7 @@ pub(super) fn whole(node: &Node, name: &str, limits: Limits) -> Result<u64, Stri
     }
 }
 
-pub(super) fn seed(node: &Node) -> Result<u64, String> {
+pub(crate) fn seed(node: &Node) -> Result<u64, String> {
     /// Up to here, a float holds every whole number.
     const EXACT: f64 = (1u64 << 53) as f64;
     let found = match &node.form {
@@ -86,7 +87,7 @@ pub(super) fn seed(node: &Node) -> Result<u64, String> {
     })
 }
 
-pub(super) fn color(node: &Node) -> Result<Color, String> {
+pub(crate) fn color(node: &Node) -> Result<Color, String> {
     let byte = |node: &Node| match node.form {
         Form::Number { exact: Some(whole), .. } => u8::try_from(whole).ok(),
         _ => None,
@@ -108,7 +109,7 @@ pub(super) fn color(node: &Node) -> Result<Color, String> {
 }
 
 /// A number as short as it can be written.
-pub(super) fn short(value: f64) -> String {
+pub(crate) fn short(value: f64) -> String {
     let plain = value.abs() < 1e7 && (value == 0.0 || value.abs() >= 1e-4);
     if plain { value.to_string() } else { format!("{value:e}") }
 }

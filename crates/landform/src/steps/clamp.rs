@@ -1,5 +1,4 @@
-use super::{Check, Lower, ensure};
-use crate::lower::{Context, Lowered};
+use crate::build::{Check, Context, Lower, Lowered, ensure};
 use crate::program::{Bounds, Id};
 use crate::schema::{AMOUNT, Kind, record};
 
@@ -17,8 +16,8 @@ record! {
 
 impl Lower for Clamp {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let (least, most) =
-            (self.min.unwrap_or(f32::MIN.into()), self.max.unwrap_or(f32::MAX.into()));
+        let least = self.min.unwrap_or(f32::MIN.into());
+        let most = self.max.unwrap_or(f32::MAX.into());
         Ok(cx.clamp(input, Bounds { least, most }))
     }
 

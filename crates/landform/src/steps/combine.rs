@@ -1,7 +1,6 @@
 //! The steps that combine the value with a field.
 
-use super::Lower;
-use crate::lower::{Context, Lowered};
+use crate::build::{Context, Lower, Lowered};
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, Kind, WIDTH, record};
 

@@ -1,5 +1,4 @@
-use super::{Check, Lower, ensure};
-use crate::lower::{Context, Lowered};
+use crate::build::{Check, Context, Lower, Lowered, ensure};
 use crate::program::{Bounds, Id, Math};
 use crate::schema::{AMOUNT, Kind, record};
 
@@ -19,7 +18,8 @@ impl Lower for Curve {
         // Each span adds its own rise, so nothing has to look up which span a value is in.
         let mut sum = cx.constant(self.points[0][1]);
         for (index, span) in self.points.windows(2).enumerate() {
-            let (run, rise) = (span[1][0] - span[0][0], span[1][1] - span[0][1]);
+            let run = span[1][0] - span[0][0];
+            let rise = span[1][1] - span[0][1];
             let [start, end] = [index, index + 1].map(|point| self.tangent(point) * run);
             let t = cx.math(Math::Unit, &[input], &[span[0][0], span[1][0]]);
             let hermite = [start, 3.0 * rise - 2.0 * start - end, start + end - 2.0 * rise];
@@ -48,7 +48,8 @@ impl Curve {
     /// (Fritsch and Butland, 1984).
     fn tangent(&self, point: usize) -> f64 {
         let span = |index: usize| {
-            let ([x0, y0], [x1, y1]) = (self.points[index], self.points[index + 1]);
+            let [x0, y0] = self.points[index];
+            let [x1, y1] = self.points[index + 1];
             (x1 - x0, (y1 - y0) / (x1 - x0))
         };
         let (left_run, left) = span(point.saturating_sub(1));

@@ -1,6 +1,6 @@
-use super::Lower;
-use crate::lower::{Context, Lowered};
-use crate::program::{Bounds, Id, Math, Source, TICK, metres, ticks};
+use crate::base::{TICK, metres, ticks};
+use crate::build::{Context, Lower, Lowered, Pattern};
+use crate::program::{Bounds, Id, Math, NoiseSource};
 use crate::schema::{Kind, LENGTH, Limits, WIDTH, record};
 use landform_noise::Settings;
 use landform_noise::engine::Octaves;
@@ -29,8 +29,13 @@ record! {
 }
 
 impl Lower for Gullies {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let (frame, step) = (cx.frame(), ticks(self.size / 4.0));
+        let frame = cx.frame();
+        let step = ticks(self.size / 4.0);
         let mut rises = [input; 2];
         for (rise, by) in rises.iter_mut().zip([[step, 0], [0, step]]) {
             let ahead = cx.shifted(frame, by);
@@ -52,7 +57,8 @@ impl Gullies {
         // The ground steers twice as strongly as the first octave's sides do, whatever its slope.
         // So the next octave branches off at some 25 degrees.
         let weights = (0..self.octaves).fold(0.0, |sum, _| sum * self.persistence + 1.0);
-        let (half, period) = (self.depth / 2.0, cx.period_above().unwrap_or_default());
+        let half = self.depth / 2.0;
+        let period = cx.period_above().unwrap_or_default();
         let pull = 7.0 * half / weights / self.size;
         let steer = rises.map(|rise| cx.math(Math::Direction, &[rise, slope], &[pull]));
         cx.source(3, Some(steer), |seed| {
@@ -61,7 +67,7 @@ impl Gullies {
                 .octaves(self.octaves)
                 .persistence(self.persistence)
                 .period(period);
-            Ok(Source {
+            Ok(NoiseSource {
                 octaves: Octaves::stripes(&settings, TICK, half)?,
                 offset: [0; 4],
                 bounds: Bounds::around([-half, half]),

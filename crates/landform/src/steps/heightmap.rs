@@ -1,22 +1,10 @@
-use super::Lower;
-use crate::Raster;
-use crate::erosion::Land;
-use crate::lower::{Context, Lowered};
-use crate::program::{Bounds, Id, Lattice, Math, Reader, ticks};
-use crate::raster::Placed;
-use crate::schema::{AMOUNT, Kind, LENGTH, Limits, POSITION, choice, record};
-
-choice! {
-    /// How a [`Heightmap`] is read between its samples.
-    pub enum Filter {
-        /// Along a cubic curve, with no creases.
-        Smooth,
-        /// Along straight lines.
-        Linear,
-        /// The nearest sample, for masks with hard edges.
-        Nearest,
-    }
-}
+use crate::base::ticks;
+use crate::build::{Assets, Context, Lower, Lowered, RasterName};
+use crate::erosion::island::Land;
+use crate::program::{Bounds, Id, Lattice, Math};
+use crate::raster::{Filter, Placed, Raster};
+use crate::schema::{AMOUNT, Kind, LENGTH, Limits, POSITION, record};
+use std::sync::Arc;
 
 record! {
     /// Adds a raster: an elevation map, or in a field a painted mask. It is exact at its own
@@ -44,6 +32,14 @@ record! {
 }
 
 impl Heightmap {
+    pub(crate) fn raster_name(&self) -> RasterName {
+        (self.file.clone(), self.width)
+    }
+
+    pub(crate) fn raster<'a>(&self, assets: &'a Assets) -> &'a Raster {
+        &assets.rasters[&self.raster_name()]
+    }
+
     /// The spacing, and the distances from the first sample to the last.
     fn measure(&self, raster: &Raster) -> Option<(f64, [f64; 2])> {
         let spacing = self.spacing.or(raster.spacing())?;
@@ -53,14 +49,14 @@ impl Heightmap {
 
 impl Lower for Heightmap {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let (raster, frame) = (cx.assets.raster(self), cx.frame());
+        let raster = self.raster(cx.assets);
+        let frame = cx.frame();
         let unknown = "this file does not say how many metres apart its samples are; add that, as in `spacing: 30`";
         let (spacing, extent) = self.measure(raster).ok_or_else(|| cx.remark(unknown.into()))?;
         let origin = [0, 1].map(|axis| ticks(self.center[axis] - extent[axis] / 2.0));
         let lattice = Lattice { origin, spacing, size: raster.size() };
-        let reader = cx.reader(|| {
-            Reader::Raster(Placed { raster: raster.clone(), lattice, filter: self.filter })
-        });
+        let reader =
+            cx.reader(|| Arc::new(Placed { raster: raster.clone(), lattice, filter: self.filter }));
 
         // A cubic overshoots, by less than the whole span.
         let Bounds { least, most } = raster.bounds();
@@ -81,7 +77,7 @@ impl Lower for Heightmap {
     }
 
     fn land(&self, cx: &Context<'_>) -> Option<Land> {
-        let extent = self.measure(cx.assets.raster(self)).map_or([1.0; 2], |(_, extent)| extent);
+        let extent = self.measure(self.raster(cx.assets)).map_or([1.0; 2], |(_, extent)| extent);
         Some(Land::Area { center: self.center, extent })
     }
 }

@@ -1,7 +1,5 @@
-use super::Lower;
-use super::fractal::Fractal;
-use crate::erosion::Land;
-use crate::lower::{Context, Lowered};
+use crate::build::{Context, Fractal, Lower, Lowered, Pattern};
+use crate::erosion::island::Land;
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, Limits, POSITION, choice, record};
 
@@ -55,8 +53,13 @@ record! {
 }
 
 impl Lower for Island {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
     fn land(&self, _: &Context<'_>) -> Option<Land> {
-        let ((sin, cos), [a, b]) = (libm::sincos(self.angle.to_radians()), self.radius);
+        let (sin, cos) = libm::sincos(self.angle.to_radians());
+        let [a, b] = self.radius;
         let half = [[a * cos, b * sin], [a * sin, b * cos]].map(|[a, b]| match self.outline {
             Outline::Round => libm::hypot(a, b),
             Outline::Square => a.abs() + b.abs(),
@@ -65,10 +68,12 @@ impl Lower for Island {
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let ([radius, other], frame) = (self.radius, cx.frame());
+        let [radius, other] = self.radius;
+        let frame = cx.frame();
         let [mut x, mut z] = cx.coordinates(frame, self.center);
         if self.angle != 0.0 || radius != other {
-            let ((sin, cos), squash) = (libm::sincos(self.angle.to_radians()), radius / other);
+            let (sin, cos) = libm::sincos(self.angle.to_radians());
+            let squash = radius / other;
             [x, z] = [[cos, sin], [-sin * squash, cos * squash]].map(|[of_x, of_z]| {
                 let part = cx.affine(x, of_x, 0.0);
                 cx.math(Math::AddScaled, &[part, z], &[of_z])

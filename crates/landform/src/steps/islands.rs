@@ -1,9 +1,8 @@
-use super::fractal::Fractal;
 use super::island::{Falloff, INNER, Shore};
-use super::{Check, Lower, ensure};
-use crate::erosion::Land;
-use crate::lower::{Context, Lowered};
-use crate::program::{Bounds, Id, Source, TICK};
+use crate::base::TICK;
+use crate::build::{Check, Context, Fractal, Lower, Lowered, Pattern, ensure};
+use crate::erosion::island::Land;
+use crate::program::{Bounds, Id, NoiseSource};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, LENGTH_OR_NONE, record};
 use landform_noise::Settings;
 use landform_noise::engine::Octaves;
@@ -50,6 +49,10 @@ impl Islands {
 }
 
 impl Lower for Islands {
+    fn pattern(&self) -> Pattern {
+        Pattern { period: self.period, ..Pattern::pinned(self.seed) }
+    }
+
     fn land(&self, cx: &Context<'_>) -> Option<Land> {
         Some(Land::Discs { discs: self.discs(cx.seed(0)), radius: self.radius[1] })
     }
@@ -57,7 +60,7 @@ impl Lower for Islands {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let period = self.period.unwrap_or_default();
         let closeness = cx.source(0, None, |seed| {
-            Ok(Source { octaves: self.discs(seed), offset: [0; 4], bounds: Bounds::UNIT })
+            Ok(NoiseSource { octaves: self.discs(seed), offset: [0; 4], bounds: Bounds::UNIT })
         })?;
         let distance = cx.affine(closeness, -1.0, 1.0);
         let bays = Fractal::coast((self.radius[0] + self.radius[1]) / 2.0, period);

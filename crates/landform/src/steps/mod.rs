@@ -21,66 +21,8 @@ mod slope;
 mod terrace;
 mod warp;
 
-pub(crate) use fractal::Fractal;
-
-use crate::erosion::Land;
-use crate::lower::{Context, Lowered};
-use crate::program::{Frame, Id};
-use crate::schema::{Description, IntoParam, Kind, Param, Typed, Value};
-
-/// What a step does. It either changes the value so far, or moves where that value is read.
-pub(crate) trait Lower {
-    /// The value after this step.
-    fn lower(&self, _cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        Ok(input)
-    }
-
-    /// Whether the steps above are read in [`Self::frame`].
-    fn moves(&self) -> bool {
-        false
-    }
-
-    fn frame(&self, cx: &mut Context<'_>) -> Lowered<Frame> {
-        Ok(cx.frame())
-    }
-
-    /// The furthest that [`Self::frame`] moves along an axis, in metres.
-    fn reach(&self) -> f64 {
-        0.0
-    }
-
-    /// Where the step leaves land, if that is something that `Erode` can work on.
-    fn land(&self, _cx: &Context<'_>) -> Option<Land> {
-        None
-    }
-
-    /// Checks how the parameters fit together. Each alone is already within its limits.
-    fn check(&self) -> Check {
-        Ok(())
-    }
-}
-
-/// An error is the parameter to point at, and the message.
-pub(crate) type Check = Result<(), (&'static str, String)>;
-
-fn ensure(holds: bool, param: &'static str, message: &str) -> Check {
-    if holds { Ok(()) } else { Err((param, message.to_owned())) }
-}
-
-pub(crate) const SHARED_PARAMS: &[Param] = &[
-    Param {
-        name: "mask",
-        help: "A field that says where the step applies: not at all at 0 or less, fully at 1 or more.",
-        kind: Kind::Optional(&Kind::Field),
-        default: Some(|| Value::None),
-    },
-    Param {
-        name: "muted",
-        help: "Turns the step off. Unlike deleting it, this changes no other step's seed.",
-        kind: Kind::Flag,
-        default: Some(|| Value::Flag(false)),
-    },
-];
+use crate::build::Lower;
+use crate::schema::{Description, IntoParam, Typed, Value};
 
 /// One line of a stack. Each kind of step converts into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,12 +39,11 @@ pub struct Step {
 macro_rules! steps {
     ($($file:ident::$name:ident),* $(,)?) => {
         pub(crate) mod public {
-            $(pub use super::$file::$name;)*
-            pub use super::island::{Falloff, Outline};
-            pub use super::erode::Area;
-            pub use super::heightmap::Filter;
-            pub use super::noise::{Basis, CellMeasure};
-            pub use super::{Action, Step};
+            $(pub use crate::steps::$file::$name;)*
+            pub use crate::steps::island::{Falloff, Outline};
+            pub use crate::steps::erode::Area;
+            pub use crate::steps::noise::{Basis, CellMeasure};
+            pub use crate::steps::{Action, Step};
         }
 
         /// A kind of step, with its parameters.
@@ -144,7 +85,8 @@ macro_rules! steps {
 
             fn from_value(value: Value) -> Option<Self> {
                 let Value::Record(description, mut values) = value else { return None };
-                let (muted, mask) = (Typed::from_value(values.pop()?)?, Typed::from_value(values.pop()?)?);
+                let muted = Typed::from_value(values.pop()?)?;
+                let mask = Typed::from_value(values.pop()?)?;
                 let own = Value::Record(description, values);
                 let action = match description.name {
                     $(stringify!($name) => Action::$name(Typed::from_value(own)?),)*

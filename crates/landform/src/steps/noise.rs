@@ -1,11 +1,10 @@
 //! The steps that add octaves of noise.
 
-use super::fractal::{Fractal, fractal_step};
-use super::{Check, Lower, ensure};
-use crate::lower::{Context, Lowered};
+use super::fractal::fractal_step;
+use crate::build::{Check, Context, Fractal, Lower, Lowered, Pattern, ensure};
 use crate::program::Id;
 use crate::schema::{AMOUNT, Kind, Limits, choice};
-use landform_noise::{Basis as Pattern, Shape};
+use landform_noise::{Basis as Kernel, Shape};
 
 pub(super) const FLOW: Limits = Limits::new(-100.0, 100.0, "");
 
@@ -56,6 +55,10 @@ macro_rules! noise_step {
         }
 
         impl Lower for $name {
+            fn pattern(&self) -> Pattern {
+                self.moving(self.flow)
+            }
+
             fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
                 let mut fractal = self.fractal(self.range);
                 fractal.settings = fractal.settings.shape($shape).flow(self.flow).flow_factor(self.flow_factor);
@@ -90,9 +93,9 @@ impl Basis {
     fn apply(self, mut fractal: Fractal) -> Fractal {
         fractal.circles = self == Self::Simplex4d;
         fractal.settings.basis = match self {
-            Self::Simplex | Self::Simplex4d => Pattern::Simplex,
-            Self::Perlin => Pattern::Perlin,
-            Self::White => Pattern::White,
+            Self::Simplex | Self::Simplex4d => Kernel::Simplex,
+            Self::Perlin => Kernel::Perlin,
+            Self::White => Kernel::White,
         };
         fractal
     }
@@ -127,12 +130,16 @@ fractal_step! {
 }
 
 impl Lower for Cells {
+    fn pattern(&self) -> Pattern {
+        self.moving(0.0)
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let mut fractal = self.fractal(self.range);
         fractal.settings.basis = match self.measure {
-            CellMeasure::Distance => Pattern::CellDistance,
-            CellMeasure::Edge => Pattern::CellEdge,
-            CellMeasure::Value => Pattern::CellValue,
+            CellMeasure::Distance => Kernel::CellDistance,
+            CellMeasure::Edge => Kernel::CellEdge,
+            CellMeasure::Value => Kernel::CellValue,
         };
         let cells = cx.fractal(0, &fractal)?;
         Ok(cx.add(input, cells))

@@ -1,5 +1,4 @@
-use super::Lower;
-use crate::lower::{Context, Lowered};
+use crate::build::{Context, Lower, Lowered};
 use crate::program::Frame;
 use crate::schema::{Kind, LENGTH, record};
 

@@ -1,5 +1,4 @@
-use super::{Check, Lower, ensure};
-use crate::lower::{Context, Lowered};
+use crate::build::{Check, Context, Lower, Lowered, ensure};
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, Kind, LENGTH, POSITION, record};
 
@@ -29,7 +28,8 @@ impl Plane {
 
 impl Lower for Plane {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let (([east, south], length), frame) = (self.run(), cx.frame());
+        let ([east, south], length) = self.run();
+        let frame = cx.frame();
         let [x, z] = cx.coordinates(frame, self.from);
         let x = cx.affine(x, east / length, 0.0);
         let mut along = cx.math(Math::AddScaled, &[x, z], &[south / length]);

@@ -1,5 +1,4 @@
-use super::{Check, Lower, ensure};
-use crate::lower::{Context, Lowered};
+use crate::build::{Check, Context, Lower, Lowered, ensure};
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, Kind, record};
 

@@ -1,5 +1,4 @@
-use super::Lower;
-use crate::lower::{Context, HEIGHT, Lowered};
+use crate::build::{Context, HEIGHT, Lower, Lowered};
 use crate::program::{Id, Math};
 use crate::schema::{Kind, record};
 

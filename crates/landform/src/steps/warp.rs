@@ -1,7 +1,6 @@
-use super::Lower;
 use super::fractal::fractal_step;
 use super::noise::FLOW;
-use crate::lower::{Context, Lowered};
+use crate::build::{Context, Lower, Lowered, Pattern};
 use crate::program::Frame;
 use crate::schema::{Kind, Limits};
 
@@ -23,6 +22,10 @@ fractal_step! {
 }
 
 impl Lower for Warp {
+    fn pattern(&self) -> Pattern {
+        self.moving(self.flow)
+    }
+
     fn reach(&self) -> f64 {
         libm::fmax(self.distance[0], self.distance[1])
     }

@@ -5,9 +5,8 @@
 
 mod tree;
 
-use crate::error::require;
-use crate::parallel::lock;
-use crate::{Chunk, ChunkId, Chunker, Error, Grid, Result};
+use crate::base::{Grid, Result, lock, require};
+use crate::chunk::{Chunk, ChunkId, Chunker};
 use std::sync::{Arc, Mutex, MutexGuard};
 use tree::{Swap, Tree};
 
@@ -128,7 +127,8 @@ impl Streamer {
             self.settled = allowance >= 4;
             return Ok(std::mem::take(&mut lock(&self.shared.mailbox).changes));
         }
-        let (changes, idle) = (std::mem::take(&mut mailbox.changes), mailbox.workers == 0);
+        let changes = std::mem::take(&mut mailbox.changes);
+        let idle = mailbox.workers == 0;
         mailbox.workers += usize::from(idle && moved);
         drop(mailbox);
         if idle && moved {
@@ -163,8 +163,8 @@ impl Shared {
     /// Starts a worker that has been counted. It does one swap and queues itself again, so that
     /// the game's own tasks get their turn.
     fn spawn(self: Arc<Self>) {
-        #[cfg(feature = "rayon")]
-        rayon::spawn_fifo(move || {
+        let threads = self.chunker.world().threads().clone();
+        threads.spawn(move || {
             let camera = lock(&self.mailbox).camera;
             let swap = self.claim();
             let mut mailbox = lock(&self.mailbox);
@@ -172,7 +172,7 @@ impl Shared {
                 mailbox.workers -= 1;
                 return;
             }
-            let helper = swap.is_some() && mailbox.workers < rayon::current_num_threads();
+            let helper = swap.is_some() && mailbox.workers < self.chunker.world().threads().count();
             mailbox.workers += usize::from(helper);
             drop(mailbox);
             if helper {
@@ -201,11 +201,11 @@ impl Shared {
 
     /// Makes a swap's chunks for as long as it is wanted, and says how many it asked for.
     fn carry_out(&self, swap: Swap) -> usize {
-        let (wanted, mut chunks) = (swap.added(), Vec::new());
+        let wanted = swap.added();
+        let mut chunks = Vec::new();
         for &id in &wanted {
-            if self.prepare(id).is_err() {
-                break;
-            }
+            let is_wanted = |_| lock(&self.mailbox).camera.is_some();
+            let Ok(_held) = self.chunker.fetch(id, &is_wanted) else { break };
             let mut chunk = lock(&self.mailbox).spares.pop().unwrap_or_default();
             self.chunker
                 .fill(id, &mut chunk)
@@ -220,16 +220,6 @@ impl Shared {
             }
         }
         wanted.len()
-    }
-
-    /// Makes the bakes that a chunk reads, unless the streamer is dropped meanwhile.
-    fn prepare(&self, id: ChunkId) -> Result<()> {
-        let Some(bakes) = &self.chunker.world().compiled().bakes else { return Ok(()) };
-        let area = self.chunker.grid(id)?.area();
-        for site in bakes.sites.within(area).unwrap_or_default() {
-            bakes.bake(&site, &|_| lock(&self.mailbox).camera.is_some()).ok_or(Error::Cancelled)?;
-        }
-        Ok(())
     }
 
     fn post(&self, removed: Vec<ChunkId>, added: Vec<Chunk>) {

@@ -4,8 +4,8 @@
 //! covered, and neighbours within one level of each other.
 
 use super::StreamOptions;
-use crate::error::require;
-use crate::{ChunkId, Chunker, Result};
+use crate::base::{Result, require};
+use crate::chunk::{ChunkId, Chunker};
 use std::collections::BTreeSet;
 
 /// A chunk stays until the camera is this much further off than where it came, or it would flicker.
@@ -89,7 +89,8 @@ impl Tree {
                     })
                     .sum::<f64>()
         };
-        let (free, least) = (u64::from(memory_mib) << 20, (roots / f64::from(1 << 20)).ceil());
+        let free = u64::from(memory_mib) << 20;
+        let least = (roots / f64::from(1 << 20)).ceil();
         require!(
             roots <= free as f64,
             "`memory_mib` is {memory_mib}, but the coarsest chunks alone need {least}"

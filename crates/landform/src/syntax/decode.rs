@@ -2,8 +2,16 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+pub(crate) struct Decoded {
+    pub text: String,
+    /// It was no Unicode, so each character beyond ASCII is a guess.
+    pub is_guess: bool,
+}
+
+/// Released recipes rely on exactly these rules, so they stay as they are.
+///
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> Decoded {
     // A recipe starts with ASCII, so a zero among its first two bytes gives UTF-16 away.
     let encoding = match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -12,5 +20,5 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     };
-    encoding.decode(bytes).0.into_owned()
+    Decoded { text: encoding.decode(bytes).0.into_owned(), is_guess: encoding == WINDOWS_1252 }
 }

@@ -5,13 +5,13 @@
 
 mod decode;
 mod lexer;
+mod literals;
 mod parser;
 
-pub(crate) use decode::decode;
+pub(crate) use decode::{Decoded, decode};
 pub(crate) use parser::parse;
 
-/// Byte offsets into the text.
-pub(crate) type Span = std::ops::Range<usize>;
+use crate::base::Span;
 
 /// A whole file.
 #[derive(Debug)]

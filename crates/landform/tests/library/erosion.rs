@@ -195,17 +195,82 @@ fn all_sea_all_land_dead_flat_and_a_spike_are_sane() {
 }
 
 #[test]
-fn amount_zero_changes_nothing_and_hard_rock_changes_the_land() {
+fn amount_zero_changes_nothing() {
     let grid = square([-3000.0; 2], 100.0, 60);
     assert!(heights(&island("Erode(amount: 0)"), &grid) == heights(&island(""), &grid));
-    let soft = island("Erode(resolution: 96)");
-    let hard = World::from_ron(
-        &soft
+}
+
+#[test]
+fn hard_rock_stands_steeper_than_soft_whichever_side_it_is_on() {
+    let east_over_west = |range: &str| {
+        let rock = format!(
+            r#"World(fields: {{"rock": [Plane(from: (-50, 0), to: (50, 0), range: {range})]}},"#
+        );
+        let erode = r#"Erode(resolution: 128, detail: 0, hardness: "rock")"#;
+        let text = island("Erode()").text().replace("Erode()", erode).replace("World(", &rock);
+        let world = World::from_ron(&text).unwrap();
+        let [west, east] = [-2500.0, 300.0].map(|x| {
+            let land = heights(&world, &square([x, -1100.0], 22.0, 100));
+            land.chunks(100)
+                .flat_map(|row| row.windows(2))
+                .map(|pair| (pair[0] - pair[1]).abs())
+                .sum::<f32>()
+        });
+        east / west
+    };
+    let [hard_east, even, hard_west] = ["(0, 1)", "(0.5, 0.5)", "(1, 0)"].map(east_over_west);
+    assert!(hard_east > 1.1 * even && even > 1.1 * hard_west, "{hard_east}, {even}, {hard_west}");
+}
+
+#[test]
+fn steps_below_erode_read_what_it_fills_and_need_no_new_bake() {
+    let erode = "Erode(resolution: 96, lakes: 1)";
+    let plain = island(erode);
+    let grid = square([-3000.0; 2], 150.0, 40);
+    let before = heights(&plain, &grid);
+    for name in ["wetness", "sediment", "discharge", "water"] {
+        let text =
+            island(&format!(r#"{erode}, Constant(value: 3), Use(field: "{name}", scale: 2)"#));
+        let through_a_field = text
             .text()
-            .replace("96", r#"96, hardness: "rock""#)
-            .replace("World(", r#"World(fields: {"rock": [Noise(size: 900)]},"#),
-    );
-    assert!(heights(&hard.unwrap(), &grid) != heights(&soft, &grid));
+            .replace(name, "own")
+            .replace("World(", &format!(r#"World(fields: {{"own": [Use(field: "{name}")]}},"#));
+        for text in [text.text(), &through_a_field] {
+            let after = heights(&plain.loader().ron(text).unwrap(), &grid);
+            for (index, (before, after)) in before.iter().zip(after).enumerate() {
+                let [x, z] = grid.position(index % 40, index / 40);
+                assert!(
+                    (before + 3.0 + 2.0 * plain.field_at(name, x, z).unwrap() - after).abs() < 1e-3
+                );
+            }
+        }
+    }
+    assert_eq!(plain.tile_usage().made, 1);
+    let muted = island(r#"Erode(muted: true), Use(field: "wetness")"#);
+    assert!(heights(&muted, &grid) == heights(&island(""), &grid));
+}
+
+#[test]
+fn water_keeps_its_level_and_its_shore_under_later_steps() {
+    let erode = "Erode(resolution: 256, lakes: 1)";
+    let plain = island(erode).with_seed(2);
+    let [lowered, raised] = [-4, 4].map(|by| {
+        let recipe = island(&format!("{erode}, Constant(value: {by})")).recipe().clone();
+        plain.loader().recipe(&recipe.seed(2)).unwrap()
+    });
+    let [from, to] = plain.lakes(ALL[0], ALL[1]).unwrap()[0].corners;
+    let grid = square(from.map(|at| at - 50.0), (to[0] - from[0] + 100.0) / 60.0, 60);
+    let mut kinds = std::collections::BTreeSet::new();
+    for [x, z] in (0..3600).map(|index| grid.position(index % 60, index / 60)) {
+        let level = plain.water_level_at(x, z);
+        if plain.height_at(x, z) > 4.0 {
+            assert_eq!(lowered.water_level_at(x, z), level);
+            let left = level.filter(|&level| level > raised.height_at(x, z));
+            assert_eq!(raised.water_level_at(x, z), left);
+            kinds.insert((level.is_some(), left.is_some()));
+        }
+    }
+    assert_eq!(kinds.len(), 3, "it should meet dry land, shallows and deep water");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod chunks;
 mod conformance;
 mod erosion;
+mod floors;
 #[cfg(feature = "import")]
 mod import;
 mod mistakes;
@@ -13,6 +14,7 @@ mod scatter;
 mod shaping;
 mod spellings;
 mod streaming;
+mod tiles;
 
 use landform::{Grid, World};
 use proptest::test_runner::{Config, RngSeed};

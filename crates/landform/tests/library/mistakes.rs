@@ -38,7 +38,24 @@ fn each_mistake_is_named_with_its_place_and_its_cure() {
         ("height: [], exports: [(file: \"C:\\\\a.png\")]", 30, "inside the output folder"),
         ("height: [], exports: [(file: \"a.png\"), (file: \"./A.PNG\")]", 47, "twice"),
         ("height: [Erode()]", 10, "needs an Island"),
-        ("height: [Island(radius: 9), Erode(), Power(exponent: 2)]", 29, "must be the last"),
+        ("height: [Island(radius: 9), Erode(), Erode()]", 38, "a second Erode"),
+        ("height: [Island(radius: 9), Erode(), Pixelate(size: 2)]", 38, "put it above Erode"),
+        (
+            "height: [Island(radius: 9), Erode(), Warp(size: 9, distance: 2)]",
+            38,
+            "put it above Erode",
+        ),
+        ("height: [], fields: {\"a\": [Island(radius: 9), Erode()]}", 47, "only in `height`"),
+        (
+            "height: [Use(field: \"wetness\"), Island(radius: 9), Erode()]",
+            21,
+            "only the steps below",
+        ),
+        (
+            "height: [Island(radius: 9), Erode(), Use(field: \"slope\")]",
+            49,
+            "height, height; break it",
+        ),
         ("height: [Constant(value: 1e12), Power(exponent: 4)]", 33, "not finite"),
         ("height: [Heightmap(file: \"missing.png\", spacing: 1)]", 26, "missing.png"),
     ] {
@@ -46,6 +63,15 @@ fn each_mistake_is_named_with_its_place_and_its_cure() {
         assert!(found.len() == 1 && found[0].message.contains(says), "{line} gave {found:?}");
         assert!(found[0].to_string().starts_with(&format!("recipe:2:{column}: ")), "{}", found[0]);
     }
+}
+
+#[test]
+fn warps_nest_exactly_as_deep_as_the_manual_says() {
+    let nested = |count| {
+        format!("World(height: [Noise(size: 9), {}])", "Warp(size: 9, distance: 1),".repeat(count))
+    };
+    assert!(world(&nested(64)).height_at(0.0, 0.0).is_finite());
+    assert!(problems(&nested(65))[0].message.contains("at most 64 deep"));
 }
 
 #[test]

@@ -71,3 +71,10 @@ fn a_renamed_field_keeps_its_comment() {
     };
     assert_eq!(rewritten(rename), TEXT.replace("uplands", "tops"));
 }
+
+#[test]
+fn a_field_can_be_added_to_an_empty_some() {
+    let text = "World(height: [], fields: Some())";
+    let recipe = Recipe::from_ron(text).unwrap().field("a", [landform::recipe::Constant::new(1.0)]);
+    assert_eq!(Recipe::from_ron(&recipe.rewrite(text).unwrap()).unwrap(), recipe);
+}

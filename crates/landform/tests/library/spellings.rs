@@ -92,3 +92,33 @@ fn a_seed_can_be_a_word_and_a_missing_version_is_the_first() {
     );
     assert_eq!((read("18446744073709551615"), read("0").version), (read("-1"), 1));
 }
+
+#[test]
+fn rare_but_valid_ron_is_read() {
+    let recipe =
+        |text: &str| Recipe::from_ron(&format!("World(height: [Noise({text}\n)])")).unwrap();
+    for (rare, usual) in [
+        ("size: 900//big", "size: 900"),
+        ("size: 900/*big*/", "size: 900"),
+        ("size: 0b101", "size: 5"),
+        ("size: 0o17", "size: 15"),
+        ("size: 2.5f32, octaves: 4u64", "size: 2.5, octaves: 4"),
+        (r#"size: 9, seed: "\x41""#, r#"size: 9, seed: "A""#),
+        ("size: 9, r#seed: 3", "size: 9, seed: 3"),
+    ] {
+        assert_eq!(recipe(rare), recipe(usual));
+    }
+}
+
+#[test]
+fn a_guessed_encoding_that_changes_a_seed_gets_a_warning() {
+    let mixed = |seed: &str| {
+        load(&[format!("World(seed: \"{seed}\", height: []) // ").as_bytes(), b"\xe9"].concat())
+    };
+    assert!(mixed("Cafe").warnings().is_empty());
+    assert!(mixed("Café").warnings()[0].message.contains("Windows-1252"));
+    assert_eq!(
+        mixed("Café").recipe(),
+        load("World(seed: \"CafÃ©\", height: [])".as_bytes()).recipe()
+    );
+}

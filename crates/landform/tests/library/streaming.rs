@@ -1,6 +1,6 @@
 //! The streamer, as a game sees it.
 
-use crate::{stack, world};
+use crate::stack;
 use landform::{ChunkId, ChunkOptions, Chunker, StreamOptions, Streamer};
 use std::collections::BTreeMap;
 
@@ -105,18 +105,31 @@ fn the_memory_budget_holds_and_costs_detail_not_cover() {
 }
 
 #[test]
-fn the_streamer_bakes_what_it_needs() {
-    let eroded = world(
-        "World(height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, floor: -12), Erode(resolution: 64)])",
-    );
-    let chunker = Chunker::new(&eroded, ChunkOptions::new().cells(8).spacing(8.0)).unwrap();
-    let (mut streamer, mut count) =
-        (Streamer::new(chunker.clone(), StreamOptions::new().view_distance(600.0)).unwrap(), 0);
+#[cfg(feature = "rayon")]
+fn the_streamer_bakes_in_the_background_and_stops_when_dropped() {
+    let pool = std::sync::Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
+    let start = |resolution: u32| {
+        let steps =
+            "Noise(size: 500, range: (0, 190)), Island(radius: 560, center: (700, 0), floor: -12)";
+        let text = format!("World(height: [{steps}, Erode(resolution: {resolution})])");
+        let world = landform::Loader::new().thread_pool(pool.clone()).ron(&text).unwrap();
+        let chunker = Chunker::new(&world, ChunkOptions::new().cells(8).spacing(8.0)).unwrap();
+        (Streamer::new(chunker, StreamOptions::new().view_distance(600.0)).unwrap(), world)
+    };
+    let camera = [0.0, 200.0, 0.0];
+    let (mut streamer, world) = start(64);
     while !streamer.is_settled() {
-        for chunk in streamer.update([0.0, 200.0, 0.0]).unwrap().added {
-            assert_eq!(chunk, chunker.chunk(chunk.id).unwrap());
-            count += 1;
-        }
+        streamer.update(camera).unwrap();
     }
-    assert!(count > 4);
+    assert_eq!(world.tile_usage().made, 1);
+
+    let (mut streamer, world) = start(2048);
+    while world.tile_usage().making == 0 {
+        streamer.update(camera).unwrap();
+    }
+    drop(streamer);
+    while world.tile_usage().making > 0 {
+        std::thread::yield_now();
+    }
+    assert_eq!(world.tile_usage().made, 0);
 }

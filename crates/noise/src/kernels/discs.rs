@@ -78,6 +78,19 @@ impl Octaves {
         [0, 1].map(|axis| self.list[0].scales[axis].endless_cell(ticks[axis]))
     }
 
+    /// The sides of such a cell, in units.
+    pub fn disc_cell_size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| 1.0 / f64::from(self.list[0].scales[axis].frequency))
+    }
+
+    /// No disc has a greater radius than this, in units.
+    pub fn largest_disc(&self) -> f64 {
+        /// Covers the rounding of a radius.
+        const SLACK: f64 = 1.0001;
+        let [across, down] = self.disc_cell_size();
+        f64::from(self.list[0].turn[1]) * if across > down { across } else { down } * SLACK
+    }
+
     /// The disc in a cell, if it has one.
     pub fn disc(&self, cell: [i64; 2]) -> Option<Disc> {
         let octave = &self.list[0];

@@ -25,10 +25,9 @@ impl App {
             self.button(ui, "Quit", "Ctrl+Q", Command::Quit);
         });
         ui.menu_button("Presets", |ui| {
-            self.presets
-                .iter()
-                .enumerate()
-                .for_each(|(index, (name, _))| self.button(ui, name, "", Command::Preset(index)));
+            for (name, _) in landform::World::PRESETS {
+                self.button(ui, name, "", Command::Preset(name));
+            }
         });
         let [can_undo, can_redo] = self.document.can_undo();
         ui.add_enabled_ui(can_undo, |ui| self.button(ui, "Undo", "", Command::Undo));

@@ -6,7 +6,6 @@ use super::document::{Document, SaveError};
 use super::{App, controls, edits};
 use crate::job::Job;
 use crate::scene::{Camera, Mode, Settings};
-use landform::Loader;
 use landform::recipe::{Engine, Export};
 use landform::schema::Value;
 use landform_export::Exporter;
@@ -19,7 +18,7 @@ pub(super) enum Command {
     Quit,
     AskOpen,
     Open(PathBuf),
-    Preset(usize),
+    Preset(&'static str),
     /// Each of these three can be followed by another command.
     Save(Option<Box<Self>>),
     SaveAs(Option<Box<Self>>),
@@ -99,15 +98,10 @@ impl App {
             Command::Discard(command) => self.carry_out(*command),
             Command::Quit => self.is_closing = true,
             Command::AskOpen => self.dialog = Some(Dialog::Open(Browser::new(self.folder(), ""))),
-            Command::Open(path) => self.replace(Document::open(&path)),
-            Command::Preset(index) => {
-                let (name, text) = self.presets[index];
-                self.replace(
-                    Loader::new()
-                        .name(name)
-                        .ron(text)
-                        .map(|world| Document::new(&world, None, name)),
-                );
+            Command::Open(path) => self.replace(Document::open(&self.land.world.loader(), &path)),
+            Command::Preset(name) => {
+                let world = self.land.world.loader().folder("").preset(name);
+                self.replace(world.map(|world| Document::new(&world, None, name)));
             }
             Command::Save(then) => match self.document.path.clone() {
                 Some(path) => self.carry_out(Command::SaveTo { path, overwrite: false, then }),

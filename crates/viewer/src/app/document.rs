@@ -236,8 +236,8 @@ impl Document {
         recipe.rewrite(text)
     }
 
-    pub fn open(path: &Path) -> landform::Result<Self> {
-        Ok(Self::new(&Loader::new().file(path)?, Some(path.to_owned()), ""))
+    pub fn open(loader: &Loader, path: &Path) -> landform::Result<Self> {
+        Ok(Self::new(&loader.file(path)?, Some(path.to_owned()), ""))
     }
 }
 
@@ -251,7 +251,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("world.ron");
         std::fs::write(&path, TEXT).unwrap();
-        let document = Document::open(&path).unwrap();
+        let document = Document::open(&Loader::new(), &path).unwrap();
         (folder, path, document)
     }
 

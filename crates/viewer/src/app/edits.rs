@@ -123,7 +123,7 @@ impl Edit {
                 });
                 change(&stack, &|steps| {
                     steps.insert(
-                        steps.len() - usize::from(steps.last().is_some_and(is_erode)),
+                        steps.iter().position(is_erode).unwrap_or(steps.len()),
                         step.clone(),
                     )
                 });

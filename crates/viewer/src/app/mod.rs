@@ -27,16 +27,12 @@ use gauges::Histogram;
 use std::time::Instant;
 use three_d::egui::{self, Ui};
 
-/// A built-in recipe's name and text.
-pub type Preset = (&'static str, &'static str);
-
 struct App {
     document: Document,
     land: Land,
     scene: Scene,
     camera: Camera,
     settings: Settings,
-    presets: &'static [Preset],
     /// The document's edition and the moment that the land shows.
     shown: Option<(u64, f64)>,
     /// The animation's clock, and when it was last read.
@@ -60,7 +56,6 @@ impl App {
         context: &three_d::Context,
         document: Document,
         (camera, settings): (Camera, Settings),
-        presets: &'static [Preset],
     ) -> Result<Self> {
         let scene = Scene::new(context)?;
         Ok(Self {
@@ -71,7 +66,6 @@ impl App {
             scene,
             camera,
             settings,
-            presets,
             shown: None,
             seconds: 0.0,
             last_frame: Instant::now(),

@@ -1,6 +1,6 @@
 //! The window and its loop, which sleeps unless something changes.
 
-use super::{App, Command, Document, Preset};
+use super::{App, Command, Document};
 use crate::gl::{self, Pass, drawing};
 use crate::{Camera, Result, Settings};
 use landform::World;
@@ -44,14 +44,13 @@ pub fn view(
     path: Option<PathBuf>,
     name: &str,
     start: (Camera, Settings),
-    presets: &'static [Preset],
 ) -> Result<()> {
     let mut events = gl::event_loop()?;
     let builder =
         WindowBuilder::new().with_title("Landform").with_inner_size(LogicalSize::new(1280, 800));
     let (window, context) = gl::window_context(&events, builder)?;
     let mut shell = Shell {
-        app: App::new(&context, Document::new(world, path, name), start, presets)?,
+        app: App::new(&context, Document::new(world, path, name), start)?,
         gui: GUI::new(&context),
         copy: Pass::covering(&context, COPY)?,
         input: FrameInputGenerator::from_winit_window(&window),

@@ -40,6 +40,20 @@ pub(crate) struct Shot {
     pub backdrop: Option<[f32; 3]>,
 }
 
+impl Shot {
+    fn is_lit(&self) -> bool {
+        self.settings.view == View::Shaded
+    }
+}
+
+/// What the canvas shows, with the revision of the land and the edition of the trees.
+#[derive(PartialEq)]
+struct Drawn {
+    shot: Shot,
+    land: u64,
+    trees: u64,
+}
+
 /// What depends on the quality.
 struct Stage {
     detail: Detail,
@@ -62,8 +76,7 @@ pub(crate) struct Scene {
     quadtree: quadtree::Quadtree,
     tiles: tiles::Tiles,
     light: light::Light,
-    /// What the canvas shows, with the revision of the land and the edition of the trees.
-    drawn: Option<(Shot, u64, u64)>,
+    drawn: Option<Drawn>,
     is_final: bool,
     /// The values at the ends of the view's colours.
     pub range: [f32; 2],
@@ -122,96 +135,87 @@ impl Scene {
 
     /// Brings the picture up to date. With `finish` it takes all the time that a final one needs.
     pub fn draw(&mut self, land: &Land, shot: &Shot, finish: bool) -> Result<()> {
-        let (Shot { lens, settings, detail, .. }, context, source) =
-            (shot, &self.context, self.source(&shot.settings));
-        let stage = match self.stage.take().filter(|stage| stage.detail == *detail) {
-            Some(stage) => self.stage.insert(stage),
-            None => self.stage.insert(Stage {
-                detail: *detail,
-                terrain: terrain::Terrain::new(context, detail.mesh, detail.rich)?,
-                sky: sky::Sky::new(context, detail.rich)?,
-                trees: trees::Trees::new(context, detail.rich)?,
-            }),
+        let mut stage = match self.stage.take().filter(|stage| stage.detail == shot.detail) {
+            Some(stage) => stage,
+            None => Stage::new(&self.context, shot.detail)?,
         };
-        let is_lit = settings.view == View::Shaded;
-        stage.trees.follow(land);
-        stage.trees.receive(land, finish);
-        if is_lit && !shot.hurried {
-            stage.trees.request(land, lens, detail);
-            stage.trees.receive(land, finish);
-        }
-        let now = (shot.clone(), land.revision, stage.trees.edition);
+        let drawn = self.draw_on(&mut stage, land, shot, finish);
+        self.stage = Some(stage);
+        drawn
+    }
+
+    fn draw_on(&mut self, stage: &mut Stage, land: &Land, shot: &Shot, finish: bool) -> Result<()> {
+        stage.plant(land, shot, finish);
+        let now = Drawn { shot: shot.clone(), land: land.revision, trees: stage.trees.edition };
         if self.is_final && self.drawn.as_ref() == Some(&now) {
             return Ok(());
         }
-        let before = self.drawn.replace(now);
-        let is_new = before.as_ref().is_none_or(|(_, revision, _)| *revision != land.revision);
-        if is_new {
+        let before = self.drawn.replace(now).filter(|before| before.land == land.revision);
+        let before = before.map(|before| before.shot);
+        let Shot { lens, settings, detail, .. } = shot;
+        if before.is_none() {
             self.quadtree.forget();
         }
-        if !is_lit
-            && (is_new
-                || before.as_ref().is_none_or(|(shot, ..)| shot.settings.view != settings.view))
+        if !shot.is_lit()
+            && before.as_ref().is_none_or(|before| before.settings.view != settings.view)
         {
             self.range = terrain::value_range(&settings.view, &land.preview, lens.focus);
         }
 
-        let is_moving = before.is_some_and(|(shot, ..)| shot.lens != *lens);
-        let seconds = match (finish, self.is_software) {
-            (true, _) => f64::INFINITY,
-            (_, true) => {
-                if is_moving && !is_new {
-                    0.02
-                } else {
-                    0.07
-                }
-            }
-            _ => {
-                if is_moving && !is_new {
-                    0.004
-                } else {
-                    0.016
-                }
-            }
-        };
+        let is_moving = before.is_some_and(|before| before.lens != *lens);
+        let seconds = if finish { f64::INFINITY } else { self.seconds_for_tiles(is_moving) };
         let leaves = self.quadtree.select(&land.preview, lens, detail);
-        self.tiles.prepare(land, &settings.view, source, detail.rich)?;
+        self.tiles.prepare(land, &settings.view, self.source(settings), detail.rich)?;
         self.is_final = self.tiles.update(&leaves, seconds)?;
-        let mut light = || {
-            let trees = (stage.trees.edition, &stage.trees.shades[..]);
-            self.light.update(context, land, lens, detail.light, sky::sun(settings.hour), trees)
-        };
-        while is_lit && !light() {
-            if !finish {
-                self.is_final = false;
-                break;
+        if shot.is_lit() {
+            self.is_final &= self.sweep_light(stage, land, shot, finish);
+        }
+        self.paint(stage, land, shot, &leaves);
+        Ok(())
+    }
+
+    /// How long a frame may spend on tiles. A moving camera wants its frames soon.
+    fn seconds_for_tiles(&self, is_moving: bool) -> f64 {
+        match (self.is_software, is_moving) {
+            (true, true) => 0.02,
+            (true, false) => 0.07,
+            (false, true) => 0.004,
+            (false, false) => 0.016,
+        }
+    }
+
+    /// Says whether the shadows are up to date.
+    fn sweep_light(&mut self, stage: &Stage, land: &Land, shot: &Shot, finish: bool) -> bool {
+        let sun = sky::sun(shot.settings.hour);
+        let trees = (stage.trees.edition, &stage.trees.shades[..]);
+        loop {
+            let is_done =
+                self.light.update(&self.context, land, &shot.lens, shot.detail.light, sun, trees);
+            if is_done || !finish {
+                return is_done;
             }
         }
+    }
 
-        let canvas = Canvas::fit(&mut self.canvas, context, lens.size, detail.samples);
-        let paint = drawing(|| {
-            let terrain = stage.terrain.pass(&settings.view, &land.world, lens, self.range);
-            for pass in [&stage.trees.pass, terrain].into_iter().skip(usize::from(!is_lit)) {
+    fn paint(&mut self, stage: &Stage, land: &Land, shot: &Shot, leaves: &[quadtree::Leaf]) {
+        const PLAIN_BACKDROP: [f32; 3] = [0.09, 0.10, 0.12];
+        let Shot { lens, settings, detail, .. } = shot;
+        let canvas = Canvas::fit(&mut self.canvas, &self.context, lens.size, detail.samples);
+        canvas.paint(|| {
+            let light = |pass| {
                 stage.sky.bind(pass, lens, &land.world, settings, shot.seconds);
                 self.light.bind(pass, lens);
-                match std::ptr::eq(pass, terrain) {
-                    true => stage.terrain.draw(pass, lens, &leaves, &self.tiles),
-                    false => stage.trees.draw(lens),
-                }
+            };
+            let terrain = stage.terrain.pass(&settings.view, &land.world, lens, self.range);
+            if shot.is_lit() {
+                light(&stage.trees.pass);
+                stage.trees.draw(lens);
             }
-            let plain = (!is_lit || lens.is_map).then_some([0.09, 0.10, 0.12]);
+            light(terrain);
+            stage.terrain.draw(terrain, lens, leaves, &self.tiles);
+            let plain = (!shot.is_lit() || lens.is_map).then_some(PLAIN_BACKDROP);
             stage.sky.draw(lens, &land.world, settings, shot.seconds, shot.backdrop.or(plain));
         });
-        let color = canvas.color.as_color_target(None);
-        if let Some(target) = &canvas.multisampled {
-            let _ = target.clear(ClearState::depth(1.0)).write(paint);
-            target.resolve_color_to(&color);
-        } else {
-            let _ = RenderTarget::new(color, canvas.depth.as_depth_target())
-                .clear(ClearState::depth(1.0))
-                .write(paint);
-        }
-        Ok(())
     }
 
     /// The most by which the GPU's heights differ from the CPU's around the focus, in metres.
@@ -230,7 +234,38 @@ impl Scene {
     }
 }
 
+impl Stage {
+    fn new(context: &Context, detail: Detail) -> Result<Self> {
+        Ok(Self {
+            detail,
+            terrain: terrain::Terrain::new(context, detail.mesh, detail.rich)?,
+            sky: sky::Sky::new(context, detail.rich)?,
+            trees: trees::Trees::new(context, detail.rich)?,
+        })
+    }
+
+    fn plant(&mut self, land: &Land, shot: &Shot, finish: bool) {
+        self.trees.follow(land);
+        self.trees.receive(land, finish);
+        if shot.is_lit() && !shot.hurried {
+            self.trees.request(land, &shot.lens, &shot.detail);
+            self.trees.receive(land, finish);
+        }
+    }
+}
+
 impl Canvas {
+    fn paint(&self, draw: impl FnOnce()) {
+        let color = self.color.as_color_target(None);
+        if let Some(target) = &self.multisampled {
+            let _ = target.clear(ClearState::depth(1.0)).write(drawing(draw));
+            target.resolve_color_to(&color);
+        } else {
+            let target = RenderTarget::new(color, self.depth.as_depth_target());
+            let _ = target.clear(ClearState::depth(1.0)).write(drawing(draw));
+        }
+    }
+
     fn fit<'a>(
         slot: &'a mut Option<Self>,
         context: &Context,

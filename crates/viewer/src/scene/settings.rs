@@ -214,8 +214,11 @@ fn steps<'a>(recipe: &'a Recipe, stack: &Option<String>) -> Option<&'a Vec<Step>
 fn up_to_step(world: &World, stack: &Option<String>, index: usize) -> Option<(World, Channel)> {
     const NAME: &str = "(the step that is shown)";
     let mut steps = steps(world.recipe(), stack)?[..=index].to_vec();
-    if matches!(steps[index].action, Action::Erode(_)) {
-        return None;
+    if steps.iter().any(|step| matches!(step.action, Action::Erode(_))) {
+        // No field can hold `Erode`, so the height itself is cut short.
+        let mut recipe = world.recipe().clone();
+        recipe.height = steps;
+        return Some((world.loader().recipe(&recipe).ok()?, Channel::Height));
     }
     let mut alone = Recipe::new(std::mem::take(&mut steps)).to_value();
     if let Value::Record(_, params) = &mut alone {

@@ -1,0 +1,50 @@
+//! Which outputs are evaluated together, and in what order.
+
+use crate::output::Output;
+use crate::{Result, plan};
+use landform::{Channel, World};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Each writer is a thread and an open file.
+const MOST_WRITERS: usize = 32;
+
+/// Groups the outputs that can share one evaluation, by their indices.
+pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>>> {
+    let mut passes = Vec::<Vec<_>>::new();
+    let mut open = HashMap::<_, usize>::new();
+    for (index, output) in outputs.iter().enumerate() {
+        let key = output.format.is_sampled().then(|| format!("{:?}", (output.grid, &output.times)));
+        match key.as_ref().and_then(|key| open.get(key)) {
+            Some(&pass) if passes[pass].len() < MOST_WRITERS => passes[pass].push(index),
+            _ => {
+                open.extend(key.map(|key| (key, passes.len())));
+                passes.push(vec![index]);
+            }
+        }
+    }
+    let is_same_map = |a: &Vec<usize>, b: &Vec<usize>| {
+        let [a, b] = [a, b].map(|pass| &outputs[pass[0]]);
+        Arc::ptr_eq(&a.export, &b.export)
+            && a.times == b.times
+            && a.tile.is_some()
+            && b.tile.is_some()
+    };
+    for tiles in passes.chunk_by_mut(is_same_map).filter(|tiles| tiles.len() > 1) {
+        let block = tiles_in_a_block(world, &outputs[tiles[0][0]])?;
+        tiles.sort_by_key(|pass| {
+            outputs[pass[0]].tile.map(|[column, row]| (row / block[1], column / block[0]))
+        });
+    }
+    Ok(passes)
+}
+
+/// The columns and rows of an export's tiles whose simulation fits the memory.
+fn tiles_in_a_block(world: &World, tile: &Output) -> Result<[usize; 2]> {
+    let whole = plan::whole_grid(world, &tile.export, tile.format)?;
+    let cells = tile.export.tile.map_or(1, |side| side as usize - 1);
+    Ok(world
+        .sampler(&[Channel::Height])?
+        .block_size(&whole)
+        .map(|samples| (samples / cells).max(1)))
+}

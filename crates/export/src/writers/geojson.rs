@@ -1,0 +1,59 @@
+//! Rivers and lakes.
+
+use super::Proceed;
+use crate::draft::Draft;
+use crate::output::Output;
+use crate::plan::shortest;
+use crate::{Error, Result};
+use landform::World;
+use serde_json::json;
+use std::io::{self, Write};
+
+/// Coordinates are metres east and north, as in a GeoTIFF, and then the water's level.
+pub(super) fn write(
+    world: &World,
+    output: &Output,
+    file: &mut Draft,
+    proceed: Proceed<'_>,
+) -> Result<()> {
+    let [from, to] = output.grid.corners();
+    let waters = world.waters(from, to, |share| proceed(share.into()))?;
+    let millimetres = |value: f64| (value * 1e3).round() / 1e3 + 0.0;
+    let place = |[x, y, z]: [f64; 3]| [x, -z, y].map(millimetres);
+    let rivers = waters.rivers.into_iter().map(|river| {
+        let along = |value: fn(&landform::RiverPoint) -> f32| river.points.iter().map(move |point| shortest(value(point)));
+        json!({
+            "type": "Feature",
+            "properties": {
+                "kind": "river",
+                "mouth": format!("{:?}", river.mouth).to_lowercase(),
+                "width": along(|point| point.width).next_back(),
+                "discharge": along(|point| point.discharge).next_back(),
+                "widths": along(|point| point.width).map(millimetres).collect::<Vec<_>>(),
+                "discharges": along(|point| point.discharge).collect::<Vec<_>>(),
+            },
+            "geometry": {
+                "type": "LineString",
+                "coordinates": river.points.iter().map(|point| place(point.position)).collect::<Vec<_>>(),
+            },
+        })
+    });
+    let lakes = waters.lakes.into_iter().map(|lake| {
+        let at = |[x, z]: [f64; 2]| place([x, lake.level.into(), z]);
+        json!({
+            "type": "Feature",
+            "properties": { "kind": "lake", "level": shortest(lake.level), "area": lake.area.round(), "outlet": at(lake.outlet) },
+            "geometry": { "type": "Point", "coordinates": at(lake.deepest) },
+        })
+    });
+    let write = || -> io::Result<()> {
+        // Without this older member, a GIS would read the coordinates as degrees.
+        let system = json!({ "type": "name", "properties": { "name": r#"LOCAL_CS["unnamed",UNIT["metre",1]]"# } });
+        write!(file, r#"{{"type":"FeatureCollection","crs":{system},"features":["#)?;
+        for (index, feature) in rivers.chain(lakes).enumerate() {
+            write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
+        }
+        writeln!(file, "\n]}}")
+    };
+    write().map_err(Error::writing(&output.path))
+}

@@ -1,0 +1,65 @@
+//! What can go wrong.
+
+use super::Problem;
+use std::path::PathBuf;
+
+/// Why a world could not be made or sampled. Each displays what, where and how to mend it.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The recipe has mistakes.
+    #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+    Recipe(Vec<Problem>),
+    /// The recipe's file could not be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// An argument is out of range, or names nothing.
+    #[error("{0}")]
+    Argument(String),
+    /// A raster is damaged, too large or of a kind that cannot be read.
+    #[error("{0}")]
+    Raster(String),
+    /// The caller's progress function asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// A buffer is too long or too short.
+    #[error("the buffer holds {actual} values, but {expected} are needed")]
+    #[non_exhaustive]
+    BufferLength {
+        /// How many values there are to store.
+        expected: usize,
+        /// The length of the buffer.
+        actual: usize,
+    },
+}
+
+/// The same as `Display`, since this is what `unwrap` and `main` show.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+pub(crate) fn check_length(expected: usize, actual: usize) -> Result<()> {
+    if expected == actual { Ok(()) } else { Err(Error::BufferLength { expected, actual }) }
+}
+
+/// Returns an [`Error::Argument`] with the formatted message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::base::Error::Argument(format!($($message)*)));
+        }
+    };
+}
+pub(crate) use require;

@@ -1,0 +1,36 @@
+//! What a step is lowered with. It knows steps only as [`Lower`], and a recipe only as numbers.
+
+mod built_in;
+mod context;
+mod fractal;
+mod lower;
+mod stacks;
+mod version;
+
+pub(crate) use built_in::{BuiltIn, Filled};
+pub(crate) use context::{Context, Globals};
+pub(crate) use fractal::Fractal;
+pub(crate) use lower::{Check, Lower, Pattern, ensure};
+pub(crate) use stacks::{Line, Meaning, Stack, Stacks};
+pub(crate) use version::{ErosionMethod, Version};
+
+use crate::base::{Remark, Threads};
+use crate::raster::Raster;
+use crate::tiles::Store;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) const HEIGHT: &str = "height";
+
+pub(crate) type Lowered<T> = Result<T, Remark>;
+
+/// A step's `file` and `width`.
+pub(crate) type RasterName = (String, Option<u32>);
+
+/// What lowering needs besides the recipe.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assets {
+    pub rasters: BTreeMap<RasterName, Raster>,
+    pub store: Arc<Store>,
+    pub threads: Threads,
+}

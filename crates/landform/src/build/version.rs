@@ -1,0 +1,39 @@
+//! The one place where recipe versions part.
+//!
+//! A released version's worlds keep their bits for ever. So code never compares version numbers:
+//! it asks here for the behaviour that differs, and each answer lists every version.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    One = 1,
+}
+
+/// How `Erode` works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErosionMethod {
+    /// Each island is solved as a whole.
+    Islands,
+}
+
+impl Version {
+    pub const NEWEST: Self = Self::One;
+
+    pub fn new(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::One),
+            _ => None,
+        }
+    }
+
+    /// Part of each tile's identity. The library's version is in it too, since a cache on disk
+    /// outlives a change of the tiles' layout.
+    pub fn stamp(self) -> (u32, &'static str) {
+        (self as u32, env!("CARGO_PKG_VERSION"))
+    }
+
+    pub fn erosion(self) -> ErosionMethod {
+        match self {
+            Self::One => ErosionMethod::Islands,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! From the channels that were read for a chunk to its arrays.
+
+use super::{Chunk, ChunkOptions, Normals};
+use crate::base::Color;
+use crate::world::{Channel, normal};
+
+/// What a chunk reads, in the order of its planes.
+pub(super) fn channels(options: &ChunkOptions, bands: usize) -> Vec<Channel> {
+    let mut channels = vec![Channel::Height];
+    if options.normals == Normals::Exact {
+        channels.extend([Channel::RiseEast, Channel::RiseSouth]);
+    }
+    channels.extend(options.bands.then_some(Channel::Band));
+    channels.extend(Channel::COLOR.into_iter().filter(|_| options.colors));
+    channels.extend((0..bands).filter(|_| options.weights).map(Channel::Weight));
+    channels
+}
+
+/// Squares of samples that follow each other, one for each channel.
+#[derive(Clone, Copy)]
+pub(super) struct Planes<'a> {
+    pub values: &'a [f32],
+    /// The chunk's samples along a side.
+    pub size: usize,
+    /// A plane's, which can have a border.
+    pub pitch: usize,
+}
+
+impl<'a> Planes<'a> {
+    pub fn unpack(mut self, options: &ChunkOptions, bands: usize, chunk: &mut Chunk) {
+        let count = self.size * self.size;
+        reset(&mut chunk.heights, true, count);
+        reset(&mut chunk.normals, options.normals != Normals::None, count);
+        reset(&mut chunk.bands, options.bands, count);
+        reset(&mut chunk.colors, options.colors, count);
+        reset(&mut chunk.weights, options.weights, count * bands);
+
+        let heights = self.take(1);
+        heights.rows().for_each(|[row]| chunk.heights.extend_from_slice(row));
+        chunk.bounds = extremes(&chunk.heights);
+        match options.normals {
+            Normals::None => {}
+            Normals::Smooth => heights.smooth_normals(chunk.spacing, &mut chunk.normals),
+            Normals::Exact => self.take(2).exact_normals(&mut chunk.normals),
+        }
+        if options.bands {
+            self.take(1)
+                .rows()
+                .for_each(|[row]| chunk.bands.extend(row.iter().map(|&index| index as u16)));
+        }
+        if options.colors {
+            self.take(4).colors(&mut chunk.colors);
+        }
+        for _ in (0..bands).filter(|_| options.weights) {
+            self.take(1).rows().for_each(|[row]| chunk.weights.extend_from_slice(row));
+        }
+    }
+
+    /// Splits off the next few planes.
+    fn take(&mut self, count: usize) -> Self {
+        let taken;
+        (taken, self.values) = self.values.split_at(count * self.pitch * self.pitch);
+        Self { values: taken, ..*self }
+    }
+
+    /// Where each row starts in the first plane.
+    fn starts(self) -> impl Iterator<Item = usize> {
+        let border = (self.pitch - self.size) / 2;
+        (0..self.size).map(move |row| (row + border) * self.pitch + border)
+    }
+
+    #[inline]
+    fn row(self, start: usize) -> &'a [f32] {
+        &self.values[start..][..self.size]
+    }
+
+    /// Each row, in each of the first `N` planes.
+    fn rows<const N: usize>(self) -> impl Iterator<Item = [&'a [f32]; N]> {
+        self.starts().map(move |start| {
+            std::array::from_fn(|plane| self.row(start + plane * self.pitch * self.pitch))
+        })
+    }
+
+    fn smooth_normals(self, spacing: f64, normals: &mut Vec<[f32; 3]>) {
+        let per_metre = (0.5 / spacing) as f32;
+        for start in self.starts() {
+            let across = self.row(start + 1).iter().zip(self.row(start - 1));
+            let down = self.row(start + self.pitch).iter().zip(self.row(start - self.pitch));
+            let rises = across.zip(down).map(|((east, west), (south, north))| {
+                [(east - west) * per_metre, (south - north) * per_metre]
+            });
+            normals.extend(rises.map(normal));
+        }
+    }
+
+    fn exact_normals(self, normals: &mut Vec<[f32; 3]>) {
+        for [east, south] in self.rows() {
+            normals.extend(east.iter().zip(south).map(|(&east, &south)| normal([east, south])));
+        }
+    }
+
+    fn colors(self, colors: &mut Vec<[u8; 4]>) {
+        for [red, green, blue, alpha] in self.rows() {
+            colors.extend(
+                (0..self.size)
+                    .map(|i| Color::from_channels([red[i], green[i], blue[i], alpha[i]]).0),
+            );
+        }
+    }
+}
+
+fn reset<T>(buffer: &mut Vec<T>, wanted: bool, length: usize) {
+    buffer.clear();
+    buffer.reserve_exact(if wanted { length } else { 0 });
+}
+
+fn extremes(heights: &[f32]) -> [f32; 2] {
+    // Eight running extremes, which the compiler keeps in one vector.
+    let (mut least, mut most) = ([heights[0]; 8], [heights[0]; 8]);
+    let (whole, rest) = heights.as_chunks::<8>();
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(heights[0]));
+    for eight in whole.iter().chain([&last]) {
+        for lane in 0..8 {
+            least[lane] = if eight[lane] < least[lane] { eight[lane] } else { least[lane] };
+            most[lane] = if eight[lane] > most[lane] { eight[lane] } else { most[lane] };
+        }
+    }
+    [
+        least.into_iter().fold(heights[0], libm::fminf) + 0.0,
+        most.into_iter().fold(heights[0], libm::fmaxf) + 0.0,
+    ]
+}

@@ -1,0 +1,135 @@
+//! Mistakes in how the parts of a recipe fit together. All of them are found in one go.
+
+use super::cycles::cycle;
+use crate::base::{Remark, suggestion};
+use crate::build::{Check, Stacks, ensure};
+use crate::recipe::{Band, Recipe};
+use std::collections::BTreeSet;
+
+/// Each suggestion looks at every name, and only the first few mistakes are shown.
+const ENOUGH: usize = 50;
+
+pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> Vec<Remark> {
+    let mut found = steps(stacks);
+    found.extend(unknown_fields(recipe, stacks));
+    found.extend(cycle(stacks));
+    found.extend(repeats("bands", "name", bands.iter().map(|band| band.name.clone())));
+    found.extend(repeats(
+        "scatter",
+        "name",
+        recipe.scatter.iter().map(|scatter| scatter.name.clone()),
+    ));
+    found.extend(unknown_bands(recipe, bands));
+    if let Some(index) = recipe.gradient.windows(2).position(|span| span[0].0 >= span[1].0) {
+        found.push((
+            format!("/gradient/{}", index + 1),
+            "each height of a gradient must be greater than the one before".into(),
+        ));
+    }
+    if let Err(error) = recipe.map.grid() {
+        found.push(("/map".into(), error.to_string()));
+    }
+    for (index, export) in recipe.exports.iter().enumerate() {
+        found.extend(
+            export
+                .mistake()
+                .map(|(param, message)| (format!("/exports/{index}/{param}"), message.into())),
+        );
+    }
+    found.extend(repeats(
+        "exports",
+        "file",
+        recipe.exports.iter().map(|export| export.comparable_path()),
+    ));
+    found
+}
+
+fn steps(stacks: &Stacks<'_>) -> Vec<Remark> {
+    let mut found = Vec::new();
+    for (number, stack) in stacks.list.iter().enumerate() {
+        let mut has_rivers = false;
+        for (index, line) in stack.active() {
+            let check = || -> Check {
+                if line.step.fills() {
+                    ensure(number == 0, "", "Erode works only in `height`; move it there")?;
+                    ensure(
+                        !has_rivers,
+                        "",
+                        "a second Erode would cut across the rivers of the first; remove one",
+                    )?;
+                    let masked =
+                        "Erode takes no mask, which would dam its rivers; use `hardness` or `area`";
+                    ensure(line.mask.is_none(), "mask", masked)?;
+                }
+                let moved =
+                    "this would move the valleys of Erode away from its rivers; put it above Erode";
+                ensure(!(has_rivers && line.step.moves()), "", moved)?;
+                line.step.check()
+            };
+            found.extend(
+                check()
+                    .err()
+                    .map(|(param, message)| (format!("{}/{index}/{param}", stack.path), message)),
+            );
+            has_rivers |= line.step.fills() && number == 0;
+        }
+    }
+    found
+}
+
+fn unknown_fields(recipe: &Recipe, stacks: &Stacks<'_>) -> Vec<Remark> {
+    let unknown = references(recipe, stacks).filter(|(_, name)| stacks.find(name).is_none());
+    let remark = |(path, name): (String, &str)| {
+        (path, format!("no field has that name, {name:?}; {}", suggestion(name, stacks.names())))
+    };
+    unknown.take(ENOUGH).map(remark).collect()
+}
+
+fn unknown_bands(recipe: &Recipe, bands: &[Band]) -> Vec<Remark> {
+    let names: BTreeSet<_> = bands.iter().map(|band| band.name.as_str()).collect();
+    let on = recipe.scatter.iter().enumerate().flat_map(|(kind, scatter)| {
+        scatter.on.iter().enumerate().map(move |(index, name)| (kind, index, name.as_str()))
+    });
+    let remark = |(kind, index, name): (usize, usize, &str)| {
+        let hint = suggestion(name, names.iter().copied());
+        (format!("/scatter/{kind}/on/{index}"), format!("no band is called {name:?}; {hint}"))
+    };
+    on.filter(|(.., name)| !names.contains(name)).take(ENOUGH).map(remark).collect()
+}
+
+/// Each place that names a field, and that name.
+pub(super) fn references<'a>(
+    recipe: &'a Recipe,
+    stacks: &'a Stacks<'_>,
+) -> impl Iterator<Item = (String, &'a str)> {
+    let steps = stacks.list.iter().flat_map(|stack| {
+        stack.lines.iter().enumerate().flat_map(move |(index, line)| {
+            line.reads.iter().map(move |(param, name)| {
+                (format!("{}/{index}/{param}", stack.path), name.as_str())
+            })
+        })
+    });
+    let bands = recipe.bands.iter().enumerate().flat_map(|(band, Band { when, .. })| {
+        when.iter().enumerate().map(move |(index, when)| {
+            (format!("/bands/{band}/when/{index}/field"), when.field.as_str())
+        })
+    });
+    let scatter = recipe.scatter.iter().enumerate();
+    let scatter = scatter.filter_map(|(index, scatter)| {
+        Some((format!("/scatter/{index}/density"), scatter.density.as_deref()?))
+    });
+    steps.chain(bands).chain(scatter)
+}
+
+fn repeats(list: &str, param: &str, names: impl Iterator<Item = String>) -> Vec<Remark> {
+    let mut seen = BTreeSet::new();
+    let again = names.enumerate().filter(|(_, name)| !seen.insert(name.clone()));
+    again
+        .map(|(index, name)| {
+            (
+                format!("/{list}/{index}/{param}"),
+                format!("{name:?} is defined twice; rename or remove one"),
+            )
+        })
+        .collect()
+}

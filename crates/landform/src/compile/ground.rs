@@ -1,0 +1,151 @@
+//! Bands, colours and the chance of scatter, as nodes of the same program as the height.
+
+use crate::base::Color;
+use crate::build::{Context, Lowered};
+use crate::program::{Bounds, Builder, Id, Math, Output};
+use crate::recipe::{Band, Recipe, Scatter};
+
+#[derive(Debug)]
+pub(crate) struct Ground {
+    pub weights: Vec<Output>,
+    /// The index of the heaviest band.
+    pub band: Output,
+    pub color: [Output; 4],
+    /// For each kind of scatter, the chance that a place is taken.
+    pub chances: Vec<Output>,
+}
+
+/// The values that limits are compared with.
+#[derive(Clone, Copy)]
+struct Terrain {
+    height: Id,
+    slope: Id,
+    depth: Id,
+}
+
+pub(super) fn lower(
+    cx: &mut Context<'_>,
+    recipe: &Recipe,
+    bands: &[Band],
+    [height, slope, depth]: [Id; 3],
+) -> Lowered<Ground> {
+    let terrain = Terrain { height: settled(cx, height), slope, depth };
+    let weights = weights(cx, bands, terrain)?;
+    let band = heaviest(cx, &weights);
+    let color = [0, 1, 2, 3].map(|channel| match recipe.gradient.is_empty() {
+        true => blend(cx, bands, &weights, channel),
+        false => gradient(cx, &recipe.gradient, terrain.height, channel),
+    });
+    let unit = |id| Output { id, bounds: [0.0, 1.0] };
+    let chance = |scatter| chance(cx, scatter, bands, band, terrain).map(unit);
+    Ok(Ground {
+        chances: recipe.scatter.iter().map(chance).collect::<Lowered<_>>()?,
+        weights: weights.into_iter().map(unit).collect(),
+        band: Output { id: band, bounds: [0.0, (bands.len() - 1) as f32] },
+        color: color.map(unit),
+    })
+}
+
+/// The value exactly as users get it, so that a limit agrees with what they read.
+fn settled(cx: &mut Builder, value: Id) -> Id {
+    cx.clamp(value, cx.bounds(value))
+}
+
+/// `share` where `value` is within the limits, and 0 elsewhere.
+fn limit(
+    cx: &mut Builder,
+    share: Id,
+    value: Id,
+    [above, below]: [Option<f64>; 2],
+    blend: f64,
+) -> Id {
+    let share = above.map_or(share, |edge| cx.math(Math::Above, &[share, value], &[edge, blend]));
+    below.map_or(share, |edge| cx.math(Math::Below, &[share, value], &[edge, blend]))
+}
+
+/// Each band takes its share of what the ones before it left, and the last takes the rest.
+fn weights(cx: &mut Context<'_>, bands: &[Band], terrain: Terrain) -> Lowered<Vec<Id>> {
+    let mut rest = cx.constant(1.0);
+    let mut weights = Vec::new();
+    for band in &bands[..bands.len() - 1] {
+        let mut weight = limit(cx, rest, terrain.height, [band.above, band.below], band.blend);
+        weight = limit(
+            cx,
+            weight,
+            terrain.slope,
+            [band.steeper_than, band.flatter_than],
+            band.slope_blend,
+        );
+        for condition in &band.when {
+            let field = cx.field(&condition.field)?;
+            let field = settled(cx, field);
+            weight = limit(cx, weight, field, [condition.above, condition.below], condition.blend);
+        }
+        rest = cx.math(Math::Subtract, &[rest, weight], &[]);
+        rest = cx.clamp(rest, Bounds::UNIT);
+        weights.push(weight);
+    }
+    weights.push(rest);
+    Ok(weights)
+}
+
+fn heaviest(cx: &mut Builder, weights: &[Id]) -> Id {
+    let mut index = Builder::ZERO;
+    let mut best = weights[0];
+    for (label, &weight) in weights.iter().enumerate().skip(1) {
+        index = cx.math(Math::Choose, &[index, best, weight], &[label as f64]);
+        best = cx.math(Math::Max, &[best, weight], &[]);
+    }
+    index
+}
+
+fn level(color: Color, channel: usize) -> f64 {
+    f64::from(color.0[channel]) / 255.0
+}
+
+fn blend(cx: &mut Builder, bands: &[Band], weights: &[Id], channel: usize) -> Id {
+    if channel == 3 && bands.iter().all(|band| band.color.0[3] == 255) {
+        return cx.constant(1.0);
+    }
+    let add = |sum, (band, &weight): (&Band, _)| {
+        cx.math(Math::AddScaled, &[sum, weight], &[level(band.color, channel)])
+    };
+    bands.iter().zip(weights).fold(Builder::ZERO, add)
+}
+
+fn gradient(cx: &mut Builder, stops: &[(f64, Color)], height: Id, channel: usize) -> Id {
+    let first = cx.constant(level(stops[0].1, channel));
+    stops.windows(2).fold(first, |sum, span| {
+        let t = cx.math(Math::Unit, &[height], &[span[0].0, span[1].0]);
+        cx.math(
+            Math::AddScaled,
+            &[sum, t],
+            &[level(span[1].1, channel) - level(span[0].1, channel)],
+        )
+    })
+}
+
+fn chance(
+    cx: &mut Context<'_>,
+    scatter: &Scatter,
+    bands: &[Band],
+    band: Id,
+    terrain: Terrain,
+) -> Lowered<Id> {
+    let mut chance = cx.constant(scatter.chance);
+    if !scatter.on.is_empty() {
+        let chosen = (0..bands.len()).filter(|&index| scatter.on.contains(&bands[index].name));
+        let on = chosen
+            .fold(Builder::ZERO, |on, index| cx.math(Math::Count, &[on, band], &[index as f64]));
+        chance = cx.math(Math::Multiply, &[chance, on], &[]);
+    }
+    if let Some(density) = &scatter.density {
+        let density = cx.unit_field(density)?;
+        chance = cx.math(Math::Multiply, &[chance, density], &[]);
+    }
+    if !scatter.underwater {
+        chance = limit(cx, chance, terrain.depth, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
+    }
+    chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
+    Ok(limit(cx, chance, terrain.slope, [scatter.steeper_than, scatter.flatter_than], 0.0))
+}

@@ -1,0 +1,88 @@
+//! From a [`Recipe`] to a [`Program`].
+
+mod check;
+mod cycles;
+mod ground;
+mod rasters;
+mod stacks;
+mod warnings;
+
+pub(crate) use rasters::heightmaps;
+pub(crate) use warnings::loop_breaks;
+
+use crate::base::Remark;
+use crate::build::{Assets, BuiltIn, Context, Globals, Lowered, Stacks, Version};
+use crate::erosion::Erosion;
+use crate::program::{Math, Output, Program};
+use crate::recipe::{Band, Recipe};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A program, and the names of its outputs.
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub program: Arc<Program>,
+    pub height: Output,
+    pub gradient: [Output; 2],
+    pub slope: Output,
+    /// The water's surface, or the ground where it is dry, and the depth.
+    pub water: [Output; 2],
+    pub erosion: Option<Arc<dyn Erosion>>,
+    pub fields: BTreeMap<String, Output>,
+    pub ground: ground::Ground,
+    pub warnings: Vec<Remark>,
+}
+
+pub(crate) fn compile(
+    recipe: &Recipe,
+    bands: &[Band],
+    assets: &Assets,
+) -> Result<Compiled, Vec<Remark>> {
+    let stacks = stacks::stacks(recipe);
+    let mistakes = check::mistakes(recipe, bands, &stacks);
+    if !mistakes.is_empty() {
+        return Err(mistakes);
+    }
+    lower(recipe, bands, &stacks, assets).map_err(|mistake| vec![mistake])
+}
+
+fn lower(
+    recipe: &Recipe,
+    bands: &[Band],
+    stacks: &Stacks<'_>,
+    assets: &Assets,
+) -> Lowered<Compiled> {
+    let globals = Globals {
+        version: Version::new(recipe.version).expect("the version is checked when it is read"),
+        seed: recipe.seed,
+        loops: recipe.time / recipe.duration,
+        slope_step: recipe.slope_step,
+    };
+    let mut cx = Context::new(globals, stacks, assets);
+    let height = cx.height()?;
+    let gradient = cx.gradient(Context::height)?;
+    let slope = cx.math(Math::Steepness, &gradient, &[]);
+    let mut fields = BTreeMap::new();
+    for name in stacks.names() {
+        let field = cx.field(name)?;
+        fields.insert(name.to_owned(), cx.output(field));
+    }
+    let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
+    let ground = ground::lower(&mut cx, recipe, bands, [height, slope, water[1]])?;
+    let [height, slope] = [height, slope].map(|id| cx.output(id));
+    let erosion = cx.erosion();
+    let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
+    warnings.extend(rasters::warnings(recipe, assets));
+    warnings.extend(erosion.as_deref().and_then(|erosion| warnings::of_erosion(stacks, erosion)));
+    Ok(Compiled {
+        height,
+        gradient: gradient.map(|id| cx.output(id)),
+        slope,
+        water: water.map(|id| cx.output(id)),
+        erosion,
+        fields,
+        ground,
+        warnings,
+        program: Arc::new(cx.finish()),
+    })
+}

@@ -1,0 +1,72 @@
+//! From a recipe to its [`Stacks`].
+
+use crate::build::{HEIGHT, Line, Stack, Stacks};
+use crate::recipe::{Recipe, Step};
+use crate::schema::{Kind, Param, Value, hash_text};
+use landform_noise::engine::derive_seed;
+use std::collections::BTreeMap;
+
+pub(super) fn stacks(recipe: &Recipe) -> Stacks<'_> {
+    let height = stack(HEIGHT, "/height".into(), &recipe.height);
+    let fields =
+        recipe.fields.iter().map(|(name, steps)| stack(name, format!("/fields/{name}"), steps));
+    Stacks {
+        list: std::iter::once(height).chain(fields).collect(),
+        indices: recipe.fields.keys().map(String::as_str).zip(1..).collect(),
+    }
+}
+
+/// A seed depends on the stack, the kind of step and its rank among that kind. So adding a
+/// filter, or muting a step, reshuffles nothing.
+fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
+    let stack_seed = hash_text(&path);
+    let mut ranks = BTreeMap::new();
+    let mut filler = None;
+    let line = |(index, step): (usize, &'a Step)| {
+        let (description, values) = step.parts();
+        let rank = *ranks.entry(description.name).and_modify(|rank| *rank += 1).or_insert(0);
+        let seed = derive_seed(derive_seed(stack_seed, hash_text(description.name)), rank);
+        let line = Line {
+            step: step.behaviour(),
+            mask: step.mask.as_deref(),
+            is_muted: step.muted,
+            seed: step.behaviour().pattern().seed.unwrap_or(seed),
+            reads: description
+                .params()
+                .zip(values)
+                .filter(|_| !step.muted)
+                .filter_map(field_read)
+                .collect(),
+            filler,
+        };
+        filler = line.step.fills().then_some(index).or(filler);
+        line
+    };
+    Stack { name, lines: steps.iter().enumerate().map(line).collect(), path }
+}
+
+fn field_read((param, value): (&Param, Value)) -> Option<(&'static str, String)> {
+    match (&param.kind, value) {
+        (Kind::Field | Kind::Optional(Kind::Field), Value::Text(field)) => {
+            Some((param.name, field))
+        }
+        _ => None,
+    }
+}
+
+impl Recipe {
+    /// Whether any step changes with time.
+    pub fn is_animated(&self) -> bool {
+        let mut steps = self.fields.values().flatten().chain(&self.height);
+        steps.any(|step| !step.muted && step.behaviour().pattern().is_animated())
+    }
+
+    /// What the `seed` of each step in a field, or with `None` in the height, amounts to. Setting
+    /// it to that changes nothing, and keeps the step's pattern when it is moved.
+    pub fn step_seeds(&self, field: Option<&str>) -> Vec<u64> {
+        let stacks = stacks(self);
+        let index = field.map_or(Some(0), |name| stacks.indices.get(name).copied());
+        index
+            .map_or(vec![], |index| stacks.list[index].lines.iter().map(|line| line.seed).collect())
+    }
+}

@@ -1,0 +1,57 @@
+//! A bake as bytes.
+
+use super::packed::{Bake, HEADER, Layer, SEGMENT};
+use crate::erosion::{Lake, Mouth, River, RiverPoint};
+
+const MOUTHS: [Mouth; 4] = [Mouth::Sea, Mouth::Lake, Mouth::Border, Mouth::River];
+
+/// The index of its mouth, and each point's position, width and discharge.
+type PlainRiver = (usize, Vec<([f64; 3], f32, f32)>);
+/// The level, the area, the deepest place, the outlet and the corners.
+type PlainLake = (f32, f64, [f64; 2], [f64; 2], [[f64; 2]; 2]);
+
+pub(super) fn encode(bake: &Bake, bytes: Vec<u8>) -> Vec<u8> {
+    let river = |river: &River| -> PlainRiver {
+        let points =
+            river.points.iter().map(|point| (point.position, point.width, point.discharge));
+        (
+            MOUTHS.iter().position(|&mouth| mouth == river.mouth).unwrap_or_default(),
+            points.collect(),
+        )
+    };
+    let lake = |lake: &Lake| -> PlainLake {
+        (lake.level, lake.area, lake.deepest, lake.outlet, lake.corners)
+    };
+    let rivers: Vec<_> = bake.rivers.iter().map(river).collect();
+    let lakes: Vec<_> = bake.lakes.iter().map(lake).collect();
+    postcard::to_extend(&(&bake.data, rivers, lakes), bytes).expect("a vector takes any bytes")
+}
+
+/// `blank` is an empty bake in the right place.
+pub(super) fn decode(blank: Bake, bytes: &[u8]) -> Option<Bake> {
+    let (data, rivers, lakes): (_, Vec<PlainRiver>, Vec<PlainLake>) =
+        postcard::from_bytes(bytes).ok()?;
+    let river = |(mouth, points): PlainRiver| {
+        let point = |(position, width, discharge)| RiverPoint { position, width, discharge };
+        Some(River { points: points.into_iter().map(point).collect(), mouth: *MOUTHS.get(mouth)? })
+    };
+    let lake =
+        |(level, area, deepest, outlet, corners)| Lake { level, area, deepest, outlet, corners };
+    let rivers = rivers.into_iter().map(river).collect::<Option<_>>()?;
+    let bake = Bake { data, rivers, lakes: lakes.into_iter().map(lake).collect(), ..blank };
+    (bake.data.is_empty() || is_sound(&bake)).then_some(bake)
+}
+
+/// Whether every index in it leads to something.
+fn is_sound(Bake { lattice, data, .. }: &Bake) -> bool {
+    let count = lattice.size[0] * lattice.size[1];
+    let starts = data.get(HEADER + Layer::Starts as usize * count..);
+    let Some((starts, lists)) = starts.and_then(|rest| rest.split_at_checked(count)) else {
+        return false;
+    };
+    let index = |value: &f32| *value as u32 as usize;
+    let is_segment =
+        |name: &f32| lists.len().checked_sub(SEGMENT).is_some_and(|last| index(name) <= last);
+    starts.is_sorted_by_key(index)
+        && lists.get(..index(&starts[count - 1])).is_some_and(|names| names.iter().all(is_segment))
+}

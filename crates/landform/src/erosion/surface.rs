@@ -1,0 +1,52 @@
+//! What erosion leaves at one position.
+
+macro_rules! surface {
+    ($($(#[$doc:meta])+ $name:ident,)+) => {
+        /// The channels of an [`Erosion`](super::Erosion). All are 0 where nothing is eroded.
+        #[derive(Clone, Copy)]
+        pub(crate) struct Surface<T> {
+            $($(#[$doc])+ pub $name: T,)+
+        }
+
+        pub(super) const CHANNELS: usize = [$(stringify!($name)),+].len();
+
+        impl<T> Surface<T> {
+            #[inline(always)]
+            pub fn into_channels(self) -> [T; CHANNELS] {
+                [$(self.$name),+]
+            }
+
+            pub fn from_channels([$($name),+]: [T; CHANNELS]) -> Self {
+                Self { $($name),+ }
+            }
+        }
+    };
+}
+
+surface! {
+    /// The height, without beds and detail.
+    ground,
+    /// Its rise for each metre east.
+    east,
+    /// Its rise for each metre south.
+    south,
+    /// How much of the input is replaced.
+    weight,
+    /// How much detail is added.
+    roughness,
+    /// The height of a river's bed.
+    bed,
+    /// The share of the ground that the bed leaves.
+    dry,
+    /// The level of a lake or a river, or 0.
+    water,
+    /// In m³/s.
+    discharge,
+    /// From 0 to 1.
+    wetness,
+    /// From 0 to 1.
+    sediment,
+}
+
+/// The channels before the three fields, which most reads do not need.
+pub(super) const SHAPE_CHANNELS: usize = CHANNELS - 3;

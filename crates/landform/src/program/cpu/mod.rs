@@ -1,0 +1,8 @@
+//! Running a program on the CPU.
+
+mod block;
+mod plan;
+mod point;
+
+pub(crate) use block::{Positions, Results};
+pub(crate) use plan::Plan;

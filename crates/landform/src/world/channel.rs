@@ -1,0 +1,38 @@
+//! What can be read of a world.
+
+/// One number that a world has at every position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Channel {
+    /// Metres above the sea.
+    Height,
+    /// Degrees from level, measured over the recipe's `slope_step`.
+    Slope,
+    /// The rise for each metre east, measured likewise.
+    RiseEast,
+    /// The rise for each metre south.
+    RiseSouth,
+    /// The surface of the sea, a lake or a river. Where it is dry, the height.
+    WaterLevel,
+    /// Metres of water, or 0.
+    WaterDepth,
+    /// The index of the heaviest of [`World::bands`](crate::World::bands).
+    Band,
+    /// The weight of the band with this index. The weights of all bands sum to 1.
+    Weight(usize),
+    /// The colour's red in sRGB, from 0 to 1.
+    Red,
+    /// Its green.
+    Green,
+    /// Its blue.
+    Blue,
+    /// Its opacity.
+    Alpha,
+    /// The field of this name.
+    Field(String),
+}
+
+impl Channel {
+    /// The four channels of the colour.
+    pub const COLOR: [Self; 4] = [Self::Red, Self::Green, Self::Blue, Self::Alpha];
+}

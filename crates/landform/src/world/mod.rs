@@ -1,0 +1,365 @@
+//! A recipe, ready to be sampled.
+
+mod channel;
+mod loader;
+mod presets;
+mod ray;
+mod shader;
+mod site;
+mod tiles;
+mod water;
+
+pub use channel::Channel;
+pub use loader::Loader;
+pub use ray::Hit;
+pub use shader::{Shader, ShaderData};
+pub use site::Site;
+
+use crate::base::{Color, Error, Grid, Problem, Result, Threads, require, suggestion};
+use crate::compile::{Compiled, compile, loop_breaks};
+use crate::program::{Output, Plan, Sampler};
+use crate::recipe::{Band, Recipe, RecipeText};
+use crate::tiles::Store;
+use landform_noise::engine::Isa;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// An endless terrain, in which every value depends only on the recipe and the position.
+///
+/// x points east, z south and y up, in metres, with the sea at 0. A clone is cheap, and any number
+/// of threads can share one.
+#[derive(Clone)]
+pub struct World(Arc<Inner>);
+
+/// All that a world is made from besides its recipe. Its variants share that.
+#[derive(Clone)]
+struct Setting {
+    source: Arc<RecipeText>,
+    loader: Loader,
+    /// For a preview, the only tiles that it ever has.
+    preview: Option<Arc<Store>>,
+    isa: Isa,
+}
+
+struct Inner {
+    recipe: Recipe,
+    setting: Setting,
+    bands: Vec<Band>,
+    compiled: Compiled,
+    heights: Sampler,
+    /// The other samplers are made when they are first needed.
+    rises: OnceLock<Sampler>,
+    slopes: OnceLock<Sampler>,
+    band_indices: OnceLock<Sampler>,
+    colors: OnceLock<Sampler>,
+    waters: OnceLock<Sampler>,
+    fields: BTreeMap<String, OnceLock<Sampler>>,
+    chances: Vec<OnceLock<Sampler>>,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("name", &self.0.setting.source.file)
+            .field("seed", &self.recipe().seed)
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// The world of a recipe's text.
+    ///
+    /// # Errors
+    /// With every mistake that was found, each with its line and column.
+    pub fn from_ron(text: &str) -> Result<Self> {
+        Loader::new().ron(text)
+    }
+
+    /// The world of a recipe file, in any common encoding.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has mistakes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::new().file(path)
+    }
+
+    /// The world of a recipe that was built in Rust.
+    ///
+    /// # Errors
+    /// With every mistake that was found, shown in the text of [`Recipe::to_ron`].
+    pub fn new(recipe: &Recipe) -> Result<Self> {
+        Loader::new().recipe(recipe)
+    }
+
+    fn build(recipe: Recipe, setting: Setting) -> Result<Self> {
+        let bands =
+            if recipe.bands.is_empty() { Band::defaults(&recipe) } else { recipe.bands.clone() };
+        let mut assets = setting.loader.assets.clone();
+        assets.store = setting.preview.clone().unwrap_or(assets.store);
+        let compiled = compile(&recipe, &bands, &assets)
+            .map_err(|mistakes| Error::Recipe(setting.source.problems(mistakes)))?;
+        let heights = Plan::new(&compiled.program, &[compiled.height]);
+        Ok(Self(Arc::new(Inner {
+            heights: Sampler::new(heights, setting.isa, assets.threads),
+            rises: OnceLock::new(),
+            slopes: OnceLock::new(),
+            band_indices: OnceLock::new(),
+            colors: OnceLock::new(),
+            waters: OnceLock::new(),
+            fields: compiled.fields.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
+            chances: recipe.scatter.iter().map(|_| OnceLock::new()).collect(),
+            recipe,
+            setting,
+            bands,
+            compiled,
+        })))
+    }
+
+    /// This world, with a change that no check depends on.
+    fn variant(&self, change: impl FnOnce(&mut Recipe, &mut Setting)) -> Self {
+        let mut recipe = self.recipe().clone();
+        let mut setting = self.0.setting.clone();
+        change(&mut recipe, &mut setting);
+        Self::build(recipe, setting).expect("no check depends on the seed, the time or the tiles")
+    }
+
+    /// The same recipe with another seed. Nothing is parsed again.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        self.variant(|recipe, _| recipe.seed = seed)
+    }
+
+    /// The same world at another moment of its animation, in seconds.
+    ///
+    /// # Errors
+    /// If the time is not finite, or beyond 10¹² s.
+    pub fn at_time(&self, time: f64) -> Result<Self> {
+        require!(time.abs() <= 1e12, "the time must be from -1e12 to 1e12 s, not {time}");
+        Ok(self.variant(|recipe, _| recipe.time = time))
+    }
+
+    /// This world on each instruction set of this CPU, with its name, for tests.
+    #[doc(hidden)]
+    pub fn on_each_instruction_set(&self) -> Vec<(&'static str, Self)> {
+        Isa::all()
+            .into_iter()
+            .map(|isa| (isa.name(), self.variant(|_, setting| setting.isa = isa)))
+            .collect()
+    }
+
+    /// What it was made from.
+    pub fn recipe(&self) -> &Recipe {
+        &self.0.recipe
+    }
+
+    /// The text that it was read from.
+    pub fn text(&self) -> &str {
+        &self.0.setting.source.text
+    }
+
+    /// A loader for changed versions of the recipe, which keeps the rasters and tiles that they
+    /// have in common with this one.
+    pub fn loader(&self) -> Loader {
+        self.0.setting.loader.clone()
+    }
+
+    /// The files that it was made from: the recipe's, and those of its `Heightmap` steps.
+    pub fn files(&self) -> Vec<&Path> {
+        self.0.setting.loader.files().collect()
+    }
+
+    /// The first line of the comment that opens the recipe's text.
+    pub fn title(&self) -> Option<&str> {
+        self.0.setting.source.title.as_deref()
+    }
+
+    /// What is allowed but unlikely to be meant, such as a band that cannot match.
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.0.setting.source.warnings(self.0.compiled.warnings.clone())
+    }
+
+    /// Your own message about a part of the recipe, such as `/exports/0/file`, shown with its line.
+    pub fn problem(&self, path: &str, message: &str) -> Problem {
+        self.0.setting.source.problems(vec![(path.to_owned(), message.to_owned())]).remove(0)
+    }
+
+    /// What keeps the animation from looping seamlessly.
+    pub fn loop_warnings(&self) -> Vec<Problem> {
+        self.0.setting.source.problems(loop_breaks(self.recipe()))
+    }
+
+    /// The least and the greatest height that the recipe allows, for any seed. Real heights seldom
+    /// come near both.
+    pub fn bounds(&self) -> [f32; 2] {
+        self.0.compiled.height.bounds
+    }
+
+    /// The recipe's bands, or water and land if it has none.
+    pub fn bands(&self) -> &[Band] {
+        &self.0.bands
+    }
+
+    /// The name of every field, the built-in ones included.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.0.fields.keys().map(String::as_str)
+    }
+
+    /// The height at (x, z). It is NaN if the position is not finite or is beyond [`Grid::REACH`],
+    /// as are the slope, the normal and a field.
+    #[inline]
+    pub fn height_at(&self, x: f64, z: f64) -> f32 {
+        read::<1>(&self.0.heights, x, z)[0]
+    }
+
+    /// The slope in degrees, measured over the recipe's `slope_step`.
+    pub fn slope_at(&self, x: f64, z: f64) -> f32 {
+        read::<1>(self.cached(&self.0.slopes, &[self.0.compiled.slope]), x, z)[0]
+    }
+
+    /// The unit normal as (x, y, z), measured over the recipe's `slope_step`.
+    pub fn normal_at(&self, x: f64, z: f64) -> [f32; 3] {
+        normal(read(self.cached(&self.0.rises, &self.0.compiled.gradient), x, z))
+    }
+
+    /// The heaviest band, or `None` outside the world.
+    pub fn band_at(&self, x: f64, z: f64) -> Option<&Band> {
+        let [index] = read(self.cached(&self.0.band_indices, &[self.0.compiled.ground.band]), x, z);
+        index.is_finite().then(|| &self.bands()[index as usize])
+    }
+
+    /// The colour, or transparent black outside the world.
+    pub fn color_at(&self, x: f64, z: f64) -> Color {
+        Color::from_channels(read(self.cached(&self.0.colors, &self.0.compiled.ground.color), x, z))
+    }
+
+    /// The level of the sea, lake or river at (x, z). `None` where it is dry, or outside the world.
+    pub fn water_level_at(&self, x: f64, z: f64) -> Option<f32> {
+        let [level, depth] = read(self.cached(&self.0.waters, &self.0.compiled.water), x, z);
+        (depth > 0.0).then_some(level)
+    }
+
+    /// The value of a field.
+    ///
+    /// # Errors
+    /// If no field has that name.
+    pub fn field_at(&self, name: &str, x: f64, z: f64) -> Result<f32> {
+        let output = self.field(name)?;
+        Ok(read::<1>(self.cached(&self.0.fields[name], &[output]), x, z)[0])
+    }
+
+    /// Fills `heights` row by row, on this thread.
+    ///
+    /// # Errors
+    /// If `heights` does not hold one value for each sample.
+    pub fn fill_heights(&self, grid: &Grid, heights: &mut [f32]) -> Result<()> {
+        self.0.heights.fill(grid, &mut [heights])
+    }
+
+    /// As [`Self::fill_heights`], on all of `rayon`'s threads. Without that feature, on this one.
+    ///
+    /// # Errors
+    /// If `heights` does not hold one value for each sample.
+    pub fn par_fill_heights(&self, grid: &Grid, heights: &mut [f32]) -> Result<()> {
+        self.0.heights.par_fill(grid, &mut [heights])
+    }
+
+    /// Prepares to read any channels together.
+    ///
+    /// # Errors
+    /// If a channel names no field or no band.
+    pub fn sampler(&self, channels: &[Channel]) -> Result<Sampler> {
+        Ok(self.plan(&self.outputs(channels)?))
+    }
+
+    /// One to four channels as a GLSL function called `name`.
+    ///
+    /// # Errors
+    /// If a channel names no field or no band, or if `name` is no GLSL name.
+    pub fn shader(&self, name: &str, channels: &[Channel]) -> Result<Shader> {
+        Shader::new(&self.0.compiled.program, &self.outputs(channels)?, name)
+    }
+
+    pub(crate) fn threads(&self) -> &Threads {
+        &self.0.setting.loader.assets.threads
+    }
+
+    pub(crate) fn heights(&self) -> &Sampler {
+        &self.0.heights
+    }
+
+    /// The chance of one kind of scatter, and the height.
+    pub(crate) fn chances(&self, kind: usize) -> &Sampler {
+        self.cached(
+            &self.0.chances[kind],
+            &[self.0.compiled.ground.chances[kind], self.0.compiled.height],
+        )
+    }
+
+    fn plan(&self, outputs: &[Output]) -> Sampler {
+        Sampler::new(
+            Plan::new(&self.0.compiled.program, outputs),
+            self.0.setting.isa,
+            self.threads().clone(),
+        )
+    }
+
+    fn cached<'a>(&self, cache: &'a OnceLock<Sampler>, outputs: &[Output]) -> &'a Sampler {
+        cache.get_or_init(|| self.plan(outputs))
+    }
+
+    fn field(&self, name: &str) -> Result<Output> {
+        let unknown = || {
+            Error::Argument(format!(
+                "no field is called {name:?}; {}",
+                suggestion(name, self.fields())
+            ))
+        };
+        self.0.compiled.fields.get(name).copied().ok_or_else(unknown)
+    }
+
+    fn outputs(&self, channels: &[Channel]) -> Result<Vec<Output>> {
+        let Compiled { height, gradient, slope, ground, water, .. } = &self.0.compiled;
+        let output = |channel: &Channel| {
+            Ok(match channel {
+                Channel::Height => *height,
+                Channel::Slope => *slope,
+                Channel::RiseEast => gradient[0],
+                Channel::RiseSouth => gradient[1],
+                Channel::WaterLevel => water[0],
+                Channel::WaterDepth => water[1],
+                Channel::Band => ground.band,
+                Channel::Weight(band) => {
+                    require!(
+                        *band < ground.weights.len(),
+                        "there is no band {band}; they count from 0 to {}",
+                        ground.weights.len() - 1
+                    );
+                    ground.weights[*band]
+                }
+                Channel::Red => ground.color[0],
+                Channel::Green => ground.color[1],
+                Channel::Blue => ground.color[2],
+                Channel::Alpha => ground.color[3],
+                Channel::Field(name) => self.field(name)?,
+            })
+        };
+        channels.iter().map(output).collect()
+    }
+}
+
+#[inline]
+fn read<const N: usize>(sampler: &Sampler, x: f64, z: f64) -> [f32; N] {
+    let mut values = [0.0; N];
+    sampler.point(x, z, &mut values);
+    values
+}
+
+/// The unit normal of ground that rises this much for each metre east and south.
+#[inline]
+pub(crate) fn normal([east, south]: [f32; 2]) -> [f32; 3] {
+    // Limited, so that the squares stay finite.
+    let [east, south] = [east, south].map(|rise| rise.clamp(-1e18, 1e18));
+    let up = 1.0 / (east * east + south * south + 1.0).sqrt();
+    [0.0 - east * up, up, 0.0 - south * up]
+}

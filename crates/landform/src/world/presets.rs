@@ -1,0 +1,45 @@
+//! The recipes that come with the library.
+
+use super::{Loader, World};
+use crate::base::{Error, Result};
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../presets/", $name, ".ron")))),*]
+    };
+}
+
+impl World {
+    /// The name and the text of each recipe that comes with the library.
+    ///
+    /// A later release may improve them. To keep a world for ever, save its [text](Self::text).
+    pub const PRESETS: &[(&str, &str)] = presets![
+        "island",
+        "classic",
+        "archipelago",
+        "lakes",
+        "continents",
+        "mountains",
+        "canyons",
+        "dunes",
+        "tileable",
+        "clouds",
+        "fire"
+    ];
+
+    /// The world of one of [`Self::PRESETS`], in any case of letters.
+    ///
+    /// # Errors
+    /// If no preset has that name.
+    pub fn preset(name: &str) -> Result<Self> {
+        Loader::new().preset(name)
+    }
+}
+
+pub(super) fn find(name: &str) -> Result<(&'static str, &'static str)> {
+    let found = World::PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = World::PRESETS.iter().map(|(name, _)| *name).collect();
+        Error::Argument(format!("there is no preset {name:?}; choose from {}", names.join(", ")))
+    })
+}

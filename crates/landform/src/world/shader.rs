@@ -1,0 +1,193 @@
+//! A world as GLSL.
+
+use super::World;
+use crate::base::{Error, Result, locate_area, require};
+use crate::program::{Glsl, Listed, Output, Program, Samples};
+use crate::tiles::{Store, Tile, TileId};
+use landform_noise::engine::glsl_table;
+use std::sync::Arc;
+
+/// Up to four channels of a world as a function for GLSL 330 and ES 300: `vec4 NAME(vec2 p)`.
+///
+/// `p` is metres east and south of an *anchor* that you choose. An anchor near the camera keeps
+/// the result precise anywhere in the world. The GPU is a preview: it is close to the CPU, but
+/// its bits differ from one driver to the next.
+#[derive(Debug)]
+pub struct Shader {
+    program: Arc<Program>,
+    glsl: Glsl,
+    name: String,
+}
+
+impl Shader {
+    pub(crate) fn new(program: &Arc<Program>, outputs: &[Output], name: &str) -> Result<Self> {
+        require!(
+            (1..=4).contains(&outputs.len()),
+            "a shader gives 1 to 4 channels, not {}",
+            outputs.len()
+        );
+        let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let taken = "main float int bool void in out const uniform sample smooth flat noise length distance mix min max step texture normalize sin cos floor abs sqrt dot";
+        let is_reserved = taken.split(' ').any(|word| word == name)
+            || name.starts_with("gl_")
+            || name.ends_with('_')
+            || name.contains("__");
+        require!(
+            is_word && !is_reserved,
+            "{name:?} cannot name a GLSL function; use letters and digits, as in \"terrain\""
+        );
+        Ok(Self {
+            program: Arc::clone(program),
+            glsl: Glsl::new(program, outputs, name),
+            name: name.to_owned(),
+        })
+    }
+
+    /// The function with its numbers built in, ready to paste into a shader. If it
+    /// [reads data](Self::reads_data), put `data` in an `R32F` texture of any width, and bind that
+    /// to `NAME_texture`.
+    ///
+    /// # Errors
+    /// If the anchor is outside the world.
+    pub fn standalone(&self, anchor: [f64; 2], data: &ShaderData) -> Result<String> {
+        let name = &self.name;
+        let mut text = glsl_table(&format!("{name}_numbers"), &self.table(anchor, data)?);
+        text += &format!("uvec4 {name}_table(int index) {{ return {name}_numbers[index]; }}\n");
+        if self.reads_data() {
+            text += &format!(
+                "uniform highp sampler2D {name}_texture;
+float {name}_data(int index) {{
+    int width = textureSize({name}_texture, 0).x;
+    return texelFetch({name}_texture, ivec2(index % width, index / width), 0).r;
+}}
+"
+            );
+        }
+        Ok(text + self.source())
+    }
+
+    /// The function without its numbers. Before it, define `uvec4 NAME_table(int index)` to read
+    /// [`Self::table`] from a texture or a buffer. Another anchor, seed or time then needs no new
+    /// shader, and nor do most other values of a parameter.
+    pub fn source(&self) -> &str {
+        &self.glsl.text
+    }
+
+    /// Whether it reads a `Heightmap` or a tile. If so, also define `float NAME_data(int index)` to
+    /// read the [`ShaderData`].
+    pub fn reads_data(&self) -> bool {
+        self.glsl.reads
+    }
+
+    /// The numbers for [`Self::source`], around an anchor given as (x, z).
+    ///
+    /// # Errors
+    /// If the anchor is outside the world.
+    pub fn table(&self, anchor: [f64; 2], data: &ShaderData) -> Result<Vec<[u32; 4]>> {
+        Ok(self.glsl.table(&self.program, locate_area(anchor, anchor)?[0], &data.listed()))
+    }
+
+    /// How many octaves one call sums, which is most of its cost.
+    pub fn octaves(&self) -> usize {
+        self.glsl.octaves
+    }
+}
+
+/// The stored samples that a world's shaders read: its rasters, and the tiles of some area. Where
+/// a tile is missing, a shader shows the land as it is before `Erode`.
+///
+/// A clone is cheap, and two are equal if they hold the very same rasters and tiles.
+#[derive(Clone, Debug, Default)]
+pub struct ShaderData {
+    rasters: Vec<Arc<dyn Samples>>,
+    tiles: Vec<(TileId, Arc<dyn Tile>)>,
+}
+
+impl World {
+    /// A stand-in for this world that never waits for a tile. It has those of `data` that are this
+    /// world's, and elsewhere shows the land as it is before `Erode`, as a shader does.
+    #[must_use]
+    pub fn preview(&self, data: &ShaderData) -> Self {
+        self.variant(|_, setting| {
+            setting.preview = Some(Arc::new(Store::sealed(data.tiles.clone())))
+        })
+    }
+
+    /// The rasters, and no tiles. It takes no time.
+    pub fn unbaked_shader_data(&self) -> ShaderData {
+        let mut data = ShaderData::default();
+        for raster in self.0.compiled.program.readers.iter().filter_map(|reader| reader.samples()) {
+            if !data.rasters.iter().any(|known| Arc::ptr_eq(known, &raster)) {
+                data.rasters.push(raster);
+            }
+        }
+        data
+    }
+
+    /// The rasters, and the tiles that reach into the area from `from` to `to`. Those that are not
+    /// [prepared](Self::prepare) are made now.
+    ///
+    /// # Errors
+    /// If the area is not within the world, or holds more data than a shader can index.
+    pub fn shader_data(&self, from: [f64; 2], to: [f64; 2]) -> Result<ShaderData> {
+        const MOST_VALUES: usize = 1 << 29;
+        /// How many tiles each thread is given at once.
+        const AT_ONCE: usize = 8;
+        let area = locate_area(from, to)?;
+        let mut data = self.unbaked_shader_data();
+        for tiles in self.tiles() {
+            for batch in tiles.simulation.within(area)?.chunks(AT_ONCE * self.threads().count()) {
+                let _held = tiles
+                    .hold(batch.to_vec(), self.threads(), &|_| true)
+                    .ok_or(Error::Cancelled)?;
+                let found = batch
+                    .iter()
+                    .filter_map(|&address| Some((tiles.id(address), tiles.get(address)?)));
+                data.tiles.extend(found.filter(|(_, tile)| !tile.values().is_empty()));
+                require!(
+                    data.count() < MOST_VALUES,
+                    "the tiles of this area are too many for a shader; ask for a smaller one"
+                );
+            }
+        }
+        Ok(data)
+    }
+}
+
+impl ShaderData {
+    /// Its values, in runs that follow each other.
+    pub fn parts(&self) -> impl Iterator<Item = &[f32]> {
+        self.all().map(Samples::values)
+    }
+
+    /// How many values there are.
+    pub fn count(&self) -> usize {
+        self.parts().map(<[f32]>::len).sum()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &dyn Samples> {
+        let tiles = self.tiles.iter().map(|(_, tile)| &**tile as &dyn Samples);
+        self.rasters.iter().map(|raster| &**raster).chain(tiles)
+    }
+
+    fn listed(&self) -> Vec<Listed<'_>> {
+        let mut next = 0;
+        let list = |samples| {
+            let listed = Listed { samples, start: next };
+            next += listed.samples.values().len();
+            listed
+        };
+        self.all().map(list).collect()
+    }
+}
+
+impl PartialEq for ShaderData {
+    fn eq(&self, other: &Self) -> bool {
+        let rasters = |data: &Self| -> Vec<_> {
+            data.rasters.iter().map(|raster| Arc::as_ptr(raster).cast::<()>()).collect()
+        };
+        rasters(self) == rasters(other)
+            && self.tiles.iter().map(|(id, _)| id).eq(other.tiles.iter().map(|(id, _)| id))
+    }
+}

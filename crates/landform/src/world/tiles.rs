@@ -1,0 +1,111 @@
+//! Making a world's tiles ahead of time, and moving them between processes.
+
+use super::World;
+use crate::base::{Error, Result, locate_area, ticks};
+use crate::tiles::{Address, Jobs, TileId, TileUsage, Tiles};
+
+impl World {
+    /// Makes the tiles of an area ahead of time, several at once where there are threads. Without
+    /// this, each is made when it is first read.
+    ///
+    /// `progress` hears the share that is done, from 0 to 1, and cancels by returning `false`. It
+    /// may read the world.
+    ///
+    /// # Errors
+    /// As for [`Self::jobs`], and when cancelled.
+    pub fn prepare(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+        progress: impl Fn(f32) -> bool + Sync,
+    ) -> Result<()> {
+        let wanted = self.tiles_near(from, to)?;
+        if wanted.iter().all(|(_, addresses)| addresses.is_empty()) {
+            return Ok(());
+        }
+        let report = |share| progress(share).then_some(()).ok_or(Error::Cancelled);
+        report(0.0)?;
+        Jobs::new(wanted).run(self.threads(), &progress)?;
+        report(1.0)
+    }
+
+    /// Whether reading anything within an area would wait for no tile. This never waits itself.
+    ///
+    /// # Errors
+    /// As for [`Self::jobs`].
+    pub fn is_ready(&self, from: [f64; 2], to: [f64; 2]) -> Result<bool> {
+        Ok(self.tiles_near(from, to)?.iter().all(|(tiles, addresses)| tiles.are_ready(addresses)))
+    }
+
+    /// The work that an area still needs, for you to run wherever and whenever you like.
+    ///
+    /// What `Erode` simulates is kept in *tiles*. Each is a pure function of the recipe, so it can
+    /// be made on any thread or machine, dropped, and made again.
+    ///
+    /// ```
+    /// let world = landform::World::preset("island")?;
+    /// let jobs = world.jobs([-100.0; 2], [100.0; 2])?;
+    /// while let Some(job) = jobs.next_job() {
+    ///     job.run()?;
+    /// }
+    /// assert!(world.is_ready([-100.0; 2], [100.0; 2])?);
+    /// # Ok::<(), landform::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the area is not within the world, or holds more than 65,536 islands.
+    pub fn jobs(&self, from: [f64; 2], to: [f64; 2]) -> Result<Jobs> {
+        Ok(Jobs::new(self.tiles_near(from, to)?))
+    }
+
+    /// A tile as bytes, for [`Self::insert_tile`] in another process or on another day. It is made
+    /// now if it is not there.
+    ///
+    /// # Errors
+    /// If it is not one of this world's tiles.
+    pub fn tile_bytes(&self, id: TileId) -> Result<Vec<u8>> {
+        let bytes = self
+            .tiles()
+            .into_iter()
+            .find(|tiles| tiles.owns(id))
+            .and_then(|tiles| tiles.to_bytes(id));
+        bytes.ok_or_else(|| {
+            Error::Argument(format!(
+                "this world has no tile {id}; ask the world whose job named it"
+            ))
+        })
+    }
+
+    /// Takes in what [`Self::tile_bytes`] gave, so that the tile need not be made here.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or are those of another world or another version of the library.
+    pub fn insert_tile(&self, bytes: &[u8]) -> Result<TileId> {
+        Tiles::insert_bytes(&self.tiles(), bytes)
+    }
+
+    /// How the tiles stand, of this world and of all that share its [loader](Self::loader).
+    pub fn tile_usage(&self) -> TileUsage {
+        self.0.setting.loader.assets.store.usage()
+    }
+
+    /// Those of each simulation.
+    pub(super) fn tiles(&self) -> Vec<Tiles> {
+        self.0.compiled.erosion.iter().map(|erosion| erosion.tiles().clone()).collect()
+    }
+
+    /// The tiles that samples in an area can read. Slopes and warps look a little beyond it.
+    fn tiles_near(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<(Tiles, Vec<Address>)>> {
+        let [first, last] = locate_area(from, to)?;
+        let near = |tiles: Tiles| {
+            // A field can warp the height by any distance, which must not ask for half the world.
+            let widest = tiles.simulation.density().map_or(0, |density| ticks(density.width));
+            let margin = self.0.compiled.program.reach().min(widest);
+            let addresses = tiles
+                .simulation
+                .within([first.map(|at| at - margin), last.map(|at| at + margin)])?;
+            Ok((tiles, addresses))
+        };
+        self.tiles().into_iter().map(near).collect()
+    }
+}
