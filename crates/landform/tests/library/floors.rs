@@ -11,7 +11,10 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
 
 /// What a file names at the crate's root, given how many modules deep it lies.
 fn imports(text: &str, depth: usize) -> Vec<String> {
-    let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code: String = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//") && !line.contains("#[doc"))
+        .collect();
     let code = code.replace(&"super::".repeat(depth), "crate::");
     let first_word = |path: &str| {
         path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned()
