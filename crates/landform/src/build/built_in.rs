@@ -4,13 +4,25 @@ use super::context::Prefix;
 use super::{Context, HEIGHT, Lowered};
 use crate::program::{Bounds, Builder, Id, Math};
 
+/// Water that stands less than this many metres above a lake is part of it.
+const LAKE_SLACK: f64 = 0.01;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BuiltIn {
     Height,
     Slope,
     Water,
     WaterLevel,
+    /// The depth of one kind of water.
+    Depth(Body),
     Filled(Filled),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Body {
+    Sea,
+    Lake,
+    River,
 }
 
 /// What a step can leave behind besides a height. Where none does, it is 0.
@@ -18,13 +30,15 @@ pub(crate) enum BuiltIn {
 pub(crate) enum Filled {
     /// The level of a lake or a river.
     Inland,
+    /// That of a lake alone.
+    Lake,
     Discharge,
     Wetness,
     Sediment,
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 10] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -32,6 +46,9 @@ impl BuiltIn {
         ("discharge", Self::Filled(Filled::Discharge)),
         ("wetness", Self::Filled(Filled::Wetness)),
         ("sediment", Self::Filled(Filled::Sediment)),
+        ("sea", Self::Depth(Body::Sea)),
+        ("lake", Self::Depth(Body::Lake)),
+        ("river", Self::Depth(Body::River)),
     ];
 
     /// Whether it is known only once every step of the height is.
@@ -56,10 +73,26 @@ impl Context<'_> {
                 let deepest = if self.erosion().is_some() { f32::MAX.into() } else { sea_floor };
                 Ok(self.clamp(depth, Bounds::around([0.0, deepest])))
             }
+            BuiltIn::Depth(body) => self.depth_of(body),
             BuiltIn::Filled(field) => {
                 Ok(self.filled(field)?.map_or(Builder::ZERO, |(value, _)| value))
             }
         }
+    }
+
+    /// All water is of one kind, so the three depths add up to that of `water`.
+    fn depth_of(&mut self, body: Body) -> Lowered<Id> {
+        let depth = self.built_in(BuiltIn::Water)?;
+        let (level, _) = self.water()?;
+        let edge = [f32::MIN_POSITIVE.into(), 0.0];
+        if body == Body::Sea {
+            return Ok(self.math(Math::Below, &[depth, level], &edge));
+        }
+        let inland = self.math(Math::Above, &[depth, level], &edge);
+        let lake = self.built_in(BuiltIn::Filled(Filled::Lake))?;
+        let over_lake = self.math(Math::Subtract, &[level, lake], &[]);
+        let side = if body == Body::Lake { Math::Below } else { Math::Above };
+        Ok(self.math(side, &[inland, over_lake], &[LAKE_SLACK, 0.0]))
     }
 
     /// The water's level, which where it is dry is the ground's, and the ground.

@@ -38,6 +38,8 @@ pub(crate) struct Globals {
     /// How many loops of the animation have passed.
     pub loops: f64,
     pub slope_step: f64,
+    /// Simulations stop at cells of about this size.
+    pub coarse: Option<f64>,
 }
 
 /// A [`Builder`] that knows the recipe, and which step is being lowered.
@@ -309,6 +311,12 @@ impl<'a> Context<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// A message about one of its parameters.
+    pub fn remark_on(&self, param: &str, message: String) -> Remark {
+        let (path, message) = self.remark(message);
+        (format!("{path}/{param}"), message)
     }
 
     /// A message about the step that is being lowered.

@@ -1,6 +1,6 @@
 //! What the rest of the library can ask of a step.
 
-use super::{Context, Filled, Lowered};
+use super::{Assets, Context, Filled, Lowered};
 use crate::erosion::island::Land;
 use crate::program::{Frame, Id};
 
@@ -34,6 +34,10 @@ pub(crate) trait Lower {
         None
     }
 
+    fn scale(&self, _assets: &Assets) -> Option<Scale> {
+        None
+    }
+
     /// Whether it fills built-in fields, which the steps below it can then read.
     fn fills(&self) -> bool {
         false
@@ -48,6 +52,17 @@ pub(crate) trait Lower {
     fn check(&self) -> Check {
         Ok(())
     }
+}
+
+/// How large the land is that a step makes, in metres.
+#[derive(Clone, Copy)]
+pub(crate) enum Scale {
+    /// It adds features of this size.
+    Features(f64),
+    /// It cuts whatever is above it into islands of this size.
+    Islands(f64),
+    /// It adds a map with these corners, beyond which it knows nothing.
+    Map([[f64; 2]; 2]),
 }
 
 /// How a step's random pattern is pinned, repeats and moves.

@@ -4,13 +4,14 @@ mod built_in;
 mod context;
 mod fractal;
 mod lower;
+mod scale;
 mod stacks;
 mod version;
 
 pub(crate) use built_in::{BuiltIn, Filled};
 pub(crate) use context::{Context, Globals};
 pub(crate) use fractal::Fractal;
-pub(crate) use lower::{Check, Lower, Pattern, ensure};
+pub(crate) use lower::{Check, Lower, Pattern, Scale, ensure};
 pub(crate) use stacks::{Line, Meaning, Stack, Stacks};
 pub(crate) use version::{ErosionMethod, Version};
 

@@ -6,6 +6,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
     One = 1,
+    Two = 2,
 }
 
 /// How `Erode` works.
@@ -13,14 +14,17 @@ pub(crate) enum Version {
 pub(crate) enum ErosionMethod {
     /// Each island is solved as a whole.
     Islands,
+    /// A pyramid of tiles, on any land.
+    Rivers,
 }
 
 impl Version {
-    pub const NEWEST: Self = Self::One;
+    pub const NEWEST: Self = Self::Two;
 
     pub fn new(number: u32) -> Option<Self> {
         match number {
             1 => Some(Self::One),
+            2 => Some(Self::Two),
             _ => None,
         }
     }
@@ -34,6 +38,7 @@ impl Version {
     pub fn erosion(self) -> ErosionMethod {
         match self {
             Self::One => ErosionMethod::Islands,
+            Self::Two => ErosionMethod::Rivers,
         }
     }
 }

@@ -37,13 +37,14 @@ pub(crate) fn compile(
     recipe: &Recipe,
     bands: &[Band],
     assets: &Assets,
+    coarse: Option<f64>,
 ) -> Result<Compiled, Vec<Remark>> {
     let stacks = stacks::stacks(recipe);
     let mistakes = check::mistakes(recipe, bands, &stacks);
     if !mistakes.is_empty() {
         return Err(mistakes);
     }
-    lower(recipe, bands, &stacks, assets).map_err(|mistake| vec![mistake])
+    lower(recipe, bands, &stacks, assets, coarse).map_err(|mistake| vec![mistake])
 }
 
 fn lower(
@@ -51,12 +52,14 @@ fn lower(
     bands: &[Band],
     stacks: &Stacks<'_>,
     assets: &Assets,
+    coarse: Option<f64>,
 ) -> Lowered<Compiled> {
     let globals = Globals {
         version: Version::new(recipe.version).expect("the version is checked when it is read"),
         seed: recipe.seed,
         loops: recipe.time / recipe.duration,
         slope_step: recipe.slope_step,
+        coarse,
     };
     let mut cx = Context::new(globals, stacks, assets);
     let height = cx.height()?;

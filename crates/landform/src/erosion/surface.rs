@@ -46,7 +46,9 @@ surface! {
     wetness,
     /// From 0 to 1.
     sediment,
+    /// The level of a lake alone, or 0.
+    lake,
 }
 
-/// The channels before the three fields, which most reads do not need.
-pub(super) const SHAPE_CHANNELS: usize = CHANNELS - 3;
+/// The channels before those of fields, which most reads do not need.
+pub(super) const SHAPE_CHANNELS: usize = CHANNELS - 4;

@@ -9,7 +9,7 @@ pub(super) const RUNOFF: f64 = 1.0 / 31_557_600.0;
 pub struct Waters {
     /// Its rivers.
     pub rivers: Vec<River>,
-    /// The lakes whose rectangle reaches into it.
+    /// Its lakes, each of them whole.
     pub lakes: Vec<Lake>,
 }
 
@@ -17,7 +17,10 @@ pub struct Waters {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct River {
-    /// Two or more, about one cell of the bake apart. The water never rises along them.
+    /// The same in every query and on every machine. The pieces of one river share it: those in
+    /// different rectangles, and with version 2 those above and below a lake.
+    pub id: u64,
+    /// Two or more, about one cell of the erosion apart. The water never rises along them.
     pub points: Vec<RiverPoint>,
     /// What it flows into.
     pub mouth: Mouth,
@@ -47,6 +50,8 @@ pub enum Mouth {
     Border,
     /// In a larger river, which has its last point too.
     River,
+    /// It goes on outside the rectangle that it was [clipped](crate::World::waters_within) to.
+    Beyond,
 }
 
 /// Standing water above sea level.
@@ -59,13 +64,77 @@ pub struct Lake {
     pub area: f64,
     /// Where it is deepest, as (x, z).
     pub deepest: [f64; 2],
-    /// Where it overflows.
+    /// Where it overflows, or for one that is terminal the lowest point of its rim.
     pub outlet: [f64; 2],
     /// The north-west and the south-east corner of a rectangle around it.
     pub corners: [[f64; 2]; 2],
+    /// Rivers end in it, and none leaves.
+    pub is_terminal: bool,
+    /// Its outer shore as (x, z), clockwise on a map. With version 1 this is empty.
+    pub outline: Vec<[f64; 2]>,
+}
+
+impl RiverPoint {
+    fn towards(self, other: Self, share: f64) -> Self {
+        if share == 1.0 {
+            return other;
+        }
+        let between = |from: f32, to: f32| from + (to - from) * share as f32;
+        Self {
+            position: [0, 1, 2].map(|axis| {
+                self.position[axis] + (other.position[axis] - self.position[axis]) * share
+            }),
+            width: between(self.width, other.width),
+            discharge: between(self.discharge, other.discharge),
+        }
+    }
 }
 
 impl River {
+    pub(super) fn named_by_source(points: Vec<RiverPoint>, mouth: Mouth) -> Self {
+        let start = points.iter().take(2).flat_map(|point| point.position);
+        Self {
+            id: start.fold(0, |id, part| landform_noise::engine::derive_seed(id, part.to_bits())),
+            points,
+            mouth,
+        }
+    }
+
+    /// The pieces of it that lie in an area.
+    pub(crate) fn clipped(&self, [from, to]: [[f64; 2]; 2]) -> Vec<Self> {
+        let mut pieces = Vec::<Self>::new();
+        let mut is_open = false;
+        for pair in self.points.windows(2) {
+            let [mut enters, mut leaves] = [0.0, 1.0];
+            for axis in 0..2 {
+                let [start, end] = [pair[0], pair[1]].map(|point| point.position[2 * axis]);
+                let [a, b] = [from[axis], to[axis]].map(|edge| (edge - start) / (end - start));
+                enters = libm::fmax(enters, libm::fmin(a, b));
+                leaves = libm::fmin(leaves, libm::fmax(a, b));
+            }
+            let at = |share: f64| {
+                let mut point = pair[0].towards(pair[1], share);
+                (0..2).for_each(|axis| {
+                    point.position[2 * axis] = point.position[2 * axis].clamp(from[axis], to[axis])
+                });
+                point
+            };
+            if enters < leaves {
+                match pieces.last_mut().filter(|_| is_open) {
+                    Some(piece) => piece.points.push(at(leaves)),
+                    None => pieces.push(Self {
+                        id: self.id,
+                        points: vec![at(enters), at(leaves)],
+                        mouth: Mouth::Beyond,
+                    }),
+                }
+            }
+            is_open = enters < leaves && leaves == 1.0;
+        }
+        pieces.last_mut().filter(|_| is_open).into_iter().for_each(|last| last.mouth = self.mouth);
+        pieces
+    }
+
     /// Whether one of its points lies in an area.
     pub(super) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
         self.points.iter().any(|&RiverPoint { position: [x, _, z], .. }| {
@@ -76,7 +145,7 @@ impl River {
 
 impl Lake {
     /// Whether its rectangle reaches into an area.
-    pub(super) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
+    pub(crate) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
         (0..2).all(|axis| self.corners[0][axis] <= to[axis] && self.corners[1][axis] >= from[axis])
     }
 }

@@ -56,9 +56,27 @@ impl Spots<'_> {
     }
 }
 
-impl Lattice {
-    /// The cell of a coordinate, and how far into it that lies. Within a tick of a sample, that is
-    /// exactly 0, since a grid that aims at the samples is rounded to ticks.
+/// A rectangle of cells, with fewer than 2¹⁵ a side.
+pub(crate) trait Cells {
+    /// The cell of a coordinate, and how far into it that lies.
+    fn locate(&self, axis: usize, ticks: i64) -> [f32; 2];
+
+    fn per_metre(&self) -> [f32; 2];
+
+    fn size(&self) -> [usize; 2];
+}
+
+impl Cells for Lattice {
+    fn per_metre(&self) -> [f32; 2] {
+        [(1.0 / self.spacing) as f32; 2]
+    }
+
+    fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    /// Within a tick of a sample, a coordinate lies exactly on it, since a grid that aims at the
+    /// samples is rounded to ticks.
     #[inline(always)]
     fn locate(&self, axis: usize, ticks: i64) -> [f32; 2] {
         let per_tick = TICK / self.spacing;
@@ -68,7 +86,9 @@ impl Lattice {
         let cell = f64::from((at + slack + FARTHEST) as i32) - FARTHEST;
         [cell as f32, if at - cell < slack { 0.0 } else { (at - cell) as f32 }]
     }
+}
 
+impl Lattice {
     /// The cell that holds a position.
     pub fn cell(&self, at: [i64; 2]) -> [i32; 2] {
         [0, 1].map(|axis| self.locate(axis, at[axis])[0] as i32)
@@ -128,20 +148,21 @@ pub(crate) trait CellWork {
 }
 
 /// Takes some work through the cells of a block.
-pub(crate) struct Walk<'a, W> {
-    pub lattice: &'a Lattice,
+pub(crate) struct Walk<'a, C, W> {
+    pub lattice: &'a C,
     pub spots: &'a Spots<'a>,
     pub work: W,
 }
 
-impl<W: CellWork> Task for Walk<'_, W> {
+impl<C: Cells, W: CellWork> Task for Walk<'_, C, W> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Wide>(mut self, l: L) {
         let lattice = self.lattice;
         let spots = self.spots;
-        let per_metre = (1.0 / lattice.spacing) as f32;
+        let per_metre = lattice.per_metre();
+        let size = lattice.size();
         for column in (0..spots.xs.len()).step_by(L::LEN) {
             let x = locate_lanes(l, lattice, 0, &spots.xs[column..]);
             // The next row is mostly in the same cells.
@@ -159,11 +180,11 @@ impl<W: CellWork> Task for Walk<'_, W> {
                 let mut within = [x[1], z[1]];
                 for axis in 0..2 {
                     if let Some(by) = spots.displacement {
-                        let moved = within[axis] + l.load(&by[axis][index..]) * per_metre;
+                        let moved = within[axis] + l.load(&by[axis][index..]) * per_metre[axis];
                         let whole = l.floor(moved);
                         (cells[axis], within[axis]) = (cells[axis] + whole, moved - whole);
                     }
-                    let beyond = l.float(lattice.size[axis] as f32);
+                    let beyond = l.float(size[axis] as f32);
                     cells[axis] = l.min(l.max(cells[axis], l.float(-1.0)), beyond) + 1.0;
                 }
                 let keys = (l.round(cells[1]).1 << COLUMN_BITS) | l.round(cells[0]).1;
@@ -193,7 +214,7 @@ impl<W: CellWork> Task for Walk<'_, W> {
 }
 
 #[inline(always)]
-fn locate_lanes<L: Wide>(l: L, lattice: &Lattice, axis: usize, ticks: &[i64]) -> [L::F; 2] {
+fn locate_lanes<L: Wide>(l: L, lattice: &impl Cells, axis: usize, ticks: &[i64]) -> [L::F; 2] {
     let (mut cells, mut within) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
     for lane in 0..L::LEN {
         [cells[lane], within[lane]] = lattice.locate(axis, ticks[lane]);
@@ -259,4 +280,26 @@ pub(crate) fn cubic_weights<L: Lanes>(l: L, t: L::F, blur: f32) -> [L::F; 4] {
 pub(crate) fn cubic<L: Lanes>(weights: &[L::F; 4], values: &[L::F; 4]) -> L::F {
     (weights[0] * values[0] + weights[1] * values[1])
         + (weights[2] * values[2] + weights[3] * values[3])
+}
+
+/// Between the four corners of a cell.
+#[inline(always)]
+pub(crate) fn bilinear<L: Lanes>([x, z]: [L::F; 2], [nw, ne, sw, se]: [L::F; 4]) -> L::F {
+    let north = nw + (ne - nw) * x;
+    let south = sw + (se - sw) * x;
+    north + (south - north) * z
+}
+
+/// The derivatives of the B-spline's weights, which give a slope with no creases.
+#[inline(always)]
+pub(crate) fn slope_weights<L: Lanes>(l: L, t: L::F) -> [L::F; 4] {
+    let u = l.float(1.0) - t;
+    [u * u * -0.5, t * (t * 1.5 - 2.0), u * (l.float(2.0) - u * 1.5), t * t * 0.5]
+}
+
+/// The samples at the corners of the cell that starts at `at`.
+#[inline(always)]
+pub(crate) fn corners(data: &[f32], at: usize, width: usize) -> [f32; 4] {
+    let rows = &data[at..][..width + 2];
+    [rows[0], rows[1], rows[width], rows[width + 1]]
 }

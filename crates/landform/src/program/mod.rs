@@ -21,7 +21,8 @@ pub(crate) use bulk::{Hold, Supply, Tiling};
 pub(crate) use cpu::{Plan, Positions};
 pub(crate) use glsl::Glsl;
 pub(crate) use lattice::{
-    CellWork, Lattice, Spots, Walk, blend_in, broadcast, cubic, cubic_weights, splat,
+    CellWork, Cells, Lattice, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic,
+    cubic_weights, slope_weights, splat,
 };
 pub(crate) use math::Math;
 pub(crate) use reader::{Listed, MOST_CHANNELS, Reader, Samples};

@@ -1,5 +1,5 @@
 use crate::base::ticks;
-use crate::build::{Assets, Context, Lower, Lowered, RasterName};
+use crate::build::{Assets, Context, Lower, Lowered, RasterName, Scale};
 use crate::erosion::island::Land;
 use crate::program::{Bounds, Id, Lattice, Math};
 use crate::raster::{Filter, Placed, Raster};
@@ -48,6 +48,15 @@ impl Heightmap {
 }
 
 impl Lower for Heightmap {
+    fn scale(&self, assets: &Assets) -> Option<Scale> {
+        let (_, extent) = self.measure(self.raster(assets))?;
+        let corner = |side: f64| [0, 1].map(|axis| self.center[axis] + side * extent[axis]);
+        Some(match self.outside {
+            None => Scale::Map([corner(-0.5), corner(0.5)]),
+            Some(_) => Scale::Features(libm::fmax(extent[0], extent[1])),
+        })
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let raster = self.raster(cx.assets);
         let frame = cx.frame();

@@ -1,4 +1,4 @@
-use crate::build::{Context, Fractal, Lower, Lowered, Pattern};
+use crate::build::{Assets, Context, Fractal, Lower, Lowered, Pattern, Scale};
 use crate::erosion::island::Land;
 use crate::program::{Id, Math};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, Limits, POSITION, choice, record};
@@ -53,6 +53,10 @@ record! {
 }
 
 impl Lower for Island {
+    fn scale(&self, _: &Assets) -> Option<Scale> {
+        Some(Scale::Islands(2.0 * libm::fmax(self.radius[0], self.radius[1])))
+    }
+
     fn pattern(&self) -> Pattern {
         Pattern::pinned(self.seed)
     }

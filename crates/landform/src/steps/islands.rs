@@ -1,6 +1,6 @@
 use super::island::{Falloff, INNER, Shore};
 use crate::base::TICK;
-use crate::build::{Check, Context, Fractal, Lower, Lowered, Pattern, ensure};
+use crate::build::{Assets, Check, Context, Fractal, Lower, Lowered, Pattern, Scale, ensure};
 use crate::erosion::island::Land;
 use crate::program::{Bounds, Id, NoiseSource};
 use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, LENGTH_OR_NONE, record};
@@ -49,6 +49,10 @@ impl Islands {
 }
 
 impl Lower for Islands {
+    fn scale(&self, _: &Assets) -> Option<Scale> {
+        Some(Scale::Islands(2.0 * self.radius[1]))
+    }
+
     fn pattern(&self) -> Pattern {
         Pattern { period: self.period, ..Pattern::pinned(self.seed) }
     }

@@ -1,7 +1,7 @@
 //! The steps that add octaves of noise.
 
 use super::fractal::fractal_step;
-use crate::build::{Check, Context, Fractal, Lower, Lowered, Pattern, ensure};
+use crate::build::{Assets, Check, Context, Fractal, Lower, Lowered, Pattern, Scale, ensure};
 use crate::program::Id;
 use crate::schema::{AMOUNT, Kind, Limits, choice};
 use landform_noise::{Basis as Kernel, Shape};
@@ -55,6 +55,10 @@ macro_rules! noise_step {
         }
 
         impl Lower for $name {
+            fn scale(&self, _: &Assets) -> Option<Scale> {
+                Some(Scale::Features(libm::fmax(self.size[0], self.size[1])))
+            }
+
             fn pattern(&self) -> Pattern {
                 self.moving(self.flow)
             }
@@ -130,6 +134,10 @@ fractal_step! {
 }
 
 impl Lower for Cells {
+    fn scale(&self, _: &Assets) -> Option<Scale> {
+        Some(Scale::Features(libm::fmax(self.size[0], self.size[1])))
+    }
+
     fn pattern(&self) -> Pattern {
         self.moving(0.0)
     }

@@ -10,6 +10,7 @@ mod jobs;
 mod plane;
 pub(crate) mod scalar;
 mod store;
+mod window;
 
 pub(crate) use id::Address;
 pub use id::TileId;
@@ -17,6 +18,7 @@ pub use jobs::{Job, Jobs};
 pub(crate) use plane::{DISTANCES, Plane};
 pub(crate) use store::Store;
 pub use store::TileUsage;
+pub(crate) use window::{Around, SIDES, Window, least, most, steepness, zip};
 
 use crate::base::{Corners, Progress, Result, Shareable, Threads};
 use crate::program::{Hold, Positions, Samples, Supply, Tiling};
@@ -112,6 +114,11 @@ impl Tiles {
     /// A tile, if it is there.
     pub fn find(&self, address: Address) -> Option<Arc<dyn Tile>> {
         self.store.find(self.id(address))
+    }
+
+    /// Whether it only ever has the tiles that it has now.
+    pub fn is_preview(&self) -> bool {
+        self.store.is_sealed()
     }
 
     /// Whether reading these tiles would wait for none.

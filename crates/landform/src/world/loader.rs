@@ -140,7 +140,13 @@ impl Loader {
         self.origins.retain(|name, _| wanted.contains(name));
         World::build(
             recipe,
-            Setting { source: Arc::new(source), loader: self, preview: None, isa: Isa::chosen() },
+            Setting {
+                source: Arc::new(source),
+                loader: self,
+                preview: None,
+                coarse: None,
+                isa: Isa::chosen(),
+            },
         )
     }
 

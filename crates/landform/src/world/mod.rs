@@ -39,6 +39,7 @@ struct Setting {
     loader: Loader,
     /// For a preview, the only tiles that it ever has.
     preview: Option<Arc<Store>>,
+    coarse: Option<f64>,
     isa: Isa,
 }
 
@@ -97,7 +98,7 @@ impl World {
             if recipe.bands.is_empty() { Band::defaults(&recipe) } else { recipe.bands.clone() };
         let mut assets = setting.loader.assets.clone();
         assets.store = setting.preview.clone().unwrap_or(assets.store);
-        let compiled = compile(&recipe, &bands, &assets)
+        let compiled = compile(&recipe, &bands, &assets, setting.coarse)
             .map_err(|mistakes| Error::Recipe(setting.source.problems(mistakes)))?;
         let heights = Plan::new(&compiled.program, &[compiled.height]);
         Ok(Self(Arc::new(Inner {
@@ -137,6 +138,33 @@ impl World {
     pub fn at_time(&self, time: f64) -> Result<Self> {
         require!(time.abs() <= 1e12, "the time must be from -1e12 to 1e12 s, not {time}");
         Ok(self.variant(|recipe, _| recipe.time = time))
+    }
+
+    /// The same land with its erosion stopped at cells of about `cell` metres, for far views and
+    /// maps of whole continents. It has the same large rivers, takes a quarter of the time for each
+    /// doubling of the cell, and is as deterministic as any world. The two share their tiles.
+    ///
+    /// This changes nothing at or below the finest of [`Self::erosion_cells`], or if there are none.
+    ///
+    /// # Errors
+    /// If `cell` is not a length.
+    pub fn coarse(&self, cell: f64) -> Result<Self> {
+        require!(
+            cell > 0.0 && cell <= Grid::REACH,
+            "a coarse cell must be above 0 and at most 1e10 m, not {cell}"
+        );
+        Ok(self.variant(|_, setting| setting.coarse = Some(cell)))
+    }
+
+    /// What it was given by [`Self::coarse`].
+    pub fn coarse_cell(&self) -> Option<f64> {
+        self.0.setting.coarse
+    }
+
+    /// The metres between the nodes of each level of its erosion, the finest first. There are none
+    /// without `Erode`, or with version 1.
+    pub fn erosion_cells(&self) -> Vec<f64> {
+        self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
     }
 
     /// This world on each instruction set of this CPU, with its name, for tests.

@@ -156,6 +156,16 @@ impl World {
 }
 
 impl ShaderData {
+    /// This and more of the same world's, such as the [coarse](World::coarse) tiles of a wider area.
+    /// Shaders and previews then show the finest that they have at each place.
+    #[must_use]
+    pub fn with(mut self, more: &Self) -> Self {
+        self.tiles.extend_from_slice(&more.tiles);
+        self.tiles.sort_by_key(|(id, _)| *id);
+        self.tiles.dedup_by_key(|(id, _)| *id);
+        self
+    }
+
     /// Its values, in runs that follow each other.
     pub fn parts(&self) -> impl Iterator<Item = &[f32]> {
         self.all().map(Samples::values)

@@ -53,7 +53,7 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If the area is not within the world, or holds more than 65,536 islands.
+    /// If the area is not within the world, or holds more than 65,536 islands or tiles.
     pub fn jobs(&self, from: [f64; 2], to: [f64; 2]) -> Result<Jobs> {
         Ok(Jobs::new(self.tiles_near(from, to)?))
     }

@@ -1,19 +1,21 @@
 //! Rivers and lakes.
 
 use super::World;
-use crate::base::{Result, locate_area};
-use crate::erosion::{Lake, River, Waters};
+use crate::base::{Grid, Problem, Progress, Result, locate_area};
+use crate::erosion::{Extent, Lake, River, Waters};
+use crate::recipe::Step;
 
 impl World {
-    /// The rivers that have a point in an area, each of them whole.
+    /// The rivers that have a point in an area, each of them whole. With version 2 that can erode
+    /// hundreds of kilometres beyond it, which [`Self::waters_within`] does not.
     ///
     /// # Errors
-    /// If the area is not within the world, or holds more than 65,536 islands.
+    /// If the area is not within the world, or holds more than 65,536 islands or tiles.
     pub fn rivers(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<River>> {
         Ok(self.waters(from, to, |_| true)?.rivers)
     }
 
-    /// The lakes whose rectangle reaches into an area.
+    /// The lakes that reach into an area. With version 1, their rectangle need only do so.
     ///
     /// # Errors
     /// As for [`Self::rivers`].
@@ -33,10 +35,62 @@ impl World {
         to: [f64; 2],
         progress: impl Fn(f32) -> bool + Sync,
     ) -> Result<Waters> {
+        self.find_waters([from, to], Extent::Whole, &progress)
+    }
+
+    /// As [`Self::waters`], with each river cut at the area's border, so that nothing far outside
+    /// is eroded. The pieces of one river have the same [id](River::id) in every area.
+    ///
+    /// # Errors
+    /// As for [`Self::waters`].
+    pub fn waters_within(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+        progress: impl Fn(f32) -> bool + Sync,
+    ) -> Result<Waters> {
         locate_area(from, to)?;
+        // A river can cross a corner with no point in the area.
+        let margin = self.0.compiled.erosion.as_ref().map_or(0.0, |erosion| 3.0 * erosion.cell());
+        let [west, east] = [(from, -margin), (to, margin)]
+            .map(|(corner, by)| corner.map(|at| (at + by).clamp(-Grid::REACH, Grid::REACH)));
+        let mut waters = self.find_waters([west, east], Extent::Clipped, &progress)?;
+        waters.rivers = waters.rivers.iter().flat_map(|river| river.clipped([from, to])).collect();
+        waters.lakes.retain(|lake| lake.touches([from, to]));
+        Ok(waters)
+    }
+
+    /// A warning for each place near an area where a river runs onto ground that `Erode` keeps, and
+    /// is dammed by it. This erodes the land around all kept ground there.
+    ///
+    /// # Errors
+    /// If the area is not within the world.
+    pub fn keep_warnings(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Problem>> {
+        let area = locate_area(from, to)?;
+        let dams =
+            self.0.compiled.erosion.iter().flat_map(|erosion| erosion.dams(area, self.threads()));
+        let is_erode = |step: &Step| !step.muted && step.behaviour().fills();
+        let path = format!(
+            "/height/{}/keep",
+            self.recipe().height.iter().position(is_erode).unwrap_or_default()
+        );
+        let warning = |[x, z]: [f64; 2]| {
+            let cure = "leave a gap in `keep` there, or move what it protects";
+            (path.clone(), format!("kept ground blocks a river at {x:.0},{z:.0}; {cure}"))
+        };
+        Ok(self.0.setting.source.problems(dams.map(warning).collect()))
+    }
+
+    fn find_waters(
+        &self,
+        area: [[f64; 2]; 2],
+        extent: Extent,
+        progress: Progress<'_>,
+    ) -> Result<Waters> {
+        locate_area(area[0], area[1])?;
         let erosion = self.0.compiled.erosion.as_ref();
         erosion.map_or(Ok(Waters::default()), |erosion| {
-            erosion.waters([from, to], self.threads(), &progress)
+            erosion.waters(area, extent, self.threads(), progress)
         })
     }
 }

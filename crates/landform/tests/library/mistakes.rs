@@ -33,7 +33,7 @@ fn each_mistake_is_named_with_its_place_and_its_cure() {
         ),
         ("height: [], fields: {\"a\": [], \"a\": []}", 31, "\"a\" is defined twice"),
         ("height: [], bands: [(name: \"a\", color: \"#12345\")]", 40, "#rrggbb"),
-        ("height: [Novel()], version: 2", 29, "needs a newer landform"),
+        ("height: [Novel()], version: 3", 29, "needs a newer landform"),
         ("height: [], exports: [(file: \"../a.png\")]", 30, "inside the output folder"),
         ("height: [], exports: [(file: \"C:\\\\a.png\")]", 30, "inside the output folder"),
         ("height: [], exports: [(file: \"a.png\"), (file: \"./A.PNG\")]", 47, "twice"),

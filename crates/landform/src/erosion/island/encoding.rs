@@ -33,10 +33,17 @@ pub(super) fn decode(blank: Bake, bytes: &[u8]) -> Option<Bake> {
         postcard::from_bytes(bytes).ok()?;
     let river = |(mouth, points): PlainRiver| {
         let point = |(position, width, discharge)| RiverPoint { position, width, discharge };
-        Some(River { points: points.into_iter().map(point).collect(), mouth: *MOUTHS.get(mouth)? })
+        Some(River::named_by_source(points.into_iter().map(point).collect(), *MOUTHS.get(mouth)?))
     };
-    let lake =
-        |(level, area, deepest, outlet, corners)| Lake { level, area, deepest, outlet, corners };
+    let lake = |(level, area, deepest, outlet, corners)| Lake {
+        level,
+        area,
+        deepest,
+        outlet,
+        corners,
+        is_terminal: false,
+        outline: vec![],
+    };
     let rivers = rivers.into_iter().map(river).collect::<Option<_>>()?;
     let bake = Bake { data, rivers, lakes: lakes.into_iter().map(lake).collect(), ..blank };
     (bake.data.is_empty() || is_sound(&bake)).then_some(bake)
@@ -46,12 +53,5 @@ pub(super) fn decode(blank: Bake, bytes: &[u8]) -> Option<Bake> {
 fn is_sound(Bake { lattice, data, .. }: &Bake) -> bool {
     let count = lattice.size[0] * lattice.size[1];
     let starts = data.get(HEADER + Layer::Starts as usize * count..);
-    let Some((starts, lists)) = starts.and_then(|rest| rest.split_at_checked(count)) else {
-        return false;
-    };
-    let index = |value: &f32| *value as u32 as usize;
-    let is_segment =
-        |name: &f32| lists.len().checked_sub(SEGMENT).is_some_and(|last| index(name) <= last);
-    starts.is_sorted_by_key(index)
-        && lists.get(..index(&starts[count - 1])).is_some_and(|names| names.iter().all(is_segment))
+    starts.is_some_and(|data| crate::erosion::lists_are_sound(data, count, SEGMENT))
 }

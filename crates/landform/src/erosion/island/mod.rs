@@ -30,7 +30,7 @@ pub(crate) use plots::{Land, Plots};
 
 use super::surface::CHANNELS;
 use super::water::RUNOFF;
-use super::{Erosion, Surface, Waters};
+use super::{Erosion, Extent, Surface, Waters};
 use crate::base::{Corners, Error, Progress, Result, Threads, locate_area};
 use crate::program::{Bounds, Listed, Positions, Reader, Sampler, Spots, Supply};
 use crate::tiles::{Address, Density, Needs, Simulation, Store, Tile, Tiles};
@@ -189,6 +189,7 @@ impl Erosion for Islands {
             discharge: Bounds::around([0.0, self.bakes.plots.area() * RUNOFF]),
             wetness: Bounds::UNIT,
             sediment: Bounds::UNIT,
+            lake: Bounds::around([0.0, land.most]),
         }
     }
 
@@ -202,6 +203,7 @@ impl Erosion for Islands {
     fn waters(
         &self,
         area: [[f64; 2]; 2],
+        _: Extent,
         threads: &Threads,
         progress: Progress<'_>,
     ) -> Result<Waters> {

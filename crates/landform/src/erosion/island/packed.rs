@@ -217,7 +217,7 @@ impl Packer<'_> {
                     discharge: scale.discharge(size.area),
                 }
             };
-            River { points: nodes.iter().zip(sizes).map(point).collect(), mouth }
+            River::named_by_source(nodes.iter().zip(sizes).map(point).collect(), mouth)
         };
         streams.into_iter().map(river).collect()
     }
@@ -247,6 +247,8 @@ impl Packer<'_> {
         let [deepest, outlet] = [deepest, self.drainage.receiver(last).unwrap_or(last)]
             .map(|cell| self.position(ground.place(cell)));
         Lake {
+            is_terminal: false,
+            outline: vec![],
             level: scale.height(*level),
             area: cells.len() as f64 * spacing * spacing,
             deepest,

@@ -5,7 +5,10 @@ use super::packed::{Bake, HEADER, Layer, SEGMENT};
 use super::{Islands, Plot};
 use crate::erosion::Surface;
 use crate::erosion::surface::SHAPE_CHANNELS;
-use crate::program::{CellWork, Spots, Walk, blend_in, broadcast, cubic, cubic_weights, splat};
+use crate::program::{
+    CellWork, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic, cubic_weights,
+    slope_weights, splat,
+};
 use crate::tiles::Tiles;
 use landform_noise::engine::{Isa, Lanes, Wide};
 use std::cell::OnceCell;
@@ -63,20 +66,6 @@ pub(super) fn add_segment<L: Lanes>(
     ]
 }
 
-#[inline(always)]
-fn bilinear<L: Lanes>([x, z]: [L::F; 2], [nw, ne, sw, se]: [L::F; 4]) -> L::F {
-    let north = nw + (ne - nw) * x;
-    let south = sw + (se - sw) * x;
-    north + (south - north) * z
-}
-
-/// The derivatives of the B-spline's weights, which give a slope with no creases.
-#[inline(always)]
-fn slope_weights<L: Lanes>(l: L, t: L::F) -> [L::F; 4] {
-    let u = l.float(1.0) - t;
-    [u * u * -0.5, t * (t * 1.5 - 2.0), u * (l.float(2.0) - u * 1.5), t * t * 0.5]
-}
-
 /// What is stored around one cell.
 pub(super) struct Stored<L: Lanes> {
     pub header: [L::F; HEADER],
@@ -124,6 +113,7 @@ pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], stored: &Stored<L>) -> 
         discharge: bilinear::<L>(within, discharge),
         wetness: bilinear::<L>(within, wetness),
         sediment: bilinear::<L>(within, sediment),
+        lake: stored.lake[0],
     }
 }
 
@@ -231,12 +221,6 @@ impl CellWork for Reading<'_> {
             );
         }
     }
-}
-
-#[inline(always)]
-fn corners(data: &[f32], at: usize, width: usize) -> [f32; 4] {
-    let rows = &data[at..][..width + 2];
-    [rows[0], rows[1], rows[width], rows[width + 1]]
 }
 
 pub(super) fn fill(islands: &Islands, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {

@@ -1,0 +1,51 @@
+//! How large the land is that some steps make, which erosion takes its lengths from.
+
+use super::{Context, Meaning, Scale};
+
+impl Context<'_> {
+    /// The metres across the largest features of the steps above, if any of them says.
+    pub fn size_above(&self) -> Option<f64> {
+        self.size_of(self.here.stack, self.here.end, &mut vec![None; self.stacks.list.len()])
+    }
+
+    /// The corners of the map that the steps above start from, if they do.
+    pub fn map_above(&self) -> Option<[[f64; 2]; 2]> {
+        let mut lines = self.stacks.list[self.here.stack]
+            .active()
+            .take_while(|&(index, _)| index < self.here.end);
+        let (line, scale) =
+            lines.find_map(|(_, line)| Some((line, line.step.scale(self.assets)?)))?;
+        match (scale, line.mask) {
+            (Scale::Map(corners), None) => Some(corners),
+            _ => None,
+        }
+    }
+
+    /// Those steps have been lowered, so their fields form no cycle and do not nest deeply.
+    fn size_of(&self, stack: usize, end: usize, known: &mut [Option<Option<f64>>]) -> Option<f64> {
+        let mut size = None;
+        for (_, line) in self.stacks.list[stack].active().take_while(|&(index, _)| index < end) {
+            let own = match line.step.scale(self.assets) {
+                Some(Scale::Islands(size)) if line.mask.is_some() => Some(size),
+                Some(Scale::Islands(across)) => Some(*size.insert(across)),
+                Some(Scale::Features(size)) => Some(size),
+                Some(Scale::Map([from, to])) => Some(libm::fmax(to[0] - from[0], to[1] - from[1])),
+                None => {
+                    let fields =
+                        line.reads.iter().filter_map(|(_, name)| match self.stacks.find(name)? {
+                            Meaning::Stack(field) => Some(field),
+                            Meaning::BuiltIn(_) => None,
+                        });
+                    let mut size_of = |field: usize| {
+                        let size =
+                            known[field].unwrap_or_else(|| self.size_of(field, usize::MAX, known));
+                        *known[field].insert(size)
+                    };
+                    fields.filter_map(&mut size_of).reduce(libm::fmax)
+                }
+            };
+            size = size.into_iter().chain(own).reduce(libm::fmax);
+        }
+        size
+    }
+}

@@ -1,0 +1,203 @@
+//! From stitched slopes to heights and rivers. Every step has a fixed reach, and the halo is their
+//! sum, so any window gives the same bits.
+
+use super::frame::{self, FAR, Frame, UNREACHED};
+use super::layout::Layer;
+use super::network::{NOWHERE, Network, Reach};
+use super::stored::{Field, Stored};
+use super::{Dice, Pyramid, lakes};
+use crate::tiles::scalar::{max, min};
+use crate::tiles::{Needs, Window, zip};
+
+/// A node that drains this many cells is a river, which all finer levels keep.
+pub(super) const RIVER_CELLS: f32 = 6.0;
+/// For how many steps a river's flow is made to agree with what feeds it on this level.
+const RECOUNT: usize = 6;
+/// From one step to the next, it can grow by this much more than that.
+const GROWTH: f32 = 1.3;
+
+struct Effort {
+    /// No node is further than this from a river, a sink or the sea.
+    sweeps: usize,
+    /// For how many steps a node's rain is counted, and a new stream followed.
+    hops: usize,
+}
+
+fn effort(level: u8) -> Effort {
+    match level {
+        0 => Effort { sweeps: 34, hops: 36 },
+        _ => Effort { sweeps: 15, hops: 11 },
+    }
+}
+
+pub(super) fn halo(pyramid: &Pyramid, level: u8) -> usize {
+    let Effort { sweeps, hops } = effort(level);
+    // The shore, the routes and their untangling look one node further each.
+    frame::RIM + sweeps + 3 + hops + (hops + 1).max(RECOUNT) + lakes::reach(pyramid, level)
+}
+
+pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> Stored {
+    let Effort { sweeps, hops } = effort(level);
+    let halo = halo(pyramid, level);
+    let window = tile.grown(halo);
+    let Some(mut frame) = Frame::new(pyramid, needs, level, window) else {
+        return Stored::default();
+    };
+    let slopes =
+        pyramid.view(needs, Layer::Slopes, level, window).plane(Field::Slope, pyramid.model.talus);
+    let heights = frame.march(&slopes, sweeps, Some(frame::RIM));
+    let routed = frame::RIM + sweeps + 1;
+    let links = frame.untangle(&frame.route::<true>(&frame.router(), &heights, routed), &heights);
+    let counts = frame.gather(&links, &window.filled(1.0), hops, Some(routed + 2));
+    let mut flow = match pyramid.rain(needs, level, window) {
+        Some(rain) => frame.gather(&links, &rain, hops, Some(routed + 2)),
+        None => zip([&counts], |[count]| count * (frame.cell * frame.cell)),
+    };
+
+    let mut rivers = network(&frame, &heights, &links, &counts, &flow, routed + 2 + hops);
+    join(&frame, &mut rivers, hops);
+    recount(&mut rivers, &flow);
+    rivers.reaches.iter().for_each(|reach| flow[reach.node as usize] = reach.flow);
+    // Only land that kept ground shuts in is out of reach.
+    let mut heights =
+        zip(
+            [&heights, &frame.input],
+            |[height, input]| if height < UNREACHED { height } else { input },
+        );
+    lakes::found(&mut frame, &mut rivers, &links, &mut heights);
+
+    let clearance = frame.clearance(needs);
+    let Frame { base, floors, lakes, .. } = frame;
+    let crop = |(field, plane): (Field, Vec<f32>)| (field, window.cropped(&plane, tile));
+    let mut planes = [
+        (Field::Height, heights),
+        (Field::Flow, flow),
+        (Field::Base, base),
+        (Field::Floor, floors.inside),
+        (Field::FloorLevel, floors.level),
+    ]
+    .map(crop)
+    .to_vec();
+    let lakes =
+        lakes.map(|lakes| [(Field::Lake, lakes.level), (Field::Basin, lakes.basin)].map(crop));
+    planes.extend(
+        lakes
+            .into_iter()
+            .filter(|[(_, level), _]| level.iter().any(|&level| level > 0.0))
+            .flatten(),
+    );
+    planes.extend(
+        clearance
+            .map(|plane| crop((Field::Clearance, plane)))
+            .filter(|(_, plane)| plane.iter().any(|&metres| metres < FAR)),
+    );
+    Stored { planes, reaches: rivers.cropped(halo) }
+}
+
+/// The inherited rivers, and the streams that are large enough to join them.
+fn network(
+    frame: &Frame<'_>,
+    heights: &[f32],
+    links: &[f32],
+    counts: &[f32],
+    flow: &[f32],
+    rim: usize,
+) -> Network {
+    let window = frame.window;
+    let mut inherited = frame.rivers.reaches.iter().peekable();
+    let mut wanted = zip(
+        [counts, &frame.outlets, heights, &frame.sources],
+        |[count, outlet, height, source]| {
+            f32::from(
+                (outlet == 0.0)
+                    & (height < UNREACHED)
+                    & ((count >= RIVER_CELLS) | (height == source)),
+            )
+        },
+    );
+    frame.rivers.reaches.iter().for_each(|reach| wanted[reach.node as usize] = 1.0);
+    let mut nodes = vec![0; window.count()];
+    let mut count = 0;
+    window.nodes(rim).for_each(|node| {
+        nodes[count] = node;
+        count += usize::from(wanted[node] > 0.0);
+    });
+    let reach = |&node: &usize| {
+        while inherited.next_if(|reach| (reach.node as usize) < node).is_some() {}
+        inherited.next_if(|reach| reach.node as usize == node).copied().unwrap_or_else(|| Reach {
+            node: node as u32,
+            link: links[node] as u8,
+            is_inherited: false,
+            offset: [0.0; 2],
+            water: frame
+                .lakes
+                .as_ref()
+                .map_or(heights[node], |lakes| lakes.surface(node, heights[node])),
+            flow: flow[node],
+            along: 0.0,
+            name: 0,
+        })
+    };
+    Network::new(window, nodes[..count].iter().map(reach).collect())
+}
+
+/// Follows each new stream to its end, which gives it its name and its distance from the sea.
+fn join(frame: &Frame<'_>, rivers: &mut Network, hops: usize) {
+    let Frame { pyramid, level, window, cell, .. } = *frame;
+    let main = rivers.main_donors();
+    let joined = |start: usize| {
+        let mut reach = rivers.reaches[start];
+        // The last reach of its own, as opposed to those of a larger stream.
+        let mut last = start;
+        let mut at = start;
+        for _ in 0..hops {
+            let step = rivers.reaches[at].step();
+            reach.along += cell * (step[0] * step[0] + step[1] * step[1]).sqrt();
+            let Some(next) = rivers.next(at) else { break };
+            last = if last == at && main[next] == at { next } else { last };
+            at = next;
+            if rivers.reaches[at].is_inherited {
+                break;
+            }
+        }
+        let end = &rivers.reaches[at];
+        if end.is_inherited {
+            reach.along += end.along;
+            reach.flow = min(reach.flow, end.flow);
+        }
+        let last = &rivers.reaches[last];
+        let own_name = || {
+            pyramid.layout.name(level, window.index(last.node as usize), pyramid.seed(Dice::Names))
+        };
+        Reach { name: if last.is_inherited { last.name } else { own_name() }, ..reach }
+    };
+    let all = rivers.reaches.iter().enumerate();
+    rivers.reaches =
+        all.map(|(index, reach)| if reach.is_inherited { *reach } else { joined(index) }).collect();
+}
+
+/// Divides move from level to level. So a river has no more flow than what feeds it here allows,
+/// and no less than any river that it takes in.
+fn recount(rivers: &mut Network, local: &[f32]) {
+    let links: Vec<_> =
+        rivers.links().filter(|&(index, _)| rivers.reaches[index].is_inherited).collect();
+    let mut flows: Vec<_> = rivers.reaches.iter().map(|reach| reach.flow).collect();
+    let mut fed = vec![[0.0; 2]; flows.len()];
+    for _ in 0..RECOUNT {
+        for &(index, next) in &links {
+            let [sum, most] = fed[next];
+            fed[next] = [sum + flows[index], max(most, flows[index])];
+        }
+        for ((flow, fed), reach) in flows.iter_mut().zip(&mut fed).zip(&rivers.reaches) {
+            let [sum, most] = std::mem::take(fed);
+            *flow = max(min(reach.flow, GROWTH * sum + local[reach.node as usize]), most);
+        }
+    }
+    let is_free = |reach: &Reach| reach.is_inherited || reach.link == NOWHERE;
+    rivers
+        .reaches
+        .iter_mut()
+        .zip(flows)
+        .filter(|(reach, _)| is_free(reach))
+        .for_each(|(reach, flow)| reach.flow = flow);
+}

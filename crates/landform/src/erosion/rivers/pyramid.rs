@@ -1,0 +1,305 @@
+//! The pyramid as a simulation: which tiles there are, what each needs, and the input.
+
+use super::layout::{Layer, Layout, TILE};
+use super::model::{Model, Settings};
+use super::packed::Packed;
+use super::stored::{Field, Stored, View};
+use super::{finish, frame, land, slopes};
+use crate::base::{Corners, Error, Grid, Progress, Result, metres, ticks};
+use crate::program::{Positions, Sampler};
+use crate::tiles::scalar::{max, min};
+use crate::tiles::{Address, Density, Needs, Simulation, Tile, Window, zip};
+use landform_noise::engine::derive_seed;
+use std::sync::Arc;
+
+const MOST_TILES: i64 = 1 << 16;
+/// A surface, and its share of every stage of every level above it.
+const BYTES_PER_NODE: f64 = 100.0;
+/// A coarse cell is searched for kept ground at up to this many points a side.
+const KEEP_SAMPLES: u8 = 2;
+/// Kept ground sheds this share of its rain, so that it starts no river.
+const KEPT_RAIN: f32 = 0.02;
+/// The most that the field for rain counts for.
+pub(crate) const MOST_RAIN: f64 = 10.0;
+
+/// What the pyramid reads of the recipe.
+#[derive(Debug)]
+pub(crate) struct Inputs {
+    pub height: Sampler,
+    pub hardness: Option<Sampler>,
+    pub rain: Option<Sampler>,
+    pub keep: Option<Sampler>,
+}
+
+#[derive(Debug)]
+pub(super) struct Pyramid {
+    pub identity: u64,
+    pub settings: Settings,
+    pub model: Model,
+    pub layout: Layout,
+    pub inputs: Inputs,
+    /// The level that is read. No tile depends on it.
+    pub level: u8,
+}
+
+/// Each use of chance has a seed of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Dice {
+    Sinks,
+    Routes,
+    BendEast,
+    BendSouth,
+    Floors,
+    Strength,
+    Soil,
+    Lakes,
+    Shores,
+    Names,
+}
+
+impl Pyramid {
+    pub fn seed(&self, dice: Dice) -> u64 {
+        derive_seed(self.settings.seed, dice as u64)
+    }
+
+    pub fn view<'a>(&self, needs: Needs<'a>, layer: Layer, level: u8, window: Window) -> View<'a> {
+        View::new(&self.layout, needs, layer, level, window)
+    }
+
+    /// Blurred white noise. After two passes it mostly lies within ±0.3.
+    pub fn noise(&self, level: u8, window: Window, dice: Dice, passes: usize) -> Vec<f32> {
+        let wide = window.grown(passes);
+        wide.cropped(
+            &wide.blurred(self.layout.white_noise(level, wide, self.seed(dice)), passes),
+            window,
+        )
+    }
+
+    /// The noise of a coarser level, on a window of this one.
+    pub fn enlarged_noise(&self, coarse: u8, level: u8, window: Window, dice: Dice) -> Vec<f32> {
+        if coarse == level {
+            return self.noise(level, window, dice, 2);
+        }
+        window.doubled(
+            window.halved(),
+            &self.enlarged_noise(coarse, level - 1, window.halved(), dice),
+        )
+    }
+
+    /// The ticks of each column of a window, and of each row.
+    fn positions(&self, level: u8, window: Window) -> [Vec<i64>; 2] {
+        [0, 1].map(|axis| {
+            let position = |index| self.layout.axes[axis].position(level, index);
+            (window.first[axis]..).take(window.side).map(position).collect()
+        })
+    }
+
+    /// The metres by which each node lies inside the area, if there is one.
+    pub fn inside(&self, level: u8, window: Window) -> Option<Vec<f32>> {
+        let [from, to] = self.settings.area?;
+        let positions = self.positions(level, window);
+        let [columns, rows] = [0, 1].map(|axis| -> Vec<_> {
+            let inside =
+                |&at: &i64| libm::fmin(metres(at) - from[axis], to[axis] - metres(at)) as f32;
+            positions[axis].iter().map(inside).collect()
+        });
+        let mut plane = Vec::with_capacity(window.count());
+        rows.iter().for_each(|&row| plane.extend(columns.iter().map(|&column| min(column, row))));
+        Some(plane)
+    }
+
+    /// 1 where water leaves the land, and elsewhere 0.
+    pub fn outlets(&self, level: u8, window: Window, input: &[f32]) -> Vec<f32> {
+        match self.inside(level, window) {
+            Some(inside) => {
+                zip([input, &inside], |[input, inside]| f32::from(min(input, inside) <= 0.0))
+            }
+            None => zip([input], |[input]| f32::from(input <= 0.0)),
+        }
+    }
+
+    /// What each node adds to the flow. `None` if that is everywhere its area.
+    pub fn rain(&self, needs: Needs<'_>, level: u8, window: Window) -> Option<Vec<f32>> {
+        (self.inputs.rain.is_some() || self.inputs.keep.is_some()).then(|| {
+            let input = self.view(needs, Layer::Input, level, window);
+            let cell = self.layout.cell(level) as f32;
+            zip([&input.plane(Field::Rain, 1.0), &input.plane(Field::Keep, 0.0)], |[rain, keep]| {
+                rain * cell * cell * if keep > 0.5 { KEPT_RAIN } else { 1.0 }
+            })
+        })
+    }
+
+    fn sample(&self, level: u8, tile: Window) -> Stored {
+        let [xs, zs] = self.positions(level, tile);
+        let Inputs { height, hardness, rain, keep } = &self.inputs;
+        let fields = [
+            (Field::Input, Some(height)),
+            (Field::Hardness, hardness.as_ref()),
+            (Field::Rain, rain.as_ref()),
+        ];
+        let sample = |(field, sampler): (Field, Option<&Sampler>)| {
+            Some((field, sampler?.at_ticks(&xs, &zs)))
+        };
+        let mut planes: Vec<_> = fields.into_iter().filter_map(sample).collect();
+        let keep = keep.as_ref().map(|keep| self.most_kept(keep, level, tile));
+        planes.extend(
+            keep.filter(|keep| keep.iter().any(|&keep| keep > 0.0)).map(|keep| (Field::Keep, keep)),
+        );
+        Stored { planes, reaches: vec![] }
+    }
+
+    /// A village is smaller than the cells on which large rivers are laid, and must still turn them.
+    fn most_kept(&self, keep: &Sampler, level: u8, tile: Window) -> Vec<f32> {
+        let finer = (self.layout.finest - level).min(KEEP_SAMPLES);
+        let count = 1 << finer;
+        let window = Window {
+            first: tile.first.map(|at| (at << finer) - count as i64 / 2),
+            side: TILE * count,
+        };
+        let [xs, zs] = self.positions(level + finer, window);
+        let mut most = tile.filled(0.0);
+        for (row, values) in keep.at_ticks(&xs, &zs).chunks(window.side).enumerate() {
+            for (most, values) in most[row / count * TILE..].iter_mut().zip(values.chunks(count)) {
+                *most = values.iter().copied().fold(*most, max);
+            }
+        }
+        most
+    }
+
+    /// The surface tiles of one level along an axis, for the nodes from `first` to `last`.
+    fn span(&self, axis: usize, level: u8, first: i64, last: i64) -> Vec<i64> {
+        let axis = &self.layout.axes[axis];
+        let count =
+            axis.period(level).map_or(last - first + 1, |period| period.min(last - first + 1));
+        let mut tiles: Vec<_> = axis
+            .runs(Layer::Surface, level, first, count as usize)
+            .iter()
+            .map(|run| run.tile)
+            .collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
+    }
+
+    /// The surface tiles of a level that are read within an area, unless it spans more than `most`.
+    pub fn surfaces(&self, level: u8, area: Corners, most: i64) -> Option<Vec<Address>> {
+        // The jitter moves a position by less than a cell.
+        let [first, last] = self.layout.nodes(level, area);
+        let [across, down] = [0, 1].map(|axis| {
+            let nodes = last[axis] - first[axis];
+            self.layout.axes[axis].period(level).map_or(nodes, |period| period.min(nodes))
+                / TILE as i64
+                + 1
+        });
+        (across.saturating_mul(down) <= most).then(|| {
+            let [columns, rows] =
+                [0, 1].map(|axis| self.span(axis, level, first[axis] - 1, last[axis] + 1));
+            rows.iter()
+                .flat_map(|&row| {
+                    columns.iter().map(move |&column| Layer::Surface.address(level, [column, row]))
+                })
+                .collect()
+        })
+    }
+}
+
+impl Simulation for Pyramid {
+    fn identity(&self) -> u64 {
+        self.identity
+    }
+
+    fn density(&self) -> Option<Density> {
+        let cell = self.layout.cell(self.level);
+        // A surface shares the land under it with its neighbours, and that with theirs.
+        Some(Density {
+            width: 4.0 * TILE as f64 * cell,
+            bytes_per_square_metre: BYTES_PER_NODE / (cell * cell),
+        })
+    }
+
+    fn has(&self, address: Address) -> bool {
+        let is_in_reach = |axis: usize| {
+            let furthest = self.layout.axes[axis].locate(address.level, ticks(2.0 * Grid::REACH)).0
+                / TILE as i64
+                + 16;
+            (-furthest..=furthest).contains(&address.index()[axis])
+        };
+        usize::from(address.layer) < Layer::ALL.len()
+            && address.level <= self.layout.finest
+            && (0..2).all(is_in_reach)
+    }
+
+    fn within(&self, area: Corners) -> Result<Vec<Address>> {
+        self.surfaces(self.level, area, MOST_TILES).ok_or_else(too_many_tiles)
+    }
+
+    fn under(&self, positions: Positions<'_>, found: &mut Vec<Address>) {
+        let near = |axis: usize, at: i64| {
+            let axis = &self.layout.axes[axis];
+            let node = axis.locate(self.level, at).0;
+            [node - 1, node + 1].map(|node| axis.tile(Layer::Surface, self.level, node).0)
+        };
+        let mut add = |columns: &[i64], rows: &[i64]| {
+            found.extend(rows.iter().flat_map(|&row| {
+                columns.iter().map(move |&column| Layer::Surface.address(self.level, [column, row]))
+            }));
+        };
+        let Positions::Grid { xs, zs } = positions else {
+            return positions.each(|[x, z]| add(&near(0, x), &near(1, z)));
+        };
+        let [columns, rows] = [(0, xs), (1, zs)].map(|(axis, all)| {
+            let mut tiles: Vec<_> = all.iter().flat_map(|&at| near(axis, at)).collect();
+            tiles.sort_unstable();
+            tiles.dedup();
+            tiles
+        });
+        add(&columns, &rows);
+    }
+
+    fn needs(&self, address: Address) -> Vec<Address> {
+        let level = address.level;
+        let layer = Layer::ALL[usize::from(address.layer)];
+        let tile = layer.window(address);
+        let tiles = |layer, window| self.layout.tiles(layer, level, window);
+        let framed = |window: Window| {
+            let (input, parent) = frame::reads(level, window);
+            let above = parent.map(|parent| self.layout.tiles(Layer::Land, level - 1, parent));
+            [above.unwrap_or_default(), tiles(Layer::Input, input)].concat()
+        };
+        match layer {
+            Layer::Input => vec![],
+            Layer::Slopes => framed(tile.grown(slopes::effort(level).halo)),
+            Layer::Land => {
+                let window = tile.grown(land::halo(self, level));
+                [framed(window), tiles(Layer::Slopes, window)].concat()
+            }
+            Layer::Surface => [Layer::Land, Layer::Input]
+                .map(|layer| tiles(layer, tile.grown(finish::HALO)))
+                .concat(),
+        }
+    }
+
+    fn make(&self, address: Address, needs: Needs<'_>, _: Progress<'_>) -> Option<Arc<dyn Tile>> {
+        let layer = Layer::ALL[usize::from(address.layer)];
+        let tile = layer.window(address);
+        Some(match layer {
+            Layer::Input => Arc::new(self.sample(address.level, tile)),
+            Layer::Slopes => Arc::new(slopes::make(self, needs, address.level, tile)),
+            Layer::Land => Arc::new(land::make(self, needs, address.level, tile)),
+            Layer::Surface => Arc::new(finish::make(self, needs, address)),
+        })
+    }
+
+    fn decode(&self, address: Address, bytes: &[u8]) -> Option<Arc<dyn Tile>> {
+        Some(match Layer::ALL[usize::from(address.layer)] {
+            Layer::Surface => {
+                Arc::new(Packed::decode(&Packed::empty(self.identity, address), bytes)?)
+            }
+            Layer::Input | Layer::Slopes | Layer::Land => Arc::new(Stored::decode(bytes)?),
+        })
+    }
+}
+
+pub(super) fn too_many_tiles() -> Error {
+    Error::Argument("this area holds more than 65,536 tiles to erode; ask for it in parts, or for a coarse world".into())
+}

@@ -1,0 +1,208 @@
+mod islands;
+mod rivers;
+
+use super::gullies::Gullies;
+use crate::build::{Context, ErosionMethod, Filled, Fractal, Lower, Lowered, Pattern};
+use crate::erosion::Surface;
+use crate::program::{Bounds, Id, Math};
+use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
+use landform_noise::Settings;
+
+// Lengths are in cells of the erosion, and were tuned by eye.
+/// The distance between rills, their depth, and how much of that each finer octave keeps.
+const RILL_SIZE: f64 = 4.2;
+const RILL_DEPTH: f64 = 0.8;
+const RILL_PERSISTENCE: f64 = 0.42;
+/// The size of crags, and how far they stand out.
+const CRAG_SIZE: f64 = 2.4;
+const CRAG_HEIGHT: f64 = 0.17;
+/// Version 2 has this share of both, since its own slopes are finer.
+const FINE_DETAIL: f64 = 0.6;
+/// The size of the jitter's waves, how far they move a position, and their finer octaves.
+const JITTER_SIZE: f64 = 18.0;
+const JITTER_REACH: f64 = 0.8;
+const JITTER_LACUNARITY: f64 = 3.0;
+const JITTER_PERSISTENCE: f64 = 0.36;
+
+record! {
+    /// A rectangle.
+    pub struct Area {
+        /// Its width, or (width, depth).
+        extent: [f64; 2] [Kind::PerAxis(LENGTH)],
+    }
+    optional {
+        /// Its middle, as (x, z).
+        center: [f64; 2] [Kind::Pair(POSITION)] = [0.0, 0.0],
+    }
+}
+
+record! {
+    /// Carves valleys, rivers and lakes into the land above it. It reads metres, with the sea at 0,
+    /// and stands once, in `height`. It fills the fields `water`, `discharge`, `wetness` and
+    /// `sediment`, which steps below it can read. With version 2 it works on any land, endless too.
+    /// With version 1 it needs an `Island`, `Islands`, a `Heightmap` or an `area`.
+    pub struct Erode {}
+    optional {
+        /// 0 leaves the land as it was; at 1, water has shaped all of it.
+        amount: f64 [Kind::Number(FRACTION)] = 1.0,
+        /// Version 1 only: the cells across the largest island. Twice as many give finer valleys, in other
+        /// places, and take four times as long.
+        resolution: u32 [Kind::Whole(Limits::new(32.0, 2048.0, ""))] = 512,
+        /// The slope at which hillsides settle. They get steeper only to keep the peaks' height.
+        steepest: f64 [Kind::Number(Limits::new(5.0, 85.0, "°"))] = 50.0,
+        /// The width of flat valley floors. 0 makes every valley a V.
+        valleys: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
+        /// How far up the valleys water flows. 0 leaves all beds dry.
+        rivers: f64 [Kind::Number(FRACTION)] = 0.5,
+        /// How many lakes the valleys hold. With 0, there are only those that rivers end in.
+        lakes: f64 [Kind::Number(FRACTION)] = 0.0,
+        /// The depth of the rills and crags that are added between its cells.
+        detail: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
+        /// A field from 0, for soft rock that wears down, to 1, for hard rock that stands steep.
+        hardness: Option<String> [Kind::Optional(&Kind::Field)] = None,
+        /// Works on this rectangle instead, and fades to nothing at its border.
+        area: Option<Area> [Kind::Optional(&Kind::Record(&Area::DESCRIPTION))] = None,
+        /// Pins where the valleys run.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+        /// Version 2: the distance between its finest nodes. With none, it follows the size of the
+        /// land's features. Half as much takes four times as long.
+        cell: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.01, 1e6, "m")))] = None,
+        /// Version 2: a field that is 1 where the land must stay exactly as it is. Rivers go around.
+        keep: Option<String> [Kind::Optional(&Kind::Field)] = None,
+        /// Version 2: a field for the metres of rain in a year, from 0 to 10. With none, it is 1.
+        rain: Option<String> [Kind::Optional(&Kind::Field)] = None,
+    }
+    example "World(version: 2, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
+}
+
+impl Lower for Erode {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let Some(Read { surface, cell, bounds }) = self.read(cx, input)? else { return Ok(input) };
+        let method = cx.globals.version.erosion();
+        let detail = detail(cx, &surface, cell)?;
+        let depth = match method {
+            ErosionMethod::Islands => self.detail * self.amount,
+            ErosionMethod::Rivers => self.detail * FINE_DETAIL,
+        };
+        let land = cx.math(Math::AddScaled, &[surface.ground, detail], &[depth]);
+        let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
+        let carved = match method {
+            // A bed is only ever cut, so that it cannot build a dam.
+            ErosionMethod::Islands => cx.math(Math::Min, &[banked, land], &[]),
+            ErosionMethod::Rivers => banked,
+        };
+        let height = cx.math(Math::Mix, &[input, carved, surface.weight], &[]);
+        Ok(cx.clamp(height, bounds))
+    }
+
+    fn fills(&self) -> bool {
+        true
+    }
+
+    fn filled(&self, cx: &mut Context<'_>, input: Id, field: Filled) -> Lowered<Option<Id>> {
+        let Some(Read { surface, .. }) = self.read(cx, input)? else { return Ok(None) };
+        let mut faded = |level: Id| match cx.globals.version.erosion() {
+            ErosionMethod::Islands => level,
+            // Where erosion fades, its water sinks into the input, and so ends in no wall.
+            ErosionMethod::Rivers => {
+                let faded = cx.math(Math::Mix, &[input, level, surface.weight], &[]);
+                let edge = [f32::MIN_POSITIVE.into(), 0.0];
+                let present = cx.math(Math::Min, &[level, surface.weight], &[]);
+                cx.math(Math::Above, &[faded, present], &edge)
+            }
+        };
+        Ok(Some(match field {
+            Filled::Inland => faded(surface.water),
+            Filled::Lake => faded(surface.lake),
+            Filled::Discharge => surface.discharge,
+            Filled::Wetness => surface.wetness,
+            Filled::Sediment => surface.sediment,
+        }))
+    }
+}
+
+/// What erosion leaves at one position.
+struct Read {
+    surface: Surface<Id>,
+    /// The metres between its samples.
+    cell: f64,
+    /// Those of the height after it.
+    bounds: Bounds,
+}
+
+impl Erode {
+    /// `None` if nothing is eroded.
+    fn read(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Option<Read>> {
+        let method = cx.globals.version.erosion();
+        let before = cx.bounds(input);
+        let is_idle = match method {
+            ErosionMethod::Islands => self.refuse_newer(cx).map(|()| false)?,
+            ErosionMethod::Rivers => before.most <= libm::fmax(before.least, 0.0),
+        };
+        if is_idle || self.amount == 0.0 {
+            return Ok(None);
+        }
+        let erosion = cx.erosion_or(|cx| match method {
+            ErosionMethod::Islands => self.islands(cx),
+            ErosionMethod::Rivers => self.pyramid(cx, before),
+        })?;
+        let cell = erosion.cell();
+        let jitter = jitter(cx, cell)?;
+        let frame = cx.frame();
+        let frame = cx.displaced(frame, jitter);
+        let channels = erosion.bounds(before);
+        let reader = cx.reader(|| erosion);
+        let mut surface = Surface::from_channels(cx.read(reader, frame, channels.into_channels()));
+        if let Some(keep) = &self.keep {
+            let keep = cx.unit_field(keep)?;
+            surface.weight = cx.math(Math::Fade, &[surface.weight, keep], &[0.0]);
+        }
+        let bounds = match method {
+            ErosionMethod::Islands => before,
+            ErosionMethod::Rivers => channels.ground,
+        };
+        Ok(Some(Read { surface, cell, bounds }))
+    }
+
+    fn refuse_newer(&self, cx: &Context<'_>) -> Lowered<()> {
+        let stated = [
+            ("cell", self.cell.is_some()),
+            ("keep", self.keep.is_some()),
+            ("rain", self.rain.is_some()),
+        ];
+        let Some((param, _)) = stated.into_iter().find(|(_, is_stated)| *is_stated) else {
+            return Ok(());
+        };
+        Err(cx.remark_on(param, format!("`{param}` needs the erosion of version 2; add `version: 2` to the World, which changes its land")))
+    }
+}
+
+/// Rills and crags, between the erosion's samples.
+fn detail(cx: &mut Context<'_>, surface: &Surface<Id>, cell: f64) -> Lowered<Id> {
+    let rises = [surface.east, surface.south];
+    let slope = cx.math(Math::Length, &rises, &[]);
+    let rills =
+        Gullies::new(RILL_SIZE * cell, RILL_DEPTH * cell).octaves(3).persistence(RILL_PERSISTENCE);
+    let rills = rills.stripes(cx, rises, slope)?;
+    let period = cx.period_above().unwrap_or_default();
+    let crags = Settings::default().size(CRAG_SIZE * cell).octaves(5).period(period);
+    let crags = cx.fractal(4, &Fractal::new(crags, [-CRAG_HEIGHT * cell, CRAG_HEIGHT * cell]))?;
+    let detail = cx.add(rills, crags);
+    Ok(cx.math(Math::Multiply, &[detail, surface.roughness], &[]))
+}
+
+/// How far the position at which the erosion is read is moved, which hides its grid.
+fn jitter(cx: &mut Context<'_>, cell: f64) -> Lowered<[Id; 2]> {
+    let settings = Settings::default()
+        .size(JITTER_SIZE * cell)
+        .octaves(3)
+        .lacunarity(JITTER_LACUNARITY)
+        .persistence(JITTER_PERSISTENCE)
+        .period(cx.period_above().unwrap_or_default());
+    let fractal = Fractal::new(settings, [-JITTER_REACH * cell, JITTER_REACH * cell]);
+    Ok([cx.fractal(1, &fractal)?, cx.fractal(2, &fractal)?])
+}

@@ -1,0 +1,110 @@
+//! Setting up the erosion of version 2.
+
+use super::{Area, Erode, jitter};
+use crate::base::Fingerprint;
+use crate::build::{Context, Lowered};
+use crate::erosion::Erosion;
+use crate::erosion::rivers::{Inputs, Layout, MOST_RAIN, Rivers, Settings};
+use crate::program::{Bounds, Frame};
+use std::sync::Arc;
+
+/// The size of features where no step has any, in metres.
+const USUAL_SIZE: f64 = 4096.0;
+/// The least and the greatest that is taken.
+const SIZES: [f64; 2] = [4.0, 1e8];
+/// Beyond this many metres, heights are too coarse for water to find its way.
+const HIGHEST: f64 = 1e8;
+/// An imported map is eroded this many natural cells past its border, where the erosion fades.
+const MAP_MARGIN: f64 = 8.0;
+/// The least and the greatest `cell`, as shares of the features' size.
+const CELLS: [f64; 2] = [1.0 / 500_000.0, 1.0 / 16.0];
+
+impl Erode {
+    /// `bounds` are those of the height before it.
+    pub(super) fn pyramid(
+        &self,
+        cx: &mut Context<'_>,
+        bounds: Bounds,
+    ) -> Lowered<Arc<dyn Erosion>> {
+        if bounds.most > HIGHEST || bounds.least < -HIGHEST {
+            return Err(cx.remark(
+                "Erode reads metres, up to 1e8 either way; scale the heights down before it".into(),
+            ));
+        }
+        let settings = self.settings(cx, bounds);
+        let cell = self.cell.unwrap_or_else(|| settings.natural_cell());
+        let [finest, coarsest] = CELLS.map(|share| share * settings.size);
+        if !(finest..=coarsest).contains(&cell) {
+            let size = settings.size;
+            return Err(cx.remark_on("cell", format!("for features of {size} m, `cell` must be from {finest} to {coarsest} m; without it, a good one is chosen")));
+        }
+        let period = cx.period_above().filter(|_| settings.area.is_none()).unwrap_or_default();
+        if period.iter().any(|&period| period > 0.0 && period < 16.0 * cell) {
+            return Err(cx.remark(format!("the steps above repeat within 16 cells of {cell} m; give them a longer `period`, or Erode a smaller `cell`")));
+        }
+        let layout = Layout::new(settings.size, cell, period);
+
+        let (height, height_print) = cx.apart(|cx| Ok(vec![cx.above(Frame::SAMPLE)?]))?;
+        let mut prints = vec![Some(height_print)];
+        let mut field = |name: &Option<String>, most: f64| -> Lowered<_> {
+            let lower = |name| {
+                cx.apart(|cx| {
+                    let field = cx.field(name)?;
+                    Ok(vec![cx.clamp(field, Bounds::around([0.0, most]))])
+                })
+            };
+            let (sampler, print) = name.as_deref().map(lower).transpose()?.unzip();
+            prints.push(print);
+            Ok(sampler)
+        };
+        let inputs = Inputs {
+            height,
+            hardness: field(&self.hardness, 1.0)?,
+            rain: field(&self.rain, MOST_RAIN)?,
+            keep: field(&self.keep, 1.0)?,
+        };
+        let identity = Fingerprint::of(&(cx.globals.version.stamp(), settings, layout, prints));
+        let level = layout.level_for(cx.globals.coarse);
+        let (jitter, _) = cx.apart(|cx| Ok(jitter(cx, layout.cell(level))?.to_vec()))?;
+        Ok(Arc::new(Rivers::new(
+            identity,
+            settings,
+            layout,
+            inputs,
+            (level, jitter),
+            &cx.assets.store,
+        )))
+    }
+
+    fn settings(&self, cx: &Context<'_>, bounds: Bounds) -> Settings {
+        let Self { amount, steepest, valleys, rivers, lakes, .. } = *self;
+        let corners = |&Area { center, extent }| {
+            [-0.5, 0.5].map(|side| [0, 1].map(|axis| center[axis] + side * extent[axis]))
+        };
+        let widest = self.area.as_ref().map(|area| libm::fmax(area.extent[0], area.extent[1]));
+        let size = cx
+            .size_above()
+            .into_iter()
+            .chain(widest)
+            .reduce(libm::fmin)
+            .unwrap_or(USUAL_SIZE)
+            .clamp(SIZES[0], SIZES[1]);
+        let area = self.area.as_ref().map(corners);
+        let mut settings = Settings {
+            seed: cx.seed(0),
+            amount,
+            steepest,
+            valleys,
+            rivers,
+            lakes,
+            size,
+            bounds,
+            area,
+        };
+        let margin = MAP_MARGIN * settings.natural_cell();
+        settings.area = area.or_else(|| {
+            cx.map_above().map(|[from, to]| [from.map(|at| at - margin), to.map(|at| at + margin)])
+        });
+        settings
+    }
+}
