@@ -13,6 +13,11 @@ use std::time::{Duration, Instant};
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
+// Those of version 1, which stay as they are, so that releases can be compared.
+const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
+const ARCHIPELAGO: &str = include_str!("../landform/tests/version1/archipelago.ron");
+const MOUNTAINS: &str = include_str!("../landform/tests/version1/mountains.ron");
+
 /// `prepare` is given 1 or 10, and gives the work to time.
 fn row<W: FnMut()>(name: &str, prepare: impl Fn(f64) -> W) {
     let [(small, small_peak), (large, large_peak)] = [1.0, 10.0].map(|scale| {
@@ -34,7 +39,7 @@ fn eroded(islands: &str, resolution: u32) -> World {
 
 fn main() {
     println!("| Work | ms | Peak MB | Ten times the work, ms | Peak MB |\n|---|--:|--:|--:|--:|");
-    let (classic, island) = (World::preset("classic").unwrap(), World::preset("island").unwrap());
+    let (classic, island) = (World::preset("classic").unwrap(), World::from_ron(ISLAND).unwrap());
     island.prepare([0.0; 2], [0.0; 2], |_| true).unwrap();
     for (name, world) in [("classic", &classic), ("island", &island)] {
         row(&format!("100 chunks of 65² with normals, bands and mesh, `{name}`"), |scale| {
@@ -90,7 +95,7 @@ fn main() {
 /// Whole exports of `archipelago` from cold, at 100 m on all threads.
 fn wide_exports() {
     let export = |size: f64, mib: u32| {
-        let world = Loader::new().bake_memory_mib(mib).preset("archipelago").unwrap();
+        let world = Loader::new().bake_memory_mib(mib).ron(ARCHIPELAGO).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let before = MEMORY.current_usage_as_mb();
         MEMORY.reset_peak_usage();
@@ -121,7 +126,7 @@ fn wide_exports() {
 
 /// Flies 100 km at 8 m a frame, and lets the streamer catch up now and then.
 fn flight() {
-    let world = World::preset("mountains").unwrap();
+    let world = World::from_ron(MOUNTAINS).unwrap();
     let chunker = Chunker::new(&world, ChunkOptions::drawable().spacing(2.0)).unwrap();
     let mut streamer = Streamer::new(chunker.clone(), StreamOptions::new()).unwrap();
     let (mut shown, mut made, mut updating, mut megabytes) =

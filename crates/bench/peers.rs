@@ -55,7 +55,7 @@ fn row(
         format!("{must}×{}", if ratio < must { " MISSED" } else { "" })
     };
     println!(
-        "| {work} | {against} | {our_rate:.0} | {their_rate:.1} | **{ratio:.2}×** | {verdict} |"
+        "| {work} | {against} | {our_rate:.2} | {their_rate:.2} | **{ratio:.2}×** | {verdict} |"
     );
 }
 
@@ -204,6 +204,17 @@ fn main() {
         count,
         plain(),
         peer("perlin"),
+    );
+    let islet = "World(version: 2, height: [Noise(size: 6000, range: (10, 900)), Erode(cell: 24, area: (extent: 6144))])";
+    let one = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let cold =
+        || one.install(|| World::from_ron(islet)?.prepare([-3072.0; 2], [3072.0; 2], |_| true));
+    row(
+        ["Eroding 256² nodes from cold", "fastlem"],
+        0.0,
+        256 * 256,
+        || seconds(|| cold().unwrap()),
+        peer("erosion"),
     );
     drop(pipes);
     child.wait().unwrap();

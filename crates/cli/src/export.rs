@@ -61,6 +61,7 @@ fn apply_flags(export: &mut Export, args: &args::Export, shared: &Shared) {
     set(&mut export.contours, &args.contours);
     set(&mut export.frames, &args.frames);
     set(&mut export.time, &shared.time);
+    set(&mut export.coarse, &shared.coarse);
     set(&mut export.trees, &args.trees);
     set(&mut export.convention, &args.convention);
     export.strength = args.strength.unwrap_or(export.strength);
@@ -69,6 +70,7 @@ fn apply_flags(export: &mut Export, args: &args::Export, shared: &Shared) {
 /// Prints the name of each file that it writes.
 pub fn write(world: &World, exports: &[Export], folder: &Path, on_gpu: bool) -> Result<()> {
     let mut gpu = on_gpu.then(landform_viewer::Gpu::new).transpose()?;
+    Exporter::new(world, folder).advice(exports)?.into_iter().for_each(note);
     let progress = Progress::start();
     let exporter = Exporter::new(world, folder).progress(|share| progress.report(share));
     let report = match &mut gpu {

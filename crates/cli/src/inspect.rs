@@ -35,6 +35,8 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
         );
         warnings.push(world.problem("/height", &message));
     }
+    let [from, to] = grid.corners();
+    warnings.extend(world.keep_warnings(from, to)?);
     warnings.iter().for_each(warn);
     landform_export::Exporter::new(world, "").check(&recipe.exports)?;
     let [least, most] = world.bounds();

@@ -38,6 +38,9 @@ pub fn load(recipe: &Path, shared: &Shared) -> Result<Loaded> {
     if let Some(time) = shared.time {
         world = world.at_time(time)?;
     }
+    if let Some(cell) = shared.coarse {
+        world = world.coarse(cell)?;
+    }
     Ok(Loaded { world, path, name })
 }
 

@@ -70,6 +70,32 @@ impl<'a> Exporter<'a> {
         self.plan(exports).map(drop)
     }
 
+    /// Says which of some exports `coarse` would make many times faster.
+    ///
+    /// # Errors
+    /// As for [`Self::check`].
+    pub fn advice(&self, exports: &[Export]) -> Result<Vec<String>> {
+        /// From this many cells to a sample, and in all, exact erosion is slow and hardly shows.
+        const SPARSE: f64 = 3.0;
+        const MANY: f64 = 8e6;
+        let Some(&cell) =
+            self.world.erosion_cells().first().filter(|_| self.world.coarse_cell().is_none())
+        else {
+            return Ok(vec![]);
+        };
+        let outputs = self.plan(exports)?;
+        let advise = |own: &[Output]| {
+            let Output { export, grid, .. } = &own[0];
+            let ratio = grid.spacing() / cell;
+            let cells = own.iter().map(Output::samples).sum::<f64>() * ratio * ratio;
+            (export.coarse.is_none() && ratio >= SPARSE && cells >= MANY).then(|| {
+                let spacing = grid.spacing();
+                format!("{}: the exact land is eroded at {cell} m, but has a sample every {spacing:.0} m; --coarse {spacing:.0} is many times faster, with the same large rivers", export.file)
+            })
+        };
+        Ok(outputs.chunk_by(|a, b| Arc::ptr_eq(&a.export, &b.export)).filter_map(advise).collect())
+    }
+
     fn plan(&self, exports: &[Export]) -> Result<Vec<Output>> {
         let mut outputs = Vec::new();
         let mut names = Names::new();
@@ -164,7 +190,7 @@ impl<'a> Exporter<'a> {
     /// Each output's draft, and how many of its samples were clipped.
     fn write(&mut self, pass: &[&Output]) -> Result<Vec<(Draft, u64)>> {
         let first = pass[0];
-        let world = at_time(self.world, first.times[0])?;
+        let world = first.world(self.world, first.times[0])?;
         if first.format.is_sampled() {
             return self.write_samples(&world, pass);
         }
@@ -221,7 +247,7 @@ impl<'a> Exporter<'a> {
         for &time in &first.times {
             self.proceed()?;
             let evaluation = Evaluation {
-                world: &at_time(self.world, time)?,
+                world: &first.world(self.world, time)?,
                 channels,
                 grid: first.grid,
                 border: pass.iter().any(|output| output.needs_border()).into(),
@@ -279,8 +305,4 @@ fn clipping<'a>(counts: impl Iterator<Item = (&'a Output, u64)>) -> Vec<String> 
         )
     };
     totals.into_iter().filter(|(_, count)| *count > 0).map(warning).collect()
-}
-
-fn at_time(world: &World, time: f64) -> Result<World> {
-    Ok(if time == world.recipe().time { world.clone() } else { world.at_time(time)? })
 }

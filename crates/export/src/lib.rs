@@ -28,6 +28,7 @@ mod output;
 mod passes;
 mod pixels;
 mod plan;
+mod river_lines;
 mod sidecar;
 mod spool;
 mod strips;

@@ -27,6 +27,13 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    /// The world that one of its frames shows.
+    pub fn world(&self, world: &World, time: f64) -> landform::Result<World> {
+        let world =
+            if time == world.recipe().time { world.clone() } else { world.at_time(time)? };
+        self.export.coarse.map_or(Ok(world.clone()), |cell| world.coarse(cell))
+    }
+
     /// The channels that it reads. Its writer finds them in this order.
     pub fn channels(&self, world: &World) -> Vec<Channel> {
         let colored = |rest: &[Channel]| [&[Channel::Height][..], &Channel::COLOR, rest].concat();

@@ -14,7 +14,10 @@ pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>
     let mut passes = Vec::<Vec<_>>::new();
     let mut open = HashMap::<_, usize>::new();
     for (index, output) in outputs.iter().enumerate() {
-        let key = output.format.is_sampled().then(|| format!("{:?}", (output.grid, &output.times)));
+        let key = output
+            .format
+            .is_sampled()
+            .then(|| format!("{:?}", (output.grid, &output.times, output.export.coarse)));
         match key.as_ref().and_then(|key| open.get(key)) {
             Some(&pass) if passes[pass].len() < MOST_WRITERS => passes[pass].push(index),
             _ => {
@@ -43,7 +46,8 @@ pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>
 fn tiles_in_a_block(world: &World, tile: &Output) -> Result<[usize; 2]> {
     let whole = plan::whole_grid(world, &tile.export, tile.format)?;
     let cells = tile.export.tile.map_or(1, |side| side as usize - 1);
-    Ok(world
+    Ok(tile
+        .world(world, tile.times[0])?
         .sampler(&[Channel::Height])?
         .block_size(&whole)
         .map(|samples| (samples / cells).max(1)))

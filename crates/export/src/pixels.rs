@@ -3,6 +3,7 @@
 use crate::format::Format;
 use crate::layer::{Layer, PACKED};
 use crate::output::Output;
+use crate::river_lines::RiverLines;
 use crate::strips::{Row, normal};
 use landform::World;
 use landform::recipe::Convention;
@@ -15,6 +16,7 @@ pub(crate) struct Painter<'a> {
     bands: usize,
     opaque: bool,
     contours: f32,
+    rivers: Option<RiverLines>,
     bytes: Vec<u8>,
     /// How many values lay outside the range.
     pub clipped: u64,
@@ -34,6 +36,9 @@ impl<'a> Painter<'a> {
                 .contours
                 .unwrap_or_else(|| round_step(f64::from(most - least) / 40.0))
                 as f32,
+            rivers: (output.layer == Layer::Shaded)
+                .then(|| RiverLines::new(world, output.grid))
+                .flatten(),
             bytes: Vec::new(),
             clipped: 0,
         }
@@ -70,7 +75,7 @@ impl<'a> Painter<'a> {
     }
 
     /// A row of a picture, with [`Self::depth`] bytes for each pixel.
-    pub fn picture(&mut self, row: Row<'_>) -> &[u8] {
+    pub fn picture(&mut self, row: Row<'_>) -> std::io::Result<&[u8]> {
         let (export, depth) = (&self.output.export, self.depth());
         let scale = (export.strength / self.output.grid.spacing()) as f32;
         let mut bytes = std::mem::take(&mut self.bytes);
@@ -81,7 +86,10 @@ impl<'a> Painter<'a> {
             }
             Layer::Color => bytes.extend(row.colors(0).flatten()),
             Layer::Hillshade => bytes.extend(row.rises().map(|rises| byte(light(rises, scale)))),
-            Layer::Shaded => self.shaded(row, scale, &mut bytes),
+            Layer::Shaded => {
+                self.shaded(row, scale, &mut bytes);
+                self.draw_rivers(&mut bytes).map_err(std::io::Error::other)?;
+            }
             Layer::Normal => {
                 let green = if export.convention == Some(Convention::DirectX) { 1.0 } else { -1.0 };
                 let normals = row.rises().map(|rises| normal(rises, scale));
@@ -111,7 +119,18 @@ impl<'a> Painter<'a> {
             }
         }
         self.bytes = bytes;
-        &self.bytes
+        Ok(&self.bytes)
+    }
+
+    fn draw_rivers(&mut self, bytes: &mut [u8]) -> landform::Result<()> {
+        const WATER: [f32; 3] = [44.0, 106.0, 156.0];
+        let Some(rivers) = &mut self.rivers else { return Ok(()) };
+        for (pixel, cover) in bytes.as_chunks_mut::<3>().0.iter_mut().zip(rivers.next_row()?) {
+            *pixel = [0, 1, 2].map(|channel| {
+                (f32::from(pixel[channel]) * (1.0 - cover) + WATER[channel] * cover + 0.5) as u8
+            });
+        }
+        Ok(())
     }
 
     /// Some bands' shares of 255. Rounding their running total makes all bands sum to exactly that.

@@ -32,10 +32,17 @@ impl<'a> Sidecars<'a> {
 
     fn fingerprint(&self, output: &Output) -> String {
         let mut export = (*output.export).clone();
-        (export.shard, export.file) = (None, String::new());
+        export.shard = None;
+        export.file.clear();
+        export.coarse = self.coarse(output);
         let settings =
             (self.identity, self.on_gpu, &export, &output.layer, output.tile, &output.times);
-        format!("{:016x}", parse_seed(&format!("{settings:?}")))
+        // The tiles of a release that had no `coarse` still count as finished.
+        format!("{:016x}", parse_seed(&format!("{settings:?}").replace(", coarse: None", "")))
+    }
+
+    fn coarse(&self, output: &Output) -> Option<f64> {
+        output.export.coarse.or(self.world.coarse_cell())
     }
 
     /// `written` is where the file's bytes can be read.
@@ -58,6 +65,9 @@ impl<'a> Sidecars<'a> {
         }
         if let Some(range) = output.range {
             record["range"] = json!(range);
+        }
+        if let Some(cell) = self.coarse(output) {
+            record["coarse"] = json!(cell);
         }
         if clipped > 0 {
             record["clipped"] = json!(clipped);

@@ -1,11 +1,9 @@
 //! The world as it can be drawn right now, while its bakes are made in the background.
 
 use crate::job::Job;
+use crate::rings::Rings;
 use landform::recipe::Action;
-use landform::{Grid, ShaderData, World};
-
-/// No further bakes are added once the data holds this many values.
-const MOST_VALUES: usize = 48 << 20;
+use landform::{ShaderData, World};
 
 pub(crate) struct Land {
     pub world: World,
@@ -15,8 +13,8 @@ pub(crate) struct Land {
     /// Counts up when the recipe changes, and `revision` also when the bakes do.
     pub edition: u64,
     pub revision: u64,
-    /// The middle of the area that is baked or being baked.
-    centre: Option<[f64; 2]>,
+    /// What is baked or being baked.
+    baked: Option<Rings>,
     job: Option<Job<ShaderData>>,
 }
 
@@ -30,7 +28,7 @@ impl Land {
             data,
             edition: 1,
             revision: 1,
-            centre: None,
+            baked: None,
             job: None,
         }
     }
@@ -39,48 +37,30 @@ impl Land {
         *self = Self { edition: self.edition + 1, revision: self.revision + 1, ..Self::new(world) };
     }
 
-    /// Keeps the islands around a place baked, the nearest first.
-    pub fn bake_around(&mut self, focus: [f64; 2]) {
-        let recipe = self.world.recipe();
-        let extent = recipe.map.extent;
-        let is_eroded =
-            recipe.height.iter().any(|step| matches!(step.action, Action::Erode(_)) && !step.muted);
-        let is_near =
-            |centre: [f64; 2]| (0..2).all(|axis| (centre[axis] - focus[axis]).abs() < extent / 2.0);
-        if !is_eroded || self.centre.is_some_and(is_near) {
+    /// Keeps the land around a place eroded, for a camera that is about `range` metres from it.
+    pub fn bake_around(&mut self, focus: [f64; 2], range: f64) {
+        let is_eroded = self
+            .world
+            .recipe()
+            .height
+            .iter()
+            .any(|step| matches!(step.action, Action::Erode(_)) && !step.muted);
+        if !is_eroded
+            || self.baked.as_ref().is_some_and(|baked| baked.serves(&self.world, focus, range))
+        {
             return;
         }
-        // Once something is baked, smaller steps would take islands away for a moment.
-        let (world, is_first) = (self.world.clone(), self.centre.replace(focus).is_none());
+        let rings = Rings::new(&self.world, focus, range);
+        // Once something is baked, smaller steps would take land away for a moment.
+        let is_first = self.baked.replace(rings.clone()).is_none();
+        let world = self.world.clone();
         self.job = Some(Job::start(move |worker| {
-            let (reaches, mut latest) = ([0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5], None);
-            for (done, reach) in (0..).zip(reaches) {
-                let corner = |sign: f64| {
-                    focus.map(|at| (at + sign * reach * extent).clamp(-Grid::REACH, Grid::REACH))
-                };
-                let report = |share| {
-                    worker.report(if done == 0 {
-                        share
-                    } else {
-                        (done as f32 + share) / reaches.len() as f32
-                    })
-                };
-                let baked = world.prepare(corner(-1.0), corner(1.0), report);
-                let Ok(data) = baked.and_then(|()| world.shader_data(corner(-1.0), corner(1.0)))
-                else {
-                    break;
-                };
-                let is_full = data.count() > MOST_VALUES / 2;
+            let show = |data: &ShaderData| {
                 if is_first {
-                    worker.send(data)
-                } else {
-                    latest = Some(data)
+                    worker.send(data.clone());
                 }
-                if is_full {
-                    break;
-                }
-            }
-            latest.into_iter().for_each(|data| worker.send(data));
+            };
+            worker.send(rings.bake(&world, &|share| worker.report(share), show));
         }));
     }
 

@@ -8,6 +8,7 @@ mod error;
 mod gl;
 mod job;
 mod land;
+mod rings;
 mod scene;
 mod seeds;
 mod still;

@@ -75,7 +75,7 @@ impl Renderer {
             ),
             false => (1, quality.detail()),
         };
-        self.land.bake_around([camera.at[0], camera.at[2]]);
+        self.land.bake_around([camera.at[0], camera.at[2]], self.range(camera));
         self.land.receive(true);
         let shot = self.shot(camera, settings, size.map(|pixels| pixels * scale), detail)?;
         self.scene.draw(&self.land, &shot, true)?;
@@ -100,7 +100,7 @@ impl Renderer {
         is_editing: bool,
     ) -> Result<bool> {
         if !is_editing {
-            self.land.bake_around([camera.at[0], camera.at[2]]);
+            self.land.bake_around([camera.at[0], camera.at[2]], self.range(camera));
         }
         self.land.receive(false);
         let shot = self.shot(camera, settings, size, self.scene.quality(settings).detail())?;
@@ -109,6 +109,11 @@ impl Renderer {
         Ok(!self.scene.is_refining()
             && self.scene.planting().is_none()
             && self.land.baking().is_none())
+    }
+
+    /// About how far the camera is from what it shows.
+    fn range(&self, camera: &Camera) -> f64 {
+        Lens::new(camera, [1; 2], &self.land.world, |x, z| self.land.surface_at(x, z)).range
     }
 
     /// What was drawn last.

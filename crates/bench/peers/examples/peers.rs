@@ -1,6 +1,9 @@
 //! Reads the name of some work from each line, and answers with the seconds that it takes.
 
 use bevy_math::Vec2;
+use fastlem::core::parameters::TopographicalParameters;
+use fastlem::lem::generator::TerrainGenerator;
+use fastlem::models::surface::{builder::TerrainModel2DBulider, sites::Site2D};
 use noiz::prelude::*;
 use quick_noise::{BatchNoise, Fbm, Grid, Perlin, Simplex};
 use std::hint::black_box;
@@ -49,10 +52,20 @@ fn main() {
                         *value = points.sample(black_box(at) / 256.0);
                     }
                 }
+                "erosion" => erode(256 * 256),
                 other => panic!("no work is called {other}"),
             }
             black_box(&mut values);
         });
         println!("{seconds}");
     }
+}
+
+/// A square of land with this many nodes, from nothing to its steady state.
+fn erode(nodes: usize) {
+    let [from, to] = [0.0, 100.0].map(|at| Site2D { x: at, y: at });
+    let model = TerrainModel2DBulider::from_random_sites(nodes, from, to).build().unwrap();
+    let parameters = vec![TopographicalParameters::default(); nodes];
+    let generator = TerrainGenerator::default().set_model(model).set_parameters(parameters);
+    black_box(generator.generate().unwrap());
 }

@@ -353,3 +353,67 @@ fn a_small_memory_changes_no_file_and_makes_tiles_about_once() {
     desk.run("landform export w.ron -o r.geojson --size 701x151 --spacing 20 --memory 1");
     assert!(desk.read("r.geojson") == desk.read("512/r.geojson"));
 }
+
+const ENDLESS: &str = r##"World(
+    version: 2,
+    map: (extent: 12000, size: 201),
+    height: [Noise(size: 6000, octaves: 6, range: (100, 700)), Erode(cell: 30, lakes: 1)],
+    bands: [(name: "land", color: "#c0a060")],
+)"##;
+
+#[test]
+fn coarse_exports_are_recorded_and_suggested() {
+    let desk = Desk::with(ENDLESS);
+    desk.run("landform export w.ron -o exact.r32");
+    desk.run("landform export w.ron -o rough.r32 --coarse 120");
+    assert_eq!(desk.json("rough.r32.json")["coarse"], 120.0);
+    assert!(
+        desk.json("exact.r32.json")["coarse"].is_null()
+            && desk.read("exact.r32") != desk.read("rough.r32")
+    );
+    desk.write(
+        "own.ron",
+        ENDLESS.replace("version: 2,", r#"version: 2, exports: [(file: "own.r32", coarse: 120)],"#),
+    );
+    desk.run("landform export own.ron");
+    assert!(desk.read("own.r32") == desk.read("rough.r32"));
+
+    let world = landform::World::from_ron(ENDLESS).unwrap();
+    let advice =
+        |export: Export| landform_export::Exporter::new(&world, "").advice(&[export]).unwrap();
+    let wide = Export::new("a.png").size(1025.0).spacing(200.0);
+    assert!(advice(wide.clone())[0].contains("--coarse 200"));
+    assert!(advice(wide.coarse(200.0)).is_empty() && advice(Export::new("a.png")).is_empty());
+}
+
+#[test]
+fn version_2_clips_rivers_outlines_lakes_and_draws_unbroken_lines() {
+    let desk = Desk::with(ENDLESS);
+    desk.run("landform export w.ron -o map.png --layer shaded");
+    desk.run("landform export w.ron -o water.geojson");
+    let map = desk.picture("map.png").to_rgb8();
+    let mut counts = [0; 2];
+    for feature in desk.json("water.geojson")["features"].as_array().unwrap() {
+        let points = feature["geometry"]["coordinates"].as_array().unwrap();
+        if feature["properties"]["kind"] == "lake" {
+            let ring = points[0].as_array().unwrap();
+            assert!(ring.len() > 3 && ring.first() == ring.last());
+            counts[0] += 1;
+            continue;
+        }
+        for (point, width) in points.iter().zip(feature["properties"]["widths"].as_array().unwrap())
+        {
+            let [east, north] = [0, 1].map(|axis| point[axis].as_f64().unwrap());
+            assert!(east.abs() <= 6000.0 && north.abs() <= 6000.0);
+            // These are far narrower than a pixel of 60 m.
+            if (8.0..30.0).contains(&width.as_f64().unwrap()) {
+                let [column, row] =
+                    [6000.0 + east, 6000.0 - north].map(|metres| (metres / 60.0).round() as u32);
+                let [red, _, blue] = map.get_pixel(column, row).0.map(i32::from);
+                assert!(blue * 10 > red * 7, "no line at {east}, {north}");
+                counts[1] += 1;
+            }
+        }
+    }
+    assert!(counts[0] > 0 && counts[1] > 100);
+}

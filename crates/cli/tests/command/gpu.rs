@@ -68,11 +68,26 @@ fn every_preset_s_shader_agrees_with_the_cpu() {
     }
     let mut gpu = Gpu::new().unwrap();
     for name in presets::names() {
-        let world = presets::world(&name).at_time(0.7).unwrap();
-        let map = world.recipe().map.clone().size(200);
-        for map in [map.clone(), map.center([1e9, -1e9]).extent(2000.0)] {
+        let [wide, exact] =
+            [presets::wide, presets::world].map(|load| load(&name).at_time(0.7).unwrap());
+        let map = exact.recipe().map.clone().size(200);
+        for (world, map) in [(wide, map.clone()), (exact, map.center([1e9, -1e9]).extent(2000.0))] {
             compare(&mut gpu, &name, &world, Channel::Height, &map.grid().unwrap());
         }
+    }
+}
+
+#[test]
+fn the_water_of_a_world_with_a_period_agrees_with_the_cpu() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    let text = "World(version: 2, height: [Noise(size: 1500, period: (4000, 3100), range: (0, 400)), Erode(cell: 20, lakes: 1)])";
+    let world = World::from_ron(text).unwrap();
+    for name in ["height", "water_level", "wetness", "sediment", "discharge"] {
+        let grid = Grid::new([-2500.0, 9000.0], 31.0, [200; 2]).unwrap();
+        compare(&mut gpu, name, &world, Channel::Field(name.into()), &grid);
     }
 }
 

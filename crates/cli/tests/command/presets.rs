@@ -7,6 +7,12 @@ pub fn world(name: &str) -> World {
     World::load(repository().join(format!("crates/landform/presets/{name}.ron"))).unwrap()
 }
 
+/// A preset that is eroded no finer than a test of its whole map can afford.
+pub fn wide(name: &str) -> World {
+    let world = world(name);
+    world.coarse(world.recipe().map.extent / 600.0).unwrap()
+}
+
 pub fn names() -> Vec<String> {
     Desk::new()
         .run("landform presets")
@@ -23,7 +29,7 @@ fn every_file_is_built_in_has_no_warning_and_shows_each_of_its_bands() {
     );
     for name in names() {
         assert_eq!(Desk::new().expect(0, &format!("landform check {name}"))[1], "");
-        let world = world(&name);
+        let world = wide(&name);
         let grid = world.recipe().map.clone().size(257).grid().unwrap();
         let mut bands = vec![0.0; grid.count()];
         world.sampler(&[Channel::Band]).unwrap().par_fill(&grid, &mut [&mut bands]).unwrap();
@@ -36,11 +42,8 @@ fn every_file_is_built_in_has_no_warning_and_shows_each_of_its_bands() {
 
 #[test]
 fn for_100_seeds_the_island_has_land_and_sea_along_its_whole_border() {
-    // The coarsest bake keeps this quick, and a bake's fineness does not decide either.
-    let island =
-        World::from_ron(&world("island").text().replace("resolution: 768", "resolution: 48"))
-            .unwrap();
-    assert_ne!(island.recipe(), world("island").recipe());
+    // A coarse world keeps this quick, and its fineness decides neither.
+    let island = world("island").coarse(250.0).unwrap();
     let (grid, mut heights) =
         (island.recipe().map.clone().size(65).grid().unwrap(), vec![0.0; 65 * 65]);
     for seed in 0..100 {

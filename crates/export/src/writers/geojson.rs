@@ -17,12 +17,19 @@ pub(super) fn write(
     proceed: Proceed<'_>,
 ) -> Result<()> {
     let [from, to] = output.grid.corners();
-    let waters = world.waters(from, to, |share| proceed(share.into()))?;
+    let progress = |share: f32| proceed(share.into());
+    // The files of version 1 keep their whole rivers, and their members.
+    let is_endless = !world.erosion_cells().is_empty();
+    let waters = if is_endless {
+        world.waters_within(from, to, progress)
+    } else {
+        world.waters(from, to, progress)
+    }?;
     let millimetres = |value: f64| (value * 1e3).round() / 1e3 + 0.0;
     let place = |[x, y, z]: [f64; 3]| [x, -z, y].map(millimetres);
     let rivers = waters.rivers.into_iter().map(|river| {
         let along = |value: fn(&landform::RiverPoint) -> f32| river.points.iter().map(move |point| shortest(value(point)));
-        json!({
+        let mut feature = json!({
             "type": "Feature",
             "properties": {
                 "kind": "river",
@@ -36,15 +43,27 @@ pub(super) fn write(
                 "type": "LineString",
                 "coordinates": river.points.iter().map(|point| place(point.position)).collect::<Vec<_>>(),
             },
-        })
+        });
+        if is_endless {
+            feature["properties"]["river"] = json!(format!("0x{:016x}", river.id));
+        }
+        feature
     });
     let lakes = waters.lakes.into_iter().map(|lake| {
         let at = |[x, z]: [f64; 2]| place([x, lake.level.into(), z]);
-        json!({
+        let mut feature = json!({
             "type": "Feature",
             "properties": { "kind": "lake", "level": shortest(lake.level), "area": lake.area.round(), "outlet": at(lake.outlet) },
             "geometry": { "type": "Point", "coordinates": at(lake.deepest) },
-        })
+        });
+        if !lake.outline.is_empty() {
+            // A ring is closed, and runs counter-clockwise.
+            let ring: Vec<_> = lake.outline[..1].iter().chain(lake.outline.iter().rev()).copied().map(at).collect();
+            feature["geometry"] = json!({ "type": "Polygon", "coordinates": [ring] });
+            feature["properties"]["deepest"] = json!(at(lake.deepest));
+            feature["properties"]["terminal"] = json!(lake.is_terminal);
+        }
+        feature
     });
     let write = || -> io::Result<()> {
         // Without this older member, a GIS would read the coordinates as degrees.

@@ -29,7 +29,7 @@ pub(super) fn png(
         stream.write_all(if is_value {
             painter.codes(row, u16::to_be_bytes)
         } else {
-            painter.picture(row)
+            painter.picture(row)?
         })?;
     }
     stream.finish()?;
@@ -74,7 +74,7 @@ pub(super) fn gif(
         let mut frame = image::RgbaImage::new(width as u32, height as u32);
         for (y, pixels) in frame.rows_mut().enumerate() {
             for (x, (pixel, given)) in
-                pixels.zip(painter.picture(rows.take()?).chunks(depth)).enumerate()
+                pixels.zip(painter.picture(rows.take()?)?.chunks(depth)).enumerate()
             {
                 pixel.0 = match *given {
                     [_, _, _, alpha] if alpha < THRESHOLDS[y % 4][x % 4] * 16 + 8 => [0; 4],
@@ -136,7 +136,7 @@ pub(super) fn geotiff(
     ) -> tiff::TiffResult<()> {
         let depth = painter.depth();
         let picture =
-            |strip: &mut Vec<u8>| rows.take().map(|row| strip.extend(painter.picture(row)));
+            |strip: &mut Vec<u8>| painter.picture(rows.take()?).map(|row| strip.extend(row));
         match depth {
             _ if matches!(output.layer, Layer::Value(_)) => {
                 strips::<colortype::Gray32Float, K>(tiff, output, |strip| {

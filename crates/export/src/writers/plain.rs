@@ -53,7 +53,7 @@ pub(super) fn npy(
     if is_value {
         return r32(output, file, rows);
     }
-    (0..height).try_for_each(|_| file.write_all(painter.picture(rows.take()?)))
+    (0..height).try_for_each(|_| file.write_all(painter.picture(rows.take()?)?))
 }
 
 pub(super) fn asc(output: &Output, file: &mut Draft, rows: &mut Rows) -> io::Result<()> {

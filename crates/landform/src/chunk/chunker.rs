@@ -10,13 +10,23 @@ use crate::world::World;
 use std::cell::Cell;
 
 const MOST_CELLS: u32 = 4096;
+/// Two levels of erosion differ by less than this many cells of the coarser one.
+const COARSE_SKIRT: f64 = 3.0;
 
 /// Makes the chunks of one world. Any number of threads can share one.
 #[derive(Clone, Debug)]
 pub struct Chunker {
-    world: World,
     options: ChunkOptions,
+    /// The world itself, and then its ever coarser forms if they were asked for.
+    grains: Vec<Grain>,
+}
+
+#[derive(Clone, Debug)]
+struct Grain {
+    world: World,
     sampler: Sampler,
+    /// It is read from this spacing on.
+    cell: f64,
 }
 
 /// Memory that each thread keeps, so that filling a used chunk allocates nothing.
@@ -43,14 +53,31 @@ impl Chunker {
         );
         Mesh::check_error(options.max_error)?;
         let channels = planes::channels(&options, world.bands().len());
-        let chunker = Self { sampler: world.sampler(&channels)?, world: world.clone(), options };
+        let grain =
+            |world: World, cell| Ok(Grain { sampler: world.sampler(&channels)?, world, cell });
+        let cells = world.erosion_cells().into_iter().skip(1).filter(|_| options.coarse);
+        let coarser = cells.map(|cell| grain(world.coarse(cell)?, cell));
+        let grains =
+            std::iter::once(grain(world.clone(), 0.0)).chain(coarser).collect::<Result<_>>()?;
+        let chunker = Self { options, grains };
         chunker.grid(ChunkId::default())?;
         Ok(chunker)
     }
 
     /// The world that it reads.
     pub fn world(&self) -> &World {
-        &self.world
+        &self.grains[0].world
+    }
+
+    fn grain(&self, level: u8) -> &Grain {
+        &self.grains[self.grains.partition_point(|grain| grain.cell <= self.spacing(level)) - 1]
+    }
+
+    /// The height at a place in the finest form that is there, or else in the coarsest.
+    pub(crate) fn nearest_height(&self, x: f64, z: f64) -> f32 {
+        let is_ready = |grain: &&Grain| grain.world.heights().is_ready_at(&[[x, z]]);
+        let (coarsest, finer) = self.grains.split_last().expect("the world itself is one");
+        finer.iter().find(is_ready).unwrap_or(coarsest).world.height_at(x, z)
     }
 
     /// What it was made with.
@@ -99,7 +126,11 @@ impl Chunker {
 
     /// Makes the tiles that a chunk's samples read, on this thread.
     pub(crate) fn fetch(&self, id: ChunkId, progress: Progress<'_>) -> Result<Vec<Hold>> {
-        self.sampler.fetch(&self.read_grid(&self.grid(id)?), &Threads::Caller, progress)
+        self.grain(id.level).sampler.fetch(
+            &self.read_grid(&self.grid(id)?),
+            &Threads::Caller,
+            progress,
+        )
     }
 
     /// The samples that are read for a chunk, of which smooth normals need one more on each side.
@@ -125,7 +156,7 @@ impl Chunker {
         let size = grid.size()[0];
         chunk.instances.clear();
         if id.level < self.options.scatter_levels {
-            self.world.scatter_into(
+            self.grain(id.level).world.scatter_into(
                 grid.origin(),
                 grid.position(size - 1, size - 1),
                 &mut chunk.instances,
@@ -137,9 +168,9 @@ impl Chunker {
         chunk.size = size;
         let mut scratch = SCRATCH.take();
         let read = self.read_grid(&grid);
-        self.sampler.fill_planes(&read, &mut scratch.planes);
+        self.grain(id.level).sampler.fill_planes(&read, &mut scratch.planes);
         let planes = Planes { values: &scratch.planes, size, pitch: read.size()[0] };
-        planes.unpack(&self.options, self.world.bands().len(), chunk);
+        planes.unpack(&self.options, self.world().bands().len(), chunk);
         if self.options.mesh {
             self.mesh(&grid, chunk, &mut scratch);
         } else {
@@ -186,7 +217,8 @@ impl Chunker {
         }
         planes.resize(planes.len().max(count), 0.0);
         let finer = &mut planes[..midpoints.len()];
-        self.world
+        self.grain(chunk.id.level)
+            .world
             .heights()
             .fill_points(midpoints, &mut [finer])
             .expect("there is one height for each point");
@@ -194,7 +226,8 @@ impl Chunker {
             .iter()
             .enumerate()
             .map(|(index, middle)| (height(index) + height(index + 1)) / 2.0 - middle);
-        coarser.chain(finer).fold(0.0, libm::fmaxf) + (grid.spacing() / 4.0) as f32
+        let other_grain = COARSE_SKIRT * self.grain(chunk.id.level.saturating_add(1)).cell;
+        coarser.chain(finer).fold(0.0, libm::fmaxf) + (grid.spacing() / 4.0 + other_grain) as f32
     }
 
     /// The most that [`Chunk::bytes`] can be at a level.
@@ -207,12 +240,12 @@ impl Chunker {
             + normals
             + only(options.bands, 2)
             + only(options.colors, 4)
-            + only(options.weights, 4 * self.world.bands().len());
+            + only(options.weights, 4 * self.world().bands().len());
         let samples = (cells + 1) * (cells + 1);
         let rim = only(options.skirts, 4 * cells);
         let mesh = (samples + rim) * (24 + normals + only(options.colors, 16))
             + (cells * cells + rim) * 24;
-        let instances = crate::scatter::most_instances(self.world.recipe(), self.extent(level));
+        let instances = crate::scatter::most_instances(self.world().recipe(), self.extent(level));
         let instances =
             only(level < options.scatter_levels, instances.saturating_mul(size_of::<Instance>()));
         (samples * sample + only(options.mesh, mesh)).saturating_add(instances)

@@ -56,6 +56,10 @@ options! {
         skirts: bool = true,
         /// Fills [`Chunk::instances`] for this many of the finest levels.
         scatter_levels: u8 = 0,
+        /// Reads each level from a [coarse](crate::World::coarse) world whose cells suit its spacing.
+        /// Far chunks then come quickly, but only the finer levels have the exact heights. Skirts
+        /// cover the difference.
+        coarse: bool = false,
     }
 }
 

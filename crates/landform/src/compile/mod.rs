@@ -8,7 +8,7 @@ mod stacks;
 mod warnings;
 
 pub(crate) use rasters::heightmaps;
-pub(crate) use warnings::loop_breaks;
+pub(crate) use warnings::{if_stated, loop_breaks};
 
 use crate::base::Remark;
 use crate::build::{Assets, BuiltIn, Context, Globals, Lowered, Stacks, Version};

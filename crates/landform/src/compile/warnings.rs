@@ -3,7 +3,7 @@
 use super::check::references;
 use super::stacks::stacks;
 use crate::base::Remark;
-use crate::build::{Pattern, Stacks};
+use crate::build::{ErosionMethod, Pattern, Stacks, Version};
 use crate::erosion::Erosion;
 use crate::program::Output;
 use crate::recipe::{Band, Recipe};
@@ -121,6 +121,19 @@ fn shows<'a>(
 pub(super) fn of_erosion(stacks: &Stacks<'_>, erosion: &dyn Erosion) -> Option<Remark> {
     let (index, _) = stacks.height().active().find(|(_, line)| line.step.fills())?;
     Some((format!("/height/{index}"), erosion.caveat()?.to_owned()))
+}
+
+/// Warnings that hold only if the recipe's text states the parameter.
+pub(crate) fn if_stated(recipe: &Recipe) -> Vec<Remark> {
+    let message = match Version::new(recipe.version).map(Version::erosion) {
+        None | Some(ErosionMethod::Islands) => return vec![],
+        Some(ErosionMethod::Rivers) => {
+            "`resolution` does nothing in version 2; remove it, or give `cell`, the metres between nodes"
+        }
+    };
+    (0..recipe.height.len())
+        .map(|index| (format!("/height/{index}/resolution"), message.to_owned()))
+        .collect()
 }
 
 /// The steps that are not back where they began after one loop of the animation.

@@ -15,6 +15,10 @@ const LONGEST_LIST: usize = 1000;
 pub(crate) struct Places(BTreeMap<String, Span>);
 
 impl Places {
+    pub fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
     /// The place of `path`, or of the nearest thing around it that was written.
     pub fn find(&self, mut path: &str) -> Span {
         loop {

@@ -79,6 +79,11 @@ impl RecipeText {
         Err(Error::Recipe(Problem::locate(file, &text, mistakes)))
     }
 
+    /// Whether it spells out the part at a path.
+    pub fn states(&self, path: &str) -> bool {
+        self.places.has(path)
+    }
+
     /// Places messages, each about the part of the recipe at a path such as `/height/2/from`.
     pub fn problems(&self, remarks: Vec<Remark>) -> Vec<Problem> {
         self.locate(remarks, None)

@@ -186,7 +186,7 @@ impl Shared {
     /// The tree, once it knows where the camera is now. `None` if the streamer is gone.
     fn tree(&self) -> Option<MutexGuard<'_, Tree>> {
         let [x, y, z] = lock(&self.mailbox).camera?;
-        let altitude = libm::fmax(y - f64::from(self.chunker.world().height_at(x, z)), 0.0);
+        let altitude = libm::fmax(y - f64::from(self.chunker.nearest_height(x, z)), 0.0);
         let mut tree = lock(&self.tree);
         tree.camera = [x, altitude, z];
         Some(tree)

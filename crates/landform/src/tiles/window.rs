@@ -7,6 +7,7 @@
 use super::scalar::{max, min};
 use landform_noise::engine::{Isa, Task, Wide};
 use std::array::from_fn;
+use std::convert::identity;
 use std::f32::consts::SQRT_2;
 
 /// The way to each neighbour, clockwise from the east. The odd ones are diagonal.
@@ -23,73 +24,101 @@ pub(crate) struct Window {
     pub side: usize,
 }
 
-/// Runs plain loops with the widest instructions that there are, which changes no bit. `work` must
-/// be `#[inline(always)]`.
-#[inline(always)]
-fn widely(work: impl FnOnce()) {
-    struct Plain<F>(F);
-    impl<F: FnOnce()> Task for Plain<F> {
-        type Output = ();
-        #[inline(always)]
-        fn run<L: Wide>(self, _: L) {
-            self.0();
-        }
-    }
-    Isa::chosen().run(Plain(work));
-}
+/// The nodes that are worked on at once. Their results go to an array of their own first, so that
+/// the compiler need not fear that they overwrite what is read.
+const CHUNK: usize = 64;
 
 /// One value for each node, from those of some planes there.
 pub(crate) fn zip<const N: usize>(
     planes: [&[f32]; N],
     value: impl Fn([f32; N]) -> f32,
 ) -> Vec<f32> {
-    let mut result = vec![0.0; planes[0].len()];
-    fill(
-        &mut result,
-        [],
-        planes,
+    let count = planes[0].len();
+    let value = identity(
         #[inline(always)]
-        |[], own| value(own),
+        |[]: [Around; 0], own: [f32; N]| value(own),
     );
+    let mut result = Vec::with_capacity(count);
+    Pass { result: &mut result, start: 0, count, around: [], own: planes, value: &value }.finish();
     result
 }
 
-#[inline(always)]
+/// Plain loops, compiled for the widest instructions that there are. That changes no bit.
+struct Pass<'a, const A: usize, const N: usize, F> {
+    /// It grows if it is too short.
+    result: &'a mut Vec<f32>,
+    start: usize,
+    count: usize,
+    around: [[&'a [f32]; 8]; A],
+    own: [&'a [f32]; N],
+    value: &'a F,
+}
+
 #[expect(clippy::needless_range_loop, reason = "the compiler vectorises only this form")]
-fn fill<const A: usize, const N: usize>(
-    result: &mut [f32],
-    around: [[&[f32]; 8]; A],
-    own: [&[f32]; N],
-    value: impl Fn([Around; A], [f32; N]) -> f32,
-) {
-    widely(
-        #[inline(always)]
-        || {
-            let (mut around, mut own) = (around, own);
-            let count = result.len();
+impl<const A: usize, const N: usize, F: Fn([Around; A], [f32; N]) -> f32> Pass<'_, A, N, F> {
+    fn finish(self) {
+        if self.count < CHUNK { self.in_chunks::<1>() } else { Isa::chosen().run(self) }
+    }
+
+    #[inline(always)]
+    fn in_chunks<const LENGTH: usize>(self) {
+        let mut done = 0;
+        while done < self.count {
+            // The last chunk overlaps the one before it.
+            let first = done.min(self.count - LENGTH);
+            let values = self.chunk::<LENGTH>(first);
+            match self.result.get_mut(self.start + first..self.start + first + LENGTH) {
+                Some(old) => old.copy_from_slice(&values),
+                None if first == done => self.result.extend_from_slice(&values),
+                None => self.result.extend_from_slice(&values[done - first..]),
+            }
+            done += LENGTH;
+        }
+    }
+
+    #[inline(always)]
+    fn chunk<const LENGTH: usize>(&self, first: usize) -> [f32; LENGTH] {
+        let part = |plane| {
+            <[f32]>::first_chunk::<LENGTH>(<[f32]>::split_at(plane, first).1)
+                .expect("the planes are of one size")
+        };
+        let mut around = [[&[0.0; LENGTH]; 8]; A];
+        let mut own = [&[0.0; LENGTH]; N];
+        for plane in 0..A {
+            for side in 0..8 {
+                around[plane][side] = part(self.around[plane][side]);
+            }
+        }
+        for plane in 0..N {
+            own[plane] = part(self.own[plane]);
+        }
+        let mut values = [0.0; LENGTH];
+        for node in 0..LENGTH {
+            let mut beside = [[0.0; 8]; A];
+            let mut here = [0.0; N];
             for plane in 0..A {
                 for side in 0..8 {
-                    around[plane][side] = &around[plane][side][..count];
+                    beside[plane][side] = around[plane][side][node];
                 }
             }
             for plane in 0..N {
-                own[plane] = &own[plane][..count];
+                here[plane] = own[plane][node];
             }
-            for node in 0..count {
-                let mut beside = [[0.0; 8]; A];
-                let mut here = [0.0; N];
-                for plane in 0..A {
-                    for side in 0..8 {
-                        beside[plane][side] = around[plane][side][node];
-                    }
-                }
-                for plane in 0..N {
-                    here[plane] = own[plane][node];
-                }
-                result[node] = value(beside, here);
-            }
-        },
-    );
+            values[node] = (self.value)(beside, here);
+        }
+        values
+    }
+}
+
+impl<const A: usize, const N: usize, F: Fn([Around; A], [f32; N]) -> f32> Task
+    for Pass<'_, A, N, F>
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Wide>(self, _: L) {
+        self.in_chunks::<CHUNK>();
+    }
 }
 
 #[inline(always)]
@@ -188,7 +217,7 @@ impl Window {
     /// One pass, for the rows that lie more than `rim` inside.
     pub fn pass_into<const A: usize, const N: usize>(
         self,
-        result: &mut [f32],
+        result: &mut Vec<f32>,
         rim: usize,
         around: [&[f32]; A],
         own: [&[f32]; N],
@@ -196,12 +225,9 @@ impl Window {
     ) {
         let start = (rim + 1) * self.side + 1;
         let around = around.map(|plane| from_fn(|side| &plane[self.beside(start, side)..]));
-        fill(
-            &mut result[start..self.count() - start],
-            around,
-            own.map(|plane| &plane[start..]),
-            value,
-        );
+        let own = own.map(|plane| &plane[start..]);
+        Pass { result, start, count: self.count() - 2 * start, around, own, value: &value }
+            .finish();
     }
 
     /// One pass. Its first and last rows are those of the first of `around`.
@@ -211,8 +237,10 @@ impl Window {
         own: [&[f32]; N],
         value: impl Fn([Around; A], [f32; N]) -> f32,
     ) -> Vec<f32> {
-        let mut result = around[0].to_vec();
+        let mut result = Vec::with_capacity(self.count());
+        result.extend_from_slice(&around[0][..=self.side]);
         self.pass_into(&mut result, 0, around, own, value);
+        result.extend_from_slice(&around[0][result.len()..]);
         result
     }
 

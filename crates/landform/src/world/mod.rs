@@ -16,7 +16,7 @@ pub use shader::{Shader, ShaderData};
 pub use site::Site;
 
 use crate::base::{Color, Error, Grid, Problem, Result, Threads, require, suggestion};
-use crate::compile::{Compiled, compile, loop_breaks};
+use crate::compile::{Compiled, compile, if_stated, loop_breaks};
 use crate::program::{Output, Plan, Sampler};
 use crate::recipe::{Band, Recipe, RecipeText};
 use crate::tiles::Store;
@@ -204,7 +204,9 @@ impl World {
 
     /// What is allowed but unlikely to be meant, such as a band that cannot match.
     pub fn warnings(&self) -> Vec<Problem> {
-        self.0.setting.source.warnings(self.0.compiled.warnings.clone())
+        let source = &self.0.setting.source;
+        let stated = if_stated(self.recipe()).into_iter().filter(|(path, _)| source.states(path));
+        source.warnings(self.0.compiled.warnings.iter().cloned().chain(stated).collect())
     }
 
     /// Your own message about a part of the recipe, such as `/exports/0/file`, shown with its line.

@@ -9,6 +9,7 @@ mod import;
 mod mistakes;
 mod queries;
 mod random;
+mod rivers;
 mod saving;
 mod scatter;
 mod shaping;

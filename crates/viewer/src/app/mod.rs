@@ -220,7 +220,7 @@ impl App {
         let (lens, hurried) =
             (self.lens(size), self.is_editing || self.is_playing && recipe.is_animated());
         if !hurried {
-            self.land.bake_around(lens.focus);
+            self.land.bake_around(lens.focus, lens.range);
         }
         self.land.receive(false);
         let detail = self.scene.quality(&self.settings).detail();

@@ -134,7 +134,7 @@ impl Frame<'_> {
                 for so_far in totals {
                     link += if so_far <= roll * total { 1.0 } else { 0.0 };
                 }
-                if fixed > 0.0 || own >= UNREACHED { STILL } else { link }
+                if (fixed > 0.0) | (own >= UNREACHED) { STILL } else { link }
             },
         );
         links
@@ -166,6 +166,19 @@ impl Frame<'_> {
 
     /// The sum of `rain` over the nodes that drain to each within `hops` steps.
     pub fn gather(&self, links: &[f32], rain: &[f32], hops: usize, rim: Option<usize>) -> Vec<f32> {
+        // One bit for each side from which water comes, as the low bits of a float.
+        let inflows = self.window.pass(
+            [links],
+            [],
+            #[inline(always)]
+            |[links], []| {
+                let mut bits = 1f32.to_bits();
+                for side in 0..8 {
+                    bits |= u32::from(links[side] == ((side + 4) % 8) as f32) << side;
+                }
+                f32::from_bits(bits)
+            },
+        );
         let mut sums = rain.to_vec();
         let mut other = sums.clone();
         for hop in 0..hops {
@@ -173,15 +186,15 @@ impl Frame<'_> {
             self.window.pass_into(
                 &mut other,
                 rim,
-                [&sums, links],
-                [rain],
+                [&sums],
+                [rain, &inflows],
                 #[inline(always)]
-                |[sums, links], [mut sum]| {
-                    for side in 0..8 {
-                        sum +=
-                            if links[side] == ((side + 4) % 8) as f32 { sums[side] } else { 0.0 };
-                    }
-                    sum
+                |[sums], [rain, inflows]| {
+                    let from = |side: usize| {
+                        if inflows.to_bits() >> side & 1 == 1 { sums[side] } else { 0.0 }
+                    };
+                    rain + (((from(0) + from(1)) + (from(2) + from(3)))
+                        + ((from(4) + from(5)) + (from(6) + from(7))))
                 },
             );
             std::mem::swap(&mut sums, &mut other);

@@ -71,7 +71,6 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
     let cell = pyramid.layout.cell(level) as f32;
     let land = pyramid.view(needs, Layer::Land, level, window);
     let heights = land.plane(Field::Height, 0.0);
-    let streams = Streams::new(&pyramid.model, window, cell, &input, land.reaches());
     let lakes = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
         Some(levels) => {
             zip([&levels, &land.plane(Field::Basin, 0.0), &heights], |[level, basin, height]| {
@@ -80,6 +79,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
         }
         None => window.filled(0.0),
     };
+    let streams = Streams::new(&pyramid.model, window, cell, [&input, &lakes], land.reaches());
     let mut flow = land.plane(Field::Flow, 0.0);
     let ashore = flood(&streams, &lakes, &mut flow);
     let finish = Finish { pyramid, level, window, cell, land, input, streams, lakes, ashore };

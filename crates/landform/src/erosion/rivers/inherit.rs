@@ -8,8 +8,8 @@ use super::frame::Frame;
 use super::network::{NOWHERE, Network, Reach};
 use super::stored::{Field, View};
 use super::valleys::Floors;
+use crate::tiles::Window;
 use crate::tiles::scalar::{max, min, ramp};
-use crate::tiles::{SIDES, Window};
 
 /// How many nodes of the level above, and how many of the input, beyond a window can shape its rivers.
 pub(super) const PARENT_REACH: usize = 9;
@@ -17,10 +17,10 @@ pub(super) const INPUT_REACH: usize = 20;
 
 // All tuned by eye.
 /// The share of the way to the middle between its neighbours that a reach is moved.
-const SMOOTHING: f32 = 0.42;
+const SMOOTHING: f32 = 0.38;
 /// How far noise moves a reach, and the most that it does.
-const BEND: f32 = 2.4;
-const WIDEST_BEND: f32 = 1.2;
+const BEND: f32 = 7.0;
+const WIDEST_BEND: f32 = 2.3;
 /// A river takes no bends, and all of them, at this many half widths to a cell.
 const BENDING: [f32; 2] = [1.2, 4.0];
 /// A river meanders on the level where half its width is about this many cells: from the first
@@ -28,7 +28,9 @@ const BENDING: [f32; 2] = [1.2, 4.0];
 const MEANDERING: [[f32; 2]; 2] = [[0.2, 0.3], [0.6, 0.4]];
 /// The length of one meander along its valley, and how far it swings to each side.
 const MEANDER_LENGTH: f32 = 11.0;
-const MEANDER_SWING: f32 = 2.7;
+const MEANDER_SWING: f32 = 3.3;
+/// It has none of that, and all, this many cells inside its floor.
+const MEANDER_ROOM: [f32; 2] = [-0.5, 2.2];
 /// The share of a meander that a tributary's last reach follows.
 const DRAG: f32 = 0.7;
 /// How far a river steps aside from kept ground, and the blur over which it feels that.
@@ -121,7 +123,7 @@ impl Course<'_> {
             if width <= MEANDERING[0][0] || width >= MEANDERING[1][0] {
                 return [0.0; 2];
             }
-            let room = ramp([0.0, MEANDER_SWING], floors.inside[node] / frame.cell);
+            let room = ramp(MEANDER_ROOM, floors.inside[node] / frame.cell);
             let size = min(ramp(MEANDERING[0], width), ramp(MEANDERING[1], width))
                 * room
                 * (1.0 + 1.5 * noise[node]);
@@ -209,6 +211,8 @@ impl Course<'_> {
     }
 }
 
+/// The link for each step south, and east, from -1 to 1.
+const LINKS: [[u8; 3]; 3] = [[5, 6, 7], [4, NOWHERE, 0], [3, 2, 1]];
 /// A reach whose node lies further than this outside a window draws nothing in it.
 const INPUT_MARGIN: i32 = 8;
 
@@ -266,7 +270,7 @@ impl Canvas {
             let between = |from: f32, to: f32| from + (to - from) * (step as f32 / count as f32);
             self.put(Reach {
                 node: node as u32,
-                link: SIDES.iter().position(|&side| side == way).map_or(NOWHERE, |side| side as u8),
+                link: LINKS[(way[1] + 1) as usize][(way[0] + 1) as usize],
                 is_inherited: true,
                 offset: [exact[0] - at[0] as f32, exact[1] - at[1] as f32],
                 water: between(from.water, to.water),

@@ -18,16 +18,16 @@ const LENGTH: usize = 8;
 const HOLLOW_RADIUS: usize = 4;
 const HOLLOW_PASSES: usize = 6;
 /// Rivers get lakes on the levels with this many cells across the input's features.
-const BIRTHS: RangeInclusive<f32> = 14.0..=120.0;
+const BIRTHS: RangeInclusive<f32> = 24.0..=170.0;
 
 // All tuned by eye.
 /// The depth of a lake that ends a river, as a share of the relief.
 const TERMINAL_DEPTH: f32 = 0.02;
 /// That of a valley's lake, on a level with [`VALLEY_CELLS`] across the features.
-const VALLEY_DEPTH: f32 = 0.022;
+const VALLEY_DEPTH: f32 = 0.018;
 const VALLEY_CELLS: f32 = 40.0;
 /// With `lakes` at 1, the share of the gentle reaches that are offered a lake.
-const VALLEY_CHANCE: f32 = 0.035;
+const VALLEY_CHANCE: f32 = 0.05;
 /// The cells that such a reach drains at least.
 const VALLEY_FLOW: f32 = 24.0;
 /// With `lakes` at 1, a hollow holds a lake from this depth, as a share of the relief.

@@ -25,8 +25,8 @@ struct Effort {
 
 fn effort(level: u8) -> Effort {
     match level {
-        0 => Effort { sweeps: 34, hops: 36 },
-        _ => Effort { sweeps: 15, hops: 11 },
+        0 => Effort { sweeps: 28, hops: 28 },
+        _ => Effort { sweeps: 14, hops: 10 },
     }
 }
 
@@ -43,6 +43,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
     let Some(mut frame) = Frame::new(pyramid, needs, level, window) else {
         return Stored::default();
     };
+    pass_on_captures(&mut frame.rivers, sweeps + 3 + hops);
     let slopes =
         pyramid.view(needs, Layer::Slopes, level, window).plane(Field::Slope, pyramid.model.talus);
     let heights = frame.march(&slopes, sweeps, Some(frame::RIM));
@@ -91,7 +92,22 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
             .map(|plane| crop((Field::Clearance, plane)))
             .filter(|(_, plane)| plane.iter().any(|&metres| metres < FAR)),
     );
-    Stored { planes, reaches: rivers.cropped(halo) }
+    Stored::new(planes, rivers.cropped(halo))
+}
+
+/// Where a river has touched a smaller one that lay lower, that one now carries its flow.
+fn pass_on_captures(rivers: &mut Network, steps: usize) {
+    let captures = rivers
+        .links()
+        .filter(|&(index, next)| rivers.reaches[index].flow > rivers.reaches[next].flow);
+    let captures: Vec<_> = captures.map(|(index, _)| (index, rivers.reaches[index].flow)).collect();
+    for (mut index, flow) in captures {
+        for _ in 0..steps {
+            let Some(next) = rivers.next(index) else { break };
+            index = next;
+            rivers.reaches[index].flow = max(rivers.reaches[index].flow, flow);
+        }
+    }
 }
 
 /// The inherited rivers, and the streams that are large enough to join them.
@@ -200,4 +216,89 @@ fn recount(rivers: &mut Network, local: &[f32]) {
         .zip(flows)
         .filter(|(reach, _)| is_free(reach))
         .for_each(|(reach, flow)| reach.flow = flow);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::layout::{Layout, TILE};
+    use super::super::{Inputs, Settings, model::Model};
+    use super::*;
+    use crate::base::{TICK, Threads};
+    use crate::program::{Bounds, Builder, Frame, NoiseSource, Plan, Sampler};
+    use crate::tiles::Tiles;
+    use landform_noise::engine::{Isa, Octaves};
+    use std::sync::Arc;
+
+    fn noise(size: f64, range: [f64; 2]) -> Sampler {
+        let settings = landform_noise::Settings::new(1).size(size).octaves(6);
+        let octaves = Octaves::new(&settings, 2, TICK, range).unwrap();
+        let mut builder = Builder::new();
+        let source =
+            builder.source(NoiseSource { octaves, offset: [0; 4], bounds: Bounds::around(range) });
+        let id = builder.noise(source, Frame::SAMPLE, None);
+        let id = builder.clamp(
+            id,
+            Bounds::around([
+                libm::fmax(range[0], if range[1] < 9.0 { 0.0 } else { range[0] }),
+                range[1],
+            ]),
+        );
+        let output = builder.output(id);
+        Sampler::new(
+            Plan::new(&Arc::new(builder.finish()), &[output]),
+            Isa::chosen(),
+            Threads::Caller,
+        )
+    }
+
+    #[test]
+    fn a_window_across_four_tiles_gives_their_bits() {
+        let range = [-150.0, 600.0];
+        let settings = Settings {
+            seed: 3,
+            amount: 1.0,
+            steepest: 50.0,
+            valleys: 1.0,
+            rivers: 0.5,
+            lakes: 1.0,
+            size: 3000.0,
+            bounds: Bounds::around(range),
+            area: None,
+        };
+        let inputs = Inputs {
+            height: noise(3000.0, range),
+            hardness: None,
+            rain: None,
+            keep: Some(noise(2000.0, [-4.0, 1.8])),
+        };
+        let layout = Layout::new(settings.size, 10.0, [0.0; 2]);
+        let model = Model::new(&settings, 10.0);
+        let pyramid = Arc::new(Pyramid {
+            identity: 0,
+            settings,
+            model,
+            layout,
+            inputs,
+            level: layout.finest,
+        });
+        let tiles = Tiles::new(pyramid.clone(), &Arc::default());
+        for level in 0..=layout.finest {
+            let window = Window { first: [-87, 41], side: TILE };
+            let own = layout.tiles(Layer::Land, level, window);
+            let all =
+                own.iter().flat_map(|&address| tiles.simulation.needs(address)).chain(own.clone());
+            let needs: Vec<_> = all.map(|address| (address, tiles.get(address).unwrap())).collect();
+            let direct = make(&pyramid, &needs, level, window);
+            let stitched = pyramid.view(&needs, Layer::Land, level, window);
+            assert!(
+                direct.reaches.len() > 1000
+                    && format!("{:?}", direct.reaches) == format!("{:?}", stitched.reaches()),
+                "level {level}"
+            );
+            for (field, plane) in &direct.planes {
+                let usual = if *field == Field::Clearance { FAR } else { 0.0 };
+                assert!(*plane == stitched.plane(*field, usual), "{field:?} on level {level}");
+            }
+        }
+    }
 }

@@ -26,13 +26,14 @@ pub(super) enum Layer {
 impl Layer {
     pub const ALL: [Self; 4] = [Self::Input, Self::Slopes, Self::Land, Self::Surface];
 
-    /// How far its tiles start before a multiple of [`TILE`]. A tile that lies across those that it
-    /// needs takes four of them, not nine.
+    /// How far its tiles start before a multiple of [`TILE`]. A tile that lies across the land that
+    /// it needs takes four of those tiles, not nine. The land's own shift keeps a small island at the
+    /// origin in one tile, and is still small enough that no halo just reaches into a further one.
     pub fn shift(self) -> i64 {
+        const LAND: i64 = 24;
         match self {
-            Self::Slopes => 0,
-            Self::Input | Self::Land => TILE as i64 / 2,
-            Self::Surface => TILE as i64 / 4,
+            Self::Input | Self::Land => LAND,
+            Self::Slopes | Self::Surface => LAND + TILE as i64 / 2,
         }
     }
 

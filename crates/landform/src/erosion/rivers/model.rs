@@ -8,8 +8,11 @@ const USUAL_STEEPNESS: f64 = 0.06;
 const GENTLEST: f64 = 3e-4;
 /// The slope of a valley's floor there.
 const FLOOR_SLOPE: f64 = 0.02;
-/// Half a river's width, for each metre of the root of its flow.
-const WIDTH: f32 = 0.0021;
+/// Half a river's width, for each metre of the root of its flow, on features of this size. Those of
+/// smaller lands are wider for their flow, by this power, or an islet's would not show.
+const WIDTH: f64 = 0.0021;
+const USUAL_SIZE: f64 = 6e4;
+const WIDENING: f64 = 0.3;
 /// The natural cells that drain to a spring, with `rivers` at a half. A quarter more or less of
 /// that parameter changes it by [`SPRING_STEP`].
 const SPRING: f64 = 2400.0;
@@ -74,6 +77,7 @@ pub(super) struct Model {
     /// The flow from which a stream has water.
     pub spring: f32,
     pub has_water: bool,
+    width: f32,
 }
 
 impl Model {
@@ -96,12 +100,13 @@ impl Model {
             talus: libm::tan(settings.steepest.to_radians()) as f32,
             spring: if has_water && settings.rivers > 0.0 { spring as f32 } else { f32::MAX },
             has_water,
+            width: (WIDTH * libm::pow(USUAL_SIZE / settings.size, WIDENING).clamp(0.7, 4.0)) as f32,
         }
     }
 
     /// In metres.
     #[inline]
     pub fn half_width(&self, flow: f32) -> f32 {
-        WIDTH * flow.sqrt()
+        self.width * flow.sqrt()
     }
 }

@@ -145,7 +145,7 @@ impl Pyramid {
         planes.extend(
             keep.filter(|keep| keep.iter().any(|&keep| keep > 0.0)).map(|keep| (Field::Keep, keep)),
         );
-        Stored { planes, reaches: vec![] }
+        Stored::new(planes, vec![])
     }
 
     /// A village is smaller than the cells on which large rivers are laid, and must still turn them.

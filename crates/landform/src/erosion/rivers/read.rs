@@ -23,6 +23,8 @@ const HAIR: f32 = 1e-6;
 const PER_FULL_SLOPE: f32 = 30.0;
 /// One over the width of a bank's lip, in banks.
 const PER_LIP: f32 = 8.0;
+/// A river is level with a lake up to this factor, which averaging can round it by.
+const ROUNDING: f32 = 1.0 + 8.0 * f32::EPSILON;
 /// The cells along the side of a page, within which their indices are exact as floats.
 const PAGE: i64 = 1 << 14;
 
@@ -95,12 +97,18 @@ pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], around: &Around<L>) -> 
     let turning = l.min((east * east + south * south) * PER_FULL_SLOPE, one);
 
     let [lake] = around.lake;
+    let drowned = l.min(l.max((lake - ground) / lip + 1.0, zero), one);
+    // No bed crosses a shore below its lake, which would end there in a wall.
     let level = l.max(levels / weight, zero);
+    let level = level + drowned * l.max(lake - level, zero);
     let out = l.max(edge, zero);
     let dry = out * out * (l.float(3.0) - out - out);
     let bank = level - depth + lip * l.min(out * PER_LIP, one);
     // On land a bank is built up if need be, to hold its river. Under a lake or the sea it is not.
-    let drowned = l.min(l.max((lake - ground) / lip + 1.0, zero), one);
+    let bed = bank - drowned * l.max(bank - ground, zero);
+    // Beyond a lake's shore, a bed holds only its own river, which may have begun to fall.
+    let lake = l.select(l.less(ground, lake), lake, zero);
+    let river = l.select(l.less(zero, depth), level, zero);
     let [discharge, wetness, sediment] = around.fields;
     Surface {
         ground,
@@ -108,9 +116,9 @@ pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], around: &Around<L>) -> 
         south,
         weight: bilinear::<L>(within, around.weight),
         roughness: bilinear::<L>(within, around.roughness) * turning * dry,
-        bed: bank - drowned * l.max(bank - ground, zero),
+        bed,
         dry,
-        water: l.max(lake, l.select(l.less(zero, depth), level, zero)),
+        water: l.select(l.less(lake * ROUNDING, river), river, lake),
         discharge: bilinear::<L>(within, discharge),
         wetness: bilinear::<L>(within, wetness),
         sediment: bilinear::<L>(within, sediment),

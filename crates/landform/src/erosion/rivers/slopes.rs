@@ -14,26 +14,28 @@ use crate::tiles::{Needs, Window, steepness, zip};
 
 // All tuned by eye and by the measures in `docs/architecture.md`.
 /// The land climbs towards a ceiling, which lies this much further above the base than the input.
-pub(super) const CEILING: f32 = 0.17;
+pub(super) const CEILING: f32 = 0.2;
 /// A river's slope is this times its gap to the ceiling, over the root of its flow.
-const CLIMB: f32 = 0.9;
+const CLIMB: f32 = 1.0;
 /// Land at the ceiling still gets hills, as if it had a gap of this share of its height.
-const HILLS: f32 = 0.15;
+const HILLS: f32 = 0.26;
 /// Rivers whose flow has a root of this share of the features' size get half of that.
-const HILL_RIVER: f32 = 1.0 / 60.0;
+const HILL_RIVER: f32 = 0.002;
 /// Below this many natural cells across, water cuts no channel.
-const HILLSIDE: f32 = 2.4;
+const HILLSIDE: f32 = 1.6;
 /// How much noise varies the rock's strength, and the size of a hillside.
 const STRENGTH: f32 = 1.3;
 const SOIL: f32 = 2.0;
 /// The size of that second noise, in natural cells.
 const SOIL_SIZE: f64 = 32.0;
+/// Rock is stronger by this times the slope of the input, so that steep land keeps its height.
+const RESISTANCE: f32 = 4.0;
 /// Hillsides may be this much steeper than the input, whatever `steepest` is.
 const OVERSTEEP: f32 = 1.25;
 /// The strength of the softest rock and of the hardest.
 const HARDNESS: [f32; 2] = [0.45, 1.55];
 /// Under water, slopes are this much of what they would be.
-const SILT: f32 = 0.3;
+const SILT: f32 = 0.6;
 
 pub(super) struct Effort {
     pub halo: usize,
@@ -45,7 +47,7 @@ pub(super) struct Effort {
 pub(super) fn effort(level: u8) -> Effort {
     match level {
         0 => Effort { halo: 24, rounds: 5, sweeps: 28, hops: 32 },
-        _ => Effort { halo: 12, rounds: 3, sweeps: 12, hops: 10 },
+        _ => Effort { halo: 12, rounds: 2, sweeps: 11, hops: 9 },
     }
 }
 
@@ -89,7 +91,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
             zip([&slopes, &wanted], |[old, new]| (old * new).sqrt())
         };
     }
-    Stored { planes: vec![(Field::Slope, window.cropped(&slopes, tile))], reaches: vec![] }
+    Stored::new(vec![(Field::Slope, window.cropped(&slopes, tile))], vec![])
 }
 
 fn first_guess(frame: &Frame<'_>, needs: Needs<'_>) -> Vec<f32> {
@@ -124,6 +126,7 @@ impl Rock {
         let soil = pyramid.enlarged_noise(soil_level, level, window, Dice::Soil);
         let strength =
             pyramid.enlarged_noise(level.saturating_sub(1), level, window, Dice::Strength);
+        let tilt = window.pass([&frame.input], [], |[around], []| steepness(around) / cell);
         let mut rivers = window.filled(0.0);
         frame.rivers.reaches.iter().for_each(|reach| rivers[reach.node as usize] = reach.flow);
         let hollows = lakes::hollows(frame);
@@ -135,17 +138,12 @@ impl Rock {
                 let side = HILLSIDE * model.unit * max(1.0 + SOIL * soil, 0.4);
                 side * side
             }),
-            talus: window.pass(
-                [&frame.input],
-                [&hardness, &strength],
-                #[inline(always)]
-                |[around], [hardness, strength]| {
-                    max(model.talus * hardness.sqrt(), OVERSTEEP * steepness(around) / cell)
-                        * (1.0 + 0.3 * STRENGTH * strength)
-                },
-            ),
-            strength: zip([&strength, &hardness], |[strength, hardness]| {
-                max(1.0 + STRENGTH * strength, 0.3) * hardness
+            talus: zip([&tilt, &hardness, &strength], |[tilt, hardness, strength]| {
+                max(model.talus * hardness.sqrt(), OVERSTEEP * tilt)
+                    * (1.0 + 0.3 * STRENGTH * strength)
+            }),
+            strength: zip([&tilt, &hardness, &strength], |[tilt, hardness, strength]| {
+                max(1.0 + STRENGTH * strength, 0.3) * hardness * (1.0 + RESISTANCE * tilt)
             }),
             rivers,
             hollow: hollows.map_or_else(
@@ -176,11 +174,14 @@ impl Rock {
             |[height, flow, river, hillside, ceiling, base, strength, talus]| {
                 let root = (max(flow, river) + hillside).sqrt();
                 let share = (root / model.size).sqrt();
+                let headroom = model.summit - height;
                 let hills = HILLS * max(ceiling - base, 0.0) / (1.0 + share / HILL_RIVER.sqrt());
-                let gap = max(min(max(ceiling - height, hills), model.summit - height), 0.0);
+                let gap =
+                    max(max(min(ceiling - height, headroom - hills), min(hills, headroom)), 0.0);
                 // With the eighth root, a slope falls as the flow to the power of 7/16.
                 let wanted = CLIMB * strength * gap / root * share.sqrt().sqrt();
-                wanted * talus / (talus * talus + wanted * wanted + f32::MIN_POSITIVE).sqrt()
+                let over = min(wanted / talus, 1e3);
+                talus * over / (1.0 + (over * over) * (over * over)).sqrt().sqrt()
             },
         );
         let planes = [&steep[..], heights, &frame.floors.inside, &frame.floors.level, hollow, lake];

@@ -41,15 +41,29 @@ pub(super) struct Stored {
     pub planes: Vec<(Field, Vec<f32>)>,
     /// Row by row.
     pub reaches: Vec<Reach>,
+    /// Where each row's reaches start.
+    #[serde(skip)]
+    rows: Vec<usize>,
 }
 
 impl Stored {
+    pub fn new(planes: Vec<(Field, Vec<f32>)>, reaches: Vec<Reach>) -> Self {
+        let start =
+            |row: usize| reaches.partition_point(|reach| (reach.node as usize) < row * TILE);
+        Self {
+            rows: (0..=TILE).filter(|_| !reaches.is_empty()).map(start).collect(),
+            planes,
+            reaches,
+        }
+    }
+
     pub fn plane(&self, field: Field) -> Option<&[f32]> {
         self.planes.iter().find(|(own, _)| *own == field).map(|(_, plane)| &plane[..])
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok().filter(|tile: &Self| {
+        let Self { planes, reaches, .. } = postcard::from_bytes(bytes).ok()?;
+        Some(Self::new(planes, reaches)).filter(|tile: &Self| {
             tile.planes.iter().all(|(_, plane)| plane.len() == TILE * TILE)
                 && tile.reaches.is_sorted_by(|a, b| a.node < b.node)
                 && tile.reaches.iter().all(Reach::is_sound)
@@ -130,14 +144,18 @@ impl<'a> View<'a> {
     }
 
     pub fn reaches(&self) -> Vec<Reach> {
-        let mut result = Vec::new();
+        let mut result = Vec::with_capacity(self.window.count() / 3);
         self.pieces().for_each(|(tile, from, to, count)| {
-            let first = tile.reaches.partition_point(|reach| (reach.node as usize) < from);
-            let own = tile.reaches[first..]
-                .iter()
-                .take_while(|reach| (reach.node as usize) < from + count);
+            let row = tile
+                .rows
+                .get(from / TILE..=from / TILE + 1)
+                .map_or(&[][..], |ends| &tile.reaches[ends[0]..ends[1]]);
+            let [first, end] = [from, from + count]
+                .map(|edge| row.partition_point(|reach| (reach.node as usize) < edge));
             result.extend(
-                own.map(|reach| Reach { node: reach.node - from as u32 + to as u32, ..*reach }),
+                row[first..end]
+                    .iter()
+                    .map(|reach| Reach { node: reach.node - from as u32 + to as u32, ..*reach }),
             );
         });
         result

@@ -12,10 +12,12 @@ pub(super) const WIDEST: f32 = 7.0;
 /// The cells over which a bank rises from the water's edge to the land.
 pub(super) const BANK: f32 = 1.2;
 const SMOOTHING: usize = 2;
+/// For this many steps, an outflow keeps its lake's level.
+const OUTFLOW: usize = 2;
 
 // All tuned by eye and by the measures in `docs/architecture.md`.
 /// A dry creek begins, and is fully cut, where it drains this many cells.
-const CREEK: [f32; 2] = [14.0, 70.0];
+const CREEK: [f32; 2] = [30.0, 160.0];
 /// Half the width of its level bed then, in cells.
 const CREEK_BED: f32 = 0.15;
 /// A spring has this share of its usual width, and all of it at this many times its flow.
@@ -45,7 +47,7 @@ impl Streams {
         model: &Model,
         window: Window,
         cell: f32,
-        input: &[f32],
+        [input, lakes]: [&[f32]; 2],
         mut reaches: Vec<Reach>,
     ) -> Self {
         let least = min(CREEK[0] * cell * cell, model.spring);
@@ -65,8 +67,24 @@ impl Streams {
         let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
         let meets_sea = network.reaches.iter().map(meets_sea).collect();
         let mut streams = Self { network, main, half_widths, depths, meets_sea };
+        streams.level_outflows(lakes);
         streams.level_confluences();
         streams
+    }
+
+    /// A river that leaves a lake begins to fall only once it is clear of the shore.
+    fn level_outflows(&mut self, lakes: &[f32]) {
+        let network = &mut self.network;
+        let is_in_lake = |&index: &usize| {
+            lakes[network.reaches[index].node as usize] == network.reaches[index].water
+        };
+        for start in (0..network.reaches.len()).filter(is_in_lake).collect::<Vec<_>>() {
+            let below = std::iter::successors(network.next(start), |&index| network.next(index));
+            for index in below.take(OUTFLOW).collect::<Vec<_>>() {
+                network.reaches[index].water =
+                    max(network.reaches[index].water, lakes[network.reaches[start].node as usize]);
+            }
+        }
     }
 
     /// A tributary is level with its river from that river's bank on.
@@ -81,9 +99,9 @@ impl Streams {
         let mut within = half_widths.clone();
         for _ in 0..WIDEST as usize + 1 {
             let is_drowned = |&&(index, next, length): &&(usize, usize, f32)| {
-                within[next] - length > max(half_widths[index], 0.0) - 0.3
-                    && half_widths[next] >= half_widths[index]
-                    && within[next] > 2.0 * half_widths[index]
+                let is_tributary = half_widths[next] >= half_widths[index]
+                    && within[next] > 2.0 * half_widths[index];
+                is_tributary && within[next] + BANK / 4.0 - length > max(half_widths[index], 0.0)
             };
             let drowned = links.iter().filter(is_drowned);
             let drowned: Vec<_> = drowned

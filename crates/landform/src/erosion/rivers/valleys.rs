@@ -18,8 +18,8 @@ const STAMP: i32 = 2;
 const LOWERING: usize = 3;
 
 // All tuned by eye.
-/// How far a floor reaches, for each metre of the root of its river's flow.
-const RADIUS: f32 = 0.016;
+/// How far a floor reaches, in half widths of its river.
+const RADIUS: f32 = 9.0;
 /// A river has no floor, and a whole one, at these multiples of a floor's slope.
 const GENTLE: [f32; 2] = [2.4, 0.0];
 /// How far noise moves a floor's edge on each level, in cells.
@@ -29,7 +29,7 @@ const SOFTEST: f32 = 1.5;
 /// Ground is no part of a floor, and wholly part, at these shares of the relief above its river.
 const ON_LEVEL: [f32; 2] = [-0.0035, -0.0006];
 /// A river that is steeper than this share of the talus slope is cut deeper, or it would stand proud.
-const STEEPEST_RIVER: f32 = 0.55;
+const STEEPEST_RIVER: f32 = 0.7;
 /// How much steeper a tributary may get, to make up for crossing a floor.
 const STEEPENING: f32 = 1.5;
 
@@ -98,7 +98,7 @@ pub(super) fn widen(frame: &mut Frame<'_>) {
     let widest = RADIUS * pyramid.settings.valleys as f32;
     for (index, next) in rivers.links() {
         let reach = &rivers.reaches[index];
-        let radius = widest * reach.flow.sqrt();
+        let radius = widest * model.half_width(reach.flow);
         if radius < MARKED[0] * cell {
             continue;
         }

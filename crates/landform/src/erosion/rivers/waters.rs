@@ -165,8 +165,10 @@ impl<'a> Survey<'a> {
 
     /// The node from which the same river flows into this one, outside a lake.
     fn upstream(&mut self, node: Node) -> Option<Node> {
-        let side = self.flowing(node).filter(|flowing| flowing.source != NOWHERE)?.source;
-        self.lake(node).is_none().then(|| beside(node, side.into()))
+        let flowing = self.flowing(node).filter(|flowing| flowing.source != NOWHERE)?;
+        self.lake(node)
+            .is_none_or(|level| level < flowing.reach.water)
+            .then(|| beside(node, flowing.source.into()))
     }
 
     /// One river from a node on, as far as `is_wanted` lets it go.
@@ -196,7 +198,7 @@ impl<'a> Survey<'a> {
             end.reach.water = found
                 .map_or(if own.meets_sea { 0.0 } else { own.reach.water }, |next| next.reach.water);
             let mouth = match (self.lake(next), found) {
-                (Some(level), _) if level <= own.reach.water => {
+                (Some(level), _) if level <= own.reach.water && end.reach.water <= level => {
                     end.reach.water = level;
                     Mouth::Lake
                 }

@@ -16,8 +16,8 @@ const RILL_PERSISTENCE: f64 = 0.42;
 /// The size of crags, and how far they stand out.
 const CRAG_SIZE: f64 = 2.4;
 const CRAG_HEIGHT: f64 = 0.17;
-/// Version 2 has this share of both, since its own slopes are finer.
-const FINE_DETAIL: f64 = 0.6;
+/// Version 2 has this much more of both, since it reads its nodes more smoothly.
+const FINE_DETAIL: f64 = 1.5;
 /// The size of the jitter's waves, how far they move a position, and their finer octaves.
 const JITTER_SIZE: f64 = 18.0;
 const JITTER_REACH: f64 = 0.8;

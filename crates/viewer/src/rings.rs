@@ -1,0 +1,82 @@
+//! Which tiles the picture needs: squares around the focus, ever wider and, if they can be, coarser.
+
+use landform::{Grid, ShaderData, World};
+
+/// No further rings are added once the data holds this many values.
+const MOST_VALUES: usize = 40 << 20;
+/// The reach of each ring of islands, in extents of the map.
+const ISLANDS: [f64; 7] = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5];
+/// A cell is worth making while the camera is nearer than this many of them.
+const SHARPNESS: f64 = 1400.0;
+/// How many of its cells the finest level reaches, and each other one.
+const CELLS: [f64; 2] = [500.0, 300.0];
+/// Levels are added until one reaches this many extents of the map, or ranges of the camera.
+const HORIZON: f64 = 5.0;
+const MOST_LEVELS: usize = 7;
+
+#[derive(Clone)]
+pub(crate) struct Rings {
+    centre: [f64; 2],
+    /// The cell of each, unless the world has only one, and its reach. They are made in this order.
+    rings: Vec<(Option<f64>, f64)>,
+}
+
+impl Rings {
+    pub fn new(world: &World, centre: [f64; 2], range: f64) -> Self {
+        let extent = world.recipe().map.extent;
+        let cells = world.erosion_cells();
+        let Some(coarsest) = cells.len().checked_sub(1) else {
+            return Self { centre, rings: ISLANDS.map(|reach| (None, reach * extent)).into() };
+        };
+        let finest = cells.partition_point(|cell| cell * SHARPNESS < range).min(coarsest);
+        let mut rings = Vec::new();
+        for (index, &cell) in cells[finest..].iter().take(MOST_LEVELS).enumerate() {
+            let reach = cell * CELLS[index.min(1)];
+            rings.insert(0, (Some(cell), reach));
+            if reach >= HORIZON * extent.max(range) {
+                break;
+            }
+        }
+        Self { centre, rings }
+    }
+
+    /// Whether they are still good enough for a camera that has moved.
+    pub fn serves(&self, world: &World, focus: [f64; 2], range: f64) -> bool {
+        let (slack, is_sharp) = match self.rings.last() {
+            Some(&(Some(cell), reach)) => {
+                let wanted = Self::new(world, focus, range).rings.last().and_then(|ring| ring.0);
+                (reach / 3.0, wanted.is_some_and(|wanted| (cell..3.0 * cell).contains(&wanted)))
+            }
+            _ => (world.recipe().map.extent / 2.0, true),
+        };
+        is_sharp && (0..2).all(|axis| (self.centre[axis] - focus[axis]).abs() < slack)
+    }
+
+    /// Makes them, as far as it gets, and shows the data so far after each.
+    pub fn bake(
+        &self,
+        world: &World,
+        progress: &(impl Fn(f32) -> bool + Sync),
+        show: impl Fn(&ShaderData),
+    ) -> ShaderData {
+        let mut data = world.unbaked_shader_data();
+        for (done, &(cell, reach)) in self.rings.iter().enumerate() {
+            let [from, to] = [-reach, reach]
+                .map(|by| self.centre.map(|at| (at + by).clamp(-Grid::REACH, Grid::REACH)));
+            // The first island is most of what a user waits for.
+            let count = if cell.is_none() && done == 0 { 1 } else { self.rings.len() };
+            let ring = || {
+                let world = cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?;
+                world.prepare(from, to, |share| progress((done as f32 + share) / count as f32))?;
+                world.shader_data(from, to)
+            };
+            let Ok(ring) = ring() else { break };
+            data = data.with(&ring);
+            show(&data);
+            if data.count() > if cell.is_some() { MOST_VALUES } else { MOST_VALUES / 2 } {
+                break;
+            }
+        }
+        data
+    }
+}
