@@ -251,17 +251,13 @@ impl Window {
         count: usize,
         value: impl Fn(f32, Around) -> f32 + Copy,
     ) -> Vec<f32> {
-        let mut other = plane.clone();
         for _ in 0..count {
-            self.pass_into(
-                &mut other,
-                0,
+            plane = self.pass(
                 [&plane],
                 [&plane],
                 #[inline(always)]
                 |[around], [own]| value(own, around),
             );
-            std::mem::swap(&mut plane, &mut other);
         }
         plane
     }

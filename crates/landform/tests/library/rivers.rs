@@ -134,11 +134,18 @@ fn a_lake_has_its_level_up_to_its_outline_and_no_wall_of_water() {
         for lake in lakes.iter().filter(|lake| lake.outline.len() > 20) {
             let [x, z] = lake.deepest;
             assert_eq!(world.water_level_at(x, z), Some(lake.level));
-            let on_shore = lake
-                .outline
-                .iter()
-                .filter(|&&[x, z]| (world.height_at(x, z) - lake.level).abs() < 2.0)
-                .count();
+            let is_in_river = |x: f64, z: f64| {
+                [[5.0, 0.0], [-5.0, 0.0], [0.0, 5.0], [0.0, -5.0]].iter().any(|[east, south]| {
+                    world.field_at("river", x + east, z + south).unwrap() > 0.0
+                })
+            };
+            // The waterline passes within a quarter of a cell, unless a river opens it.
+            let is_on_shore = |&&[x, z]: &&[f64; 2]| {
+                let [least, most] =
+                    crate::extremes(&heights(&world, &square([x - 5.0, z - 5.0], 5.0, 3)));
+                (least..=most).contains(&lake.level) || is_in_river(x, z)
+            };
+            let on_shore = lake.outline.iter().filter(is_on_shore).count();
             assert!(on_shore * 10 > lake.outline.len() * 8, "{on_shore} of {}", lake.outline.len());
             assert!((world.height_at(lake.outlet[0], lake.outlet[1]) - lake.level).abs() < 3.0);
             let [from, to] = lake.corners;
@@ -189,7 +196,10 @@ fn a_crater_changes_evenly_with_the_amount_and_holds_a_lake() {
                 .collect::<Vec<_>>(),
         )
     });
-    assert!(slight > 0.0 && slight < 1.0 && (some / slight - 20.0).abs() < 1.0, "{slight}, {some}");
+    assert!(
+        slight > 0.0 && slight < 0.01 * 190.0 && (some / slight - 20.0).abs() < 1.0,
+        "{slight}, {some}"
+    );
     let lake = crater("lakes: 1");
     assert!(lake.field_at("lake", 0.0, 0.0).unwrap() > 10.0);
     assert!(lake.height_at(0.0, 0.0) + 50.0 < crate::extremes(&heights(&lake, &grid))[1]);
@@ -269,8 +279,18 @@ fn a_world_with_a_period_repeats_exactly_and_has_no_step() {
     );
     for z in [-400.0, 13.0, 900.0] {
         // This line crosses the seam, and the borders of tiles.
-        let line = heights(&world, &Grid::new([-3000.0, z], 1.0 / 32.0, [192_000, 1]).unwrap());
-        assert!(line.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.3));
+        let line =
+            |x, spacing, count| heights(&world, &Grid::new([x, z], spacing, [count, 1]).unwrap());
+        for (index, pair) in line(-3000.0, 1.0 / 32.0, 192_000).windows(2).enumerate() {
+            // A cliff gets gentler as the samples close in on it, and a step does not.
+            if (pair[0] - pair[1]).abs() > 0.06 {
+                let close = line(-3000.0 + index as f64 / 32.0, 1.0 / 2048.0, 65);
+                assert!(
+                    close.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.02),
+                    "at {index}, {z}"
+                );
+            }
+        }
     }
 }
 

@@ -173,8 +173,8 @@ impl Frame<'_> {
             #[inline(always)]
             |[links], []| {
                 let mut bits = 1f32.to_bits();
-                for side in 0..8 {
-                    bits |= u32::from(links[side] == ((side + 4) % 8) as f32) << side;
+                for (side, link) in links.into_iter().enumerate() {
+                    bits |= u32::from(link == ((side + 4) % 8) as f32) << side;
                 }
                 f32::from_bits(bits)
             },

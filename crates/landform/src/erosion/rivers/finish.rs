@@ -71,7 +71,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
     let cell = pyramid.layout.cell(level) as f32;
     let land = pyramid.view(needs, Layer::Land, level, window);
     let heights = land.plane(Field::Height, 0.0);
-    let lakes = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
+    let drowned = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
         Some(levels) => {
             zip([&levels, &land.plane(Field::Basin, 0.0), &heights], |[level, basin, height]| {
                 if basin > 0.0 && height < level { level } else { 0.0 }
@@ -79,12 +79,13 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
         }
         None => window.filled(0.0),
     };
-    let streams = Streams::new(&pyramid.model, window, cell, [&input, &lakes], land.reaches());
+    let streams = Streams::new(&pyramid.model, window, cell, &input, land.reaches());
+    let lakes = clear_of_lower_water(&streams, &drowned);
     let mut flow = land.plane(Field::Flow, 0.0);
     let ashore = flood(&streams, &lakes, &mut flow);
     let finish = Finish { pyramid, level, window, cell, land, input, streams, lakes, ashore };
 
-    let ground = finish.ground(&heights, &outlets);
+    let ground = finish.ground(&heights, &outlets, drowned);
     let slopes = window.pass([&ground], [], |[around], []| steepness(around) / cell);
     let planes = [
         &ground,
@@ -102,6 +103,22 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
     packed.add_beds(&finish.streams, HALO);
     packed.flowing = finish.flowing(given.optional(Field::Keep, 0.0));
     packed
+}
+
+/// A lake gives way to a river or a lake that lies lower, or its water would hang over theirs.
+fn clear_of_lower_water(streams: &Streams, lakes: &[f32]) -> Vec<f32> {
+    if lakes.iter().all(|&level| level == 0.0) {
+        return lakes.to_vec();
+    }
+    let mut depths = zip([lakes], |[level]| if level > 0.0 { -level } else { -UNREACHED });
+    for (reach, _) in
+        streams.network.reaches.iter().zip(&streams.depths).filter(|(_, depth)| **depth > 0.0)
+    {
+        depths[reach.node as usize] = max(depths[reach.node as usize], -reach.water);
+    }
+    zip([lakes, &streams.network.window.dilated(depths, RING)], |[level, depth]| {
+        if -depth < level { 0.0 } else { level }
+    })
 }
 
 /// The cells from each node to water. It also spreads each river's flow over its width.
@@ -128,7 +145,8 @@ fn flood(streams: &Streams, lakes: &[f32], flow: &mut [f32]) -> Vec<f32> {
 }
 
 impl Finish<'_> {
-    fn ground(&self, heights: &[f32], outlets: &[f32]) -> Vec<f32> {
+    /// `drowned` are the lakes before any gave way to lower water.
+    fn ground(&self, heights: &[f32], outlets: &[f32], drowned: Vec<f32>) -> Vec<f32> {
         let Self { pyramid, level, window, cell, .. } = *self;
         let lip = LIP * pyramid.model.unit;
         let mut ground = zip([heights, &self.lakes], |[height, lake]| {
@@ -165,8 +183,8 @@ impl Finish<'_> {
             [&ground, &self.input, outlets],
             |[ground, input, outlet]| if outlet > 0.0 { input } else { ground },
         );
-        if self.lakes.iter().any(|&level| level > 0.0) {
-            let rim = window.dilated(self.lakes.clone(), RING);
+        if drowned.iter().any(|&level| level > 0.0) {
+            let rim = window.dilated(drowned, RING);
             ground = zip([&ground, &self.lakes, &rim], |[ground, lake, rim]| {
                 if rim > lake { max(ground, rim + lip) } else { ground }
             });

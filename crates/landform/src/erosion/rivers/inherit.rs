@@ -10,6 +10,7 @@ use super::stored::{Field, View};
 use super::valleys::Floors;
 use crate::tiles::Window;
 use crate::tiles::scalar::{max, min, ramp};
+use std::cell::LazyCell;
 
 /// How many nodes of the level above, and how many of the input, beyond a window can shape its rivers.
 pub(super) const PARENT_REACH: usize = 9;
@@ -162,8 +163,11 @@ impl Course<'_> {
 
     fn draw(&self, places: &[[f32; 2]], canvas: &mut Canvas) {
         let Self { frame, above, input, .. } = self;
-        let heights = input.plane(Field::Input, 0.0);
-        let outlets = frame.pyramid.outlets(frame.level, input.window, &heights);
+        // Far inland, no river ends.
+        let coast = LazyCell::new(|| {
+            let heights = input.plane(Field::Input, 0.0);
+            (frame.pyramid.outlets(frame.level, input.window, &heights), heights)
+        });
         let mut joined = vec![0.0; above.reaches.len()];
         above.links().for_each(|(index, next)| joined[next] += above.reaches[index].flow);
         for (index, from) in above.reaches.iter().enumerate() {
@@ -192,6 +196,7 @@ impl Course<'_> {
                 None if from.link == NOWHERE => *from,
                 // The node that it ended in is an outlet on every level, but one may come before it.
                 None => {
+                    let (outlets, heights) = &*coast;
                     let at = |step: i32| {
                         let point = link.point(step).map(nearest);
                         input.window.node(

@@ -132,13 +132,14 @@ fn network(
         },
     );
     frame.rivers.reaches.iter().for_each(|reach| wanted[reach.node as usize] = 1.0);
-    let mut nodes = vec![0; window.count()];
+    let mut nodes = vec![0; (window.side - 2 * rim).pow(2)];
     let mut count = 0;
     window.nodes(rim).for_each(|node| {
-        nodes[count] = node;
+        nodes[count] = node as u32;
         count += usize::from(wanted[node] > 0.0);
     });
-    let reach = |&node: &usize| {
+    let reach = |&node: &u32| {
+        let node = node as usize;
         while inherited.next_if(|reach| (reach.node as usize) < node).is_some() {}
         inherited.next_if(|reach| reach.node as usize == node).copied().unwrap_or_else(|| Reach {
             node: node as u32,
@@ -172,15 +173,14 @@ fn join(frame: &Frame<'_>, rivers: &mut Network, hops: usize) {
             let Some(next) = rivers.next(at) else { break };
             last = if last == at && main[next] == at { next } else { last };
             at = next;
+            // Rain is counted for only so many steps, and a long stream must not seem to shrink.
+            reach.flow = min(reach.flow, rivers.reaches[at].flow);
             if rivers.reaches[at].is_inherited {
                 break;
             }
         }
         let end = &rivers.reaches[at];
-        if end.is_inherited {
-            reach.along += end.along;
-            reach.flow = min(reach.flow, end.flow);
-        }
+        reach.along += if end.is_inherited { end.along } else { 0.0 };
         let last = &rivers.reaches[last];
         let own_name = || {
             pyramid.layout.name(level, window.index(last.node as usize), pyramid.seed(Dice::Names))

@@ -14,9 +14,10 @@ use landform_noise::engine::{Isa, Lanes, Wide};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Keeps a segment's weight finite on its middle line, in cells². It is so small that the level
-/// there is the segment's own.
-const BLUNT: f32 = 1e-4;
+/// Keep a segment's weight finite on its middle line, in cells². A river's is so small that the level
+/// there is its own. A dry creek's is larger, or two that cross would cut a slit.
+const SHARP: f32 = 4e-4;
+const BLUNT: f32 = 0.08;
 /// Stands for no width, in cells.
 const HAIR: f32 = 1e-6;
 /// One over the square of the slope from which detail has its full depth.
@@ -53,7 +54,8 @@ pub(super) fn add_segment<L: Lanes>(
     let half_width = half_width + within * growth;
     let edge = (l.sqrt(square) - half_width) * (1.0 / BANK);
     let cut = l.max(one - edge, zero);
-    let nearness = cut * cut / (square + BLUNT);
+    let nearness =
+        cut * cut / (square + l.select(l.less(zero, depth), l.float(SHARP), l.float(BLUNT)));
     let weight = nearness * nearness;
     let level = level + l.min(l.max(along, l.float(-0.5)), l.float(1.5)) * fall;
     let wet = l.max(half_width, l.float(HAIR));

@@ -68,13 +68,20 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
     let outlet = outflow.filter(|_| !is_terminal).map_or(lowest_rim, |(_, node)| node);
 
     let outline = outline(survey, nodes, level);
+    let distance = |&&([column, row], [east, south]): &&(Node, [f32; 2])| {
+        libm::hypotf((column - outlet[0]) as f32 + east, (row - outlet[1]) as f32 + south)
+    };
+    let outlet = *outline
+        .iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .expect("a lake has a shore");
     let outline = survey.positions(outline.into_iter());
     let corner = |pick: fn(f64, f64) -> f64, by: f64| {
         let [x, z] =
             outline.iter().fold(outline[0], |[x, z], point| [pick(x, point[0]), pick(z, point[1])]);
         [x + by * across, z + by * down]
     };
-    let places = survey.positions([deepest, outlet].into_iter().map(|node| (node, [0.0; 2])));
+    let places = survey.positions([(deepest, [0.0; 2]), outlet].into_iter());
     Lake {
         level,
         area: nodes.len() as f64 * across * down,

@@ -18,7 +18,7 @@ pub(super) const CEILING: f32 = 0.2;
 /// A river's slope is this times its gap to the ceiling, over the root of its flow.
 const CLIMB: f32 = 1.0;
 /// Land at the ceiling still gets hills, as if it had a gap of this share of its height.
-const HILLS: f32 = 0.26;
+const HILLS: f32 = 0.22;
 /// Rivers whose flow has a root of this share of the features' size get half of that.
 const HILL_RIVER: f32 = 0.002;
 /// Below this many natural cells across, water cuts no channel.
@@ -29,9 +29,13 @@ const SOIL: f32 = 2.0;
 /// The size of that second noise, in natural cells.
 const SOIL_SIZE: f64 = 32.0;
 /// Rock is stronger by this times the slope of the input, so that steep land keeps its height.
-const RESISTANCE: f32 = 4.0;
+const RESISTANCE: f32 = 4.5;
 /// Hillsides may be this much steeper than the input, whatever `steepest` is.
 const OVERSTEEP: f32 = 1.25;
+/// The input's slope counts up to this times the talus slope, blurred by this many passes. More
+/// would turn the roughness of a steep peak into spires.
+const STEEPEST_TILT: f32 = 1.0;
+const TILT_BLUR: usize = 2;
 /// The strength of the softest rock and of the hardest.
 const HARDNESS: [f32; 2] = [0.45, 1.55];
 /// Under water, slopes are this much of what they would be.
@@ -127,6 +131,8 @@ impl Rock {
         let strength =
             pyramid.enlarged_noise(level.saturating_sub(1), level, window, Dice::Strength);
         let tilt = window.pass([&frame.input], [], |[around], []| steepness(around) / cell);
+        let tilt = window
+            .blurred(zip([&tilt], |[tilt]| min(tilt, STEEPEST_TILT * model.talus)), TILT_BLUR);
         let mut rivers = window.filled(0.0);
         frame.rivers.reaches.iter().for_each(|reach| rivers[reach.node as usize] = reach.flow);
         let hollows = lakes::hollows(frame);

@@ -12,14 +12,12 @@ pub(super) const WIDEST: f32 = 7.0;
 /// The cells over which a bank rises from the water's edge to the land.
 pub(super) const BANK: f32 = 1.2;
 const SMOOTHING: usize = 2;
-/// For this many steps, an outflow keeps its lake's level.
-const OUTFLOW: usize = 2;
 
 // All tuned by eye and by the measures in `docs/architecture.md`.
 /// A dry creek begins, and is fully cut, where it drains this many cells.
 const CREEK: [f32; 2] = [30.0, 160.0];
 /// Half the width of its level bed then, in cells.
-const CREEK_BED: f32 = 0.15;
+const CREEK_BED: f32 = 0.4;
 /// A spring has this share of its usual width, and all of it at this many times its flow.
 const YOUNG: f32 = 0.4;
 const GROWN: f32 = 2.5;
@@ -47,7 +45,7 @@ impl Streams {
         model: &Model,
         window: Window,
         cell: f32,
-        [input, lakes]: [&[f32]; 2],
+        input: &[f32],
         mut reaches: Vec<Reach>,
     ) -> Self {
         let least = min(CREEK[0] * cell * cell, model.spring);
@@ -67,24 +65,9 @@ impl Streams {
         let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
         let meets_sea = network.reaches.iter().map(meets_sea).collect();
         let mut streams = Self { network, main, half_widths, depths, meets_sea };
-        streams.level_outflows(lakes);
+
         streams.level_confluences();
         streams
-    }
-
-    /// A river that leaves a lake begins to fall only once it is clear of the shore.
-    fn level_outflows(&mut self, lakes: &[f32]) {
-        let network = &mut self.network;
-        let is_in_lake = |&index: &usize| {
-            lakes[network.reaches[index].node as usize] == network.reaches[index].water
-        };
-        for start in (0..network.reaches.len()).filter(is_in_lake).collect::<Vec<_>>() {
-            let below = std::iter::successors(network.next(start), |&index| network.next(index));
-            for index in below.take(OUTFLOW).collect::<Vec<_>>() {
-                network.reaches[index].water =
-                    max(network.reaches[index].water, lakes[network.reaches[start].node as usize]);
-            }
-        }
     }
 
     /// A tributary is level with its river from that river's bank on.

@@ -17,7 +17,9 @@ const RILL_PERSISTENCE: f64 = 0.42;
 const CRAG_SIZE: f64 = 2.4;
 const CRAG_HEIGHT: f64 = 0.17;
 /// Version 2 has this much more of both, since it reads its nodes more smoothly.
-const FINE_DETAIL: f64 = 1.5;
+const FINE_DETAIL: f64 = 1.2;
+/// It leaves the input alone from the first of these depths, so that the sea stays sea between nodes.
+const SEABED: [f64; 2] = [-0.4, -0.05];
 /// The size of the jitter's waves, how far they move a position, and their finer octaves.
 const JITTER_SIZE: f64 = 18.0;
 const JITTER_REACH: f64 = 0.8;
@@ -163,7 +165,11 @@ impl Erode {
         }
         let bounds = match method {
             ErosionMethod::Islands => before,
-            ErosionMethod::Rivers => channels.ground,
+            ErosionMethod::Rivers => {
+                let ashore = cx.math(Math::Ramp, &[input], &SEABED.map(|depth| depth * cell));
+                surface.weight = cx.math(Math::Multiply, &[surface.weight, ashore], &[]);
+                channels.ground
+            }
         };
         Ok(Some(Read { surface, cell, bounds }))
     }
