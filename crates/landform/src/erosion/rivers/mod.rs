@@ -10,8 +10,9 @@
 //!
 //! `layout` says where nodes and tiles lie, and `model` how lengths follow the input. `inherit`,
 //! `valleys` and `lakes` make the `frame`. `drainage` holds the passes that `slopes` and `land`
-//! share, and `streams` sizes the beds.
+//! share, and `streams` sizes the beds. `waters`, `shores` and `dams` answer queries.
 
+mod dams;
 mod drainage;
 mod finish;
 mod frame;
@@ -178,6 +179,6 @@ impl Erosion for Rivers {
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {
-        waters::dams(self, area, threads)
+        dams::find(self, area, threads)
     }
 }

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 
 /// The cells that a lake's rectangle has to spare on each side.
 const MARGIN: f64 = 1.0;
+/// How often a cell is halved in the search for the waterline.
+const HALVINGS: i32 = 6;
 
 /// The lakes that cover any of some nodes, each of them whole.
 pub(super) fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
@@ -95,18 +97,19 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
 
 /// Where the ground meets the level along the outer shore, clockwise as seen on a map. It steps
 /// from one pair of a wet node and a dry one beside it to the next.
-fn outline(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
+fn outline(survey: &Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
     const WEST: usize = 4;
     let start = (*nodes.first().expect("a lake has a node"), WEST);
     let (mut node, mut side) = start;
     let mut points = Vec::new();
     loop {
         let dry = beside(node, side);
-        let [inner, outer] =
-            [node, dry].map(|node| survey.shore(node).map_or(level, |[ground, _]| ground));
-        let share =
-            ((level - inner) / libm::fmaxf(outer - inner, f32::MIN_POSITIVE)).clamp(0.01, 0.99);
-        points.push((node, [0, 1].map(|axis| (dry[axis] - node[axis]) as f32 * share)));
+        let way = |share: f32| [0, 1].map(|axis| (dry[axis] - node[axis]) as f32 * share);
+        let halve = |share: f32, round: i32| {
+            let is_wet = survey.ground(node, way(share)) < level;
+            share + libm::scalbnf(if is_wet { 0.25 } else { -0.25 }, -round)
+        };
+        points.push((node, way((0..HALVINGS).fold(0.5, halve))));
         let [diagonal, ahead] = [1, 2].map(|turn| beside(node, (side + turn) % 8));
         (node, side) = match [diagonal, ahead].map(|next| nodes.contains(&next)) {
             [true, _] => (diagonal, (side + 6) % 8),

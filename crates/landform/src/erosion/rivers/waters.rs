@@ -6,23 +6,22 @@ use super::network::NOWHERE;
 use super::packed::{Flowing, Packed};
 use super::pyramid::too_many_tiles;
 use super::shores;
-use super::stored::{Field, Stored};
-use crate::base::{Corners, Error, Grid, Progress, Result, Threads, locate_area, metres};
+use crate::base::{Error, Grid, Progress, Result, Threads, locate_area, metres, ticks};
 use crate::erosion::water::RUNOFF;
 use crate::erosion::{Extent, Mouth, River, RiverPoint, Waters};
+use crate::program::{Reader, Spots};
 use crate::tiles::{Address, SIDES};
+use landform_noise::engine::Isa;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A river's points lie within this many nodes of where they are seen.
-const SLACK: i64 = 4;
+pub(super) const SLACK: i64 = 4;
 /// The side of the squares of tiles that are made together.
 const BATCH: i64 = 8;
 const MOST_TILES: i64 = 1 << 16;
 /// Rounds of undoing the jitter, each of which gains most of a digit.
 const UNDOING_ROUNDS: usize = 8;
-/// The search for dams looks at no more tiles than this on each level.
-const MOST_SUSPECTS: usize = 32;
 
 /// A column and a row of the level that is read, which a period does not wrap.
 pub(super) type Node = [i64; 2];
@@ -45,7 +44,7 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(rivers: &'a Rivers) -> Self {
+    pub fn new(rivers: &'a Rivers) -> Self {
         Self { rivers, extracts: BTreeMap::new() }
     }
 
@@ -84,6 +83,27 @@ impl<'a> Survey<'a> {
         let (extract, spot) = self.at(node);
         let index = extract.shores.binary_search_by_key(&spot, |(spot, _)| *spot).ok()?;
         Some(extract.shores[index].1)
+    }
+
+    /// The ground some cells from a node, without beds and detail.
+    pub fn ground(&self, node: Node, offset: [f32; 2]) -> f32 {
+        let [x, z] = self.unjittered(node, offset).map(ticks);
+        let mut ground = [0.0];
+        self.rivers.fill(
+            Isa::Scalar,
+            &Spots { xs: &[x], zs: &[z], loose: true, displacement: None },
+            &mut ground,
+        );
+        ground[0]
+    }
+
+    fn unjittered(&self, node: Node, offset: [f32; 2]) -> [f64; 2] {
+        let pyramid = &self.rivers.pyramid;
+        [0, 1].map(|index| {
+            let axis = &pyramid.layout.axes[index];
+            metres(axis.position(pyramid.level, node[index]))
+                + f64::from(offset[index]) * axis.cell(pyramid.level)
+        })
     }
 
     /// The level of the lake that covers a node.
@@ -134,15 +154,7 @@ impl<'a> Survey<'a> {
 
     /// The positions in the world that read some places, each a node and cells from it.
     pub fn positions(&self, places: impl Iterator<Item = (Node, [f32; 2])>) -> Vec<[f64; 2]> {
-        let pyramid = &self.rivers.pyramid;
-        let target = |(node, offset): (Node, [f32; 2])| {
-            [0, 1].map(|index| {
-                let axis = &pyramid.layout.axes[index];
-                metres(axis.position(pyramid.level, node[index]))
-                    + f64::from(offset[index]) * axis.cell(pyramid.level)
-            })
-        };
-        let targets: Vec<_> = places.map(target).collect();
+        let targets: Vec<_> = places.map(|(node, offset)| self.unjittered(node, offset)).collect();
         let mut points = targets.clone();
         let [mut east, mut south] = [(); 2].map(|()| vec![0.0; points.len()]);
         for _ in 0..UNDOING_ROUNDS {
@@ -212,13 +224,9 @@ impl<'a> Survey<'a> {
                 (_, Some(found))
                     if found.source == (own.reach.link + 4) % 8 && !seen.contains(&next) =>
                 {
-                    own = Flowing {
-                        reach: super::network::Reach {
-                            flow: libm::fmaxf(found.reach.flow, own.reach.flow),
-                            ..found.reach
-                        },
-                        ..found
-                    };
+                    let flow = libm::fmaxf(found.reach.flow, own.reach.flow);
+                    own = found;
+                    own.reach.flow = flow;
                     course.push((next, own));
                     continue;
                 }
@@ -304,71 +312,4 @@ pub(super) fn find(
     waters.lakes = shores::lakes(&mut survey, drowned);
     waters.lakes.retain(|lake| lake.touches(area));
     Ok(waters)
-}
-
-/// Where rivers run onto kept ground. It descends the pyramid only where a river comes near any.
-pub(super) fn dams(rivers: &Rivers, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {
-    let pyramid = &rivers.pyramid;
-    let layout = &pyramid.layout;
-    if pyramid.inputs.keep.is_none() {
-        return vec![];
-    }
-    let first_level = layout
-        .level_for(Some(metres(area[1][0] - area[0][0]) / (2 * TILE) as f64))
-        .min(pyramid.level);
-    let [first, last] = layout.nodes(first_level, area);
-    let whole =
-        crate::tiles::Window { first, side: ((last[0] - first[0]) as usize + 1).min(4 * TILE) };
-    let mut suspects = layout.tiles(Layer::Land, first_level, whole);
-    let mut nodes = Vec::new();
-    for level in first_level..=pyramid.level {
-        let _held = rivers.tiles.hold(suspects.clone(), threads, &|_| true);
-        nodes = suspects.iter().flat_map(|&address| near_kept_ground(rivers, address)).collect();
-        let below = |node: &Node| {
-            layout.tiles(
-                Layer::Land,
-                level + 1,
-                crate::tiles::Window { first: node.map(|at| 2 * at), side: 1 }
-                    .grown(SLACK as usize),
-            )
-        };
-        suspects = nodes
-            .iter()
-            .flat_map(below)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .take(MOST_SUSPECTS)
-            .collect();
-    }
-    let mut survey = Survey::new(rivers);
-    let mut is_kept = |node: Node| {
-        survey
-            .flowing(node)
-            .filter(|flowing| flowing.is_on_kept_ground)
-            .map(|flowing| flowing.source)
-    };
-    nodes.retain(|&node| {
-        is_kept(node).is_some_and(|source| {
-            source != NOWHERE && is_kept(beside(node, source.into())).is_none()
-        })
-    });
-    survey.positions(nodes.into_iter().map(|node| (node, [0.0; 2])))
-}
-
-fn near_kept_ground(rivers: &Rivers, address: Address) -> Vec<Node> {
-    /// A river may yet grow by this factor, and move by this many cells.
-    const GROWTH: f32 = 2.0;
-    const NEAR: f32 = 3.0;
-    let pyramid = &rivers.pyramid;
-    let Some(tile) = rivers.tiles.get_as::<Stored>(address) else { return vec![] };
-    let Some(clearance) = tile.plane(Field::Clearance) else { return vec![] };
-    let cell = pyramid.layout.cell(address.level) as f32;
-    let window = Layer::Land.window(address);
-    // Smaller rivers than the level has are looked for wherever there is kept ground.
-    let is_unborn = pyramid.model.spring < GROWTH * super::land::RIVER_CELLS * cell * cell;
-    let near = tile.reaches.iter().filter(|reach| {
-        GROWTH * reach.flow >= pyramid.model.spring && clearance[reach.node as usize] <= NEAR * cell
-    });
-    let kept = (0..window.count()).filter(|&node| is_unborn && clearance[node] == 0.0);
-    near.map(|reach| reach.node as usize).chain(kept).map(|node| window.index(node)).collect()
 }
