@@ -5,8 +5,8 @@ use landform_viewer::{Camera, Mode, Quality, Renderer, Settings, Source};
 use std::time::Instant;
 
 const SIZE: [u32; 2] = [1280, 720];
-const ISLAND: &str = include_str!("../landform/presets/island.ron");
-const MOUNTAINS: &str = include_str!("../landform/presets/mountains.ron");
+const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
+const MOUNTAINS: &str = include_str!("../landform/tests/version1/mountains.ron");
 
 fn median_ms(count: u32, mut work: impl FnMut(u32)) -> f64 {
     let timed = |index| {
