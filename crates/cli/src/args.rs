@@ -55,7 +55,7 @@ pub struct Shared {
     /// The MiB in which eroded tiles are kept. Less is slower, with the same result [default: 512]
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "MIB")]
     pub memory: Option<u32>,
-    /// Stop erosion at cells of about M metres: far faster on wide maps, with the same large rivers
+    /// Stop simulations at cells of about M metres: far faster on wide maps, with the same large rivers
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "M", value_parser = between(1e-3, 1e9))]
     pub coarse: Option<f64>,
 }

@@ -29,7 +29,7 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
     world.preview(&world.unbaked_shader_data()).par_fill_heights(&grid, &mut heights)?;
     let [lowest, highest] =
         [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
-    if highest <= 0.0 && lowest < 0.0 && !recipe.map.flat {
+    if highest <= 0.0 && lowest < 0.0 && recipe.sea && !recipe.map.flat {
         let message = format!(
             "the map is all sea: its highest point is at {highest} m; raise the land with Remap, or move `map`"
         );
@@ -38,6 +38,7 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
     let [from, to] = grid.corners();
     warnings.extend(world.keep_warnings(from, to)?);
     warnings.iter().for_each(warn);
+    world.roads([-Grid::REACH; 2], [Grid::REACH; 2])?;
     landform_export::Exporter::new(world, "").check(&recipe.exports)?;
     let [least, most] = world.bounds();
     Ok(format!(
@@ -55,6 +56,7 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
         bail!("{x},{z} is outside the world, which ends 1e10 m from the origin")
     };
     world.warnings().into_iter().for_each(warn);
+    world.roads([x, z], [x, z])?;
     let own = world
         .recipe()
         .fields

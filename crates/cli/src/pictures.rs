@@ -111,6 +111,8 @@ fn save(picture: &RgbImage, format: ImageFormat, path: &Path) -> Result<()> {
 pub fn render(world: &World, args: &Render) -> Result<()> {
     let (format, (camera, settings)) = (format_of(world, &args.output)?, start(world, &args.look)?);
     world.warnings().into_iter().for_each(warn);
+    let [from, to] = world.recipe().map.grid()?.corners();
+    world.roads(from, to)?;
     let mut renderer = Renderer::new(world)?;
     let Some(frames) = args.turntable else {
         let picture = renderer.picture(&camera, &settings, args.resolution)?;

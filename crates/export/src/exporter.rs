@@ -79,7 +79,7 @@ impl<'a> Exporter<'a> {
         const SPARSE: f64 = 3.0;
         const MANY: f64 = 8e6;
         let Some(&cell) =
-            self.world.erosion_cells().first().filter(|_| self.world.coarse_cell().is_none())
+            self.world.coarse_cells().first().filter(|_| self.world.coarse_cell().is_none())
         else {
             return Ok(vec![]);
         };
@@ -90,7 +90,7 @@ impl<'a> Exporter<'a> {
             let cells = own.iter().map(Output::samples).sum::<f64>() * ratio * ratio;
             (export.coarse.is_none() && ratio >= SPARSE && cells >= MANY).then(|| {
                 let spacing = grid.spacing();
-                format!("{}: the exact land is eroded at {cell} m, but has a sample every {spacing:.0} m; --coarse {spacing:.0} is many times faster, with the same large rivers", export.file)
+                format!("{}: the exact land is simulated at {cell} m, but has a sample every {spacing:.0} m; --coarse {spacing:.0} is many times faster, with the same large rivers", export.file)
             })
         };
         Ok(outputs.chunk_by(|a, b| Arc::ptr_eq(&a.export, &b.export)).filter_map(advise).collect())
@@ -141,6 +141,7 @@ impl<'a> Exporter<'a> {
             self.plan(exports)?.into_iter().partition(|output| sidecars.is_done(output));
         let mut warnings = self.warnings(&skipped, &outputs);
         check_disk(self.world, &outputs, &self.folder)?;
+        self.check_roads(&outputs)?;
         let folders: BTreeSet<_> = outputs.iter().map(|output| folder_of(&output.path)).collect();
         folders.into_iter().for_each(sweep);
 
@@ -167,6 +168,15 @@ impl<'a> Exporter<'a> {
                 .map(|note| note.text.clone())
                 .collect(),
         })
+    }
+
+    /// A map that lacks a road of its recipe would be wrong in silence.
+    fn check_roads(&self, outputs: &[Output]) -> Result<()> {
+        for own in outputs.chunk_by(|a, b| Arc::ptr_eq(&a.export, &b.export)) {
+            let [from, to] = plan::whole_grid(self.world, &own[0].export, own[0].format)?.corners();
+            own[0].world(self.world, own[0].times[0])?.roads(from, to)?;
+        }
+        Ok(())
     }
 
     /// Those that are known before anything is written.

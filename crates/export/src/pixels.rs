@@ -16,6 +16,7 @@ pub(crate) struct Painter<'a> {
     bands: usize,
     opaque: bool,
     contours: f32,
+    has_sea: bool,
     rivers: Option<RiverLines>,
     bytes: Vec<u8>,
     /// How many values lay outside the range.
@@ -36,6 +37,7 @@ impl<'a> Painter<'a> {
                 .contours
                 .unwrap_or_else(|| round_step(f64::from(most - least) / 40.0))
                 as f32,
+            has_sea: world.recipe().sea,
             rivers: (output.layer == Layer::Shaded)
                 .then(|| RiverLines::new(world, output.grid))
                 .flatten(),
@@ -163,7 +165,7 @@ impl<'a> Painter<'a> {
     fn contour(&self, height: f32, [east, south]: [f32; 2]) -> f32 {
         let rise = (east * east + south * south).sqrt();
         // The coast is its own line.
-        if self.contours <= 0.0 || rise <= 0.0 || height < self.contours / 2.0 {
+        if self.contours <= 0.0 || rise <= 0.0 || self.has_sea && height < self.contours / 2.0 {
             return 0.0;
         }
         let nearest = (height / self.contours).round();

@@ -1,5 +1,6 @@
 //! Rivers as lines, for shaded maps on which they are narrower than a pixel.
 
+use landform::recipe::Action;
 use landform::{Grid, RiverPoint, World};
 
 /// How many rows are drawn at once.
@@ -20,7 +21,13 @@ pub(crate) struct RiverLines {
 impl RiverLines {
     /// `None` for a world whose shaded maps have no lines: that of version 1 keeps its pictures.
     pub fn new(world: &World, grid: Grid) -> Option<Self> {
-        let is_sparse = grid.spacing() > EXACT * world.erosion_cells().first()?;
+        let is_drawn = world
+            .recipe()
+            .height
+            .iter()
+            .any(|step| !step.muted && matches!(step.action, Action::RiverStep(_)));
+        let cell = world.erosion_cells().first().copied().or(is_drawn.then_some(f64::INFINITY))?;
+        let is_sparse = grid.spacing() > EXACT * cell;
         let world =
             if is_sparse { world.coarse(grid.spacing() / 2.0).ok()? } else { world.clone() };
         Some(Self { world, grid, row: 0, cover: vec![] })

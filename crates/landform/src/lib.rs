@@ -17,6 +17,10 @@ mod raster;
 
 mod erosion;
 
+mod filters;
+
+mod shapes;
+
 mod build;
 
 mod steps;
@@ -43,6 +47,7 @@ pub use program::Sampler;
 pub use raster::Raster;
 pub use recipe::Recipe;
 pub use scatter::Instance;
+pub use shapes::{Crossing, RoadCourse};
 pub use stream::{Changes, StreamOptions, Streamer};
 pub use tiles::{Job, Jobs, TileId, TileUsage};
 pub use world::{Channel, Hit, Loader, Shader, ShaderData, Site, World};

@@ -2,8 +2,8 @@
 
 use crate::job::Job;
 use crate::rings::Rings;
-use landform::recipe::Action;
-use landform::{ShaderData, World};
+use landform::recipe::{Action, Step};
+use landform::{Error, Grid, Problem, ShaderData, World};
 
 pub(crate) struct Land {
     pub world: World,
@@ -13,6 +13,8 @@ pub(crate) struct Land {
     /// Counts up when the recipe changes, and `revision` also when the bakes do.
     pub edition: u64,
     pub revision: u64,
+    /// The roads that cannot be built, as far as that is known yet.
+    pub mistakes: Vec<Problem>,
     /// What is baked or being baked.
     baked: Option<Rings>,
     job: Option<Job<ShaderData>>,
@@ -28,6 +30,7 @@ impl Land {
             data,
             edition: 1,
             revision: 1,
+            mistakes: vec![],
             baked: None,
             job: None,
         }
@@ -39,13 +42,13 @@ impl Land {
 
     /// Keeps the land around a place eroded, for a camera that is about `range` metres from it.
     pub fn bake_around(&mut self, focus: [f64; 2], range: f64) {
-        let is_eroded = self
-            .world
-            .recipe()
-            .height
-            .iter()
-            .any(|step| matches!(step.action, Action::Erode(_)) && !step.muted);
-        if !is_eroded
+        let recipe = self.world.recipe();
+        let is_baked = |step: &Step| {
+            !step.muted
+                && matches!(step.action, Action::Erode(_) | Action::Road(_) | Action::RiverStep(_))
+        };
+        let has_tiles = recipe.height.iter().any(is_baked) || !self.world.coarse_cells().is_empty();
+        if !has_tiles
             || self.baked.as_ref().is_some_and(|baked| baked.serves(&self.world, focus, range))
         {
             return;
@@ -72,6 +75,11 @@ impl Land {
         if let Some(data) = latest.filter(|data| *data != self.data) {
             (self.preview, self.data) = (self.world.preview(&data), data);
             self.revision += 1;
+            if let Err(Error::Recipe(mistakes)) =
+                self.preview.roads([-Grid::REACH; 2], [Grid::REACH; 2])
+            {
+                self.mistakes = mistakes;
+            }
         }
     }
 

@@ -24,7 +24,7 @@ pub(crate) struct Rings {
 impl Rings {
     pub fn new(world: &World, centre: [f64; 2], range: f64) -> Self {
         let extent = world.recipe().map.extent;
-        let cells = world.erosion_cells();
+        let cells = world.coarse_cells();
         let Some(coarsest) = cells.len().checked_sub(1) else {
             return Self { centre, rings: ISLANDS.map(|reach| (None, reach * extent)).into() };
         };
@@ -36,6 +36,11 @@ impl Rings {
             if reach >= HORIZON * extent.max(range) {
                 break;
             }
+        }
+        // Islands and roads have no coarse form, and must not end where a fine filter's rings do.
+        let widest = ISLANDS[ISLANDS.len() - 1] * extent;
+        if rings[0].1 < widest {
+            rings.insert(0, (Some(cells[coarsest]), widest));
         }
         Self { centre, rings }
     }

@@ -92,6 +92,41 @@ fn the_water_of_a_world_with_a_period_agrees_with_the_cpu() {
 }
 
 #[test]
+fn drawn_land_its_masks_and_turned_patterns_agree_with_the_cpu() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    for at in [0.0, 1e9] {
+        let place = |x: f64, z: f64| format!("({}, {})", at + x, z - at);
+        let circles: String = (0..60)
+            .map(|index| f64::from(index) * 17.0 - 500.0)
+            .map(|x| {
+                format!(
+                    "Circle(center: {}, radius: 9, blend: 20, value: 6, ragged: 0.5),",
+                    place(x, x / 3.0 + 200.0)
+                )
+            })
+            .collect();
+        let text = format!(
+            r#"World(sea: false, fields: {{"coast": [Use(field: "shore")]}}, height: [
+                Noise(size: (900, 400), octaves: 3, range: (-30, 40), angle: 25), {circles}
+                Lake(center: {}, radius: 120, level: -3), River(points: [{}, {}], meander: 1), Road(points: [{}, {}])])"#,
+            place(200.0, -200.0),
+            place(-400.0, -300.0),
+            place(150.0, -200.0),
+            place(-300.0, 300.0),
+            place(-200.0, -450.0)
+        );
+        let world = World::from_ron(&text).unwrap();
+        let grid = Grid::new([at - 501.3, -at - 501.3], 7.9, [128; 2]).unwrap();
+        for name in ["height", "water_level", "road", "shore"] {
+            compare(&mut gpu, name, &world, Channel::Field(name.into()), &grid);
+        }
+    }
+}
+
+#[test]
 fn forty_noise_steps_export_and_render_on_the_gpu_and_far_more_fall_back() {
     if !has_gl() {
         return;

@@ -1,5 +1,6 @@
 //! The `landform` command, as users run it.
 
+mod design;
 mod exports;
 mod gpu;
 mod manual;

@@ -4,7 +4,7 @@
 
 use crate::{Desk, repository};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use landform::recipe::{Color, Export, Step};
+use landform::recipe::{Band, Color, Condition, Export, Step};
 use landform::schema::{Description, Kind, Limits, Param, Value};
 use landform::{Loader, Raster, Recipe, World};
 use std::fmt::Write;
@@ -122,7 +122,18 @@ fn picture(step: &Description) -> image::DynamicImage {
     let (desk, world) = (Desk::new(), example(step));
     let stops = [(-1.0, 0x3f8fc0), (0.0, 0x7da455), (70.0, 0xc4b878), (170.0, 0xeee8e0)]
         .map(|(height, color)| (height, Color::rgb(color)));
-    let world = world.loader().recipe(&world.recipe().clone().gradient(stops)).unwrap();
+    let on = |field: &str, color: u32| {
+        Band::new(field, Color::rgb(color)).when([Condition::new(field).above(0.5)])
+    };
+    let recipe = match step.name {
+        "Lake" | "River" | "Road" => world.recipe().clone().bands([
+            on("water", 0x3f8fc0),
+            on("road", 0xeee0b8),
+            Band::new("land", Color::rgb(0x7da455)),
+        ]),
+        _ => world.recipe().clone().gradient(stops),
+    };
+    let world = world.loader().recipe(&recipe).unwrap();
     let export = Export::new("a.png").layer("shaded").size(128.0).spacing(8.0).contours(0.0);
     landform_export::Exporter::new(&world, desk.path("")).run(&[export]).unwrap();
     desk.picture("a.png")

@@ -1,4 +1,4 @@
-//! Rivers and lakes.
+//! Rivers, lakes and roads.
 
 use super::Proceed;
 use crate::draft::Draft;
@@ -9,7 +9,7 @@ use landform::World;
 use serde_json::json;
 use std::io::{self, Write};
 
-/// Coordinates are metres east and north, as in a GeoTIFF, and then the water's level.
+/// Coordinates are metres east and north, as in a GeoTIFF, and then the height of the water or the road.
 pub(super) fn write(
     world: &World,
     output: &Output,
@@ -65,11 +65,24 @@ pub(super) fn write(
         }
         feature
     });
+    let roads = world.roads(from, to)?;
+    let crossings = roads.iter().flat_map(|road| {
+    road.crossings.iter().map(|crossing| json!({
+        "type": "Feature",
+        "properties": { "kind": "crossing", "step": road.step, "width": shortest(road.width), "ends": crossing.ends.map(place) },
+        "geometry": { "type": "Point", "coordinates": place(crossing.water) },
+    }))
+});
+    let courses = roads.iter().map(|road| json!({
+    "type": "Feature",
+    "properties": { "kind": "road", "step": road.step, "width": shortest(road.width) },
+    "geometry": { "type": "LineString", "coordinates": road.points.iter().copied().map(place).collect::<Vec<_>>() },
+}));
     let write = || -> io::Result<()> {
         // Without this older member, a GIS would read the coordinates as degrees.
         let system = json!({ "type": "name", "properties": { "name": r#"LOCAL_CS["unnamed",UNIT["metre",1]]"# } });
         write!(file, r#"{{"type":"FeatureCollection","crs":{system},"features":["#)?;
-        for (index, feature) in rivers.chain(lakes).enumerate() {
+        for (index, feature) in rivers.chain(lakes).chain(courses).chain(crossings).enumerate() {
             write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
         }
         writeln!(file, "\n]}}")

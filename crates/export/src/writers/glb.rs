@@ -29,7 +29,7 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let (mut gltf, grid) = (Gltf::new(), &output.grid);
     let mut children = vec![terrain(&mut gltf, grid, &surface)?];
-    children.extend(water(&mut gltf, grid, &surface));
+    children.extend(water(&mut gltf, grid, &surface, world.recipe().sea));
     drop(surface);
     children.extend(trees(&mut gltf, world, output).map_err(io::Error::other)?);
     let [x, z] = grid.origin();
@@ -83,18 +83,24 @@ fn terrain(
 }
 
 /// One sheet for the sea, and a square for each cell that touches a lake or a river.
-fn water(gltf: &mut Gltf, grid: &Grid, Surface { heights, water, .. }: &Surface) -> Option<usize> {
+fn water(
+    gltf: &mut Gltf,
+    grid: &Grid,
+    Surface { heights, water, .. }: &Surface,
+    has_sea: bool,
+) -> Option<usize> {
+    let dry = if has_sea { 0.0 } else { f32::MIN };
     let ([width, height], mut positions) = (grid.size(), Vec::new());
     let along = |index: usize| (index as f64 * grid.spacing()) as f32;
-    if heights.iter().any(|&height| height < 0.0) {
+    if has_sea && heights.iter().any(|&height| height < 0.0) {
         let corners = [(0, 0), (0, height - 1), (width - 1, 0), (width - 1, height - 1)];
         positions.extend(corners.map(|(column, row)| [along(column), 0.0, along(row)]));
     }
     for first in (0..width * (height - 1)).filter(|first| first % width + 1 < width) {
         let corners = [first, first + width, first + 1, first + width + 1];
         // `max` passes over the NaN of dry corners.
-        let level = corners.iter().fold(0.0_f32, |level, &corner| level.max(water[corner]));
-        if level > 0.0 {
+        let level = corners.iter().fold(dry, |level, &corner| level.max(water[corner]));
+        if level > dry {
             positions.extend(corners.map(|corner| {
                 let surface =
                     if water[corner].is_nan() { level.min(heights[corner]) } else { water[corner] };

@@ -1,7 +1,6 @@
 //! The fields that every recipe has, unless it defines its own of that name.
 
-use super::context::Prefix;
-use super::{Context, HEIGHT, Lowered};
+use super::{Context, Filled, HEIGHT, Lowered, Role};
 use crate::program::{Bounds, Builder, Id, Math};
 
 /// Water that stands less than this many metres above a lake is part of it.
@@ -16,6 +15,10 @@ pub(crate) enum BuiltIn {
     /// The depth of one kind of water.
     Depth(Body),
     Filled(Filled),
+    Curvature,
+    Occlusion,
+    Aspect,
+    Shore,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,20 +28,8 @@ pub(crate) enum Body {
     River,
 }
 
-/// What a step can leave behind besides a height. Where none does, it is 0.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Filled {
-    /// The level of a lake or a river.
-    Inland,
-    /// That of a lake alone.
-    Lake,
-    Discharge,
-    Wetness,
-    Sediment,
-}
-
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 10] = [
+    pub const ALL: [(&str, Self); 18] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -49,11 +40,27 @@ impl BuiltIn {
         ("sea", Self::Depth(Body::Sea)),
         ("lake", Self::Depth(Body::Lake)),
         ("river", Self::Depth(Body::River)),
+        ("road", Self::Filled(Filled::Road)),
+        ("flow", Self::Filled(Filled::Flow)),
+        ("wear", Self::Filled(Filled::Wear)),
+        ("deposits", Self::Filled(Filled::Deposits)),
+        ("curvature", Self::Curvature),
+        ("occlusion", Self::Occlusion),
+        ("aspect", Self::Aspect),
+        ("shore", Self::Shore),
     ];
 
     /// Whether it is known only once every step of the height is.
     pub fn is_final(self) -> bool {
-        matches!(self, Self::Height | Self::Slope)
+        matches!(
+            self,
+            Self::Height | Self::Slope | Self::Curvature | Self::Occlusion | Self::Aspect
+        )
+    }
+
+    /// Whether it takes so many nodes or tiles that it is lowered only when it is asked for.
+    pub fn is_costly(self) -> bool {
+        matches!(self, Self::Curvature | Self::Occlusion | Self::Shore)
     }
 }
 
@@ -69,14 +76,35 @@ impl Context<'_> {
             BuiltIn::Water => {
                 let (level, ground) = self.water()?;
                 let depth = self.math(Math::Subtract, &[level, ground], &[]);
-                let sea_floor = libm::fmax(-self.bounds(ground).least, 0.0);
-                let deepest = if self.erosion().is_some() { f32::MAX.into() } else { sea_floor };
+                let sea_floor = if self.globals.has_sea {
+                    libm::fmax(-self.bounds(ground).least, 0.0)
+                } else {
+                    0.0
+                };
+                let deepest = if self.erosion().is_some() {
+                    f32::MAX.into()
+                } else if self.follows(&[Role::Water]) {
+                    self.bounds(depth).most
+                } else {
+                    sea_floor
+                };
                 Ok(self.clamp(depth, Bounds::around([0.0, deepest])))
             }
             BuiltIn::Depth(body) => self.depth_of(body),
-            BuiltIn::Filled(field) => {
-                Ok(self.filled(field)?.map_or(Builder::ZERO, |(value, _)| value))
+            BuiltIn::Filled(
+                field @ (Filled::Road | Filled::Flow | Filled::Wear | Filled::Deposits),
+            ) => {
+                let mask = self.filled(field)?;
+                Ok(self.spanning(mask, Bounds::UNIT))
             }
+            BuiltIn::Filled(field) => self.filled(field),
+            BuiltIn::Curvature => self.curvature(),
+            BuiltIn::Occlusion => self.occlusion(),
+            BuiltIn::Aspect => {
+                let gradient = self.gradient(Self::height)?;
+                Ok(self.math(Math::Bearing, &gradient, &[]))
+            }
+            BuiltIn::Shore => self.shore(),
         }
     }
 
@@ -85,10 +113,12 @@ impl Context<'_> {
         let depth = self.built_in(BuiltIn::Water)?;
         let (level, _) = self.water()?;
         let edge = [f32::MIN_POSITIVE.into(), 0.0];
-        if body == Body::Sea {
-            return Ok(self.math(Math::Below, &[depth, level], &edge));
-        }
-        let inland = self.math(Math::Above, &[depth, level], &edge);
+        let inland = match (body, self.globals.has_sea) {
+            (Body::Sea, true) => return Ok(self.math(Math::Below, &[depth, level], &edge)),
+            (Body::Sea, false) => return Ok(Builder::ZERO),
+            (_, true) => self.math(Math::Above, &[depth, level], &edge),
+            (_, false) => depth,
+        };
         let lake = self.built_in(BuiltIn::Filled(Filled::Lake))?;
         let over_lake = self.math(Math::Subtract, &[level, lake], &[]);
         let side = if body == Body::Lake { Math::Below } else { Math::Above };
@@ -98,39 +128,11 @@ impl Context<'_> {
     /// The water's level, which where it is dry is the ground's, and the ground.
     fn water(&mut self) -> Lowered<(Id, Id)> {
         let ground = self.height_after(self.here.seen)?;
-        let inland = match self.filled(Filled::Inland)? {
-            None => Builder::ZERO,
-            Some((level, filler)) => {
-                let bed = self.height_after(filler + 1)?;
-                if bed == ground { level } else { self.within_bed(level, bed) }
-            }
-        };
+        let inland = self.filled(Filled::Inland)?;
         let bounds = self.bounds(ground);
         let ground = self.clamp(ground, bounds);
         let level = self.math(Math::Max, &[inland, ground], &[]);
-        Ok((self.math(Math::Max, &[level, Builder::ZERO], &[]), ground))
-    }
-
-    /// A level reaches a little past its shore, where a later step's pit would show it as a wall.
-    fn within_bed(&mut self, level: Id, bed: Id) -> Id {
-        let depth = self.math(Math::Subtract, &[level, bed], &[]);
-        self.math(Math::Above, &[level, depth], &[f32::MIN_POSITIVE.into(), 0.0])
-    }
-
-    /// What the last step that fills a field leaves in it, and that step's index.
-    fn filled(&mut self, field: Filled) -> Lowered<Option<(Id, usize)>> {
-        let outer = self.here;
-        let steps = self.stacks.height().active().rev();
-        for (index, line) in steps.filter(|&(index, line)| index < outer.seen && line.step.fills())
-        {
-            let input = self.height_after(index)?;
-            self.here = Prefix { stack: 0, end: index, ..outer };
-            let value = line.step.filled(self, input, field)?;
-            self.here = outer;
-            if let Some(value) = value {
-                return Ok(Some((value, index)));
-            }
-        }
-        Ok(None)
+        let sea = self.dry();
+        Ok((self.math(Math::Max, &[level, sea], &[]), ground))
     }
 }

@@ -1,13 +1,11 @@
 //! What a step sees while it is lowered, and the walk through the stacks.
 
-use super::{Assets, Fractal, Line, Lowered, Meaning, Stacks, Version};
-use crate::base::{Remark, Threads, metres, ticks};
+use super::{Assets, Filled, Fractal, Line, Lowered, Made, Meaning, Stacks, Version};
+use crate::base::{Remark, metres, ticks};
 use crate::erosion::Erosion;
 use crate::erosion::island::Land;
-use crate::program::{
-    Bounds, Builder, Frame, Id, Math, NoiseSource, Plan, Program, Reader, Sampler,
-};
-use landform_noise::engine::{Isa, derive_seed};
+use crate::program::{Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Turn};
+use landform_noise::engine::derive_seed;
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -30,6 +28,9 @@ pub(super) struct Prefix {
     pub seen: usize,
 }
 
+/// A step's stack and index, and how many steps of the height it sees the fields of.
+pub(super) type Place = [usize; 3];
+
 /// What a recipe says of the whole world.
 #[derive(Clone, Copy)]
 pub(crate) struct Globals {
@@ -40,6 +41,7 @@ pub(crate) struct Globals {
     pub slope_step: f64,
     /// Simulations stop at cells of about this size.
     pub coarse: Option<f64>,
+    pub has_sea: bool,
 }
 
 /// A [`Builder`] that knows the recipe, and which step is being lowered.
@@ -48,14 +50,15 @@ pub(crate) struct Context<'a> {
     pub globals: Globals,
     pub(super) stacks: &'a Stacks<'a>,
     pub assets: &'a Assets,
+    pub(super) made: &'a Made,
     /// Set by the step that makes it, when that is first lowered.
     erosion: Option<Arc<dyn Erosion>>,
     pub(super) here: Prefix,
     values: HashMap<Prefix, Id>,
+    pub(super) fills: HashMap<(Filled, Prefix), Id>,
     /// By stack, step and part.
     sources: HashMap<(usize, usize, u64), usize>,
-    /// By stack and step.
-    readers: HashMap<(usize, usize), usize>,
+    readers: HashMap<Place, usize>,
     nesting: usize,
     slopes: usize,
 }
@@ -74,13 +77,20 @@ impl DerefMut for Context<'_> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(globals: Globals, stacks: &'a Stacks<'a>, assets: &'a Assets) -> Self {
+    pub fn new(
+        globals: Globals,
+        stacks: &'a Stacks<'a>,
+        assets: &'a Assets,
+        made: &'a Made,
+    ) -> Self {
         Self {
             builder: Builder::new(),
             globals,
             stacks,
             assets,
+            made,
             erosion: None,
+            fills: HashMap::new(),
             here: Prefix {
                 stack: 0,
                 end: 0,
@@ -97,20 +107,6 @@ impl<'a> Context<'a> {
 
     pub fn finish(self) -> Program {
         self.builder.finish()
-    }
-
-    /// Lowers some values into a program of their own, for a simulation to read. Its fingerprint
-    /// depends on nothing else in the recipe.
-    pub fn apart(
-        &self,
-        lower: impl FnOnce(&mut Self) -> Lowered<Vec<Id>>,
-    ) -> Lowered<(Sampler, u64)> {
-        let mut apart = Self::new(self.globals, self.stacks, self.assets);
-        apart.here = Prefix { stack: self.here.stack, end: self.here.end, ..apart.here };
-        let outputs: Vec<_> = lower(&mut apart)?.into_iter().map(|id| apart.output(id)).collect();
-        let program = Arc::new(apart.finish());
-        let sampler = Sampler::new(Plan::new(&program, &outputs), Isa::chosen(), Threads::Caller);
-        Ok((sampler, program.fingerprint(&outputs)))
     }
 
     pub fn erosion(&self) -> Option<Arc<dyn Erosion>> {
@@ -141,7 +137,11 @@ impl<'a> Context<'a> {
         Some((land?, margin))
     }
 
-    fn line(&self) -> &'a Line<'a> {
+    pub(super) fn place(&self) -> Place {
+        [self.here.stack, self.here.end, self.here.seen]
+    }
+
+    pub(super) fn line(&self) -> &'a Line<'a> {
         &self.stacks.list[self.here.stack].lines[self.here.end]
     }
 
@@ -166,8 +166,15 @@ impl<'a> Context<'a> {
 
     /// The step's reader, which `make` builds on first use.
     pub fn reader(&mut self, make: impl FnOnce() -> Arc<dyn Reader>) -> usize {
-        let Prefix { stack, end, .. } = self.here;
-        *self.readers.entry((stack, end)).or_insert_with(|| self.builder.reader(make()))
+        self.reader_at(self.place(), make)
+    }
+
+    pub(super) fn reader_at(
+        &mut self,
+        place: Place,
+        make: impl FnOnce() -> Arc<dyn Reader>,
+    ) -> usize {
+        *self.readers.entry(place).or_insert_with(|| self.builder.reader(make()))
     }
 
     /// Reads one of the step's sources, which `make` builds from its seed on first use.
@@ -190,6 +197,12 @@ impl<'a> Context<'a> {
     }
 
     pub fn fractal(&mut self, part: u64, fractal: &Fractal) -> Lowered<Id> {
+        if Turn::new(fractal.angle).is_some() && fractal.settings.period[..2] != [0.0; 2] {
+            return Err(self.remark_on(
+                "angle",
+                "a pattern that is turned cannot repeat; remove `angle`, or the `period`".into(),
+            ));
+        }
         let loops = self.globals.loops;
         self.source(part, None, |seed| fractal.source(seed, loops))
     }
@@ -263,12 +276,16 @@ impl<'a> Context<'a> {
         // A step that moves reads those above it by itself, in another frame.
         let first = lines.iter().rposition(|line| line.step.moves() && !line.is_muted);
         let mut value = Builder::ZERO;
-        for (end, line) in lines.iter().enumerate().skip(first.unwrap_or(0)) {
+        let mut end = first.unwrap_or(0);
+        while let Some(line) = lines.get(end) {
             let seen = line.filler.filter(|_| is_height).map_or(prefix.seen, |filler| filler + 1);
             self.here = Prefix { end, seen, ..prefix };
-            let after = Prefix { end: end + 1, ..prefix };
+            let run = super::runs::length(&lines[end..]);
+            end += run.max(1);
+            let after = Prefix { end, ..prefix };
             value = match self.values.get(&after) {
                 Some(&known) => known,
+                None if run > 0 => self.add_shapes(value, run),
                 None => self.step(value)?,
             };
             self.values.insert(after, value);
@@ -291,6 +308,8 @@ impl<'a> Context<'a> {
                 input = self.value(self.here)?;
             }
             moved
+        } else if line.figure.is_some() {
+            self.add_shapes(input, 1)
         } else {
             line.step.lower(self, input)?
         };

@@ -1,7 +1,7 @@
 //! Noise that can move with time.
 
 use crate::base::{TICK, ticks};
-use crate::program::{Bounds, NoiseSource};
+use crate::program::{Bounds, NoiseSource, Turn};
 use landform_noise::engine::Octaves;
 use landform_noise::{Basis, Error, Settings};
 use std::f64::consts::TAU;
@@ -15,6 +15,8 @@ pub(crate) struct Fractal {
     pub settings: Settings,
     pub range: [f64; 2],
     pub offset: [f64; 2],
+    /// In degrees, clockwise.
+    pub angle: f64,
     pub scroll: [f64; 2],
     pub evolve: f64,
     /// Time goes round a circle in two more dimensions, not along one that repeats.
@@ -23,7 +25,15 @@ pub(crate) struct Fractal {
 
 impl Fractal {
     pub fn new(settings: Settings, range: [f64; 2]) -> Self {
-        Self { settings, range, offset: [0.0; 2], scroll: [0.0; 2], evolve: 0.0, circles: false }
+        Self {
+            settings,
+            range,
+            offset: [0.0; 2],
+            angle: 0.0,
+            scroll: [0.0; 2],
+            evolve: 0.0,
+            circles: false,
+        }
     }
 
     /// The noise after `loops` loops of the animation.
@@ -54,6 +64,7 @@ impl Fractal {
         Ok(NoiseSource {
             octaves,
             offset: [x, z, time[0], time[1]],
+            turn: Turn::new(self.angle),
             bounds: Bounds::around(self.range),
         })
     }

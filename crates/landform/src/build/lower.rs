@@ -3,6 +3,7 @@
 use super::{Assets, Context, Filled, Lowered};
 use crate::erosion::island::Land;
 use crate::program::{Frame, Id};
+use crate::shapes::{Feature, Figure};
 
 /// What a step does. It either changes the value so far, or moves where that value is read.
 pub(crate) trait Lower {
@@ -38,20 +39,45 @@ pub(crate) trait Lower {
         None
     }
 
-    /// Whether it fills built-in fields, which the steps below it can then read.
-    fn fills(&self) -> bool {
-        false
+    /// The shape that it adds, if that is all that it does. Those that follow each other share an index.
+    fn figure(&self) -> Option<Figure> {
+        None
     }
 
-    /// What it fills a field with, given the value before it.
-    fn filled(&self, _cx: &mut Context<'_>, _input: Id, _field: Filled) -> Lowered<Option<Id>> {
+    /// What it leaves besides a height, in built-in fields that the steps below it can read.
+    fn role(&self) -> Option<Role> {
+        None
+    }
+
+    /// A field after this step, given the value before it, and the field as the steps above left it.
+    fn fill(&self, _cx: &mut Context<'_>, _input: Id, _field: Filled, before: Id) -> Lowered<Id> {
+        Ok(before)
+    }
+
+    /// What queries find of it.
+    fn feature(&self, _cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(None)
+    }
+
+    /// Whether it works on tiles, from a program of its own.
+    fn is_simulated(&self) -> bool {
+        false
     }
 
     /// Checks how the parameters fit together. Each alone is already within its limits.
     fn check(&self) -> Check {
         Ok(())
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Erosion,
+    /// A lake or a river.
+    Water,
+    Road,
+    /// It leaves only masks, which can be moved and masked along with its land.
+    Surface,
 }
 
 /// How large the land is that a step makes, in metres.

@@ -1,17 +1,24 @@
 //! What a step is lowered with. It knows steps only as [`Lower`], and a recipe only as numbers.
 
+mod apart;
 mod built_in;
 mod context;
+mod filled;
 mod fractal;
 mod lower;
+mod masks;
+mod runs;
 mod scale;
 mod stacks;
 mod version;
 
-pub(crate) use built_in::{BuiltIn, Filled};
+pub(crate) use apart::{Made, Sampled};
+pub(crate) use built_in::{Body, BuiltIn};
 pub(crate) use context::{Context, Globals};
+pub(crate) use filled::Filled;
 pub(crate) use fractal::Fractal;
-pub(crate) use lower::{Check, Lower, Pattern, Scale, ensure};
+pub(crate) use lower::{Check, Lower, Pattern, Role, Scale, ensure};
+pub(crate) use runs::Drawn;
 pub(crate) use stacks::{Line, Meaning, Stack, Stacks};
 pub(crate) use version::{ErosionMethod, Version};
 

@@ -8,6 +8,10 @@ impl Context<'_> {
         self.size_of(self.here.stack, self.here.end, &mut vec![None; self.stacks.list.len()])
     }
 
+    pub(super) fn size_of_height(&self) -> Option<f64> {
+        self.size_of(0, usize::MAX, &mut vec![None; self.stacks.list.len()])
+    }
+
     /// The corners of the map that the steps above start from, if they do.
     pub fn map_above(&self) -> Option<[[f64; 2]; 2]> {
         let mut lines = self.stacks.list[self.here.stack]
@@ -25,7 +29,8 @@ impl Context<'_> {
     fn size_of(&self, stack: usize, end: usize, known: &mut [Option<Option<f64>>]) -> Option<f64> {
         let mut size = None;
         for (_, line) in self.stacks.list[stack].active().take_while(|&(index, _)| index < end) {
-            let own = match line.step.scale(self.assets) {
+            let drawn = line.figure.as_ref().map(|figure| Scale::Features(figure.size()));
+            let own = match line.step.scale(self.assets).or(drawn) {
                 Some(Scale::Islands(size)) if line.mask.is_some() => Some(size),
                 Some(Scale::Islands(across)) => Some(*size.insert(across)),
                 Some(Scale::Features(size)) => Some(size),

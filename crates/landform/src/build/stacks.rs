@@ -1,6 +1,7 @@
 //! A recipe's stacks of steps, as lowering sees them.
 
 use super::{BuiltIn, Lower};
+use crate::shapes::Figure;
 use std::collections::BTreeMap;
 
 /// The height comes first, and then each field in the order of their names.
@@ -26,6 +27,8 @@ pub(crate) struct Line<'a> {
     pub reads: Vec<(&'static str, String)>,
     /// The index of the nearest step above it that fills fields, even if that is muted.
     pub filler: Option<usize>,
+    /// The shape that it adds, if that is all that it does.
+    pub figure: Option<Figure>,
 }
 
 /// What a field's name stands for.

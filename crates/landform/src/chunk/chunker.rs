@@ -55,7 +55,7 @@ impl Chunker {
         let channels = planes::channels(&options, world.bands().len());
         let grain =
             |world: World, cell| Ok(Grain { sampler: world.sampler(&channels)?, world, cell });
-        let cells = world.erosion_cells().into_iter().skip(1).filter(|_| options.coarse);
+        let cells = world.coarse_cells().into_iter().skip(1).filter(|_| options.coarse);
         let coarser = cells.map(|cell| grain(world.coarse(cell)?, cell));
         let grains =
             std::iter::once(grain(world.clone(), 0.0)).chain(coarser).collect::<Result<_>>()?;

@@ -2,12 +2,14 @@
 
 use super::cycles::cycle;
 use crate::base::{Remark, suggestion};
-use crate::build::{Check, Stacks, ensure};
+use crate::build::{Check, Line, Role, Stacks, ensure};
 use crate::recipe::{Band, Recipe};
 use std::collections::BTreeSet;
 
 /// Each suggestion looks at every name, and only the first few mistakes are shown.
 const ENOUGH: usize = 50;
+/// Each lowers the steps above it once more.
+const MOST_SIMULATIONS: usize = 128;
 
 pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> Vec<Remark> {
     let mut found = steps(stacks);
@@ -46,24 +48,17 @@ pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> 
 
 fn steps(stacks: &Stacks<'_>) -> Vec<Remark> {
     let mut found = Vec::new();
+    let mut simulations = 0;
     for (number, stack) in stacks.list.iter().enumerate() {
-        let mut has_rivers = false;
+        let mut above = Vec::new();
         for (index, line) in stack.active() {
+            simulations += usize::from(line.step.is_simulated());
             let check = || -> Check {
-                if line.step.fills() {
-                    ensure(number == 0, "", "Erode works only in `height`; move it there")?;
-                    ensure(
-                        !has_rivers,
-                        "",
-                        "a second Erode would cut across the rivers of the first; remove one",
-                    )?;
-                    let masked =
-                        "Erode takes no mask, which would dam its rivers; use `hardness` or `area`";
-                    ensure(line.mask.is_none(), "mask", masked)?;
-                }
-                let moved =
-                    "this would move the valleys of Erode away from its rivers; put it above Erode";
-                ensure(!(has_rivers && line.step.moves()), "", moved)?;
+                let many = format!(
+                    "a recipe has at most {MOST_SIMULATIONS} of Road, River, Weather and Blur; join or remove some"
+                );
+                ensure(simulations <= MOST_SIMULATIONS || !line.step.is_simulated(), "", &many)?;
+                fits(line, number == 0, &above)?;
                 line.step.check()
             };
             found.extend(
@@ -71,10 +66,44 @@ fn steps(stacks: &Stacks<'_>) -> Vec<Remark> {
                     .err()
                     .map(|(param, message)| (format!("{}/{index}/{param}", stack.path), message)),
             );
-            has_rivers |= line.step.fills() && number == 0;
+            above.extend(line.step.role().filter(|role| number == 0 && !above.contains(role)));
         }
     }
     found
+}
+
+/// Whether a step can stand where it does, below steps with these roles.
+fn fits(line: &Line<'_>, is_in_height: bool, above: &[Role]) -> Check {
+    match line.step.role() {
+        Some(Role::Erosion) => {
+            ensure(is_in_height, "", "Erode works only in `height`; move it there")?;
+            let second = "a second Erode would cut across the rivers of the first; remove one";
+            ensure(!above.contains(&Role::Erosion), "", second)?;
+            let masked =
+                "Erode takes no mask, which would dam its rivers; use `hardness` or `area`";
+            ensure(line.mask.is_none(), "mask", masked)
+        }
+        Some(Role::Water | Role::Road) => {
+            ensure(
+                is_in_height,
+                "",
+                "lakes, rivers and roads work only in `height`; move this there, or for a mask use Circle or Line",
+            )?;
+            ensure(
+                line.mask.is_none(),
+                "mask",
+                "lakes, rivers and roads take no mask, which would break them; remove it",
+            )
+        }
+        _ if line.step.moves() => {
+            let moved =
+                "this would move the valleys of Erode away from its rivers; put it above Erode";
+            ensure(!above.contains(&Role::Erosion), "", moved)?;
+            let moved = "this would move the land away from the lakes, rivers and roads above it; put it above them";
+            ensure(!above.contains(&Role::Water) && !above.contains(&Role::Road), "", moved)
+        }
+        Some(Role::Surface) | None => Ok(()),
+    }
 }
 
 fn unknown_fields(recipe: &Recipe, stacks: &Stacks<'_>) -> Vec<Remark> {

@@ -4,7 +4,7 @@ use crate::base::Remark;
 use crate::build::{Meaning, Stacks};
 use std::collections::HashSet;
 
-/// A stack, and whether it is read on behalf of a step below `Erode`. The fields that `Erode` fills
+/// A stack, and whether it is read on behalf of a step below one that fills fields. Those
 /// are known by then, so they lead nowhere.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Visit {
@@ -62,7 +62,7 @@ fn remark(stacks: &Stacks<'_>, ring: &[Visit], (index, param, meaning): Read) ->
     let names: Vec<_> = ring.iter().chain(&ring[..1]).map(name).collect();
     let cure = match meaning {
         Meaning::BuiltIn(field) if !field.is_final() => {
-            "only the steps below an Erode can read what it fills"
+            "only the steps below an Erode, Weather, Lake, River or Road can read what it fills"
         }
         _ => "break it",
     };

@@ -1,7 +1,7 @@
 //! Bands, colours and the chance of scatter, as nodes of the same program as the height.
 
 use crate::base::Color;
-use crate::build::{Context, Lowered};
+use crate::build::{Context, Filled, Lowered};
 use crate::program::{Bounds, Builder, Id, Math, Output};
 use crate::recipe::{Band, Recipe, Scatter};
 
@@ -145,6 +145,10 @@ fn chance(
     }
     if !scatter.underwater {
         chance = limit(cx, chance, terrain.depth, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
+    }
+    let road = cx.filled(Filled::Road)?;
+    if !scatter.on_roads && road != Builder::ZERO {
+        chance = limit(cx, chance, road, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
     }
     chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
     Ok(limit(cx, chance, terrain.slope, [scatter.steeper_than, scatter.flatter_than], 0.0))

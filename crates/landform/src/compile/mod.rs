@@ -11,11 +11,12 @@ pub(crate) use rasters::heightmaps;
 pub(crate) use warnings::{if_stated, loop_breaks};
 
 use crate::base::Remark;
-use crate::build::{Assets, BuiltIn, Context, Globals, Lowered, Stacks, Version};
+use crate::build::{Assets, BuiltIn, Context, Globals, Lowered, Made, Meaning, Stacks, Version};
 use crate::erosion::Erosion;
 use crate::program::{Math, Output, Program};
 use crate::recipe::{Band, Recipe};
-use std::collections::BTreeMap;
+use crate::shapes::Feature;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A program, and the names of its outputs.
@@ -28,23 +29,34 @@ pub(crate) struct Compiled {
     /// The water's surface, or the ground where it is dry, and the depth.
     pub water: [Output; 2],
     pub erosion: Option<Arc<dyn Erosion>>,
+    /// Each drawn lake, river and road, with the index of its step.
+    pub features: Vec<(usize, Feature)>,
+    /// It can lack the built-in ones that are costly.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
     pub warnings: Vec<Remark>,
+}
+
+/// How a recipe is compiled.
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    pub coarse: Option<f64>,
+    /// Also lowers the costly fields that the recipe does not read itself.
+    pub all_fields: bool,
 }
 
 pub(crate) fn compile(
     recipe: &Recipe,
     bands: &[Band],
     assets: &Assets,
-    coarse: Option<f64>,
+    options: Options,
 ) -> Result<Compiled, Vec<Remark>> {
     let stacks = stacks::stacks(recipe);
     let mistakes = check::mistakes(recipe, bands, &stacks);
     if !mistakes.is_empty() {
         return Err(mistakes);
     }
-    lower(recipe, bands, &stacks, assets, coarse).map_err(|mistake| vec![mistake])
+    lower(recipe, bands, &stacks, assets, options).map_err(|mistake| vec![mistake])
 }
 
 fn lower(
@@ -52,21 +64,27 @@ fn lower(
     bands: &[Band],
     stacks: &Stacks<'_>,
     assets: &Assets,
-    coarse: Option<f64>,
+    options: Options,
 ) -> Lowered<Compiled> {
     let globals = Globals {
         version: Version::new(recipe.version).expect("the version is checked when it is read"),
         seed: recipe.seed,
         loops: recipe.time / recipe.duration,
         slope_step: recipe.slope_step,
-        coarse,
+        coarse: options.coarse,
+        has_sea: recipe.sea,
     };
-    let mut cx = Context::new(globals, stacks, assets);
+    let made = Made::default();
+    let mut cx = Context::new(globals, stacks, assets, &made);
     let height = cx.height()?;
     let gradient = cx.gradient(Context::height)?;
     let slope = cx.math(Math::Steepness, &gradient, &[]);
     let mut fields = BTreeMap::new();
-    for name in stacks.names() {
+    let read: BTreeSet<_> = check::references(recipe, stacks).map(|(_, name)| name).collect();
+    let is_costly = |name: &str| matches!(stacks.find(name), Some(Meaning::BuiltIn(field)) if field.is_costly());
+    for name in
+        stacks.names().filter(|name| options.all_fields || read.contains(name) || !is_costly(name))
+    {
         let field = cx.field(name)?;
         fields.insert(name.to_owned(), cx.output(field));
     }
@@ -75,6 +93,7 @@ fn lower(
     let [height, slope] = [height, slope].map(|id| cx.output(id));
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
+    warnings.extend(warnings::of_order(stacks));
     warnings.extend(rasters::warnings(recipe, assets));
     warnings.extend(erosion.as_deref().and_then(|erosion| warnings::of_erosion(stacks, erosion)));
     Ok(Compiled {
@@ -83,6 +102,7 @@ fn lower(
         slope,
         water: water.map(|id| cx.output(id)),
         erosion,
+        features: cx.features()?,
         fields,
         ground,
         warnings,

@@ -38,8 +38,9 @@ fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
                 .filter_map(field_read)
                 .collect(),
             filler,
+            figure: step.behaviour().figure(),
         };
-        filler = line.step.fills().then_some(index).or(filler);
+        filler = line.step.role().map(|_| index).or(filler);
         line
     };
     Stack { name, lines: steps.iter().enumerate().map(line).collect(), path }

@@ -3,7 +3,7 @@
 use super::check::references;
 use super::stacks::stacks;
 use crate::base::Remark;
-use crate::build::{ErosionMethod, Pattern, Stacks, Version};
+use crate::build::{ErosionMethod, Pattern, Role, Stacks, Version};
 use crate::erosion::Erosion;
 use crate::program::Output;
 use crate::recipe::{Band, Recipe};
@@ -119,8 +119,26 @@ fn shows<'a>(
 }
 
 pub(super) fn of_erosion(stacks: &Stacks<'_>, erosion: &dyn Erosion) -> Option<Remark> {
-    let (index, _) = stacks.height().active().find(|(_, line)| line.step.fills())?;
+    let (index, _) =
+        stacks.height().active().find(|(_, line)| line.step.role() == Some(Role::Erosion))?;
     Some((format!("/height/{index}"), erosion.caveat()?.to_owned()))
+}
+
+/// Lakes, rivers and roads that a later `Erode` would spoil.
+pub(super) fn of_order(stacks: &Stacks<'_>) -> Vec<Remark> {
+    let height = stacks.height();
+    let Some((erode, line)) =
+        height.active().find(|(_, line)| line.step.role() == Some(Role::Erosion))
+    else {
+        return vec![];
+    };
+    let keeps = line.reads.iter().any(|(param, _)| *param == "keep");
+    let spoilt = height.active().filter(|&(index, line)| {
+        index < erode && !keeps && matches!(line.step.role(), Some(Role::Water | Role::Road))
+    });
+    let message =
+        "the Erode below will wear this away; move it below Erode, or cover it with Erode's `keep`";
+    spoilt.map(|(index, _)| (format!("/height/{index}"), message.to_owned())).collect()
 }
 
 /// Warnings that hold only if the recipe's text states the parameter.

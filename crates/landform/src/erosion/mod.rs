@@ -1,31 +1,26 @@
 //! Valleys, rivers and lakes.
 //!
 //! An [`Erosion`] simulates the land in tiles, and reads them as a [`Surface`] at any position.
-//! `island` is the method of recipe version 1, and `rivers` that of version 2.
+//! `island` is the method of recipe version 1, and `rivers` that of version 2. `weather`
+//! stands apart: it adds gullies to any land, and makes no water.
 
 pub(crate) mod island;
 pub(crate) mod rivers;
 mod surface;
 mod water;
+pub(crate) mod weather;
 
 pub(crate) use surface::Surface;
 pub use water::{Lake, Mouth, River, RiverPoint, Waters};
+pub(crate) use water::{RUNOFF, rim_of};
 
 use crate::base::{Corners, Progress, Result, Threads};
 use crate::program::{Bounds, Reader};
-use crate::tiles::Tiles;
 
 /// A reader whose channels are those of a [`Surface`].
 pub(crate) trait Erosion: Reader {
-    fn tiles(&self) -> &Tiles;
-
     /// The metres between its samples.
     fn cell(&self) -> f64;
-
-    /// The same for each level that it can stop at, the finest first. With none, it has no coarse form.
-    fn cells(&self) -> Vec<f64> {
-        Vec::new()
-    }
 
     /// Those of each channel, given those of the height before it.
     fn bounds(&self, height: Bounds) -> Surface<Bounds>;

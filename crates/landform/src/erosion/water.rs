@@ -1,7 +1,10 @@
 //! Rivers and lakes, as queries give them.
 
+use crate::tiles::SIDES;
+use std::collections::BTreeSet;
+
 /// What a square metre of land adds to a river, in m³/s: one metre of rain a year.
-pub(super) const RUNOFF: f64 = 1.0 / 31_557_600.0;
+pub(crate) const RUNOFF: f64 = 1.0 / 31_557_600.0;
 
 /// The rivers and the lakes of an area.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,7 +49,7 @@ pub enum Mouth {
     Sea,
     /// In a lake.
     Lake,
-    /// At the border of what was eroded.
+    /// At the border of what was eroded, or on dry land where a drawn river stops.
     Border,
     /// In a larger river, which has its last point too.
     River,
@@ -68,7 +71,7 @@ pub struct Lake {
     pub outlet: [f64; 2],
     /// The north-west and the south-east corner of a rectangle around it.
     pub corners: [[f64; 2]; 2],
-    /// Rivers end in it, and none leaves.
+    /// Rivers end in it, and none leaves. A drawn lake always counts as that.
     pub is_terminal: bool,
     /// Its outer shore as (x, z), clockwise on a map. With version 1 this is empty.
     pub outline: Vec<[f64; 2]>,
@@ -91,7 +94,7 @@ impl RiverPoint {
 }
 
 impl River {
-    pub(super) fn named_by_source(points: Vec<RiverPoint>, mouth: Mouth) -> Self {
+    pub(crate) fn named_by_source(points: Vec<RiverPoint>, mouth: Mouth) -> Self {
         let start = points.iter().take(2).flat_map(|point| point.position);
         Self {
             id: start.fold(0, |id, part| landform_noise::engine::derive_seed(id, part.to_bits())),
@@ -136,7 +139,7 @@ impl River {
     }
 
     /// Whether one of its points lies in an area.
-    pub(super) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
+    pub(crate) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
         self.points.iter().any(|&RiverPoint { position: [x, _, z], .. }| {
             (from[0]..=to[0]).contains(&x) && (from[1]..=to[1]).contains(&z)
         })
@@ -147,5 +150,29 @@ impl Lake {
     /// Whether its rectangle reaches into an area.
     pub(crate) fn touches(&self, [from, to]: [[f64; 2]; 2]) -> bool {
         (0..2).all(|axis| self.corners[0][axis] <= to[axis] && self.corners[1][axis] >= from[axis])
+    }
+}
+
+/// The outer shore of some nodes that hang together, clockwise as seen on a map: each pair of one
+/// of them and a dry node beside it.
+pub(crate) fn rim_of(nodes: &BTreeSet<[i64; 2]>) -> Vec<[[i64; 2]; 2]> {
+    const WEST: usize = 4;
+    let beside = |node: [i64; 2], side: usize| {
+        [0, 1].map(|axis| node[axis] + i64::from(SIDES[side % 8][axis]))
+    };
+    let Some(&first) = nodes.first() else { return vec![] };
+    let (mut node, mut side) = (first, WEST);
+    let mut pairs = Vec::new();
+    loop {
+        pairs.push([node, beside(node, side)]);
+        let [diagonal, ahead] = [1, 2].map(|turn| beside(node, side + turn));
+        (node, side) = match [diagonal, ahead].map(|next| nodes.contains(&next)) {
+            [true, _] => (diagonal, (side + 6) % 8),
+            [false, true] => (ahead, side),
+            [false, false] => (node, (side + 2) % 8),
+        };
+        if (node, side) == (first, WEST) {
+            return pairs;
+        }
     }
 }

@@ -81,6 +81,9 @@ impl Math {
             Self::Length => libm::hypot(a, b),
             Self::Direction => a * k0 / (b.abs() + 1e-4),
             Self::Steepness => libm::atan(libm::hypot(a, b)).to_degrees(),
+            Self::Bearing => libm::fmod(libm::atan2(-a, b).to_degrees() + 360.0, 360.0),
+            Self::Saturate => a / (a.abs() + k0),
+            Self::Pick => [b, a][usize::from(c > 0.0)],
             Self::Above => a * crossing(),
             Self::Below => a * (1.0 - crossing()),
             Self::Choose => [a, k0][usize::from(c > b)],
@@ -91,6 +94,9 @@ impl Math {
     /// Each primitive is monotone in each operand on either side of one turning point, so its
     /// extremes lie where every operand is at an end or at that point.
     pub(super) fn bounds(self, operands: [Bounds; 3], parameters: [f64; 4]) -> Bounds {
+        if self == Self::Bearing {
+            return Bounds::around([0.0, 360.0]);
+        }
         let turning_point = if self == Self::Count { parameters[0] } else { 0.0 };
         let turns = matches!(
             self,

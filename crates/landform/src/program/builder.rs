@@ -108,6 +108,18 @@ impl Builder {
         self.math(Math::Clamp, &[a], &[bounds.least, bounds.most])
     }
 
+    /// `a`, within exactly these bounds, so that a mask has one scale in every world.
+    pub fn spanning(&mut self, a: Id, bounds: Bounds) -> Id {
+        let [least, most] = bounds.to_f32().map(f32::to_bits);
+        // The third knob sets it apart from a plain clamp, whose bounds can be narrower.
+        let op = Op::Math {
+            math: Math::Clamp,
+            operands: [a, Self::ZERO, Self::ZERO],
+            knobs: [least, most, 1f32.to_bits(), 0],
+        };
+        self.push(op, |_| bounds)
+    }
+
     /// Adds a source, for [`Self::noise`] to read in any number of frames.
     pub fn source(&mut self, source: NoiseSource) -> usize {
         self.program.sources.push(source);
@@ -132,9 +144,12 @@ impl Builder {
         frame: Frame,
         bounds: [Bounds; N],
     ) -> [Id; N] {
-        std::array::from_fn(|channel| {
-            self.push(Op::Read { reader, frame, channel, channels: 0 }, |_| bounds[channel])
-        })
+        std::array::from_fn(|channel| self.channel(reader, frame, channel, bounds[channel]))
+    }
+
+    /// One of them. All must be asked for in order, with no other node between.
+    pub fn channel(&mut self, reader: usize, frame: Frame, channel: usize, bounds: Bounds) -> Id {
+        self.push(Op::Read { reader, frame, channel, channels: 0 }, |_| bounds)
     }
 
     /// Metres east and south of `origin`.

@@ -24,7 +24,7 @@ const THINNEST: f64 = 0.5;
 pub(crate) type Hold = Box<dyn Any + Send + Sync>;
 
 /// Makes what a [`Reader`](super::Reader) reads, ahead of the reading.
-pub(crate) trait Supply {
+pub(crate) trait Supply: Any {
     /// `None` if it all is one tile.
     fn tiling(&self) -> Option<Tiling>;
 
@@ -87,8 +87,12 @@ impl Sampler {
         self.tiling().map_or(grid.size(), |tiling| tiling.block(grid))
     }
 
+    pub(crate) fn supplies(&self) -> impl Iterator<Item = &dyn Supply> {
+        self.plan.supplies().map(|(supply, _)| supply)
+    }
+
     pub(crate) fn tiling(&self) -> Option<Tiling> {
-        self.plan.supplies().filter_map(|(supply, _)| supply.tiling()).reduce(Tiling::with)
+        self.supplies().filter_map(Supply::tiling).reduce(Tiling::with)
     }
 
     /// Whether reading these points would wait for no tile.

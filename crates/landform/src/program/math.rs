@@ -105,7 +105,19 @@ primitives! { l;
     Direction [part, length] [to] { part * to / (l.abs(length) + 1e-4) }
     /// The angle of a slope in degrees, from its rise per metre along each axis.
     Steepness [x, z] [] { arctangent_of_root(l, x * x + z * z) }
-    /// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.
+    /// The way that a slope faces, in degrees clockwise from north, from its rise along each axis.
+Bearing [x, z] [] {
+    let zero = l.float(0.0);
+    let across = l.min(l.abs(x) / l.max(l.abs(z), l.float(1e-30)), l.float(1e10));
+    let angle = l.min(arctangent_of_root(l, across * across), l.float(90.0));
+    let angle = l.select(l.less(z, zero), l.float(180.0) - angle, angle);
+    l.select(l.less(zero, x), l.float(360.0) - angle, angle)
+}
+/// From -1 to 1, and half way there at `half`.
+Saturate [a] [half] { a / (l.abs(a) + half) }
+/// `yes` where `test` is above 0, else `no`.
+Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
+/// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.
     Above [share, a] [edge, inverse] { share * crossing(l, a, edge, inverse) }
     /// What `Above` leaves of `share`.
     Below [share, a] [edge, inverse] { share - share * crossing(l, a, edge, inverse) }

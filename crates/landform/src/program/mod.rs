@@ -14,6 +14,7 @@ mod math;
 mod reader;
 mod sampler;
 mod series;
+mod turn;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use builder::Builder;
@@ -28,6 +29,7 @@ pub(crate) use math::Math;
 pub(crate) use reader::{Listed, MOST_CHANNELS, Reader, Samples};
 pub use sampler::Sampler;
 pub(crate) use series::power;
+pub(crate) use turn::{Turn, Turned};
 
 use crate::base::{Fingerprint, metres, ticks};
 use landform_noise::engine::Octaves;
@@ -164,6 +166,8 @@ pub(crate) struct NoiseSource {
     pub octaves: Octaves,
     /// Ticks that are added to x and z, and then the whole of the axes that time moves along.
     pub offset: [i64; 4],
+    /// Turns x and z after that.
+    pub turn: Option<Turn>,
     pub bounds: Bounds,
 }
 
@@ -171,7 +175,9 @@ impl NoiseSource {
     #[inline]
     fn locate(&self, [x, z]: [i64; 2]) -> [i64; 4] {
         let [east, south, third, fourth] = self.offset;
-        [x.wrapping_add(east), z.wrapping_add(south), third, fourth]
+        let moved = [x.wrapping_add(east), z.wrapping_add(south)];
+        let [x, z] = self.turn.map_or(moved, |turn| turn.ticks(moved));
+        [x, z, third, fourth]
     }
 }
 

@@ -27,6 +27,11 @@ pub(crate) trait Reader: Shareable {
     /// Lists where those of `data` that are its own lie, both in that data and around `anchor`.
     fn write_directory(&self, data: &[Listed<'_>], anchor: [i64; 2], table: &mut Vec<[u32; 4]>);
 
+    /// Whether its GLSL reads the shader's data, and not only the table.
+    fn reads_data(&self) -> bool {
+        true
+    }
+
     /// What it reads, if that is always there.
     fn samples(&self) -> Option<Arc<dyn Samples>> {
         None

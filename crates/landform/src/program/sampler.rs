@@ -126,18 +126,26 @@ impl Sampler {
 
     /// The first channel, for each x with each z.
     pub(crate) fn at_ticks(&self, xs: &[i64], zs: &[i64]) -> Vec<f32> {
-        let mut values = vec![0.0; xs.len() * zs.len()];
+        let [values] = self.planes_at_ticks(xs, zs);
+        values
+    }
+
+    /// The first few channels, for each x with each z.
+    pub(crate) fn planes_at_ticks<const N: usize>(&self, xs: &[i64], zs: &[i64]) -> [Vec<f32>; N] {
+        let mut planes = [(); N].map(|()| vec![0.0; xs.len() * zs.len()]);
         let columns = xs.len().min(Plan::COLUMNS);
         let rows = (self.plan.block_samples() / columns).clamp(1, Plan::COLUMNS);
         for (top, zs) in (0..).step_by(rows).zip(zs.chunks(rows)) {
             for (left, some) in (0..).step_by(columns).zip(xs.chunks(columns)) {
                 let copy = |results: &Results<'_>| {
-                    results.copy(0, &mut values[top * xs.len() + left..], xs.len())
+                    for (output, plane) in planes.iter_mut().enumerate() {
+                        results.copy(output, &mut plane[top * xs.len() + left..], xs.len());
+                    }
                 };
                 self.plan.run_block(self.isa, Positions::Grid { xs: some, zs }, copy);
             }
         }
-        values
+        planes
     }
 
     fn check(&self, length: usize, buffers: &[&mut [f32]]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Kinds of ground.
 
-use super::{Action, Color, Recipe};
+use super::{Color, Recipe, Step};
+use crate::build::Role;
 use crate::schema::{AMOUNT, HEIGHT, Kind, Limits, STEEPNESS, WIDTH, record};
 
 record! {
@@ -49,7 +50,9 @@ impl Band {
     /// The bands of a recipe that states none.
     pub(crate) fn defaults(recipe: &Recipe) -> Vec<Self> {
         let water = Self::new("water", Color::rgb(0x2088d8));
-        let water = match recipe.height.iter().any(|step| matches!(step.action, Action::Erode(_))) {
+        let makes_water =
+            |step: &Step| matches!(step.behaviour().role(), Some(Role::Erosion | Role::Water));
+        let water = match !recipe.sea || recipe.height.iter().any(makes_water) {
             true => water.when([Condition::new("water").above(1e-6)]),
             false => water.below(0.0),
         };

@@ -72,6 +72,8 @@ record! {
         time: f64 [Kind::Number(Limits::new(-1e12, 1e12, "s"))] = 0.0,
         /// How long one loop of the animation lasts.
         duration: f64 [Kind::Number(Limits::new(1e-3, 1e12, "s"))] = 4.0,
+        /// Whatever lies below 0 is under water. With `false`, it is dry land.
+        sea: bool [Kind::Flag] = true,
     }
 }
 

@@ -56,5 +56,7 @@ record! {
         color: Option<Color> [Kind::Optional(&Kind::Color)] = None,
         /// Takes the place of `name` in deciding where instances stand.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+        /// It can also stand on roads and their verges.
+        on_roads: bool [Kind::Flag] = false,
     }
 }

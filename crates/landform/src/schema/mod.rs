@@ -117,6 +117,7 @@ pub(crate) const LENGTH: Limits = Limits::new(1e-3, Grid::REACH, "m");
 pub(crate) const LENGTH_OR_NONE: Limits = Limits::new(0.0, Grid::REACH, "m");
 pub(crate) const POSITION: Limits = Limits::new(-Grid::REACH, Grid::REACH, "m");
 pub(crate) const HEIGHT: Limits = Limits::new(AMOUNT.least, AMOUNT.most, "m");
+pub(crate) const ANGLE: Limits = Limits::new(-360.0, 360.0, "°");
 pub(crate) const STEEPNESS: Limits = Limits::new(0.0, 90.0, "°");
 
 /// What a parameter can be.

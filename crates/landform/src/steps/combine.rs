@@ -2,7 +2,7 @@
 
 use crate::build::{Context, Lower, Lowered};
 use crate::program::{Id, Math};
-use crate::schema::{AMOUNT, Kind, WIDTH, record};
+use crate::schema::{AMOUNT, FRACTION, Kind, WIDTH, record};
 
 record! {
     /// Adds a field.
@@ -44,6 +44,29 @@ impl Lower for Multiply {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let field = cx.field(&self.field)?;
         Ok(cx.math(Math::Multiply, &[input, field], &[]))
+    }
+}
+
+record! {
+    /// Moves the value towards a field.
+    pub struct Mix {
+        /// The field's name.
+        field: String [Kind::Field],
+    } optional {
+        /// 0 leaves the value as it is, and 1 gives the field.
+        amount: f64 [Kind::Number(FRACTION)] = 0.5,
+    }
+    example r#"World(
+    fields: {"plates": [Cells(size: 260, measure: Edge, range: (0, 150))]},
+    height: [Noise(size: 500, range: (0, 160)), Mix(field: "plates", amount: 0.4)],
+)"#
+}
+
+impl Lower for Mix {
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let field = cx.field(&self.field)?;
+        let amount = cx.constant(self.amount);
+        Ok(cx.math(Math::Mix, &[input, field, amount], &[]))
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::build::{Context, Lower, Lowered};
 use crate::program::Id;
-use crate::schema::{AMOUNT, Kind, record};
+use crate::schema::{AMOUNT, HEIGHT, Kind, record};
 
 record! {
     /// Adds the same value everywhere.
@@ -19,5 +19,23 @@ impl Lower for Constant {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let value = cx.constant(self.value);
         Ok(cx.add(input, value))
+    }
+}
+
+record! {
+    /// Replaces the value. With a `mask`, that makes a level pad.
+    pub struct Flatten {
+        /// The new value.
+        height: f64 [Kind::Number(HEIGHT)],
+    } optional {}
+    example r#"World(
+    fields: {"pad": [Rectangle(extent: (380, 240), angle: 20, blend: 110)]},
+    height: [Noise(size: 500, range: (0, 160)), Flatten(height: 85, mask: "pad")],
+)"#
+}
+
+impl Lower for Flatten {
+    fn lower(&self, cx: &mut Context<'_>, _: Id) -> Lowered<Id> {
+        Ok(cx.constant(self.height))
     }
 }

@@ -37,6 +37,9 @@ macro_rules! fractal_step {
                 /// Pins the pattern, so that moving the step or renaming its field does not change
                 /// it. The world's seed still does.
                 seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+                /// Turns the pattern clockwise, which shows when `size` has two numbers. That is
+                /// slower, and cannot repeat.
+                angle: f64 [Kind::Number($crate::schema::ANGLE)] = 0.0,
             }
             example $example
         }
@@ -54,8 +57,8 @@ macro_rules! fractal_step {
                     .persistence(self.persistence)
                     .lacunarity(self.lacunarity)
                     .period(self.period.unwrap_or_default());
-                let Self { offset, scroll, evolve, .. } = *self;
-                $crate::build::Fractal { offset, scroll, evolve, ..$crate::build::Fractal::new(settings, range) }
+                let Self { offset, angle, scroll, evolve, .. } = *self;
+                $crate::build::Fractal { offset, angle, scroll, evolve, ..$crate::build::Fractal::new(settings, range) }
             }
         }
     };

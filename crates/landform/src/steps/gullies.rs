@@ -70,6 +70,7 @@ impl Gullies {
             Ok(NoiseSource {
                 octaves: Octaves::stripes(&settings, TICK, half)?,
                 offset: [0; 4],
+                turn: None,
                 bounds: Bounds::around([-half, half]),
             })
         })

@@ -1,9 +1,9 @@
 use crate::base::ticks;
 use crate::build::{Assets, Context, Lower, Lowered, RasterName, Scale};
 use crate::erosion::island::Land;
-use crate::program::{Bounds, Id, Lattice, Math};
+use crate::program::{Bounds, Id, Lattice, Math, Turn, Turned};
 use crate::raster::{Filter, Placed, Raster};
-use crate::schema::{AMOUNT, Kind, LENGTH, Limits, POSITION, record};
+use crate::schema::{AMOUNT, ANGLE, Kind, LENGTH, Limits, POSITION, record};
 use std::sync::Arc;
 
 record! {
@@ -27,6 +27,8 @@ record! {
         outside: Option<f64> [Kind::Optional(&Kind::Number(AMOUNT))] = None,
         /// How it is read between its samples.
         filter: Filter [Filter::KIND] = Filter::Smooth,
+        /// Turns it clockwise about its middle.
+        angle: f64 [Kind::Number(ANGLE)] = 0.0,
     }
     example r#"World(height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }
@@ -40,6 +42,13 @@ impl Heightmap {
         &assets.rasters[&self.raster_name()]
     }
 
+    /// That of the rectangle around it.
+    fn extent(&self, assets: &Assets) -> Option<[f64; 2]> {
+        let (_, [width, depth]) = self.measure(self.raster(assets))?;
+        let (sin, cos) = libm::sincos(self.angle.to_radians());
+        Some([width * cos.abs() + depth * sin.abs(), width * sin.abs() + depth * cos.abs()])
+    }
+
     /// The spacing, and the distances from the first sample to the last.
     fn measure(&self, raster: &Raster) -> Option<(f64, [f64; 2])> {
         let spacing = self.spacing.or(raster.spacing())?;
@@ -49,7 +58,7 @@ impl Heightmap {
 
 impl Lower for Heightmap {
     fn scale(&self, assets: &Assets) -> Option<Scale> {
-        let (_, extent) = self.measure(self.raster(assets))?;
+        let extent = self.extent(assets)?;
         let corner = |side: f64| [0, 1].map(|axis| self.center[axis] + side * extent[axis]);
         Some(match self.outside {
             None => Scale::Map([corner(-0.5), corner(0.5)]),
@@ -64,8 +73,13 @@ impl Lower for Heightmap {
         let (spacing, extent) = self.measure(raster).ok_or_else(|| cx.remark(unknown.into()))?;
         let origin = [0, 1].map(|axis| ticks(self.center[axis] - extent[axis] / 2.0));
         let lattice = Lattice { origin, spacing, size: raster.size() };
-        let reader =
-            cx.reader(|| Arc::new(Placed { raster: raster.clone(), lattice, filter: self.filter }));
+        let reader = cx.reader(|| {
+            let reader = Placed { raster: raster.clone(), lattice, filter: self.filter };
+            match Turn::new(self.angle) {
+                None => Arc::new(reader),
+                Some(turn) => Arc::new(Turned { reader, pivot: self.center.map(ticks), turn }),
+            }
+        });
 
         // A cubic overshoots, by less than the whole span.
         let Bounds { least, most } = raster.bounds();
@@ -86,7 +100,7 @@ impl Lower for Heightmap {
     }
 
     fn land(&self, cx: &Context<'_>) -> Option<Land> {
-        let extent = self.measure(self.raster(cx.assets)).map_or([1.0; 2], |(_, extent)| extent);
+        let extent = self.extent(cx.assets).unwrap_or([1.0; 2]);
         Some(Land::Area { center: self.center, extent })
     }
 }

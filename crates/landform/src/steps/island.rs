@@ -1,7 +1,7 @@
 use crate::build::{Assets, Context, Fractal, Lower, Lowered, Pattern, Scale};
 use crate::erosion::island::Land;
 use crate::program::{Id, Math};
-use crate::schema::{AMOUNT, FRACTION, Kind, LENGTH, Limits, POSITION, choice, record};
+use crate::schema::{AMOUNT, ANGLE, FRACTION, Kind, LENGTH, Limits, POSITION, choice, record};
 
 pub(super) const INNER: Limits = Limits::new(0.0, 1.0, "");
 
@@ -43,7 +43,7 @@ record! {
         /// Its shape, seen from above.
         outline: Outline [Outline::KIND] = Outline::Round,
         /// Turns it clockwise.
-        angle: f64 [Kind::Number(Limits::new(-360.0, 360.0, "°"))] = 0.0,
+        angle: f64 [Kind::Number(ANGLE)] = 0.0,
         /// Cuts bays into the coast. The island never grows past its radius.
         ragged: f64 [Kind::Number(FRACTION)] = 0.0,
         /// Pins the bays, so that moving the step does not change them.

@@ -64,7 +64,12 @@ impl Lower for Islands {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let period = self.period.unwrap_or_default();
         let closeness = cx.source(0, None, |seed| {
-            Ok(NoiseSource { octaves: self.discs(seed), offset: [0; 4], bounds: Bounds::UNIT })
+            Ok(NoiseSource {
+                octaves: self.discs(seed),
+                offset: [0; 4],
+                turn: None,
+                bounds: Bounds::UNIT,
+            })
         })?;
         let distance = cx.affine(closeness, -1.0, 1.0);
         let bays = Fractal::coast((self.radius[0] + self.radius[1]) / 2.0, period);

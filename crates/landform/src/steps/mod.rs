@@ -1,9 +1,12 @@
 //! The steps of a stack. To add one, write its file and name it in the list below: reading,
 //! checking, the shader, the reference page and the conformance test follow from that.
 
+mod basin;
+mod blur;
 mod clamp;
 mod combine;
 mod constant;
+mod course;
 mod curve;
 mod erode;
 mod fractal;
@@ -11,15 +14,20 @@ mod gullies;
 mod heightmap;
 mod island;
 mod islands;
+mod lake;
 mod noise;
 mod pixelate;
 mod plane;
 mod power;
 mod ramp;
 mod remap;
+mod river;
+mod road;
+mod shapes;
 mod slope;
 mod terrace;
 mod warp;
+mod weather;
 
 use crate::build::Lower;
 use crate::schema::{Description, IntoParam, Typed, Value};
@@ -88,8 +96,8 @@ macro_rules! steps {
                 let muted = Typed::from_value(values.pop()?)?;
                 let mask = Typed::from_value(values.pop()?)?;
                 let own = Value::Record(description, values);
-                let action = match description.name {
-                    $(stringify!($name) => Action::$name(Typed::from_value(own)?),)*
+                let action = match description {
+                    $(_ if *description == $file::$name::DESCRIPTION => Action::$name(Typed::from_value(own)?),)*
                     _ => return None,
                 };
                 Some(Self { action, mask, muted })
@@ -121,10 +129,21 @@ macro_rules! steps {
 
 steps! {
     constant::Constant, noise::Noise, noise::Ridges, noise::Billows, noise::Cells, plane::Plane,
-    heightmap::Heightmap, combine::Use, slope::Slope, power::Power, remap::Remap, ramp::Ramp, curve::Curve,
-    terrace::Terrace, clamp::Clamp, combine::Multiply, combine::Min, combine::Max,
+    heightmap::Heightmap, shapes::Circle,
+    shapes::Rectangle,
+    shapes::Polygon,
+    shapes::Line,
+    combine::Use, slope::Slope, power::Power, remap::Remap, ramp::Ramp, curve::Curve,
+    terrace::Terrace, clamp::Clamp, constant::Flatten,
+    blur::Blur,
+    combine::Mix,
+    combine::Multiply, combine::Min, combine::Max,
     island::Island, islands::Islands, warp::Warp, pixelate::Pixelate,
     gullies::Gullies, erode::Erode,
+    weather::Weather,
+    lake::LakeStep,
+    river::RiverStep,
+    road::Road,
 }
 
 impl IntoParam<Step> for Step {

@@ -37,7 +37,9 @@ pub(super) struct Graph {
 struct Node {
     tiles: Tiles,
     address: Address,
+    /// Those of its own simulation come first.
     needs: Vec<usize>,
+    own_needs: usize,
     needed_by: Vec<usize>,
 }
 
@@ -78,7 +80,12 @@ impl Planner {
         let tile = tiles.find(address);
         let is_done = tile.is_some() || tiles.store.is_sealed();
         let needs = if is_done { vec![] } else { tiles.simulation.needs(address) };
-        let needs: Vec<_> = needs.into_iter().map(|need| self.add(tiles, need)).collect();
+        let mut needs: Vec<_> = needs.into_iter().map(|need| self.add(tiles, need)).collect();
+        let own_needs = needs.len();
+        for (source, addresses) in if is_done { vec![] } else { tiles.simulation.sources(address) }
+        {
+            needs.extend(addresses.into_iter().map(|need| self.add(&source, need)));
+        }
         let node = self.nodes.len();
         let mut missing = 0;
         for &need in &needs {
@@ -90,7 +97,13 @@ impl Planner {
             self.state.total += 1;
             self.state.ready.extend((missing == 0).then_some(node));
         }
-        self.nodes.push(Node { tiles: tiles.clone(), address, needs, needed_by: vec![] });
+        self.nodes.push(Node {
+            tiles: tiles.clone(),
+            address,
+            needs,
+            own_needs,
+            needed_by: vec![],
+        });
         self.state.slots.push(Slot { tile, users: 0, missing, is_done });
         self.known.insert(tiles.id(address), node);
         node
@@ -243,12 +256,12 @@ impl Job {
     /// `report` is called now and then, and can cancel the graph.
     fn make(&self, report: &(dyn Fn() + Sync)) -> bool {
         let graph = &*self.graph;
-        let Node { tiles, address, needs, .. } = &graph.nodes[self.node];
+        let Node { tiles, address, needs, own_needs, .. } = &graph.nodes[self.node];
         let need = |&need: &usize| {
             let tile = lock(&graph.state).slots[need].tile.clone();
             (graph.nodes[need].address, tile.expect("a job is ready once its needs are held"))
         };
-        let needs: Vec<_> = needs.iter().map(need).collect();
+        let needs: Vec<_> = needs[..*own_needs].iter().map(need).collect();
         let progress = |share: f32| {
             lock(&graph.state)
                 .running

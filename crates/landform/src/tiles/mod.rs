@@ -5,23 +5,31 @@
 //! work, `store` keeps the results within a budget, and `bytes` lets them leave the process.
 
 mod bytes;
+pub(crate) mod directory;
 mod id;
+mod input;
 mod jobs;
+mod lattices;
+mod pages;
 mod plane;
 pub(crate) mod scalar;
+pub(crate) mod sheets;
 mod store;
 mod window;
 
 pub(crate) use id::Address;
 pub use id::TileId;
+pub(crate) use input::Input;
 pub use jobs::{Job, Jobs};
+pub(crate) use lattices::{Axis, Lattices, Layering, MOST_TILES, Run, TILE, too_many_tiles};
+pub(crate) use pages::{Finder, Page};
 pub(crate) use plane::{DISTANCES, Plane};
 pub(crate) use store::Store;
 pub use store::TileUsage;
-pub(crate) use window::{Around, SIDES, Window, least, most, steepness, zip};
+pub(crate) use window::{Around, SIDES, Window, cone, least, most, steepness, zip};
 
 use crate::base::{Corners, Progress, Result, Shareable, Threads};
-use crate::program::{Hold, Positions, Samples, Supply, Tiling};
+use crate::program::{Hold, Positions, Sampler, Samples, Supply, Tiling};
 use jobs::Graph;
 use std::any::Any;
 use std::sync::Arc;
@@ -45,6 +53,11 @@ pub(crate) trait Simulation: Shareable {
     /// `None` if it all is one tile.
     fn density(&self) -> Option<Density>;
 
+    /// The metres between the nodes of each level that it can stop at. With none, it has no coarse form.
+    fn cells(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
     fn has(&self, address: Address) -> bool;
 
     /// The tiles that are read within an area.
@@ -58,6 +71,12 @@ pub(crate) trait Simulation: Shareable {
 
     /// The tiles that one is made from. They form no cycle.
     fn needs(&self, _address: Address) -> Vec<Address> {
+        Vec::new()
+    }
+
+    /// The tiles of other simulations that making one reads. Any that are left out are made on its
+    /// thread, as they are read.
+    fn sources(&self, _address: Address) -> Vec<(Tiles, Vec<Address>)> {
         Vec::new()
     }
 
@@ -90,6 +109,17 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub fn new(simulation: Arc<dyn Simulation>, store: &Arc<Store>) -> Self {
         Self { simulation, store: Arc::clone(store) }
+    }
+
+    /// Those that a reader's supply stands for.
+    pub fn behind(supply: &dyn Supply) -> &Self {
+        (supply as &dyn Any).downcast_ref().expect("all supplies are tiles")
+    }
+
+    /// What a sampler reads at some positions.
+    pub fn read_by(sampler: &Sampler, positions: Positions<'_>) -> Vec<(Self, Vec<Address>)> {
+        let read = |tiles: &Self| (tiles.clone(), tiles.under(&[positions]));
+        sampler.supplies().map(Self::behind).map(read).collect()
     }
 
     pub fn id(&self, address: Address) -> TileId {

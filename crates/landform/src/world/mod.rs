@@ -4,6 +4,7 @@ mod channel;
 mod loader;
 mod presets;
 mod ray;
+mod roads;
 mod shader;
 mod site;
 mod tiles;
@@ -15,11 +16,12 @@ pub use ray::Hit;
 pub use shader::{Shader, ShaderData};
 pub use site::Site;
 
-use crate::base::{Color, Error, Grid, Problem, Result, Threads, require, suggestion};
-use crate::compile::{Compiled, compile, if_stated, loop_breaks};
+use crate::base::{Color, Error, Grid, Problem, Remark, Result, Threads, require, suggestion};
+use crate::build::BuiltIn;
+use crate::compile::{Compiled, Options, compile, if_stated, loop_breaks};
 use crate::program::{Output, Plan, Sampler};
 use crate::recipe::{Band, Recipe, RecipeText};
-use crate::tiles::Store;
+use crate::tiles::{Store, Tiles};
 use landform_noise::engine::Isa;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -43,11 +45,26 @@ struct Setting {
     isa: Isa,
 }
 
+impl Setting {
+    fn compile(
+        &self,
+        recipe: &Recipe,
+        bands: &[Band],
+        all_fields: bool,
+    ) -> std::result::Result<Compiled, Vec<Remark>> {
+        let mut assets = self.loader.assets.clone();
+        assets.store = self.preview.clone().unwrap_or(assets.store);
+        compile(recipe, bands, &assets, Options { coarse: self.coarse, all_fields })
+    }
+}
+
 struct Inner {
     recipe: Recipe,
     setting: Setting,
     bands: Vec<Band>,
     compiled: Compiled,
+    /// The same with the costly fields that that lacks.
+    with_all_fields: OnceLock<std::result::Result<Compiled, Vec<Remark>>>,
     heights: Sampler,
     /// The other samplers are made when they are first needed.
     rises: OnceLock<Sampler>,
@@ -96,19 +113,21 @@ impl World {
     fn build(recipe: Recipe, setting: Setting) -> Result<Self> {
         let bands =
             if recipe.bands.is_empty() { Band::defaults(&recipe) } else { recipe.bands.clone() };
-        let mut assets = setting.loader.assets.clone();
-        assets.store = setting.preview.clone().unwrap_or(assets.store);
-        let compiled = compile(&recipe, &bands, &assets, setting.coarse)
+        let compiled = setting
+            .compile(&recipe, &bands, false)
             .map_err(|mistakes| Error::Recipe(setting.source.problems(mistakes)))?;
+        let names =
+            recipe.fields.keys().map(String::as_str).chain(BuiltIn::ALL.map(|(name, _)| name));
         let heights = Plan::new(&compiled.program, &[compiled.height]);
         Ok(Self(Arc::new(Inner {
-            heights: Sampler::new(heights, setting.isa, assets.threads),
+            heights: Sampler::new(heights, setting.isa, setting.loader.assets.threads.clone()),
+            with_all_fields: OnceLock::new(),
             rises: OnceLock::new(),
             slopes: OnceLock::new(),
             band_indices: OnceLock::new(),
             colors: OnceLock::new(),
             waters: OnceLock::new(),
-            fields: compiled.fields.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
+            fields: names.map(|name| (name.to_owned(), OnceLock::new())).collect(),
             chances: recipe.scatter.iter().map(|_| OnceLock::new()).collect(),
             recipe,
             setting,
@@ -140,11 +159,11 @@ impl World {
         Ok(self.variant(|recipe, _| recipe.time = time))
     }
 
-    /// The same land with its erosion stopped at cells of about `cell` metres, for far views and
+    /// The same land with its simulations stopped at cells of about `cell` metres, for far views and
     /// maps of whole continents. It has the same large rivers, takes a quarter of the time for each
     /// doubling of the cell, and is as deterministic as any world. The two share their tiles.
     ///
-    /// This changes nothing at or below the finest of [`Self::erosion_cells`], or if there are none.
+    /// This changes nothing at or below the finest of [`Self::coarse_cells`], or if there are none.
     ///
     /// # Errors
     /// If `cell` is not a length.
@@ -164,7 +183,21 @@ impl World {
     /// The metres between the nodes of each level of its erosion, the finest first. There are none
     /// without `Erode`, or with version 1.
     pub fn erosion_cells(&self) -> Vec<f64> {
-        self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
+        let erosion = self.0.compiled.erosion.as_ref().and_then(|erosion| erosion.supply());
+        erosion.map_or(vec![], |supply| {
+            Tiles::behind(supply).simulation.cells().into_iter().rev().collect()
+        })
+    }
+
+    /// The cells at which [`Self::coarse`] can stop what it simulates: the finest that it has, and then
+    /// each double of that. There are none if nothing in it has a coarse form.
+    pub fn coarse_cells(&self) -> Vec<f64> {
+        let cells: Vec<_> =
+            self.tiles().iter().flat_map(|tiles| tiles.simulation.cells()).collect();
+        let coarsest = cells.iter().copied().fold(0.0, libm::fmax);
+        let finest = cells.into_iter().reduce(libm::fmin);
+        std::iter::successors(finest, |cell| (*cell < 0.99 * coarsest).then_some(2.0 * cell))
+            .collect()
     }
 
     /// This world on each instruction set of this CPU, with its name, for tests.
@@ -274,8 +307,15 @@ impl World {
     /// # Errors
     /// If no field has that name.
     pub fn field_at(&self, name: &str, x: f64, z: f64) -> Result<f32> {
-        let output = self.field(name)?;
-        Ok(read::<1>(self.cached(&self.0.fields[name], &[output]), x, z)[0])
+        let cache = self.0.fields.get(name).ok_or_else(|| self.unknown_field(name))?;
+        let sampler = match cache.get() {
+            Some(sampler) => sampler,
+            None => {
+                let sampler = self.sampler(&[Channel::Field(name.to_owned())])?;
+                cache.get_or_init(|| sampler)
+            }
+        };
+        Ok(read::<1>(sampler, x, z)[0])
     }
 
     /// Fills `heights` row by row, on this thread.
@@ -299,15 +339,23 @@ impl World {
     /// # Errors
     /// If a channel names no field or no band.
     pub fn sampler(&self, channels: &[Channel]) -> Result<Sampler> {
-        Ok(self.plan(&self.outputs(channels)?))
+        let compiled = self.compiled_for(channels)?;
+        Ok(self.plan(compiled, &self.outputs(compiled, channels)?))
     }
 
     /// One to four channels as a GLSL function called `name`.
     ///
     /// # Errors
-    /// If a channel names no field or no band, or if `name` is no GLSL name.
+    /// If a channel names no field or no band, or if `name` is no GLSL name. The field `shore` needs
+    /// tiles, which the [data](Self::shader_data) has only if the recipe reads that field too.
     pub fn shader(&self, name: &str, channels: &[Channel]) -> Result<Shader> {
-        Shader::new(&self.0.compiled.program, &self.outputs(channels)?, name)
+        require!(
+            self.0.compiled.fields.contains_key("shore")
+                || !channels.contains(&Channel::Field("shore".into())),
+            "a shader has `shore` only if the recipe reads it; add a field such as \"coast\": [Use(field: \"shore\")]"
+        );
+        let compiled = self.compiled_for(channels)?;
+        Shader::new(&compiled.program, &self.outputs(compiled, channels)?, name)
     }
 
     pub(crate) fn threads(&self) -> &Threads {
@@ -326,30 +374,35 @@ impl World {
         )
     }
 
-    fn plan(&self, outputs: &[Output]) -> Sampler {
+    fn plan(&self, compiled: &Compiled, outputs: &[Output]) -> Sampler {
         Sampler::new(
-            Plan::new(&self.0.compiled.program, outputs),
+            Plan::new(&compiled.program, outputs),
             self.0.setting.isa,
             self.threads().clone(),
         )
     }
 
     fn cached<'a>(&self, cache: &'a OnceLock<Sampler>, outputs: &[Output]) -> &'a Sampler {
-        cache.get_or_init(|| self.plan(outputs))
+        cache.get_or_init(|| self.plan(&self.0.compiled, outputs))
     }
 
-    fn field(&self, name: &str) -> Result<Output> {
-        let unknown = || {
-            Error::Argument(format!(
-                "no field is called {name:?}; {}",
-                suggestion(name, self.fields())
-            ))
-        };
-        self.0.compiled.fields.get(name).copied().ok_or_else(unknown)
+    fn unknown_field(&self, name: &str) -> Error {
+        Error::Argument(format!("no field is called {name:?}; {}", suggestion(name, self.fields())))
     }
 
-    fn outputs(&self, channels: &[Channel]) -> Result<Vec<Output>> {
-        let Compiled { height, gradient, slope, ground, water, .. } = &self.0.compiled;
+    /// A program that has all of some channels that there are.
+    fn compiled_for(&self, channels: &[Channel]) -> Result<&Compiled> {
+        let Inner { recipe, setting, bands, compiled, fields, with_all_fields, .. } = &*self.0;
+        let is_lacking = |channel: &Channel| matches!(channel, Channel::Field(name) if fields.contains_key(name) && !compiled.fields.contains_key(name));
+        if !channels.iter().any(is_lacking) {
+            return Ok(compiled);
+        }
+        let whole = with_all_fields.get_or_init(|| setting.compile(recipe, bands, true));
+        whole.as_ref().map_err(|mistakes| Error::Recipe(setting.source.problems(mistakes.clone())))
+    }
+
+    fn outputs(&self, compiled: &Compiled, channels: &[Channel]) -> Result<Vec<Output>> {
+        let Compiled { height, gradient, slope, ground, water, fields, .. } = compiled;
         let output = |channel: &Channel| {
             Ok(match channel {
                 Channel::Height => *height,
@@ -371,7 +424,9 @@ impl World {
                 Channel::Green => ground.color[1],
                 Channel::Blue => ground.color[2],
                 Channel::Alpha => ground.color[3],
-                Channel::Field(name) => self.field(name)?,
+                Channel::Field(name) => {
+                    *fields.get(name).ok_or_else(|| self.unknown_field(name))?
+                }
             })
         };
         channels.iter().map(output).collect()

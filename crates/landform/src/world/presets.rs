@@ -15,6 +15,7 @@ impl World {
     /// A later release may improve them. To keep a world for ever, save its [text](Self::text).
     pub const PRESETS: &[(&str, &str)] = presets![
         "island",
+        "level",
         "classic",
         "archipelago",
         "lakes",

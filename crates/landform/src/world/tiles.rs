@@ -39,7 +39,7 @@ impl World {
 
     /// The work that an area still needs, for you to run wherever and whenever you like.
     ///
-    /// What `Erode` simulates is kept in *tiles*. Each is a pure function of the recipe, so it can
+    /// What steps such as `Erode` simulate is kept in *tiles*. Each is a pure function of the recipe, so it can
     /// be made on any thread or machine, dropped, and made again.
     ///
     /// ```
@@ -91,7 +91,8 @@ impl World {
 
     /// Those of each simulation.
     pub(super) fn tiles(&self) -> Vec<Tiles> {
-        self.0.compiled.erosion.iter().map(|erosion| erosion.tiles().clone()).collect()
+        let supplies = self.0.compiled.program.readers.iter().filter_map(|reader| reader.supply());
+        supplies.map(Tiles::behind).cloned().collect()
     }
 
     /// The tiles that samples in an area can read. Slopes and warps look a little beyond it.

@@ -2,8 +2,9 @@
 
 use super::World;
 use crate::base::{Grid, Problem, Progress, Result, locate_area};
-use crate::erosion::{Extent, Lake, River, Waters};
-use crate::recipe::Step;
+use crate::erosion::{Extent, Lake, Mouth, River, RiverPoint, Waters};
+use crate::recipe::{Action, Step};
+use crate::shapes::{Feature, Pond};
 
 impl World {
     /// The rivers that have a point in an area, each of them whole. With version 2 that can erode
@@ -69,7 +70,7 @@ impl World {
         let area = locate_area(from, to)?;
         let dams =
             self.0.compiled.erosion.iter().flat_map(|erosion| erosion.dams(area, self.threads()));
-        let is_erode = |step: &Step| !step.muted && step.behaviour().fills();
+        let is_erode = |step: &Step| !step.muted && matches!(step.action, Action::Erode(_));
         let path = format!(
             "/height/{}/keep",
             self.recipe().height.iter().position(is_erode).unwrap_or_default()
@@ -87,10 +88,44 @@ impl World {
         extent: Extent,
         progress: Progress<'_>,
     ) -> Result<Waters> {
-        locate_area(area[0], area[1])?;
+        let corners = locate_area(area[0], area[1])?;
         let erosion = self.0.compiled.erosion.as_ref();
-        erosion.map_or(Ok(Waters::default()), |erosion| {
+        let mut waters = erosion.map_or(Ok(Waters::default()), |erosion| {
             erosion.waters(area, extent, self.threads(), progress)
-        })
+        })?;
+        for (_, feature) in &self.0.compiled.features {
+            match feature {
+                Feature::Lake(pond) => {
+                    waters.rivers =
+                        waters.rivers.into_iter().flat_map(|river| outside(river, pond)).collect();
+                    waters.lakes.retain(|lake| pond.distance(lake.deepest) >= 0.0);
+                    let own = if pond.touches(area) { pond.lakes() } else { &[] };
+                    waters.lakes.extend(own.iter().filter(|lake| lake.touches(area)).cloned());
+                }
+                Feature::River(course) => {
+                    let river = course.river(corners);
+                    waters.rivers.extend(
+                        river.filter(|river| extent == Extent::Clipped || river.touches(area)),
+                    );
+                }
+                Feature::Road(_) => {}
+            }
+        }
+        Ok(waters)
     }
+}
+
+/// The pieces of a river that a drawn lake leaves.
+fn outside(river: River, pond: &Pond) -> Vec<River> {
+    let is_drowned =
+        |point: &RiverPoint| pond.distance([point.position[0], point.position[2]]) < 0.0;
+    if !river.points.iter().any(is_drowned) {
+        return vec![river];
+    }
+    let piece = |points: &[RiverPoint]| River {
+        id: river.id,
+        points: points.to_vec(),
+        mouth: if points.last().is_some_and(is_drowned) { Mouth::Lake } else { river.mouth },
+    };
+    river.points.split_inclusive(is_drowned).filter(|points| points.len() >= 2).map(piece).collect()
 }

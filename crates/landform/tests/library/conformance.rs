@@ -12,7 +12,8 @@ fn examples() -> Vec<(String, World)> {
     let both = |step: &&landform::schema::Description| {
         let plain = loader.ron(step.example().unwrap()).unwrap();
         let mut recipe = plain.recipe().clone();
-        let place = recipe.height.len() - usize::from(step.name == "Erode");
+        let place = recipe.height.len()
+            - usize::from(["Erode", "Lake", "River", "Road"].contains(&step.name));
         recipe.height.insert(place, landform::recipe::Warp::new(200.0, 25.0).into());
         [
             (step.name.to_owned(), plain),

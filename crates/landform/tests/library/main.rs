@@ -2,20 +2,27 @@
 
 mod chunks;
 mod conformance;
+mod drawn_water;
 mod erosion;
+mod filters;
 mod floors;
 #[cfg(feature = "import")]
 mod import;
+mod level;
+mod masks;
 mod mistakes;
 mod queries;
 mod random;
 mod rivers;
+mod roads;
 mod saving;
 mod scatter;
+mod shapes;
 mod shaping;
 mod spellings;
 mod streaming;
 mod tiles;
+mod weather;
 
 use landform::{Grid, World};
 use proptest::test_runner::{Config, RngSeed};
@@ -41,6 +48,24 @@ fn heights(world: &World, grid: &Grid) -> Vec<f32> {
     let mut heights = vec![0.0; grid.count()];
     world.fill_heights(grid, &mut heights).unwrap();
     heights
+}
+
+fn field(world: &World, name: &str, grid: &Grid) -> Vec<f32> {
+    let mut values = vec![0.0; grid.count()];
+    world
+        .sampler(&[landform::Channel::Field(name.into())])
+        .unwrap()
+        .fill(grid, &mut [&mut values])
+        .unwrap();
+    values
+}
+
+fn positions(grid: &Grid) -> impl Iterator<Item = [f64; 2]> {
+    (0..grid.count()).map(|index| grid.position(index % grid.size()[0], index / grid.size()[0]))
+}
+
+fn refusal(text: &str) -> String {
+    World::from_ron(text).unwrap_err().to_string()
 }
 
 fn bits(values: &[f32]) -> Vec<u32> {

@@ -40,7 +40,12 @@ impl Dice {
             Kind::Choice(words) => Value::Word(words[self.below(words.len())]),
             Kind::Optional(Kind::Field) if fields == 0 => Value::None,
             Kind::Optional(kind) => self.value(kind, fields),
-            Kind::List(kind) => Value::List((0..2).map(|_| self.value(kind, fields)).collect()),
+            Kind::List(kind) => {
+                let mut items: Vec<_> =
+                    (0..2 + self.below(2)).map(|_| self.value(kind, fields)).collect();
+                items.extend(items.last().filter(|_| self.below(4) == 0).cloned());
+                Value::List(items)
+            }
             Kind::Record(description) => self.record(description, fields),
             _ => Value::Text("text".into()),
         }
@@ -56,7 +61,7 @@ impl Dice {
 
     /// Tries steps one by one, and keeps those that the library accepts.
     fn recipe(&mut self) -> Recipe {
-        let mut recipe = Recipe::new(Vec::<Step>::new()).seed(self.0);
+        let mut recipe = Recipe::new(Vec::<Step>::new()).seed(self.0).sea(self.below(4) > 0);
         for (fields, attempts) in [(0, 4), (1, 4), (2, 12)] {
             FIELDS
                 .get(fields)
@@ -82,6 +87,14 @@ impl Dice {
     }
 }
 
+#[test]
+fn random_recipes_have_every_step_that_needs_no_file() {
+    let texts: String = (0..150).map(|seed| Dice(seed).recipe().to_ron()).collect();
+    for step in Step::DESCRIPTIONS.iter().filter(|step| step.name != "Heightmap") {
+        assert!(texts.contains(&format!("{}(", step.name)), "{}", step.name);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(150))]
 
@@ -89,8 +102,10 @@ proptest! {
     fn a_random_recipe_obeys_the_law_and_survives_saving(seed: u64, corner in prop::sample::select(vec![-300.0, 1e9])) {
         let (recipe, other) = (Dice(seed).recipe(), Dice(!seed).recipe());
         let world = World::new(&recipe).unwrap();
-        check_paths(world.text(), &world, &square([corner; 2], 31.3, 19));
-        prop_assert!(world.slope_at(corner, 0.0).is_finite() && world.normal_at(corner, 0.0)[1].is_finite());
+        // Samples that each lay on a tile of their own would take long.
+let spacing = world.coarse_cells().first().map_or(31.3, |cell| libm::fmin(31.3, 9.1 * cell));
+check_paths(world.text(), &world, &square([corner; 2], spacing, 19));
+        prop_assert!(world.slope_at(corner, corner).is_finite() && world.normal_at(corner, corner)[1].is_finite());
         prop_assert_eq!(world.recipe(), &recipe);
         prop_assert_eq!(&Recipe::from_ron(&recipe.rewrite(&other.to_ron().replace('\n', " // note\n")).unwrap()).unwrap(), &recipe);
 

@@ -43,8 +43,10 @@ impl App {
         egui::ComboBox::from_id_salt("view").selected_text(view.label()).height(500.0).show_ui(
             ui,
             |ui| {
-                let others =
-                    fields.filter(|name| !matches!(*name, "height" | "slope" | "discharge"));
+                let others = fields.filter(|name| {
+                    !matches!(*name, "height" | "slope" | "discharge")
+                        && View::refusal(&self.document.world, name).is_none()
+                });
                 for option in View::PLAIN
                     .map(|(_, view)| view)
                     .into_iter()
@@ -117,7 +119,7 @@ impl App {
                 self.export.take_if(|_| ui.button("Cancel").clicked());
                 ui.add(bar(share, "Exporting"));
             }
-            self.land.baking().into_iter().for_each(|share| drop(ui.add(bar(share, "Eroding"))));
+            self.land.baking().into_iter().for_each(|share| drop(ui.add(bar(share, "Simulating"))));
             self.scene
                 .planting()
                 .into_iter()
@@ -131,7 +133,7 @@ impl App {
 
     /// Mistakes and warnings, over the picture, so that it keeps its size.
     pub(super) fn banner(&mut self, ui: &Ui, over: egui::Rect) {
-        let warnings = self.document.world.warnings();
+        let warnings = [self.land.mistakes.clone(), self.document.world.warnings()].concat();
         if self.document.error.is_none() && !self.document.conflict && warnings.is_empty() {
             return;
         }

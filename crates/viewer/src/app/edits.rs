@@ -94,8 +94,9 @@ fn example(description: &Description) -> Option<Value> {
     steps.find(|step| matches!(step, Value::Record(kind, _) if *kind == description)).cloned()
 }
 
-fn is_erode(step: &Value) -> bool {
-    matches!(step, Value::Record(description, _) if description.name == "Erode")
+/// Whether a step works on finished land, so that new shapes and noise go above it.
+fn follows_land(step: &Value) -> bool {
+    matches!(step, Value::Record(description, _) if ["Erode", "Weather", "Lake", "River", "Road"].contains(&description.name))
 }
 
 impl Edit {
@@ -122,10 +123,8 @@ impl Edit {
                     name.clone_from(field.insert(unused_name(&recipe)))
                 });
                 change(&stack, &|steps| {
-                    steps.insert(
-                        steps.iter().position(is_erode).unwrap_or(steps.len()),
-                        step.clone(),
-                    )
+                    let end = steps.iter().position(follows_land).filter(|_| !follows_land(&step));
+                    steps.insert(end.unwrap_or(steps.len()), step.clone())
                 });
                 field.into_iter().for_each(|name| add_field(draft, &recipe, name));
             }

@@ -217,7 +217,9 @@ impl Form {
                     drop(ui.push_id(index, |ui| self.value(ui, kind, value)))
                 });
             }
-            (Kind::List(Kind::Pair(_)), Value::List(points)) => super::curve::show(ui, points),
+            (Kind::List(Kind::Pair(limits)), Value::List(points)) if limits.unit.is_empty() => {
+                super::curve::show(ui, points)
+            }
             (Kind::List(kind), Value::List(items)) => self.list(ui, kind, items),
             (Kind::Record(_), _) => self.record(ui, value, &[]),
             _ => {}

@@ -154,6 +154,7 @@ impl View {
             Some(Self::Step(stack, number.parse::<usize>().ok()?.checked_sub(1)?))
                 .filter(|view| view.exists(world))
         };
+        Self::refusal(world, name).map_or(Ok(()), Err)?;
         let own = recipe.fields.contains_key(name).then(|| Self::Field(name.into()));
         own.or_else(|| Self::PLAIN.into_iter().find(|(known, _)| *known == plain).map(|(_, view)| view))
             .or_else(|| Some(Self::Field(name.into())).filter(|view| view.exists(world)))
@@ -164,9 +165,16 @@ impl View {
             })
     }
 
+    /// Why a field that there is cannot be shown. Only `shore` needs tiles of its own.
+    pub(crate) fn refusal(world: &World, field: &str) -> Option<landform::Error> {
+        (field == "shore").then(|| world.shader("view", &[Channel::Field(field.into())]).err())?
+    }
+
     pub(crate) fn exists(&self, world: &World) -> bool {
         match self {
-            Self::Field(name) => world.fields().any(|field| field == name),
+            Self::Field(name) => {
+                world.fields().any(|field| field == name) && Self::refusal(world, name).is_none()
+            }
             Self::Step(stack, index) => {
                 steps(world.recipe(), stack).is_some_and(|steps| *index < steps.len())
             }
@@ -214,8 +222,12 @@ fn steps<'a>(recipe: &'a Recipe, stack: &Option<String>) -> Option<&'a Vec<Step>
 fn up_to_step(world: &World, stack: &Option<String>, index: usize) -> Option<(World, Channel)> {
     const NAME: &str = "(the step that is shown)";
     let mut steps = steps(world.recipe(), stack)?[..=index].to_vec();
-    if steps.iter().any(|step| matches!(step.action, Action::Erode(_))) {
-        // No field can hold `Erode`, so the height itself is cut short.
+    let is_of_height = |step: &Step| {
+        use Action::{Erode, LakeStep, RiverStep, Road, Weather};
+        matches!(step.action, Erode(_) | LakeStep(_) | RiverStep(_) | Road(_) | Weather(_))
+    };
+    if stack.is_none() && steps.iter().any(is_of_height) {
+        // No field can hold water or roads, so the height itself is cut short.
         let mut recipe = world.recipe().clone();
         recipe.height = steps;
         return Some((world.loader().recipe(&recipe).ok()?, Channel::Height));

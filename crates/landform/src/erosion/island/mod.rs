@@ -165,10 +165,6 @@ impl Reader for Islands {
 }
 
 impl Erosion for Islands {
-    fn tiles(&self) -> &Tiles {
-        &self.tiles
-    }
-
     fn cell(&self) -> f64 {
         self.bakes.plots.spacing
     }

@@ -1,12 +1,13 @@
 //! Finding where kept ground blocks a river.
 
 use super::Rivers;
-use super::layout::{Layer, TILE};
+use super::layout::Layer;
 use super::network::NOWHERE;
 use super::stored::{Field, Stored};
 use super::waters::{Node, SLACK, Survey, beside};
 use crate::base::{Corners, Threads, metres};
 use crate::tiles::{Address, Window};
+use crate::tiles::{Layering, TILE};
 use std::collections::BTreeSet;
 
 /// No more tiles than this are looked at on each level.

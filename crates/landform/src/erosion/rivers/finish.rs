@@ -9,6 +9,7 @@ use super::slopes::CEILING;
 use super::stored::{Field, View};
 use super::streams::{self, Streams};
 use crate::erosion::water::RUNOFF;
+use crate::tiles::Layering;
 use crate::tiles::scalar::{max, min, ramp};
 use crate::tiles::{Address, Needs, Window, most, steepness, zip};
 
@@ -24,6 +25,8 @@ const LIP: f32 = 0.02;
 /// The weight, by the cells out to sea and by those inside the area.
 const OFFSHORE: [f32; 2] = [3.0, 1.0];
 const INSIDE: [f32; 2] = [1.0, 3.0];
+/// The cells inside the area from which that weight is full.
+pub(super) const FADE: f32 = INSIDE[1] + 1.0;
 /// The most that the ground differs from the input, for each metre from kept ground or the border.
 const EASING: f32 = 0.45;
 /// With less than the whole `amount`, rivers keep all of theirs, by the cells from them.

@@ -106,7 +106,7 @@ impl<'a> Frame<'a> {
         let noise = pyramid.layout.white_noise(0, wide, pyramid.seed(super::Dice::Sinks));
         let rank = |node: usize| [-outlets[node], keep[node], heights[node], noise[node]];
         let [columns, rows] = [0, 1].map(|axis| -> Vec<_> {
-            let block = pyramid.layout.axes[axis].block;
+            let block = pyramid.layout.blocks[axis];
             let first = window.first[axis].div_euclid(block) * block - wide.first[axis];
             let end = window.first[axis] + window.side as i64 - wide.first[axis];
             (first..end)
@@ -144,7 +144,17 @@ impl<'a> Frame<'a> {
     fn settle(&mut self) {
         let window = self.window;
         if let Some(lakes) = &mut self.lakes {
-            lakes.make_way(&self.rivers, &self.outlets, self.keep.as_deref());
+            // Where the erosion fades into the input, a lake would tilt with it.
+            let layout = &self.pyramid.layout;
+            let fade = super::finish::FADE * layout.cell(layout.finest) as f32;
+            let barred = self.pyramid.inside(self.level, window).map(|inside| {
+                zip([&self.outlets, &inside], |[outlet, inside]| outlet + f32::from(inside < fade))
+            });
+            lakes.make_way(
+                &self.rivers,
+                barred.as_ref().unwrap_or(&self.outlets),
+                self.keep.as_deref(),
+            );
         }
         for reach in &self.rivers.reaches {
             let node = reach.node as usize;

@@ -220,12 +220,13 @@ fn recount(rivers: &mut Network, local: &[f32]) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::layout::{Layout, TILE};
+    use super::super::layout::Layout;
     use super::super::{Inputs, Settings, model::Model};
     use super::*;
     use crate::base::{TICK, Threads};
     use crate::program::{Bounds, Builder, Frame, NoiseSource, Plan, Sampler};
     use crate::tiles::Tiles;
+    use crate::tiles::{Input, TILE};
     use landform_noise::engine::{Isa, Octaves};
     use std::sync::Arc;
 
@@ -233,8 +234,12 @@ mod tests {
         let settings = landform_noise::Settings::new(1).size(size).octaves(6);
         let octaves = Octaves::new(&settings, 2, TICK, range).unwrap();
         let mut builder = Builder::new();
-        let source =
-            builder.source(NoiseSource { octaves, offset: [0; 4], bounds: Bounds::around(range) });
+        let source = builder.source(NoiseSource {
+            octaves,
+            offset: [0; 4],
+            turn: None,
+            bounds: Bounds::around(range),
+        });
         let id = builder.noise(source, Frame::SAMPLE, None);
         let id = builder.clamp(
             id,
@@ -266,10 +271,10 @@ mod tests {
             area: None,
         };
         let inputs = Inputs {
-            height: noise(3000.0, range),
+            height: Input { levels: vec![noise(3000.0, range)] },
             hardness: None,
             rain: None,
-            keep: Some(noise(2000.0, [-4.0, 1.8])),
+            keep: Some(Input { levels: vec![noise(2000.0, [-4.0, 1.8])] }),
         };
         let layout = Layout::new(settings.size, 10.0, [0.0; 2]);
         let model = Model::new(&settings, 10.0);

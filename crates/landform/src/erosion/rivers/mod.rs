@@ -58,48 +58,29 @@ pub(crate) struct Rivers {
     tiles: Tiles,
     /// What is added to a position before the pyramid is read there.
     jitter: Sampler,
+    datum: f64,
+}
+
+/// How a pyramid is read.
+pub(crate) struct Reading {
+    pub level: u8,
+    pub jitter: Sampler,
+    /// The height of its 0.
+    pub datum: f64,
 }
 
 impl Rivers {
-    /// `level` is the one that is read.
     pub fn new(
         identity: u64,
         settings: Settings,
         layout: Layout,
         inputs: Inputs,
-        (level, jitter): (u8, Sampler),
+        Reading { level, jitter, datum }: Reading,
         store: &Arc<Store>,
     ) -> Self {
         let model = Model::new(&settings, layout.cell(layout.finest));
         let pyramid = Arc::new(Pyramid { identity, settings, model, layout, inputs, level });
-        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter }
-    }
-
-    /// The levels that show within an area, each over those before it. Only a preview has several:
-    /// it shows a coarser one wherever it lacks a tile.
-    fn levels_to_read(&self, area: Corners) -> impl Iterator<Item = u8> {
-        /// Looking up more tiles than this takes longer than reading in vain.
-        const FEW: i64 = 9;
-        let finest = self.pyramid.level;
-        let mut shown = 1u32 << finest;
-        if self.tiles.is_preview() {
-            shown = 0;
-            for level in (0..=finest).rev() {
-                let found = self.pyramid.surfaces(level, area, FEW).map(|addresses| {
-                    let count = addresses
-                        .iter()
-                        .filter(|&&address| self.tiles.find(address).is_some())
-                        .count();
-                    (count > 0, count == addresses.len())
-                });
-                let (has_some, has_all) = found.unwrap_or((true, false));
-                shown |= u32::from(has_some) << level;
-                if has_all {
-                    break;
-                }
-            }
-        }
-        (0..=finest).filter(move |level| shown >> level & 1 == 1)
+        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, datum }
     }
 }
 
@@ -130,16 +111,8 @@ impl Reader for Rivers {
 }
 
 impl Erosion for Rivers {
-    fn tiles(&self) -> &Tiles {
-        &self.tiles
-    }
-
     fn cell(&self) -> f64 {
         self.pyramid.layout.cell(self.pyramid.level)
-    }
-
-    fn cells(&self) -> Vec<f64> {
-        (0..=self.pyramid.level).rev().map(|level| self.pyramid.layout.cell(level)).collect()
     }
 
     fn bounds(&self, _: Bounds) -> Surface<Bounds> {
@@ -175,7 +148,11 @@ impl Erosion for Rivers {
         threads: &Threads,
         progress: Progress<'_>,
     ) -> Result<Waters> {
-        waters::find(self, area, extent, threads, progress)
+        let mut waters = waters::find(self, area, extent, threads, progress)?;
+        let points = waters.rivers.iter_mut().flat_map(|river| &mut river.points);
+        points.for_each(|point| point.position[1] += self.datum);
+        waters.lakes.iter_mut().for_each(|lake| lake.level += self.datum as f32);
+        Ok(waters)
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {

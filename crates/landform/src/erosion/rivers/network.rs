@@ -1,6 +1,6 @@
 //! The rivers on a window, as a graph.
 
-use super::layout::TILE;
+use crate::tiles::TILE;
 use crate::tiles::{SIDES, Window};
 use serde::{Deserialize, Serialize};
 

@@ -6,10 +6,10 @@
 //!
 //! A list's entries, and the plane of starts, count from the first list.
 
-use super::layout::TILE;
 use super::network::{NOWHERE, Reach};
 use super::streams::{BANK, Streams};
 use crate::program::Samples;
+use crate::tiles::TILE;
 use crate::tiles::scalar::{max, min};
 use crate::tiles::{Address, Tile};
 use serde::{Deserialize, Serialize};

@@ -1,18 +1,20 @@
 //! The pyramid as a simulation: which tiles there are, what each needs, and the input.
 
-use super::layout::{Layer, Layout, TILE};
+use super::layout::{Layer, Layout};
 use super::model::{Model, Settings};
 use super::packed::Packed;
 use super::stored::{Field, Stored, View};
 use super::{finish, frame, land, slopes};
-use crate::base::{Corners, Error, Grid, Progress, Result, metres, ticks};
-use crate::program::{Positions, Sampler};
+use crate::base::{Corners, Progress, Result, metres};
+use crate::program::Positions;
 use crate::tiles::scalar::{max, min};
-use crate::tiles::{Address, Density, Needs, Simulation, Tile, Window, zip};
+use crate::tiles::{
+    Address, Density, Input, Layering, MOST_TILES, Needs, Simulation, TILE, Tile, Tiles, Window,
+    too_many_tiles, zip,
+};
 use landform_noise::engine::derive_seed;
 use std::sync::Arc;
 
-const MOST_TILES: i64 = 1 << 16;
 /// A surface, and its share of every stage of every level above it.
 const BYTES_PER_NODE: f64 = 100.0;
 /// A coarse cell is searched for kept ground at up to this many points a side.
@@ -25,10 +27,10 @@ pub(crate) const MOST_RAIN: f64 = 10.0;
 /// What the pyramid reads of the recipe.
 #[derive(Debug)]
 pub(crate) struct Inputs {
-    pub height: Sampler,
-    pub hardness: Option<Sampler>,
-    pub rain: Option<Sampler>,
-    pub keep: Option<Sampler>,
+    pub height: Input,
+    pub hardness: Option<Input>,
+    pub rain: Option<Input>,
+    pub keep: Option<Input>,
 }
 
 #[derive(Debug)]
@@ -66,38 +68,18 @@ impl Pyramid {
         View::new(&self.layout, needs, layer, level, window)
     }
 
-    /// Blurred white noise. After two passes it mostly lies within ±0.3.
     pub fn noise(&self, level: u8, window: Window, dice: Dice, passes: usize) -> Vec<f32> {
-        let wide = window.grown(passes);
-        wide.cropped(
-            &wide.blurred(self.layout.white_noise(level, wide, self.seed(dice)), passes),
-            window,
-        )
+        self.layout.noise(level, window, self.seed(dice), passes)
     }
 
-    /// The noise of a coarser level, on a window of this one.
     pub fn enlarged_noise(&self, coarse: u8, level: u8, window: Window, dice: Dice) -> Vec<f32> {
-        if coarse == level {
-            return self.noise(level, window, dice, 2);
-        }
-        window.doubled(
-            window.halved(),
-            &self.enlarged_noise(coarse, level - 1, window.halved(), dice),
-        )
-    }
-
-    /// The ticks of each column of a window, and of each row.
-    fn positions(&self, level: u8, window: Window) -> [Vec<i64>; 2] {
-        [0, 1].map(|axis| {
-            let position = |index| self.layout.axes[axis].position(level, index);
-            (window.first[axis]..).take(window.side).map(position).collect()
-        })
+        self.layout.enlarged_noise(coarse, level, window, self.seed(dice))
     }
 
     /// The metres by which each node lies inside the area, if there is one.
     pub fn inside(&self, level: u8, window: Window) -> Option<Vec<f32>> {
         let [from, to] = self.settings.area?;
-        let positions = self.positions(level, window);
+        let positions = self.layout.positions(level, window);
         let [columns, rows] = [0, 1].map(|axis| -> Vec<_> {
             let inside =
                 |&at: &i64| libm::fmin(metres(at) - from[axis], to[axis] - metres(at)) as f32;
@@ -130,15 +112,15 @@ impl Pyramid {
     }
 
     fn sample(&self, level: u8, tile: Window) -> Stored {
-        let [xs, zs] = self.positions(level, tile);
+        let [xs, zs] = self.layout.positions(level, tile);
         let Inputs { height, hardness, rain, keep } = &self.inputs;
         let fields = [
             (Field::Input, Some(height)),
             (Field::Hardness, hardness.as_ref()),
             (Field::Rain, rain.as_ref()),
         ];
-        let sample = |(field, sampler): (Field, Option<&Sampler>)| {
-            Some((field, sampler?.at_ticks(&xs, &zs)))
+        let sample = |(field, sampler): (Field, Option<&Input>)| {
+            Some((field, sampler?.of(level).at_ticks(&xs, &zs)))
         };
         let mut planes: Vec<_> = fields.into_iter().filter_map(sample).collect();
         let keep = keep.as_ref().map(|keep| self.most_kept(keep, level, tile));
@@ -149,57 +131,21 @@ impl Pyramid {
     }
 
     /// A village is smaller than the cells on which large rivers are laid, and must still turn them.
-    fn most_kept(&self, keep: &Sampler, level: u8, tile: Window) -> Vec<f32> {
+    fn most_kept(&self, keep: &Input, level: u8, tile: Window) -> Vec<f32> {
         let finer = (self.layout.finest - level).min(KEEP_SAMPLES);
         let count = 1 << finer;
         let window = Window {
             first: tile.first.map(|at| (at << finer) - count as i64 / 2),
             side: TILE * count,
         };
-        let [xs, zs] = self.positions(level + finer, window);
+        let [xs, zs] = self.layout.positions(level + finer, window);
         let mut most = tile.filled(0.0);
-        for (row, values) in keep.at_ticks(&xs, &zs).chunks(window.side).enumerate() {
+        for (row, values) in keep.of(level).at_ticks(&xs, &zs).chunks(window.side).enumerate() {
             for (most, values) in most[row / count * TILE..].iter_mut().zip(values.chunks(count)) {
                 *most = values.iter().copied().fold(*most, max);
             }
         }
         most
-    }
-
-    /// The surface tiles of one level along an axis, for the nodes from `first` to `last`.
-    fn span(&self, axis: usize, level: u8, first: i64, last: i64) -> Vec<i64> {
-        let axis = &self.layout.axes[axis];
-        let count =
-            axis.period(level).map_or(last - first + 1, |period| period.min(last - first + 1));
-        let mut tiles: Vec<_> = axis
-            .runs(Layer::Surface, level, first, count as usize)
-            .iter()
-            .map(|run| run.tile)
-            .collect();
-        tiles.sort_unstable();
-        tiles.dedup();
-        tiles
-    }
-
-    /// The surface tiles of a level that are read within an area, unless it spans more than `most`.
-    pub fn surfaces(&self, level: u8, area: Corners, most: i64) -> Option<Vec<Address>> {
-        // The jitter moves a position by less than a cell.
-        let [first, last] = self.layout.nodes(level, area);
-        let [across, down] = [0, 1].map(|axis| {
-            let nodes = last[axis] - first[axis];
-            self.layout.axes[axis].period(level).map_or(nodes, |period| period.min(nodes))
-                / TILE as i64
-                + 1
-        });
-        (across.saturating_mul(down) <= most).then(|| {
-            let [columns, rows] =
-                [0, 1].map(|axis| self.span(axis, level, first[axis] - 1, last[axis] + 1));
-            rows.iter()
-                .flat_map(|&row| {
-                    columns.iter().map(move |&column| Layer::Surface.address(level, [column, row]))
-                })
-                .collect()
-        })
     }
 }
 
@@ -217,43 +163,34 @@ impl Simulation for Pyramid {
         })
     }
 
+    fn cells(&self) -> Vec<f64> {
+        (0..=self.level).map(|level| self.layout.cell(level)).collect()
+    }
+
     fn has(&self, address: Address) -> bool {
-        let is_in_reach = |axis: usize| {
-            let furthest = self.layout.axes[axis].locate(address.level, ticks(2.0 * Grid::REACH)).0
-                / TILE as i64
-                + 16;
-            (-furthest..=furthest).contains(&address.index()[axis])
-        };
-        usize::from(address.layer) < Layer::ALL.len()
-            && address.level <= self.layout.finest
-            && (0..2).all(is_in_reach)
+        usize::from(address.layer) < Layer::ALL.len() && self.layout.holds(address)
     }
 
     fn within(&self, area: Corners) -> Result<Vec<Address>> {
-        self.surfaces(self.level, area, MOST_TILES).ok_or_else(too_many_tiles)
+        self.layout.within(Layer::Surface, self.level, area, MOST_TILES).ok_or_else(too_many_tiles)
     }
 
     fn under(&self, positions: Positions<'_>, found: &mut Vec<Address>) {
-        let near = |axis: usize, at: i64| {
-            let axis = &self.layout.axes[axis];
-            let node = axis.locate(self.level, at).0;
-            [node - 1, node + 1].map(|node| axis.tile(Layer::Surface, self.level, node).0)
-        };
-        let mut add = |columns: &[i64], rows: &[i64]| {
-            found.extend(rows.iter().flat_map(|&row| {
-                columns.iter().map(move |&column| Layer::Surface.address(self.level, [column, row]))
-            }));
-        };
-        let Positions::Grid { xs, zs } = positions else {
-            return positions.each(|[x, z]| add(&near(0, x), &near(1, z)));
-        };
-        let [columns, rows] = [(0, xs), (1, zs)].map(|(axis, all)| {
-            let mut tiles: Vec<_> = all.iter().flat_map(|&at| near(axis, at)).collect();
-            tiles.sort_unstable();
-            tiles.dedup();
-            tiles
-        });
-        add(&columns, &rows);
+        self.layout.under(Layer::Surface, self.level, positions, found);
+    }
+
+    fn sources(&self, address: Address) -> Vec<(Tiles, Vec<Address>)> {
+        if address.layer != Layer::Input.number() {
+            return vec![];
+        }
+        let Inputs { height, hardness, rain, keep } = &self.inputs;
+        let inputs = [Some(height), hardness.as_ref(), rain.as_ref(), keep.as_ref()];
+        let window = Layer::Input.window(address);
+        inputs
+            .into_iter()
+            .flatten()
+            .flat_map(|input| input.sources(&self.layout, address.level, window))
+            .collect()
     }
 
     fn needs(&self, address: Address) -> Vec<Address> {
@@ -298,8 +235,4 @@ impl Simulation for Pyramid {
             Layer::Input | Layer::Slopes | Layer::Land => Arc::new(Stored::decode(bytes)?),
         })
     }
-}
-
-pub(super) fn too_many_tiles() -> Error {
-    Error::Argument("this area holds more than 65,536 tiles to erode; ask for it in parts, or for a coarse world".into())
 }

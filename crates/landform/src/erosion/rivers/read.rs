@@ -1,18 +1,17 @@
 //! The pyramid's values at any position. The arithmetic is written once, for the CPU and for `glsl`.
 
 use super::Rivers;
-use super::layout::{Layer, Layout};
+use super::layout::Layer;
 use super::packed::{HEADER, LISTS, Packed, SEGMENT, SIDE, Sheet, spot};
 use super::streams::BANK;
 use crate::erosion::Surface;
 use crate::erosion::surface::SHAPE_CHANNELS;
 use crate::program::{
-    CellWork, Cells, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic, cubic_weights,
+    CellWork, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic, cubic_weights,
     slope_weights, splat,
 };
+use crate::tiles::{Finder, Page};
 use landform_noise::engine::{Isa, Lanes, Wide};
-use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// Keep a segment's weight finite on its middle line, in cells². A river's is so small that the level
 /// there is its own. A dry creek's is larger, or two that cross would cut a slit.
@@ -26,8 +25,6 @@ const PER_FULL_SLOPE: f32 = 30.0;
 const PER_LIP: f32 = 8.0;
 /// A river is level with a lake up to this factor, which averaging can round it by.
 const ROUNDING: f32 = 1.0 + 8.0 * f32::EPSILON;
-/// The cells along the side of a page, within which their indices are exact as floats.
-const PAGE: i64 = 1 << 14;
 
 pub(super) const FIELDS: [Sheet; 3] = [Sheet::Discharge, Sheet::Wetness, Sheet::Sediment];
 
@@ -128,58 +125,10 @@ pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], around: &Around<L>) -> 
     }
 }
 
-/// A square of one level's cells.
-struct Page<'a> {
-    layout: &'a Layout,
-    level: u8,
-    first: [i64; 2],
-}
-
-impl Cells for Page<'_> {
-    #[inline(always)]
-    fn locate(&self, axis: usize, ticks: i64) -> [f32; 2] {
-        let (node, within) = self.layout.axes[axis].locate(self.level, ticks);
-        [(node - self.first[axis]).clamp(-PAGE << 8, PAGE << 8) as f32, within]
-    }
-
-    fn per_metre(&self) -> [f32; 2] {
-        self.layout.axes.map(|axis| (1.0 / axis.cell(self.level)) as f32)
-    }
-
-    fn size(&self) -> [usize; 2] {
-        [PAGE as usize; 2]
-    }
-}
-
-/// A tile's index, and the tile unless a preview lacks it.
-type Fetched = ([i64; 2], Option<Arc<Packed>>);
-
 struct Reading<'a> {
-    rivers: &'a Rivers,
-    page: &'a Page<'a>,
-    /// The latest tiles, by whether their column and row are odd.
-    recent: [Option<Fetched>; 4],
+    finder: Finder<'a, Packed>,
     planes: &'a mut [f32],
     count: usize,
-}
-
-impl Reading<'_> {
-    /// The data of the tile that holds a cell, and the cell's place in it.
-    #[inline]
-    fn find(&mut self, cell: [i32; 2]) -> Option<(&[f32], [usize; 2])> {
-        let Page { layout, level, first } = *self.page;
-        cell.iter().all(|&at| (0..PAGE).contains(&at.into())).then_some(())?;
-        let [(column, east), (row, south)] = [0, 1].map(|axis| {
-            layout.axes[axis].tile(Layer::Surface, level, first[axis] + i64::from(cell[axis]))
-        });
-        let slot = &mut self.recent[(2 * (row & 1) + (column & 1)) as usize];
-        slot.take_if(|(index, _)| *index != [column, row]);
-        let fetch = || {
-            ([column, row], self.rivers.tiles.get_as(Layer::Surface.address(level, [column, row])))
-        };
-        let data = &slot.get_or_insert_with(fetch).1.as_ref()?.data;
-        (!data.is_empty()).then_some((data, [east, south]))
-    }
 }
 
 impl CellWork for Reading<'_> {
@@ -212,7 +161,9 @@ impl CellWork for Reading<'_> {
         mask: L::M,
     ) -> bool {
         let has_fields = self.planes.len() > SHAPE_CHANNELS * self.count;
-        let Some((data, place)) = self.find(cell) else { return true };
+        let found_tile =
+            self.finder.find(Layer::Surface, cell).filter(|(tile, _)| !tile.data.is_empty());
+        let Some((Packed { data, .. }, place)) = found_tile else { return true };
         let at = |sheet: Sheet| sheet.start() + spot(place);
         *any = true;
         around.header = splat(l, data);
@@ -261,39 +212,10 @@ impl CellWork for Reading<'_> {
 }
 
 pub(super) fn fill(rivers: &Rivers, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
-    let layout = &rivers.pyramid.layout;
     planes.fill(0.0);
-    let area = spots.corners();
-    for level in rivers.levels_to_read(area) {
-        let mut read = |page: [i64; 2]| {
-            // The origin lies in the middle of a page.
-            let page = Page { layout, level, first: page.map(|page| page * PAGE - PAGE / 2) };
-            let work = Reading {
-                rivers,
-                page: &page,
-                recent: Default::default(),
-                planes,
-                count: spots.count(),
-            };
-            isa.run(Walk { lattice: &page, spots, work });
-        };
-        let pages = |area| {
-            let [first, last] = layout.nodes(level, area);
-            [0, 1].map(|axis| {
-                (first[axis] - 1 + PAGE / 2).div_euclid(PAGE)
-                    ..=(last[axis] + 1 + PAGE / 2).div_euclid(PAGE)
-            })
-        };
-        let each = |[columns, rows]: [std::ops::RangeInclusive<i64>; 2]| {
-            rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
-        };
-        let all = pages(area);
-        if all.iter().all(|pages| pages.end() - pages.start() <= 1) {
-            each(all).for_each(&mut read);
-        } else {
-            // The positions lie far apart, so each is asked for its own page.
-            let own = (0..spots.count()).flat_map(|index| each(pages([spots.position(index); 2])));
-            own.collect::<BTreeSet<_>>().into_iter().for_each(read);
-        }
-    }
+    let Rivers { tiles, pyramid, .. } = rivers;
+    Page::each(tiles, &pyramid.layout, (Layer::Surface, pyramid.level), spots, |page| {
+        let work = Reading { finder: Finder::new(tiles, page), planes, count: spots.count() };
+        isa.run(Walk { lattice: &page, spots, work });
+    });
 }

@@ -2,7 +2,7 @@
 
 use super::network::NOWHERE;
 use super::waters::{Node, Survey, beside};
-use crate::erosion::Lake;
+use crate::erosion::{Lake, rim_of};
 use std::collections::BTreeSet;
 
 /// The cells that a lake's rectangle has to spare on each side.
@@ -95,29 +95,15 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
     }
 }
 
-/// Where the ground meets the level along the outer shore, clockwise as seen on a map. It steps
-/// from one pair of a wet node and a dry one beside it to the next.
+/// Where the ground meets the level along the outer shore.
 fn outline(survey: &Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
-    const WEST: usize = 4;
-    let start = (*nodes.first().expect("a lake has a node"), WEST);
-    let (mut node, mut side) = start;
-    let mut points = Vec::new();
-    loop {
-        let dry = beside(node, side);
-        let way = |share: f32| [0, 1].map(|axis| (dry[axis] - node[axis]) as f32 * share);
+    let waterline = |[wet, dry]: [Node; 2]| {
+        let way = |share: f32| [0, 1].map(|axis| (dry[axis] - wet[axis]) as f32 * share);
         let halve = |share: f32, round: i32| {
-            let is_wet = survey.ground(node, way(share)) < level;
+            let is_wet = survey.ground(wet, way(share)) < level;
             share + libm::scalbnf(if is_wet { 0.25 } else { -0.25 }, -round)
         };
-        points.push((node, way((0..HALVINGS).fold(0.5, halve))));
-        let [diagonal, ahead] = [1, 2].map(|turn| beside(node, (side + turn) % 8));
-        (node, side) = match [diagonal, ahead].map(|next| nodes.contains(&next)) {
-            [true, _] => (diagonal, (side + 6) % 8),
-            [false, true] => (ahead, side),
-            [false, false] => (node, (side + 2) % 8),
-        };
-        if (node, side) == start {
-            return points;
-        }
-    }
+        (wet, way((0..HALVINGS).fold(0.5, halve)))
+    };
+    rim_of(nodes).into_iter().map(waterline).collect()
 }

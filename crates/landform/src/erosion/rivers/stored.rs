@@ -1,8 +1,9 @@
 //! The tiles that the pyramid passes between its stages, and gathering windows from them.
 
-use super::layout::{Layer, Layout, TILE};
+use super::layout::{Layer, Layout};
 use super::network::Reach;
 use crate::program::Samples;
+use crate::tiles::{Layering, Run, TILE};
 use crate::tiles::{Needs, Tile, Window};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
@@ -92,7 +93,7 @@ impl Tile for Stored {
 /// A window on one layer of one level.
 pub(super) struct View<'a> {
     pub window: Window,
-    runs: [Vec<super::layout::Run>; 2],
+    runs: [Vec<Run>; 2],
     /// For each pair of runs, row by row.
     tiles: Vec<&'a Stored>,
 }

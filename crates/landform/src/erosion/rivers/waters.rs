@@ -1,10 +1,11 @@
 //! Following the pyramid's rivers, for queries.
 
 use super::Rivers;
-use super::layout::{Layer, TILE};
+use super::layout::Layer;
 use super::network::NOWHERE;
 use super::packed::{Flowing, Packed};
-use super::pyramid::too_many_tiles;
+use crate::tiles::{Layering, MOST_TILES, TILE, too_many_tiles};
+
 use super::shores;
 use crate::base::{Error, Grid, Progress, Result, Threads, locate_area, metres, ticks};
 use crate::erosion::water::RUNOFF;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 pub(super) const SLACK: i64 = 4;
 /// The side of the squares of tiles that are made together.
 const BATCH: i64 = 8;
-const MOST_TILES: i64 = 1 << 16;
+
 /// Rounds of undoing the jitter, each of which gains most of a digit.
 const UNDOING_ROUNDS: usize = 8;
 
@@ -265,7 +266,7 @@ pub(super) fn find(
     let [first, last] = pyramid.layout.nodes(pyramid.level, corners);
     let near = [first.map(|at| at - SLACK), last.map(|at| at + SLACK)];
     let [across, down] = [0, 1].map(|axis| (last[axis] - first[axis]) / TILE as i64 + 1);
-    let addresses = pyramid.surfaces(pyramid.level, corners, MOST_TILES);
+    let addresses = pyramid.layout.within(Layer::Surface, pyramid.level, corners, MOST_TILES);
     let mut addresses = addresses
         .filter(|_| across.saturating_mul(down) <= MOST_TILES)
         .ok_or_else(too_many_tiles)?;

@@ -1,5 +1,6 @@
 //! Running a plan over a block of positions, one primitive at a time.
 
+use crate::program::turn::TurnedSpots;
 use crate::program::{Id, Op, Plan, Spots};
 use landform_noise::engine::{Along, Block, Isa, Lanes, MAX_LANES, Scalar, Task, Wide};
 use std::cell::Cell;
@@ -16,7 +17,12 @@ pub(crate) enum Positions<'a> {
     Loose { xs: &'a [i64], zs: &'a [i64] },
 }
 
-impl Positions<'_> {
+impl<'a> Positions<'a> {
+    pub fn spots(self) -> Spots<'a> {
+        let (Self::Grid { xs, zs } | Self::Loose { xs, zs }) = self;
+        Spots { xs, zs, loose: matches!(self, Self::Loose { .. }), displacement: None }
+    }
+
     pub fn each(self, mut visit: impl FnMut([i64; 2])) {
         match self {
             Self::Grid { xs, zs } => {
@@ -35,6 +41,7 @@ struct Scratch {
     side: Vec<f32>,
     /// For x and for z, the ticks of each of the plan's positions, and then of a source.
     ticks: [Vec<i64>; 2],
+    turned: TurnedSpots,
 }
 
 thread_local! {
@@ -132,6 +139,7 @@ impl Plan {
             isa,
             ticks: &mut scratch.ticks,
             side: &mut scratch.side,
+            turned: &mut scratch.turned,
             counts,
             loose,
         };
@@ -177,6 +185,7 @@ struct Run<'a> {
     isa: Isa,
     ticks: &'a mut [Vec<i64>; 2],
     side: &'a mut Vec<f32>,
+    turned: &'a mut TurnedSpots,
     counts: [usize; 2],
     loose: bool,
 }
@@ -234,16 +243,26 @@ impl Run<'_> {
                 }
                 let xs = &self.ticks[0][ticks(spare, 0)];
                 let zs = &self.ticks[1][ticks(spare, 1)];
-                let zs = if self.loose { Along::Columns(zs) } else { Along::Rows(zs) };
+                let mut spots = Spots {
+                    xs,
+                    zs,
+                    loose: self.loose,
+                    displacement: frame.displacement.map(|by| by.map(&register)),
+                };
+                if let Some(turn) = source.turn {
+                    turn.list(&spots, |at| turn.ticks(at), self.turned);
+                    spots = self.turned.spots();
+                }
+                let Spots { xs, zs, loose, displacement } = spots;
+                let zs = if loose { Along::Columns(zs) } else { Along::Rows(zs) };
                 let axes = [
                     Along::Columns(xs),
                     zs,
                     Along::Fixed(source.offset[2]),
                     Along::Fixed(source.offset[3]),
                 ];
-                let displacement =
-                    [0, 1, 2, 3].map(|axis| Some(register(*frame.displacement?.get(axis)?)));
-                let block = Block { columns: pitch, axes, displacement };
+                let displacement = [0, 1, 2, 3].map(|axis| displacement?.get(axis).copied());
+                let block = Block { columns: xs.len(), axes, displacement };
                 let Some([east, south]) = steer else {
                     return source.octaves.fill(self.isa, &block, values);
                 };

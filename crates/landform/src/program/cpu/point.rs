@@ -38,8 +38,11 @@ impl Plan {
             registers[*target] = match *op {
                 Op::Noise { source, frame, steer } => {
                     let source = &self.program.sources[source];
-                    let displacement =
-                        frame.displacement.map(|[x, z]| [registers[x.0], registers[z.0], 0.0, 0.0]);
+                    let displacement = frame.displacement.map(|by| {
+                        let by = by.map(|id| registers[id.0]);
+                        let [x, z] = source.turn.map_or(by, |turn| turn.metres(by));
+                        [x, z, 0.0, 0.0]
+                    });
                     let point =
                         Point { ticks: source.locate(positions[frame.position]), displacement };
                     match steer {

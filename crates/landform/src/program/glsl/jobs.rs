@@ -95,8 +95,8 @@ impl Writer<'_> {
                     (Kernel::Noise(octaves.kernel_source()), source, 0)
                 }
                 Op::Read { reader, channel, .. } => {
-                    self.glsl.reads = true;
                     let own = &self.program.readers[reader];
+                    self.glsl.reads |= own.reads_data();
                     let kernel = *reading.entry(reader).or_insert_with(|| {
                         let kernel = Kernel::Read { reader, channels: own.channels() };
                         *functions.entry(own.glsl("", "")).or_insert(kernel)

@@ -5,7 +5,7 @@
 
 mod jobs;
 
-use super::{Id, Listed, Math, Measure, Op, Output, Position, Program};
+use super::{Id, Listed, Math, Measure, Op, Output, Position, Program, Turn};
 use crate::base::metres;
 use jobs::{Job, Kernel};
 use landform_noise::engine::Trace;
@@ -122,6 +122,14 @@ impl Writer<'_> {
             } else {
                 "0.0, 0.0".into()
             };
+            if let Op::Noise { source, .. } = op
+                && let Some(turn) = self.program.sources[source].turn
+            {
+                let [cos, sin] = turn.parts();
+                let knobs = self.floats(Entry::Words([cos, sin, 0.0, 0.0].map(f32::to_bits)));
+                let _ = writeln!(self.stages[stage - 1], "    k = {knobs};");
+                at = Turn::glsl(&at);
+            }
             let _ = writeln!(self.stages[stage - 1], "    at[{job}] = vec4({at}, {steer});");
         }
         variables

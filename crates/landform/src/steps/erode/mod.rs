@@ -2,9 +2,9 @@ mod islands;
 mod rivers;
 
 use super::gullies::Gullies;
-use crate::build::{Context, ErosionMethod, Filled, Fractal, Lower, Lowered, Pattern};
-use crate::erosion::Surface;
-use crate::program::{Bounds, Id, Math};
+use crate::build::{Context, ErosionMethod, Filled, Fractal, Lower, Lowered, Pattern, Role};
+use crate::erosion::{RUNOFF, Surface};
+use crate::program::{Bounds, Builder, Id, Math};
 use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
 use landform_noise::Settings;
 
@@ -25,6 +25,16 @@ const JITTER_SIZE: f64 = 18.0;
 const JITTER_REACH: f64 = 0.8;
 const JITTER_LACUNARITY: f64 = 3.0;
 const JITTER_PERSISTENCE: f64 = 0.36;
+
+/// The cells that drain past where `flow` begins and where it is 1, and the power that it goes by.
+const FLOW: [f64; 2] = [3.0, 3000.0];
+const FLOW_EXPONENT: f64 = 0.15;
+/// These are shares of the relief: the cut at which `wear` is a half, and how far the lowest land of
+/// a world without a sea lies above the simulation's.
+const HALF_WEAR: f64 = 0.05;
+const LIFT: f64 = 0.05;
+/// The slope on which water has half of its power to wear.
+const HALF_SCOUR: f64 = 0.15;
 
 record! {
     /// A rectangle.
@@ -83,7 +93,8 @@ impl Lower for Erode {
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let Some(Read { surface, cell, bounds }) = self.read(cx, input)? else { return Ok(input) };
+        let Some(read) = self.read(cx, input)? else { return Ok(input) };
+        let Read { surface, cell, bounds, .. } = read;
         let method = cx.globals.version.erosion();
         let detail = detail(cx, &surface, cell)?;
         let depth = match method {
@@ -97,50 +108,105 @@ impl Lower for Erode {
             ErosionMethod::Islands => cx.math(Math::Min, &[banked, land], &[]),
             ErosionMethod::Rivers => banked,
         };
+        let carved = read.height(cx, carved);
         let height = cx.math(Math::Mix, &[input, carved, surface.weight], &[]);
         Ok(cx.clamp(height, bounds))
     }
 
-    fn fills(&self) -> bool {
+    fn role(&self) -> Option<Role> {
+        Some(Role::Erosion)
+    }
+
+    fn is_simulated(&self) -> bool {
         true
     }
 
-    fn filled(&self, cx: &mut Context<'_>, input: Id, field: Filled) -> Lowered<Option<Id>> {
-        let Some(Read { surface, .. }) = self.read(cx, input)? else { return Ok(None) };
-        let mut faded = |level: Id| match cx.globals.version.erosion() {
-            ErosionMethod::Islands => level,
-            // Where erosion fades, its water sinks into the input, and so ends in no wall.
-            ErosionMethod::Rivers => {
-                let faded = cx.math(Math::Mix, &[input, level, surface.weight], &[]);
-                let edge = [f32::MIN_POSITIVE.into(), 0.0];
-                let present = cx.math(Math::Min, &[level, surface.weight], &[]);
-                cx.math(Math::Above, &[faded, present], &edge)
+    fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
+        let Some(read) = self.read(cx, input)? else { return Ok(before) };
+        let Read { surface, cell, bounds, .. } = read;
+        let own = match field {
+            Filled::Inland => {
+                let level = read.level(cx, input, surface.water);
+                cx.within_bed(level)?
             }
-        };
-        Ok(Some(match field {
-            Filled::Inland => faded(surface.water),
-            Filled::Lake => faded(surface.lake),
+            Filled::Lake => read.level(cx, input, surface.lake),
             Filled::Discharge => surface.discharge,
             Filled::Wetness => surface.wetness,
-            Filled::Sediment => surface.sediment,
-        }))
+            Filled::Sediment | Filled::Deposits => surface.sediment,
+            Filled::Flow => flow(cx, &surface, cell),
+            Filled::Wear => {
+                // It is the rock that is gone, and the power of the water that runs there now.
+                let height = self.lower(cx, input)?;
+                let cut = cx.math(Math::Subtract, &[input, height], &[]);
+                let cut = cx.math(Math::Max, &[cut, Builder::ZERO], &[]);
+                let cut = cx.math(
+                    Math::Saturate,
+                    &[cut],
+                    &[libm::fmax(HALF_WEAR * (bounds.most - bounds.least), 1e-6)],
+                );
+                let slope = cx.math(Math::Length, &[surface.east, surface.south], &[]);
+                let slope = cx.math(Math::Saturate, &[slope], &[HALF_SCOUR]);
+                let flow = flow(cx, &surface, cell);
+                let flow = cx.math(Math::Root, &[flow], &[]);
+                let scour = cx.math(Math::Multiply, &[flow, slope], &[]);
+                cx.math(Math::AddScaled, &[scour, cut], &[0.5])
+            }
+            Filled::Shelter => {
+                let bed = cx.affine(surface.dry, -1.0, 1.0);
+                cx.math(Math::Multiply, &[bed, surface.weight], &[])
+            }
+            Filled::Road | Filled::Rim => return Ok(before),
+        };
+        Ok(cx.greater(before, own))
     }
 }
 
 /// What erosion leaves at one position.
+#[derive(Clone, Copy)]
 struct Read {
     surface: Surface<Id>,
     /// The metres between its samples.
     cell: f64,
     /// Those of the height after it.
     bounds: Bounds,
+    /// The height of the surface's 0.
+    datum: f64,
+}
+
+impl Read {
+    /// One of the surface's levels of water, as a height.
+    fn level(&self, cx: &mut Context<'_>, input: Id, level: Id) -> Id {
+        let height = self.height(cx, level);
+        let dry = cx.dry();
+        match cx.globals.version.erosion() {
+            ErosionMethod::Islands => cx.math(Math::Pick, &[height, dry, level], &[]),
+            // Where erosion fades, its water sinks into the input, and so ends in no wall.
+            ErosionMethod::Rivers => {
+                let faded = cx.math(Math::Mix, &[input, height, self.surface.weight], &[]);
+                let present = cx.math(Math::Min, &[level, self.surface.weight], &[]);
+                cx.math(Math::Pick, &[faded, dry, present], &[])
+            }
+        }
+    }
+
+    fn height(&self, cx: &mut Context<'_>, level: Id) -> Id {
+        if self.datum == 0.0 { level } else { cx.affine(level, 1.0, self.datum) }
+    }
 }
 
 impl Erode {
     /// `None` if nothing is eroded.
     fn read(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Option<Read>> {
         let method = cx.globals.version.erosion();
-        let before = cx.bounds(input);
+        let Bounds { least, most } = cx.bounds(input);
+        // Without a sea, all of the land is lifted above the simulation's.
+        let datum = match method {
+            ErosionMethod::Rivers if !cx.globals.has_sea => {
+                libm::fmin((least - LIFT * (most - least)).floor(), 0.0)
+            }
+            ErosionMethod::Islands | ErosionMethod::Rivers => 0.0,
+        };
+        let before = Bounds { least: least - datum, most: most - datum };
         let is_idle = match method {
             ErosionMethod::Islands => self.refuse_newer(cx).map(|()| false)?,
             ErosionMethod::Rivers => before.most <= libm::fmax(before.least, 0.0),
@@ -150,7 +216,7 @@ impl Erode {
         }
         let erosion = cx.erosion_or(|cx| match method {
             ErosionMethod::Islands => self.islands(cx),
-            ErosionMethod::Rivers => self.pyramid(cx, before),
+            ErosionMethod::Rivers => self.pyramid(cx, before, datum),
         })?;
         let cell = erosion.cell();
         let jitter = jitter(cx, cell)?;
@@ -166,12 +232,13 @@ impl Erode {
         let bounds = match method {
             ErosionMethod::Islands => before,
             ErosionMethod::Rivers => {
-                let ashore = cx.math(Math::Ramp, &[input], &SEABED.map(|depth| depth * cell));
+                let ashore =
+                    cx.math(Math::Ramp, &[input], &SEABED.map(|depth| depth * cell + datum));
                 surface.weight = cx.math(Math::Multiply, &[surface.weight, ashore], &[]);
-                channels.ground
+                Bounds { least: channels.ground.least + datum, most: channels.ground.most + datum }
             }
         };
-        Ok(Some(Read { surface, cell, bounds }))
+        Ok(Some(Read { surface, cell, bounds, datum }))
     }
 
     fn refuse_newer(&self, cx: &Context<'_>) -> Lowered<()> {
@@ -185,6 +252,15 @@ impl Erode {
         };
         Err(cx.remark_on(param, format!("`{param}` needs the erosion of version 2; add `version: 2` to the World, which changes its land")))
     }
+}
+
+fn flow(cx: &mut Context<'_>, surface: &Surface<Id>, cell: f64) -> Id {
+    let root = cx.math(Math::Power, &[surface.discharge], &[FLOW_EXPONENT]);
+    cx.math(
+        Math::Unit,
+        &[root],
+        &FLOW.map(|cells| libm::pow(cells * cell * cell * RUNOFF, FLOW_EXPONENT)),
+    )
 }
 
 /// Rills and crags, between the erosion's samples.

@@ -4,7 +4,7 @@ use super::{Area, Erode, jitter};
 use crate::base::Fingerprint;
 use crate::build::{Context, Lowered};
 use crate::erosion::Erosion;
-use crate::erosion::rivers::{Inputs, Layout, MOST_RAIN, Rivers, Settings};
+use crate::erosion::rivers::{Inputs, Layout, MOST_RAIN, Reading, Rivers, Settings};
 use crate::program::{Bounds, Frame};
 use std::sync::Arc;
 
@@ -20,11 +20,12 @@ const MAP_MARGIN: f64 = 8.0;
 const CELLS: [f64; 2] = [1.0 / 500_000.0, 1.0 / 16.0];
 
 impl Erode {
-    /// `bounds` are those of the height before it.
+    /// `bounds` are those of the height before it, above `datum`.
     pub(super) fn pyramid(
         &self,
         cx: &mut Context<'_>,
         bounds: Bounds,
+        datum: f64,
     ) -> Lowered<Arc<dyn Erosion>> {
         if bounds.most > HIGHEST || bounds.least < -HIGHEST {
             return Err(cx.remark(
@@ -44,11 +45,14 @@ impl Erode {
         }
         let layout = Layout::new(settings.size, cell, period);
 
-        let (height, height_print) = cx.apart(|cx| Ok(vec![cx.above(Frame::SAMPLE)?]))?;
+        let (height, height_print) = cx.input(&layout.cells(), |cx| {
+            let height = cx.above(Frame::SAMPLE)?;
+            Ok(vec![if datum == 0.0 { height } else { cx.affine(height, 1.0, -datum) }])
+        })?;
         let mut prints = vec![Some(height_print)];
         let mut field = |name: &Option<String>, most: f64| -> Lowered<_> {
             let lower = |name| {
-                cx.apart(|cx| {
+                cx.input(&layout.cells(), |cx| {
                     let field = cx.field(name)?;
                     Ok(vec![cx.clamp(field, Bounds::around([0.0, most]))])
                 })
@@ -71,7 +75,7 @@ impl Erode {
             settings,
             layout,
             inputs,
-            (level, jitter),
+            Reading { level, jitter, datum },
             &cx.assets.store,
         )))
     }

@@ -1,0 +1,69 @@
+//! Designed land: what shapes cost elsewhere, and `Weather` and `Road` from cold, on one thread.
+
+mod timing;
+
+use landform::{ChunkId, ChunkOptions, Chunker, Grid, World};
+use std::time::Instant;
+
+const TURNS: usize = 15;
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The time of a chunk's heights with shapes all around it, against that with none.
+fn shapes_elsewhere(count: i32) -> f64 {
+    let circle = |index: i32| {
+        let [x, z] = [index % 32, index / 32].map(|at| (at - 16) * 400 + 230);
+        format!("Circle(center: ({x}, {z}), radius: 60, blend: 40, value: 20),")
+    };
+    let chunkers = [count, 0].map(|count| {
+        let shapes: String = (0..count).map(circle).collect();
+        let text =
+            format!("World(height: [Noise(size: 900, octaves: 8, range: (0, 200)), {shapes}])");
+        Chunker::new(&World::from_ron(&text).unwrap(), ChunkOptions::new()).unwrap()
+    });
+    let mut chunk = Default::default();
+    let ratio = |_| {
+        let [with, without] = chunkers.each_ref().map(|chunker| {
+            timing::seconds(|| chunker.fill(ChunkId::default(), &mut chunk).unwrap())
+        });
+        with / without
+    };
+    median((0..TURNS).map(ratio).collect())
+}
+
+/// The seconds that some work takes on a new world.
+fn cold(text: &str, work: impl Fn(&World)) -> f64 {
+    let once = |seed| {
+        let world = World::from_ron(text).unwrap().with_seed(seed);
+        let start = Instant::now();
+        work(&world);
+        start.elapsed().as_secs_f64()
+    };
+    median((0..5).map(once).collect())
+}
+
+fn main() {
+    println!(
+        "A chunk with 999 shapes elsewhere takes {:.3} times as long as with none.",
+        shapes_elsewhere(999)
+    );
+
+    // Its passes do the same work on any land, so an input that is nearly free shows its own cost.
+    let slope = "World(height: [Plane(from: (-9000, -4500), to: (9000, 4500), range: (0, 9000)), Weather(size: 128, depth: 40)])";
+    let grid = Grid::new([0.0; 2], 2.0, [2048; 2]).unwrap();
+    let bulk =
+        cold(slope, |world| world.fill_heights(&grid, &mut vec![0.0; grid.count()]).unwrap());
+    let first = cold(slope, |world| _ = world.height_at(77.0, 99.0));
+    println!(
+        "Weather takes {:.0} ns for each of 2048² cells, and {:.0} ms for its first sample.",
+        bulk * 1e9 / grid.count() as f64,
+        first * 1e3
+    );
+
+    let hillside = "World(height: [Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Noise(size: 400, range: (0, 50)), Road(points: [(0, 450), (-50, -450)], steepest: 6)])";
+    let road = cold(hillside, |world| _ = world.height_at(0.0, 0.0));
+    println!("A road that climbs 250 m in hairpins takes {:.0} ms.", road * 1e3);
+}

@@ -1,0 +1,41 @@
+//! Nearly a Gaussian blur, whose standard deviation is half of its radius.
+
+use crate::tiles::sheets::{Bench, Layer, Patch, Stencil};
+use crate::tiles::{Lattices, Window};
+
+/// For each level, from the one whose cell is the radius. A pass adds half a cell² to the variance,
+/// and the spline a third.
+const PASSES: [usize; 3] = [0, 1, 7];
+
+#[derive(Debug)]
+pub(crate) struct Blur;
+
+impl Blur {
+    pub fn lattices(radius: f64, period: [f64; 2]) -> Lattices {
+        Lattices::new(radius / 4.0, 2, period)
+    }
+}
+
+impl Stencil for Blur {
+    fn shown(&self) -> usize {
+        1
+    }
+
+    fn planes(&self, layer: Layer, _: u8) -> usize {
+        (layer == Layer::READ).into()
+    }
+
+    fn input(&self, patch: Patch) -> Window {
+        patch.window.grown(PASSES[usize::from(patch.level)])
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn make(&self, bench: &Bench<'_>, patch: Patch) -> Vec<Vec<f32>> {
+        let wide = self.input(patch);
+        let [values] = bench.input(patch.level, wide);
+        vec![wide.cropped(&wide.blurred(values, PASSES[usize::from(patch.level)]), patch.window)]
+    }
+}

@@ -1,0 +1,7 @@
+//! Stencils that read the land as an image filter would.
+
+mod blur;
+mod shore;
+
+pub(crate) use blur::Blur;
+pub(crate) use shore::Shore;

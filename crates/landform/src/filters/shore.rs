@@ -1,0 +1,70 @@
+//! The distance to the nearest water.
+
+use crate::tiles::scalar::min;
+use crate::tiles::sheets::{Bench, Layer, Patch, Stencil};
+use crate::tiles::{Lattices, Window, zip};
+
+/// The metres between the finest nodes. Narrower water is found only where it covers one.
+const CELL: f64 = 4.0;
+const FINEST: u8 = 4;
+
+/// Its input is the water's depth.
+#[derive(Debug)]
+pub(crate) struct Shore;
+
+impl Shore {
+    /// The furthest that it looks, in metres.
+    pub const REACH: f64 = 200.0;
+
+    pub fn lattices(period: [f64; 2]) -> Lattices {
+        Lattices::new(CELL, FINEST, period)
+    }
+
+    /// In cells. It is a little past the reach, so that the spline gets there too.
+    fn halo(level: u8) -> usize {
+        ((Self::REACH / CELL) as usize >> (FINEST - level)) + 3
+    }
+}
+
+impl Stencil for Shore {
+    fn shown(&self) -> usize {
+        1
+    }
+
+    fn planes(&self, layer: Layer, _: u8) -> usize {
+        (layer == Layer::READ).into()
+    }
+
+    fn input(&self, patch: Patch) -> Window {
+        patch.window.grown(Self::halo(patch.level))
+    }
+
+    /// The exact distance between nodes, along the columns and then along the rows.
+    fn make(&self, bench: &Bench<'_>, patch: Patch) -> Vec<Vec<f32>> {
+        let wide = self.input(patch);
+        let halo = Self::halo(patch.level);
+        let [depths] = bench.input(patch.level, wide);
+        let mut gaps = zip([&depths], |[depth]| if depth > 0.0 { 0.0 } else { halo as f32 });
+        // Turning the plane round makes the second sweep the same as the first.
+        for _ in 0..2 {
+            (wide.side..gaps.len())
+                .for_each(|node| gaps[node] = min(gaps[node], gaps[node - wide.side] + 1.0));
+            gaps.reverse();
+        }
+        let mut squares = patch.window.filled(f32::MAX);
+        for (row, gaps) in
+            squares.chunks_mut(patch.window.side).zip(gaps.chunks(wide.side).skip(halo))
+        {
+            for column in 0..=2 * halo {
+                let across = column.abs_diff(halo) as f32;
+                for (square, gap) in row.iter_mut().zip(&gaps[column..]) {
+                    *square = min(*square, gap * gap + across * across);
+                }
+            }
+        }
+        // The waterline lies between a wet node and a dry one. Of those along a shore, the nearest
+        // is mostly close to it.
+        let cell = bench.lattices.cell(patch.level) as f32;
+        vec![zip([&squares], |[square]| (square.sqrt() - 0.35) * cell)]
+    }
+}

@@ -1,0 +1,94 @@
+//! Smooth curves through points.
+
+use super::{Point, distance, minus, plus};
+
+/// Points nearer each other than this many metres are one.
+const SAME: f64 = 1e-3;
+
+/// The indices of the points that do not repeat the one before them.
+pub(crate) fn distinct(points: &[Point]) -> Vec<usize> {
+    let mut kept: Vec<_> = (0..points.len()).collect();
+    kept.dedup_by(|&mut own, &mut before| distance(points[own], points[before]) < SAME);
+    kept
+}
+
+/// Along straight lines.
+pub(crate) fn length(points: &[Point]) -> f64 {
+    points.windows(2).map(|pair| distance(pair[0], pair[1])).sum()
+}
+
+/// A centripetal Catmull-Rom curve between two points, which has no cusp and no loop (Yuksel,
+/// Schaefer and Keyser, 2011).
+pub(super) struct Span {
+    ends: [Point; 2],
+    tangents: [Point; 2],
+}
+
+impl Span {
+    /// Between the middle two of four points, of which no neighbours are the same.
+    pub fn new(points: [Point; 4]) -> Self {
+        let knots = [0, 1, 2].map(|index| distance(points[index], points[index + 1]).sqrt());
+        let tangent = |at: usize| {
+            let [before, after] = [knots[at - 1], knots[at]];
+            let scale = knots[1] / (before + after);
+            let back = minus(points[at], points[at - 1]).map(|part| part * scale * after / before);
+            plus(back, minus(points[at + 1], points[at]), scale * before / after)
+        };
+        Self { ends: [points[1], points[2]], tangents: [tangent(1), tangent(2)] }
+    }
+
+    /// The one after `points[index]`. A curve that ends where it began has no corner there.
+    pub fn of(points: &[Point], index: usize) -> Self {
+        Self::new(Self::around(points, index))
+    }
+
+    /// The four points that shape the span after `points[index]`.
+    pub fn around(points: &[Point], index: usize) -> [Point; 4] {
+        let last = points.len() - 1;
+        let is_ring = last > 2 && distance(points[0], points[last]) < SAME;
+        let [from, to] = [points[index], points[index + 1]];
+        let before = match index {
+            0 if is_ring => points[last - 1],
+            0 => plus(from, minus(from, to), 1.0),
+            _ => points[index - 1],
+        };
+        let after = match points.get(index + 2) {
+            Some(&after) => after,
+            None if is_ring => points[1],
+            None => plus(to, minus(to, from), 1.0),
+        };
+        [before, from, to, after]
+    }
+
+    pub fn at(&self, t: f64) -> Point {
+        let chord = minus(self.ends[1], self.ends[0]);
+        let along = plus(self.ends[0], chord, t * t * (3.0 - 2.0 * t));
+        plus(
+            plus(along, self.tangents[0], t * (1.0 - t) * (1.0 - t)),
+            self.tangents[1],
+            t * t * (t - 1.0),
+        )
+    }
+
+    /// How many straight pieces stay within `tolerance` of it.
+    pub fn pieces(&self, tolerance: f64) -> usize {
+        let chord = minus(self.ends[1], self.ends[0]);
+        let bend = distance(self.tangents[0], chord) + distance(self.tangents[1], chord);
+        ((bend / (2.0 * tolerance)).sqrt().ceil() as usize).max(1)
+    }
+
+    /// Points at most about `step` apart, without its start.
+    pub fn points(&self, step: f64) -> impl Iterator<Item = Point> {
+        let count = (distance(self.ends[0], self.ends[1]) / step).ceil() as u32;
+        (1..=count).map(move |index| {
+            if index == count { self.ends[1] } else { self.at(f64::from(index) / f64::from(count)) }
+        })
+    }
+}
+
+/// A curve through distinct points, as points about `step` apart.
+pub(super) fn through(points: &[Point], step: f64) -> Vec<Point> {
+    let mut curve = vec![points[0]];
+    (0..points.len() - 1).for_each(|index| curve.extend(Span::of(points, index).points(step)));
+    curve
+}

@@ -1,0 +1,64 @@
+//! What a designer draws: shapes, lakes, rivers and roads.
+//!
+//! Each is a [`Figure`]. An [`Atlas`] indexes any number of them, so that a position pays only for
+//! those that reach it. `measure` holds the arithmetic, which `read` runs on the CPU and `glsl` in a
+//! shader. The figures of rivers and roads follow the ground, so a [`Course`] keeps each as a tile.
+
+mod atlas;
+mod course;
+mod curve;
+mod figure;
+mod glsl;
+mod lake;
+mod measure;
+mod read;
+mod river;
+mod road;
+
+pub(crate) use atlas::Atlas;
+pub(crate) use course::{Course, Way};
+pub(crate) use curve::{distinct, length};
+pub(crate) use figure::Figure;
+use figure::Purpose;
+pub(crate) use lake::Pond;
+pub(crate) use measure::FAR;
+pub(crate) use read::Shapes;
+pub(crate) use river::Stream;
+pub(crate) use road::Route;
+pub use road::{Crossing, RoadCourse};
+
+use std::sync::Arc;
+
+/// Metres east and south.
+pub(crate) type Point = [f64; 2];
+
+/// Something drawn that queries can find.
+#[derive(Clone, Debug)]
+pub(crate) enum Feature {
+    Lake(Arc<Pond>),
+    River(Arc<Course<Stream>>),
+    Road(Arc<Course<Route>>),
+}
+
+fn minus(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+fn plus(a: Point, b: Point, times: f64) -> Point {
+    [a[0] + b[0] * times, a[1] + b[1] * times]
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    let [x, z] = minus(a, b);
+    (x * x + z * z).sqrt()
+}
+
+/// The north-west and the south-east corner around some points, with a margin.
+fn corners(points: impl IntoIterator<Item = Point>, margin: f64) -> [Point; 2] {
+    points.into_iter().fold([[f64::MAX; 2], [f64::MIN; 2]], |[from, to], at| {
+        [
+            [0, 1].map(|axis| libm::fmin(from[axis], at[axis] - margin)),
+            [0, 1].map(|axis| libm::fmax(to[axis], at[axis] + margin)),
+        ]
+    })
+}

@@ -1,0 +1,202 @@
+//! Reading an atlas on the CPU, in small patches of a block that each meet few pieces.
+
+use super::atlas::{Area, Atlas, PIECE_ENTRIES};
+use super::measure::{
+    CHANNELS, Found, HEAD, Head, NO_SUMS, NOTHING, PIECE, Piece, Sums, add_figure, add_piece, bays,
+};
+use super::{Point, glsl};
+use crate::base::{Fingerprint, metres, ticks};
+use crate::program::{Listed, Reader, Samples, Spots, splat};
+use landform_noise::engine::{Isa, MAX_LANES, Task, Wide};
+use std::cell::Cell;
+use std::sync::Arc;
+
+const PATCH_ROWS: usize = 4;
+
+/// Reads figures that are known from the recipe alone. The channels are those of [`Found`].
+#[derive(Debug)]
+pub(crate) struct Shapes(pub Arc<Atlas>);
+
+impl Reader for Shapes {
+    fn channels(&self) -> usize {
+        CHANNELS
+    }
+
+    fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
+        fill(Some(&self.0), isa, spots, planes);
+    }
+
+    fn fingerprint(&self) -> u64 {
+        Fingerprint::of_floats(self.0.values())
+    }
+
+    fn glsl(&self, shader: &str, own: &str) -> String {
+        glsl::function(shader, own, self.reads_data())
+    }
+
+    fn write_directory(&self, data: &[Listed<'_>], anchor: [i64; 2], table: &mut Vec<[u32; 4]>) {
+        let own = data.iter().find(|listed| std::ptr::addr_eq(listed.samples, &*self.0));
+        match (self.reads_data(), own) {
+            (false, _) => glsl::write_whole(&self.0, anchor, table),
+            (true, Some(listed)) => glsl::write_directory(&self.0, listed.start, anchor, table),
+            (true, None) => {}
+        }
+    }
+
+    fn reads_data(&self) -> bool {
+        self.0.values().len() > glsl::MOST_IN_TABLE
+    }
+
+    fn samples(&self) -> Option<Arc<dyn Samples>> {
+        self.reads_data().then(|| self.0.clone() as _)
+    }
+}
+
+thread_local! {
+    /// The figures that reach a patch, and the pieces of one of them.
+    static LISTS: Cell<[Vec<usize>; 2]> = Cell::default();
+}
+
+pub(super) fn fill(atlas: Option<&Atlas>, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
+    planes.chunks_mut(spots.count()).zip(NOTHING).for_each(|(plane, nothing)| plane.fill(nothing));
+    let Some(atlas) = atlas else { return };
+    let mut is_near = false;
+    atlas.search([0, atlas.top], spots.corners().map(|corner| corner.map(metres)), |_, _| {
+        is_near = true
+    });
+    if is_near {
+        let mut lists = LISTS.take();
+        isa.run(Reading { atlas, spots, planes, lists: &mut lists });
+        LISTS.set(lists);
+    }
+}
+
+struct Reading<'a> {
+    atlas: &'a Atlas,
+    spots: &'a Spots<'a>,
+    planes: &'a mut [f32],
+    lists: &'a mut [Vec<usize>; 2],
+}
+
+/// Some rows of up to [`MAX_LANES`] positions.
+struct Patch<'a> {
+    /// They have no displacement.
+    spots: Spots<'a>,
+    /// The index in the block of its first position.
+    first: usize,
+    rows: usize,
+    area: Area,
+}
+
+impl Task for Reading<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Wide>(mut self, l: L) {
+        let Spots { xs, zs, loose, .. } = *self.spots;
+        for top in (0..if loose { 1 } else { zs.len() }).step_by(PATCH_ROWS) {
+            for left in (0..xs.len()).step_by(MAX_LANES) {
+                let patch = self.patch(left, top);
+                let figures = &mut self.lists[0];
+                figures.clear();
+                self.atlas.search([0, self.atlas.top], patch.area, |start, _| figures.push(start));
+                // In the recipe's order, which no figure elsewhere can change.
+                figures.sort_unstable();
+                for index in 0..figures.len() {
+                    self.figure(l, &patch, self.lists[0][index]);
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Reading<'a> {
+    fn patch(&self, left: usize, top: usize) -> Patch<'a> {
+        let Spots { xs, zs, loose, displacement } = *self.spots;
+        let columns = left..xs.len().min(left + MAX_LANES);
+        let rows = if loose { 1 } else { PATCH_ROWS.min(zs.len() - top) };
+        let own_zs = if loose { &zs[columns.clone()] } else { &zs[top..top + rows] };
+        let spots = Spots { xs: &xs[columns], zs: own_zs, loose, displacement: None };
+        let first = top * xs.len() + left;
+        let mut area = spots.corners().map(|corner| corner.map(metres));
+        for (axis, by) in displacement.iter().flatten().enumerate() {
+            let moves = (0..rows).flat_map(|row| &by[first + row * xs.len()..][..spots.xs.len()]);
+            let [back, on] = moves.fold([f32::MAX, f32::MIN], |[back, on], &by| {
+                [libm::fminf(back, by), libm::fmaxf(on, by)]
+            });
+            // The sum with a position is rounded.
+            let slack = 1e-6 * f64::from(back.abs() + on.abs());
+            area[0][axis] += f64::from(back) - slack;
+            area[1][axis] += f64::from(on) + slack;
+        }
+        Patch { spots, first, rows, area }
+    }
+
+    /// The metres from an origin of one row of a patch.
+    #[inline(always)]
+    fn offsets(
+        &self,
+        patch: &Patch<'_>,
+        origin: Point,
+        row: usize,
+        offsets: &mut [[f32; MAX_LANES]; 2],
+    ) {
+        let Spots { xs, zs, loose, .. } = patch.spots;
+        let offset = |at: i64, axis: usize| metres(at - ticks(origin[axis])) as f32;
+        let is_moved = self.spots.displacement.is_some();
+        if row == 0 || is_moved {
+            offsets[0].iter_mut().zip(xs).for_each(|(own, &x)| *own = offset(x, 0));
+        }
+        if loose {
+            offsets[1].iter_mut().zip(zs).for_each(|(own, &z)| *own = offset(z, 1));
+        } else {
+            offsets[1].fill(offset(zs[row], 1));
+        }
+        for (offsets, by) in offsets.iter_mut().zip(self.spots.displacement.iter().flatten()) {
+            let by = &by[patch.first + row * self.spots.xs.len()..];
+            offsets.iter_mut().zip(by).for_each(|(own, by)| *own += by);
+        }
+    }
+
+    #[inline(always)]
+    fn figure<L: Wide>(&mut self, l: L, patch: &Patch<'_>, start: usize) {
+        let atlas = self.atlas;
+        let (origin, nodes, head) = atlas.figure(start);
+        let pieces = &mut self.lists[1];
+        pieces.clear();
+        atlas.search(
+            nodes,
+            patch.area.map(|corner| super::minus(corner, origin)),
+            |first, count| {
+                pieces.extend((first..).step_by(PIECE_ENTRIES).take(count));
+            },
+        );
+        let flags = Head::from(splat::<_, HEAD>(landform_noise::engine::Scalar, head));
+        let kind = [flags.is_closed > 0.0, flags.varies > 0.0];
+        let head = Head::from(splat::<L, HEAD>(l, head));
+        let count = self.spots.count();
+        let mut offsets = [[0.0; MAX_LANES]; 2];
+        for row in 0..if pieces.is_empty() { 0 } else { patch.rows } {
+            self.offsets(patch, origin, row, &mut offsets);
+            for lane in (0..patch.spots.xs.len()).step_by(L::LEN) {
+                let at = [l.load(&offsets[0][lane..]), l.load(&offsets[1][lane..])];
+                let mut sums = Sums::from(splat(l, &NO_SUMS));
+                for &piece in &self.lists[1] {
+                    let piece = Piece::from(splat::<L, PIECE>(l, atlas.floats(piece, PIECE)));
+                    sums = add_piece(l, sums, at, &piece, head.per_reach, kind);
+                }
+                let index = patch.first + row * self.spots.xs.len() + lane;
+                let mut before = splat::<L, CHANNELS>(l, &NOTHING);
+                for (channel, plane) in before.iter_mut().zip(self.planes.chunks(count)) {
+                    *channel = l.load(&plane[index..]);
+                }
+                let bays = if flags.ragged > 0.0 { bays(l, at, &head) } else { l.float(0.0) };
+                let found = add_figure(l, Found::from(before), &sums, &head, bays);
+                for (channel, plane) in found.parts().into_iter().zip(self.planes.chunks_mut(count))
+                {
+                    l.store(channel, &mut plane[index..]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! A road: where it runs, and how high.
+//!
+//! From each of its points to the next, it takes the smooth curve if `profile` can grade that with
+//! shallow cuts. Otherwise `search` finds a way, steered by a `guide`, over the `relief`, from a
+//! `front` of states. The whole is then graded once more.
+
+mod front;
+mod guide;
+mod profile;
+mod relief;
+mod search;
+
+use super::course::{Course, Ground, Obstacle, Plan, Station, Way};
+use super::curve::{Span, through};
+use super::figure::Vertex;
+use super::{Figure, Point, Purpose, corners, distance, minus, plus};
+use crate::base::{Corners, Progress};
+use search::{Search, Traveller};
+
+/// A way of its own stays within this share of a leg's length of that leg, or this many metres.
+const DETOUR: f64 = 0.6;
+const LEAST_DETOUR: f64 = 500.0;
+/// It is graded to this share of its limit, which leaves room for rounding and for blending.
+const GRADING: f64 = 0.96;
+/// A cut can be this many times as deep as it should be, where there is no other way.
+const DESPERATE: f64 = 3.0;
+/// A searched way is smoothed this often.
+const SMOOTHING: usize = 3;
+
+/// The middle of a road.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoadCourse {
+    /// The index of its step in the recipe's `height`.
+    pub step: usize,
+    /// From its first point to its last, as (x, y, z), about a third of its width apart.
+    pub points: Vec<[f64; 3]>,
+    /// In metres.
+    pub width: f32,
+    /// In the order in which it meets them.
+    pub crossings: Vec<Crossing>,
+}
+
+/// A gap that a road leaves over water, for a bridge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// The road's middle on each side, as (x, y, z), where it rests on the ground.
+    pub ends: [[f64; 3]; 2],
+    /// The middle of the water under it, as (x, y, z), where y is its level.
+    pub water: [f64; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    pub width: f64,
+    /// The most that it rises in a metre.
+    pub grade: f64,
+    /// The deepest cut, and the highest embankment, that it should need.
+    pub cut: f64,
+}
+
+impl Route {
+    /// The level strip on each side, in metres.
+    pub const VERGE: f64 = 1.5;
+    /// It passes this many metres above a river.
+    pub const CLEARANCE: f64 = 0.8;
+    /// The slopes of cuts and of embankments.
+    pub const CUT_SLOPE: f64 = 1.3;
+    pub const FILL_SLOPE: f64 = 0.8;
+
+    /// How far beyond its edge it can change the ground.
+    pub fn reach(&self) -> f64 {
+        Self::VERGE + self.width + 3.0 * self.cut
+    }
+
+    /// That of its tightest bend.
+    fn radius(&self) -> f64 {
+        libm::fmax(1.5 * self.width, 4.0) + Self::VERGE
+    }
+
+    /// The metres between its stations.
+    fn step(&self) -> f64 {
+        libm::fmax(self.width / 3.0, 1.0)
+    }
+
+    fn search_area(&self, leg: &[Point]) -> [Point; 2] {
+        let least = libm::fmax(LEAST_DETOUR, 10.0 * self.radius());
+        corners(leg.iter().copied(), libm::fmax(DETOUR * distance(leg[0], leg[1]), least))
+    }
+
+    /// The smooth curve of one leg, if it can be built with shallow cuts.
+    fn direct(&self, span: &Span, from: Point, ground: &Ground) -> Option<Vec<Station>> {
+        let curve: Vec<_> = std::iter::once(from).chain(span.points(self.step())).collect();
+        let spots = ground.at(&curve);
+        spots.iter().all(|spot| spot.standing <= 0.0).then_some(())?;
+        profile::grade(self, &curve, &spots).ok()
+    }
+}
+
+impl Way for Route {
+    fn area(&self, points: &[Point]) -> [Point; 2] {
+        let legs = points.windows(2).flat_map(|leg| self.search_area(leg));
+        corners(legs, self.width + 1.1 * self.reach() + self.radius())
+    }
+
+    fn plan(&self, points: &[Point], ground: &Ground, progress: Progress<'_>) -> Option<Plan> {
+        let spots = ground.at(points);
+        if let Some(index) = spots.iter().position(|spot| spot.standing > 0.0) {
+            return Some(Err((Obstacle::Water, points[index])));
+        }
+        let mut search = Search::new(self, ground);
+        let mut curve = vec![points[0]];
+        let mut level = f64::from(spots[0].surface);
+        let mut was_searched = false;
+        for (index, leg) in points.windows(2).enumerate() {
+            let progress =
+                |share: f32| progress((index as f32 + share) / (points.len() - 1) as f32);
+            progress(0.0).then_some(())?;
+            let heading = curve.len().checked_sub(2).map(|before| minus(leg[0], curve[before]));
+            let mut around = Span::around(points, index);
+            if let Some(heading) = heading.filter(|_| was_searched) {
+                around[0] =
+                    plus(leg[0], heading, -distance(leg[0], leg[1]) / distance(heading, [0.0; 2]));
+            }
+            let direct = self.direct(&Span::new(around), leg[0], ground);
+            was_searched = direct.is_none();
+            let stations = match direct {
+                Some(stations) => stations,
+                None => {
+                    let start = Traveller { at: leg[0], level, heading };
+                    match search.run(start, leg[1], self.search_area(leg), &progress)? {
+                        Ok(way) => way,
+                        Err(failure) => return Some(Err(failure)),
+                    }
+                }
+            };
+            search.remember(&stations);
+            level = stations[stations.len() - 1].level;
+            let mut places: Vec<_> = stations.iter().map(|station| station.at).collect();
+            if was_searched {
+                places = through(&smoothed(places), self.step());
+            }
+            curve.extend(&places[1..]);
+        }
+        Some(profile::grade_somehow(self, &curve, &ground.at(&curve)))
+    }
+
+    fn figures(&self, anchor: Point, stations: &[Station]) -> Vec<Figure> {
+        let line = |stations: &[Station], value: fn(&Station) -> f64| {
+            let vertex = |station: &Station| Vertex {
+                at: station.at,
+                half_width: self.width / 2.0,
+                value: value(station),
+            };
+            Figure::new(anchor, stations.iter().map(vertex).collect(), false)
+        };
+        // It goes on rising past the end of a piece, or its edges would have a step at each.
+        let earthworks = |stations: &[Station]| Figure {
+            purpose: Purpose::Measure,
+            blend: self.reach(),
+            carry: 2.0,
+            ..line(stations, |station| station.level)
+        };
+        let gaps = self.gaps(stations);
+        let starts = std::iter::once(0).chain(gaps.iter().map(|gap| gap[1]));
+        let ends = gaps.iter().map(|gap| gap[0]).chain([stations.len() - 1]);
+        let parts = starts
+            .zip(ends)
+            .filter(|(start, end)| start < end)
+            .map(|(start, end)| earthworks(&stations[start..=end]));
+        parts.chain([Figure { blend: Self::VERGE, ..line(stations, |_| 1.0) }]).collect()
+    }
+}
+
+/// Its ends stay.
+fn smoothed(mut places: Vec<Point>) -> Vec<Point> {
+    for _ in 0..SMOOTHING {
+        let before = places.clone();
+        for (place, around) in places[1..].iter_mut().zip(before.windows(3)) {
+            *place = plus(
+                *place,
+                plus(minus(around[0], around[1]), minus(around[2], around[1]), 1.0),
+                0.2,
+            );
+        }
+    }
+    places
+}
+
+impl Route {
+    /// The stations on each side of each bridge. From them, embankments end before the water.
+    fn gaps(&self, stations: &[Station]) -> Vec<[usize; 2]> {
+        let mut gaps = Vec::<[usize; 2]>::new();
+        for (index, station) in stations.iter().enumerate() {
+            let Some(water) = station.water else { continue };
+            let clear = self.width / 2.0
+                + Self::VERGE
+                + libm::fmax(station.level - water - Route::CLEARANCE, 0.0) / Self::FILL_SLOPE;
+            let is_clear = |other: &usize| distance(stations[*other].at, station.at) > clear;
+            let from = (0..index).rev().find(is_clear).unwrap_or(0);
+            let to = (index..stations.len()).find(is_clear).unwrap_or(stations.len() - 1);
+            let mut gap = [from, to];
+            while let Some(before) = gaps.pop_if(|before| before[1] >= gap[0]) {
+                gap = [before[0].min(gap[0]), before[1].max(gap[1])];
+            }
+            gaps.push(gap);
+        }
+        gaps
+    }
+}
+
+impl Course<Route> {
+    /// `None` if it does not reach into the area. An error says why it cannot be built.
+    pub fn road(&self, step: usize, area: Corners) -> Option<Result<RoadCourse, String>> {
+        let route = self.way();
+        let stations = match self.plan_within(area)? {
+            Ok(stations) => stations,
+            Err((obstacle, [x, z])) => {
+                let why = match obstacle {
+                    Obstacle::Water => {
+                        "the sea or a lake is in its way; move its points onto land that hangs together"
+                    }
+                    Obstacle::Steepness => {
+                        "it finds no way on that is gentle enough; raise `steepest` or `cut`, or move its points"
+                    }
+                    Obstacle::Junction => {
+                        "it cannot meet the road above it there; raise `steepest`, or let them meet elsewhere"
+                    }
+                };
+                return Some(Err(format!(
+                    "this road cannot be built at {:.0},{:.0}: {why}",
+                    x.round() + 0.0,
+                    z.round() + 0.0
+                )));
+            }
+        };
+        let [from, to] = area.map(|corner| corner.map(crate::base::metres));
+        let is_near = |station: &Station| {
+            (0..2).all(|axis| {
+                (from[axis] - route.width..=to[axis] + route.width).contains(&station.at[axis])
+            })
+        };
+        stations.iter().any(is_near).then_some(())?;
+        let point = |&Station { at: [x, z], level, .. }: &Station| [x, level, z];
+        let crossing = |[from, to]: [usize; 2]| {
+            let wet: Vec<_> = stations[from..=to]
+                .iter()
+                .filter_map(|station| Some([station.at[0], station.water?, station.at[1]]))
+                .collect();
+            Crossing {
+                ends: [from, to].map(|end| point(&stations[end])),
+                water: wet[wet.len() / 2],
+            }
+        };
+        Some(Ok(RoadCourse {
+            step,
+            points: stations.iter().map(point).collect(),
+            width: route.width as f32,
+            crossings: route.gaps(&stations).into_iter().map(crossing).collect(),
+        }))
+    }
+}

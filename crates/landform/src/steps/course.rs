@@ -1,0 +1,55 @@
+//! What rivers and roads share: a course that is worked out from the steps above.
+
+use crate::base::Fingerprint;
+use crate::build::{Body, BuiltIn, Check, Context, Filled, Lowered, ensure};
+use crate::program::Math;
+use crate::shapes::{Course, Way, distinct, length};
+use std::sync::Arc;
+
+pub(super) fn course<W: Way>(
+    cx: &mut Context<'_>,
+    way: W,
+    points: &[[f64; 2]],
+) -> Lowered<Arc<Course<W>>> {
+    cx.once(|cx| {
+        let (ground, print) = cx.apart(|cx| {
+            cx.just_before(|cx| {
+                let [sea, lake, river] = [Body::Sea, Body::Lake, Body::River]
+                    .map(|body| cx.built_in(BuiltIn::Depth(body)));
+                let standing = cx.math(Math::Add, &[sea?, lake?], &[]);
+                Ok(vec![
+                    cx.built_in(BuiltIn::WaterLevel)?,
+                    river?,
+                    standing,
+                    cx.filled(Filled::Road)?,
+                ])
+            })
+        })?;
+        let identity = Fingerprint::of(&(cx.globals.version.stamp(), &way, points, print));
+        Ok(Course::new(identity, way, points, ground, &cx.assets.store))
+    })
+}
+
+/// The limits are those of one leg and of the whole, in metres.
+pub(super) fn check_points(
+    points: &[[f64; 2]],
+    what: &str,
+    [longest_leg, longest]: [f64; 2],
+) -> Check {
+    let place = points.first().map_or(String::new(), |[x, z]| format!(" at {x},{z}"));
+    let short = format!(
+        "this {what}{place} has no length; give two different points or more, as in [(0, 0), (500, 200)]"
+    );
+    ensure(distinct(points).len() >= 2, "points", &short)?;
+    let long = format!("a {what} is at most {} km long; make several of this one", longest / 1e3);
+    ensure(length(points) <= longest, "points", &long)?;
+    let Some(leg) = points.windows(2).find(|leg| length(leg) > longest_leg) else { return Ok(()) };
+    let [x, z] = leg[0];
+    Err((
+        "points",
+        format!(
+            "the points of a {what} are at most {} km apart; add one after {x},{z}",
+            longest_leg / 1e3
+        ),
+    ))
+}

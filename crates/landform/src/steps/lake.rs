@@ -1,0 +1,118 @@
+use super::basin::Basin;
+use super::shapes::POINTS;
+use crate::build::{Check, Context, Filled, Lower, Lowered, Pattern, Role, ensure};
+use crate::program::{Bounds, Id};
+use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
+use crate::shapes::{self, Feature, Figure};
+use std::sync::Arc;
+
+/// The least `blend` that is chosen, in metres.
+const LEAST_BLEND: f64 = 10.0;
+/// Its banks stand this share of the blend above the water.
+const FREEBOARD: f64 = 0.006;
+
+record! {
+    /// Digs a basin that holds water at `level`. Where the ground is lower, it builds a bank. Give
+    /// it a `radius` or `points`, and put it below `Erode`.
+    pub struct LakeStep as "Lake" {
+        /// The height of its surface.
+        level: f64 [Kind::Number(Limits::new(-1e6, 1e6, "m"))],
+    } optional {
+        /// Its middle, as (x, z).
+        center: [f64; 2] [Kind::Pair(POSITION)] = [0.0, 0.0],
+        /// No water is further than this from `center`.
+        radius: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
+        /// Its shore instead: a smooth ring through these points, each as (x, z).
+        points: Vec<[f64; 2]> [POINTS] = Vec::new(),
+        /// From its surface to its floor.
+        depth: f64 [Kind::Number(Limits::new(0.01, 1e5, "m"))] = 8.0,
+        /// The land is as it was this far from the shore. By default, as far as the lake's middle.
+        blend: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.1, LENGTH.most, "m")))] = None,
+        /// Pushes headlands into it. 0 leaves the shore as it was drawn.
+        ragged: f64 [Kind::Number(FRACTION)] = 0.3,
+        /// Pins the headlands, so that moving the step does not change them.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+    example "World(height: [Noise(size: 600, range: (0, 160)), Lake(radius: 230, level: 70, depth: 14)])"
+}
+
+impl Lower for LakeStep {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Water)
+    }
+
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        Ok(self.basin(cx)?.ground(cx, input))
+    }
+
+    fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
+        let basin = self.basin(cx)?;
+        Ok(match field {
+            Filled::Inland | Filled::Lake => basin.water(cx, before, true),
+            Filled::Rim => basin.fill(cx, Filled::Shelter, before),
+            _ => basin.fill(cx, field, before),
+        })
+    }
+
+    fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
+        let is_sea = cx.globals.has_sea && self.level <= 0.0;
+        Ok(Some(Feature::Lake(self.drawn(cx)?)).filter(|_| !is_sea))
+    }
+
+    fn check(&self) -> Check {
+        if self.radius.is_some() {
+            return ensure(
+                self.points.is_empty(),
+                "points",
+                "a lake has a `radius` or `points`; remove one",
+            );
+        }
+        ensure(!self.points.is_empty(), "", "a lake needs a `radius`, or `points` for its shore")?;
+        ensure(
+            self.center == [0.0; 2],
+            "center",
+            "`points` say where this lake lies; remove `center`",
+        )?;
+        let has_area = self.points.len() >= 3 && Figure::polygon(&self.points, 0.0).core() > 0.0;
+        ensure(
+            has_area,
+            "points",
+            "these points go round no area; give three or more that are not in a line",
+        )
+    }
+}
+
+impl LakeStep {
+    fn drawn(&self, cx: &mut Context<'_>) -> Lowered<Arc<shapes::Pond>> {
+        cx.once(|cx| {
+            let figure = match self.radius {
+                Some(radius) => Figure::circle(self.center, radius, 0.0),
+                None => Figure::ring(&self.points, 0.0),
+            };
+            let blend = self.blend.unwrap_or_else(|| libm::fmax(figure.core(), LEAST_BLEND));
+            Ok(shapes::Pond::new(
+                figure.softened(blend, self.ragged).seeded(cx.seed(0) as u32).measured(),
+                self.level,
+            ))
+        })
+    }
+
+    fn basin(&self, cx: &mut Context<'_>) -> Lowered<Basin> {
+        let pond = self.drawn(cx)?;
+        let distance = cx.draw(pond.shapes.clone(), Bounds::UNIT, Bounds::UNIT).distance;
+        let shapes::Pond { core, blend, .. } = *pond;
+        Ok(Basin {
+            rim: cx.just_before(|cx| cx.filled(Filled::Rim))?,
+            distance,
+            level: cx.constant(self.level),
+            depth: self.depth,
+            core,
+            freeboard: FREEBOARD * blend,
+            blend,
+        })
+    }
+}

@@ -1,0 +1,132 @@
+use super::basin::Basin;
+use super::course::{check_points, course};
+use super::shapes::POINTS;
+use crate::build::{BuiltIn, Check, Context, Filled, Lower, Lowered, Pattern, Role};
+use crate::program::{Bounds, Id, Math};
+use crate::schema::{FRACTION, Kind, Limits, record};
+use crate::shapes::{Course, Feature, Stream};
+use std::sync::Arc;
+
+/// The `blend` that is chosen, in widths, and at least in metres.
+const BLEND: f64 = 8.0;
+const LEAST_BLEND: f64 = 30.0;
+/// Its banks stand this share of its depth above the water.
+const FREEBOARD: f64 = 0.5;
+/// No bank is built under other water that is this many metres deep.
+const DROWNED: f64 = 0.2;
+
+record! {
+    /// Cuts a bed with water in it, along a smooth curve. The water never runs uphill: where the
+    /// ground rises, the bed cuts through. Put it below `Erode`.
+    pub struct RiverStep as "River" {
+        /// From its source to its mouth, each as (x, z).
+        points: Vec<[f64; 2]> [POINTS],
+    } optional {
+        /// From bank to bank, at the widest.
+        width: f64 [Kind::Number(Limits::new(0.1, 1e4, "m"))] = 10.0,
+        /// From its surface to the middle of its bed.
+        depth: f64 [Kind::Number(Limits::new(0.01, 1e3, "m"))] = 1.5,
+        /// The land is as it was this far from its banks. By default, eight widths.
+        blend: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.1, 1e5, "m")))] = None,
+        /// Makes its width and its valley uneven.
+        ragged: f64 [Kind::Number(FRACTION)] = 0.15,
+        /// Swings it from side to side, at 1 by two and a half widths.
+        meander: f64 [Kind::Number(FRACTION)] = 0.0,
+        /// Pins those patterns, so that moving the step does not change them.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+    example "World(height: [
+    Plane(from: (500, 0), to: (-500, 0), range: (0, 70)),
+    Noise(size: 400, range: (0, 50)),
+    River(points: [(-520, -200), (-220, 60), (40, -110), (270, 130), (520, 40)], width: 24, depth: 3),
+])"
+}
+
+impl Lower for RiverStep {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Water)
+    }
+
+    fn is_simulated(&self) -> bool {
+        true
+    }
+
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let ground = self.basin(cx)?.ground(cx, input);
+        let cut = cx.math(Math::Min, &[ground, input], &[]);
+        let depth = cx.just_before(|cx| cx.built_in(BuiltIn::Water))?;
+        let drowned = cx.math(Math::Unit, &[depth], &[0.0, DROWNED]);
+        let raised = cx.math(Math::Subtract, &[ground, cut], &[]);
+        let raised = cx.math(Math::Fade, &[raised, drowned], &[0.0]);
+        let height = cx.math(Math::Add, &[cut, raised], &[]);
+        let bounds = cx.bounds(ground);
+        Ok(cx.clamp(height, bounds))
+    }
+
+    fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
+        let basin = self.basin(cx)?;
+        let on_water = |cx: &mut Context<'_>, value: f64| {
+            let value = cx.constant(value);
+            let own = cx.math(Math::Below, &[value, basin.distance], &[0.0, 0.0]);
+            cx.greater(before, own)
+        };
+        Ok(match field {
+            Filled::Inland | Filled::Lake => basin.water(cx, before, field == Filled::Inland),
+            Filled::Discharge => on_water(cx, self.stream(cx).discharge()),
+            Filled::Flow => on_water(cx, 1.0),
+            _ => basin.fill(cx, field, before),
+        })
+    }
+
+    fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
+        Ok(Some(Feature::River(self.course(cx)?)))
+    }
+
+    fn check(&self) -> Check {
+        check_points(&self.points, "river", [1e6, 1e6])
+    }
+}
+
+impl RiverStep {
+    fn stream(&self, cx: &Context<'_>) -> Stream {
+        Stream {
+            width: self.width,
+            freeboard: FREEBOARD * self.depth,
+            blend: self.blend.unwrap_or(libm::fmax(BLEND * self.width, LEAST_BLEND)),
+            ragged: self.ragged,
+            meander: self.meander,
+            seed: cx.seed(0) as u32,
+            has_sea: cx.globals.has_sea,
+        }
+    }
+
+    fn course(&self, cx: &mut Context<'_>) -> Lowered<Arc<Course<Stream>>> {
+        course(cx, self.stream(cx), &self.points)
+    }
+
+    fn basin(&self, cx: &mut Context<'_>) -> Lowered<Basin> {
+        let stream = self.stream(cx);
+        let surface = cx.just_before(|cx| cx.built_in(BuiltIn::WaterLevel))?;
+        let Bounds { least, most } = cx.bounds(surface);
+        let course = self.course(cx)?;
+        let drawn = cx.draw(
+            course,
+            Bounds::UNIT,
+            Bounds::around([stream.lowest(least, &self.points), most]),
+        );
+        let Stream { freeboard, blend, .. } = stream;
+        Ok(Basin {
+            rim: cx.just_before(|cx| cx.filled(Filled::Rim))?,
+            distance: drawn.distance,
+            level: drawn.value,
+            depth: self.depth,
+            core: self.width / 2.0,
+            freeboard,
+            blend,
+        })
+    }
+}

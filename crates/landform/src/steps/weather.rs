@@ -1,0 +1,154 @@
+use crate::build::{BuiltIn, Context, Filled, Fractal, Lower, Lowered, Pattern, Role, Sampled};
+use crate::erosion::weather;
+use crate::program::{Bounds, Builder, Frame, Id, Math};
+use crate::schema::{Kind, Limits, record};
+use landform_noise::Settings;
+
+/// Beyond this many metres, heights are too coarse for water to find its way.
+const HIGHEST: f64 = 1e8;
+/// A change stays within this share of `depth`, so that rounding cannot take it past.
+const WITHIN: f64 = 0.999;
+/// Land by the sea loses at most this share of its height.
+const COAST: f64 = 0.8;
+// All tuned by eye.
+/// The size of the crags that weathered ground has between the finest nodes, and how far they stand
+/// out, in cells. They have their full height from this change on, in depths.
+const CRAG_SIZE: f64 = 1.4;
+const CRAG_HEIGHT: f64 = 0.07;
+const WEATHERED: f64 = 0.05;
+/// The thickness of deposits that shows as a half, in depths.
+const HALF_DEPOSIT: f64 = 0.03;
+/// The same for the simulation's flow.
+const HALF_FLOW: f64 = 0.4;
+
+record! {
+    /// Cuts branching gullies into slopes, and lays scree and fans below them. It keeps the shape
+    /// of the land, leaves water, flats and roads alone, and works anywhere. It reads metres, and
+    /// fills the fields `flow`, `wear` and `deposits`.
+    pub struct Weather {
+        /// About the distance between the largest gullies. The finest are a 16th of that.
+        size: f64 [Kind::Number(Limits::new(0.5, 1e6, "m"))],
+        /// No point moves up or down by more than this. A third of `size` is dramatic.
+        depth: f64 [Kind::Number(Limits::new(0.0, 1e6, "m"))],
+    } optional {
+        /// Pins the gullies, so that moving the step does not change them.
+        seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+    }
+    example "World(height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
+}
+
+impl Lower for Weather {
+    fn pattern(&self) -> Pattern {
+        Pattern::pinned(self.seed)
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Surface)
+    }
+
+    fn is_simulated(&self) -> bool {
+        true
+    }
+
+    fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
+        let Some(Read { change, .. }) = self.read(cx, input)? else { return Ok(input) };
+        Ok(cx.math(Math::Add, &[input, change], &[]))
+    }
+
+    fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
+        let Some(Read { change, flow, deposit }) = self.read(cx, input)? else { return Ok(before) };
+        let own = match field {
+            Filled::Flow => {
+                let brightened = cx.math(Math::Saturate, &[flow], &[HALF_FLOW]);
+                cx.affine(brightened, 1.0 + HALF_FLOW, 0.0)
+            }
+            Filled::Wear => {
+                let cut = cx.math(Math::Subtract, &[deposit, change], &[]);
+                cx.math(Math::Unit, &[cut], &[0.0, self.depth])
+            }
+            Filled::Deposits => cx.math(Math::Saturate, &[deposit], &[HALF_DEPOSIT * self.depth]),
+            _ => return Ok(before),
+        };
+        Ok(cx.greater(before, own))
+    }
+}
+
+struct Read {
+    change: Id,
+    flow: Id,
+    deposit: Id,
+}
+
+impl Weather {
+    /// `None` if it changes nothing.
+    fn read(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Option<Read>> {
+        let before = cx.bounds(input);
+        if before.most > HIGHEST || before.least < -HIGHEST {
+            return Err(cx.remark(
+                "Weather reads metres, up to 1e8 either way; scale the heights down before it"
+                    .into(),
+            ));
+        }
+        if self.depth < 1e-6 {
+            return Ok(None);
+        }
+        let period = cx.period_above().unwrap_or_default();
+        let pyramid = cx.once(|cx| {
+            let lattices = weather::Weather::lattices(self.size, period);
+            let input =
+                cx.input(&lattices.cells(), |cx| Ok(vec![cx.above(Frame::SAMPLE)?, firm(cx)?]))?;
+            let stencil = weather::Weather {
+                seed: cx.seed(0),
+                size: self.size as f32,
+                depth: self.depth as f32,
+            };
+            Ok(cx.pyramid(stencil, lattices, input))
+        })?;
+        let cell = pyramid.lattices.cell(pyramid.lattices.finest);
+        let most = WITHIN * self.depth;
+        let bounds: [_; weather::Weather::SHOWN] =
+            [Bounds::around([-most, most]), Bounds::UNIT, Bounds::around([0.0, 2.0 * most])];
+        let Some(Sampled { planes: [mut change, flow, deposit], .. }) =
+            cx.sheets(pyramid, cx.frame(), bounds)
+        else {
+            return Ok(None);
+        };
+        let crags =
+            Settings::default().size(CRAG_SIZE * cell).octaves(4).persistence(0.42).period(period);
+        let crags =
+            cx.fractal(1, &Fractal::new(crags, [-CRAG_HEIGHT * cell, CRAG_HEIGHT * cell]))?;
+        let size = cx.math(Math::Abs, &[change], &[]);
+        let weathered = cx.math(Math::Unit, &[size], &[0.0, WEATHERED * self.depth]);
+        let crags = cx.math(Math::Multiply, &[crags, weathered], &[]);
+        change = cx.math(Math::Add, &[change, crags], &[]);
+        change = cx.clamp(change, bounds[0]);
+        if !cx.is_in_height() {
+            return Ok(Some(Read { change, flow, deposit }));
+        }
+        if cx.globals.has_sea {
+            let lowest = cx.affine(input, -COAST, 0.0);
+            let ashore = cx.math(Math::Max, &[change, lowest], &[]);
+            change = cx.clamp(ashore, bounds[0]);
+        }
+        // The lattice can miss a stream, so that is kept here too.
+        let depth = cx.just_before(|cx| cx.built_in(BuiltIn::Water))?;
+        let shelter = cx.just_before(|cx| cx.filled(Filled::Shelter))?;
+        let [change, flow, deposit] = [change, flow, deposit].map(|value| {
+            let value = cx.math(Math::Fade, &[value, shelter], &[0.0]);
+            cx.math(Math::Pick, &[Builder::ZERO, value, depth], &[])
+        });
+        Ok(Some(Read { change, flow, deposit }))
+    }
+}
+
+/// Above 0 where there is water or a road.
+fn firm(cx: &mut Context<'_>) -> Lowered<Id> {
+    if !cx.is_in_height() {
+        return Ok(Builder::ZERO);
+    }
+    cx.just_before(|cx| {
+        let water = cx.built_in(BuiltIn::Water)?;
+        let road = cx.filled(Filled::Road)?;
+        Ok(cx.greater(road, water))
+    })
+}

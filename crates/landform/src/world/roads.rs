@@ -1,0 +1,32 @@
+//! Roads.
+
+use super::World;
+use crate::base::{Error, Result, locate_area};
+use crate::shapes::{Feature, RoadCourse};
+
+impl World {
+    /// The roads that pass through an area, each of them whole, in the recipe's order.
+    ///
+    /// # Errors
+    /// If the area is not within the world, or with the line and the place of each road that might
+    /// pass through it but cannot be built. The ground is as if such a road were not there.
+    pub fn roads(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<RoadCourse>> {
+        let area = locate_area(from, to)?;
+        let mut roads = Vec::new();
+        let mut mistakes = Vec::new();
+        for (step, feature) in &self.0.compiled.features {
+            let Feature::Road(course) = feature else { continue };
+            course.prepare(area, self.threads());
+            match course.road(*step, area) {
+                Some(Ok(road)) => roads.push(road),
+                Some(Err(message)) => mistakes.push((format!("/height/{step}"), message)),
+                None => {}
+            }
+        }
+        if mistakes.is_empty() {
+            Ok(roads)
+        } else {
+            Err(Error::Recipe(self.0.setting.source.problems(mistakes)))
+        }
+    }
+}

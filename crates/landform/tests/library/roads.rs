@@ -1,0 +1,226 @@
+//! `Road`.
+
+use crate::{bits, field, heights, positions, refusal, square, stack, world};
+use landform::{RoadCourse, World};
+
+pub fn roads(world: &World) -> Vec<RoadCourse> {
+    world.roads([-1e10; 2], [1e10; 2]).unwrap()
+}
+
+/// Places a metre apart along its middle, as (x, y, z), and its direction there.
+pub fn each_metre(road: &RoadCourse) -> Vec<([f64; 3], [f64; 2])> {
+    let mut places = Vec::new();
+    let mut next = 0.0;
+    for pair in road.points.windows(2) {
+        let run = [0, 1, 2].map(|axis| pair[1][axis] - pair[0][axis]);
+        let length = libm::hypot(run[0], run[2]);
+        while next < length {
+            places.push((
+                [0, 1, 2].map(|axis| pair[0][axis] + run[axis] * next / length),
+                [run[0] / length, run[2] / length],
+            ));
+            next += 1.0;
+        }
+        next -= length;
+    }
+    places
+}
+
+/// On the ground itself, and over a crossing on the line of its bridge. Gives its length.
+pub fn assert_graded(world: &World, road: &RoadCourse, degrees: f64) -> usize {
+    let is_bridge = |[x, _, z]: [f64; 3]| {
+        road.crossings.iter().any(|crossing| {
+            let [from, to] = crossing.ends;
+            let span = libm::hypot(to[0] - from[0], to[2] - from[2]);
+            crossing.ends.iter().all(|end| libm::hypot(x - end[0], z - end[2]) < span + 1.0)
+        })
+    };
+    let places = each_metre(road);
+    let height = |&(at, _): &([f64; 3], _)| {
+        if is_bridge(at) { at[1] } else { world.height_at(at[0], at[2]).into() }
+    };
+    for pair in places.windows(2) {
+        let slope = libm::atan((height(&pair[1]) - height(&pair[0])).abs()).to_degrees();
+        assert!(slope <= degrees, "{slope}° at {:?}, seed {}", pair[0].0, world.recipe().seed);
+    }
+    places.len()
+}
+
+const HILLSIDE: &str =
+    "Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Noise(size: 400, range: (0, 50))";
+
+#[test]
+fn on_gentle_ground_it_takes_the_direct_line_and_changes_nothing_far_from_it() {
+    let land = "Noise(size: 400, range: (10, 30))";
+    let world = stack(&format!("{land}, Road(points: [(-300, 0), (300, 0)], width: 8)"));
+    let [road] = &roads(&world)[..] else { panic!() };
+    assert!(road.points.iter().all(|point| point[2] == 0.0) && road.width == 8.0 && road.step == 1);
+    assert_eq!([0.0, 4.0, 5.6].map(|z| world.field_at("road", 9.0, z).unwrap()), [1.0, 1.0, 0.0]);
+    let beside = square([-400.0, 40.0], 4.0, 200);
+    assert_eq!(bits(&heights(&world, &beside)), bits(&heights(&stack(land), &beside)));
+    assert!(world.roads([-300.0, 50.0], [300.0, 90.0]).unwrap().is_empty());
+}
+
+#[test]
+fn it_climbs_a_hillside_in_hairpins_level_across_and_through_its_points() {
+    for seed in 0..6 {
+        let land = stack(HILLSIDE).with_seed(seed);
+        let world = stack(&format!(
+            "{HILLSIDE}, Road(points: [(0, 450), (90, 0), (-50, -450)], steepest: 6)"
+        ))
+        .with_seed(seed);
+        let road = &roads(&world)[0];
+        let length = assert_graded(&world, road, 6.0) as f64;
+        let climb = road.points[road.points.len() - 1][1] - road.points[0][1];
+        assert!(length < 1.6 * climb / libm::tan(6f64.to_radians()), "{length} m for {climb} m");
+        for [x, z] in [[0.0, 450.0], [90.0, 0.0], [-50.0, -450.0]] {
+            assert!(road.points.iter().any(|point| [point[0], point[2]] == [x, z]));
+        }
+        assert!((world.height_at(0.0, 450.0) - land.height_at(0.0, 450.0)).abs() < 0.01);
+        for ([x, y, z], [east, south]) in each_metre(road) {
+            let [left, right] = [2.9, -2.9]
+                .map(|side| f64::from(world.height_at(x + side * south, z - side * east)));
+            assert!(
+                (left - y).abs() < 0.08 && (right - y).abs() < 0.08,
+                "{left}, {y}, {right} at {x},{z}"
+            );
+            assert!((y - f64::from(land.height_at(x, z))).abs() < 10.0, "a deep cut at {x},{z}");
+        }
+    }
+}
+
+#[test]
+fn roads_meet_each_other_and_themselves_without_a_step() {
+    for seed in 0..6 {
+        let world = stack("Noise(size: 500, range: (10, 70)),
+            Road(points: [(-400, 0), (400, 0)], steepest: 7), Road(points: [(-90, -300), (60, 300)], steepest: 7),
+            Road(points: [(200, 300), (250, 0)], steepest: 7),
+            Road(points: [(600, 600), (900, 900), (900, 600), (600, 900)], steepest: 7)").with_seed(seed);
+        for road in roads(&world) {
+            assert_graded(&world, &road, 7.0);
+        }
+    }
+}
+
+#[test]
+fn it_leaves_a_river_open_and_goes_round_a_lake() {
+    let land = "Noise(size: 600, range: (30, 45)), River(points: [(0, -900), (20, 0), (0, 900)]), Lake(center: (250, 0), radius: 90, level: 33)";
+    let world = stack(&format!("{land}, Road(points: [(-200, 0), (500, 0)])"));
+    let road = &roads(&world)[0];
+    let [crossing] = road.crossings[..] else { panic!("{:?}", road.crossings) };
+    let [x, level, z] = crossing.water;
+    assert!(
+        (f64::from(world.water_level_at(x, z).unwrap()) - level).abs() < 1e-3
+            && crossing.ends.iter().all(|end| end[1] > level + 0.5)
+    );
+    assert_graded(&world, road, 8.0);
+    let grid = square([-100.0, -250.0], 2.0, 250);
+    assert_eq!(field(&world, "water", &grid), field(&stack(land), "water", &grid));
+}
+
+#[test]
+fn a_pad_that_it_starts_on_stays_level() {
+    let world = world(
+        r#"World(fields: {"pad": [Circle(radius: 80, blend: 60)]}, height: [
+        Plane(from: (0, 0), to: (600, 0), range: (20, 70)), Flatten(height: 10, mask: "pad"), Road(points: [(0, 0), (600, 0)])])"#,
+    );
+    let [least, most] = crate::extremes(&heights(&world, &square([0.0, -35.0], 1.0, 71)));
+    assert!(least > 9.999 && most < 10.001, "{least} to {most}");
+    assert_graded(&world, &roads(&world)[0], 8.0);
+}
+
+#[test]
+fn scatter_keeps_off_it_unless_asked() {
+    let world = world(
+        r#"World(height: [Constant(value: 5), Road(points: [(0, 0), (500, 0)], width: 10)],
+        scatter: [(name: "tree", spacing: 4), (name: "cone", spacing: 4, on_roads: true)])"#,
+    );
+    let on_road = world.scatter([0.0, -6.0], [500.0, 6.0]).unwrap();
+    assert!(on_road.len() > 50 && on_road.iter().all(|one| one.kind == 1));
+    assert!(world.scatter([0.0, 7.0], [500.0, 14.0]).unwrap().iter().any(|one| one.kind == 0));
+}
+
+#[test]
+fn one_that_cannot_be_built_says_where_and_leaves_the_ground_alone() {
+    for (land, message) in [
+        ("Constant(value: 5), Circle(center: (300, 0), radius: 100, value: 200)", "gentle enough"),
+        (
+            "Constant(value: 5), Lake(center: (300, 0), radius: 50, level: 4)",
+            "at 300,0: the sea or a lake",
+        ),
+        (
+            "Constant(value: 5), Rectangle(center: (150, 0), extent: (60, 9000), value: -9)",
+            "at 120,0: the sea or a lake",
+        ),
+    ] {
+        let world = world(&format!("World(height: [{land},\nRoad(points: [(0, 0), (300, 0)])])"));
+        let error = world.roads([0.0; 2], [0.0; 2]).unwrap_err().to_string();
+        assert!(
+            error.starts_with("recipe:2:1: this road cannot be built at")
+                && error.contains(message),
+            "{error}"
+        );
+        let grid = square([-50.0; 2], 4.0, 100);
+        assert_eq!(heights(&world, &grid), heights(&stack(land), &grid));
+    }
+    assert!(
+        refusal("World(height: [Road(points: [(1, 2), (1, 2)])])").contains("at 1,2 has no length")
+    );
+    assert!(
+        refusal("World(height: [Road(points: [(0, 0), (1e9, 0)])])").contains("at most 200 km")
+    );
+    assert!(
+        refusal(&format!("World(height: [{}])", "Road(points: [(0, 0), (9, 0)]),".repeat(129)))
+            .contains("at most 128")
+    );
+    let stuttering = stack("Road(points: [(0, 0), (0, 0), (50, 0), (50, 0), (0, 0)])");
+    assert_eq!(assert_graded(&stuttering, &roads(&stuttering)[0], 8.0), 100);
+}
+
+#[test]
+fn it_is_the_same_road_far_from_the_origin_and_from_bytes() {
+    let at = |x: f64| {
+        stack(&format!(
+            "Circle(center: ({x}, 0), radius: 0, blend: 500, value: 120), Road(points: [({}, 0), ({x}, 0)])",
+            x - 520.0
+        ))
+    };
+    let [near, far] = [0.0, 1e9].map(|x| heights(&at(x), &square([x - 600.0, -600.0], 6.0, 200)));
+    assert_eq!(bits(&near), bits(&far));
+    let (maker, taker) = (at(0.0), at(0.0));
+    let job = taker.jobs([0.0; 2], [0.0; 2]).unwrap().next_job().unwrap();
+    taker.insert_tile(&maker.tile_bytes(job.id()).unwrap()).unwrap();
+    assert_eq!(roads(&taker), roads(&maker));
+    assert_eq!(taker.tile_usage().made, 0);
+}
+
+#[test]
+fn moving_a_pad_or_a_road_below_erode_changes_only_its_own_ground_and_erodes_nothing() {
+    let text = |pad: i32, end: i32| {
+        format!(
+            r#"World(version: 2, fields: {{"pad": [Circle(center: ({pad}, -700), radius: 40, blend: 30)]}}, height: [
+        Noise(size: 2500, range: (20, 160)), Erode(cell: 10), Flatten(height: 70, mask: "pad"), Road(points: [(0, 300), ({end}, 500)], steepest: 12)])"#
+        )
+    };
+    let before = world(&text(0, 300));
+    let grid = square([-1200.0; 2], 8.0, 300);
+    let old = heights(&before, &grid);
+    let made = before.tile_usage().made;
+    let after = before.loader().ron(&text(150, 340)).unwrap();
+    let new = heights(&after, &grid);
+    assert_eq!(after.tile_usage().made, made + 1, "only the road's own course is new");
+    let courses: Vec<_> =
+        [&before, &after].into_iter().flat_map(roads).flat_map(|road| road.points).collect();
+    let changed: Vec<_> = positions(&grid)
+        .zip(old.iter().zip(&new))
+        .filter(|(_, (old, new))| old.to_bits() != new.to_bits())
+        .collect();
+    assert!(changed.len() > 300);
+    for ([x, z], _) in changed {
+        let by_pad = [0.0, 150.0].iter().any(|pad| libm::hypot(x - pad, z + 700.0) < 70.0);
+        assert!(
+            by_pad || courses.iter().any(|point| libm::hypot(x - point[0], z - point[2]) < 35.0),
+            "{x},{z}"
+        );
+    }
+}
