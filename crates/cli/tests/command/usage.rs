@@ -50,7 +50,7 @@ fn bad_usage_is_2_and_bad_input_is_1() {
         desk.expect(2, &format!("landform export classic -o a.png {flags}"));
     }
     assert_eq!(desk.expect(1, "landform check w.ron")[1].matches("error: w.ron:1:").count(), 2);
-    desk.refuses("landform check iland", "island, classic");
+    desk.refuses("landform check iland", "island, level, classic");
     desk.refuses("landform check .", "cannot read");
     desk.refuses("landform sample classic 2e10,0", "outside the world");
     desk.refuses("landform export classic -o a.jpeg", ".png");

@@ -133,17 +133,6 @@ pub(crate) fn most(around: Around) -> f32 {
     max(max(max(a, b), max(c, d)), max(max(e, f), max(g, h)))
 }
 
-/// The height here of a surface that falls from the neighbours by `fall` in each cell. It is the
-/// upwind step of the eikonal equation, on the axes and on the diagonals, so cones come out round.
-#[inline(always)]
-pub(crate) fn cone([a, b, c, d, e, f, g, h]: Around, fall: f32) -> f32 {
-    let solve = |one: f32, other: f32, fall: f32| {
-        let gap = min((one - other).abs(), fall);
-        max(one, other) - 0.5 * (gap + (2.0 * fall * fall - gap * gap).sqrt())
-    };
-    max(solve(max(a, e), max(c, g), fall), solve(max(b, f), max(d, h), fall * SQRT_2))
-}
-
 /// The rise for each cell, by central differences.
 #[inline(always)]
 pub(crate) fn steepness([east, _, south, _, west, _, north, _]: Around) -> f32 {

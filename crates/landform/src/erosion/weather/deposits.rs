@@ -6,7 +6,9 @@
 use super::{Dice, Plane, Weather};
 use crate::tiles::scalar::{max, min, ramp};
 use crate::tiles::sheets::{Bench, Layer, Patch, Stencil};
-use crate::tiles::{Window, cone, zip};
+use crate::tiles::{Kernel, Window, zip};
+use landform_noise::engine::Lanes;
+use std::f32::consts::SQRT_2;
 use std::mem::swap;
 
 /// The cells that a cone spreads.
@@ -84,15 +86,35 @@ pub(super) fn lay(weather: &Weather, bench: &Bench<'_>, patch: Patch) -> Vec<Vec
 fn cones(window: Window, mut plane: Vec<f32>, rim: usize, fall: f32) -> Vec<f32> {
     let mut spare = window.filled(0.0);
     for rim in rim..rim + REACH {
-        window.pass_into(
-            &mut spare,
-            rim,
-            [&plane],
-            [&plane],
-            #[inline(always)]
-            |[around], [own]| max(own, cone(around, fall)),
-        );
+        window.apply(&Cones { fall }, rim, [&plane], [&plane], [&mut spare]);
         swap(&mut plane, &mut spare);
     }
     plane
+}
+
+struct Cones {
+    fall: f32,
+}
+
+impl Kernel<1, 1, 1> for Cones {
+    #[inline(always)]
+    fn node<L: Lanes>(&self, l: L, [around]: [[L::F; 8]; 1], [own]: [L::F; 1]) -> [L::F; 1] {
+        [l.max(own, cone(l, around, l.float(self.fall)))]
+    }
+}
+
+/// The height here of a surface that falls from the neighbours by `fall` in each cell. It is the
+/// upwind step of the eikonal equation, on the axes and on the diagonals, so cones come out round.
+#[inline(always)]
+pub(super) fn cone<L: Lanes>(l: L, [a, b, c, d, e, f, g, h]: [L::F; 8], fall: L::F) -> L::F {
+    l.max(
+        upwind(l, [l.max(a, e), l.max(c, g)], fall),
+        upwind(l, [l.max(b, f), l.max(d, h)], fall * SQRT_2),
+    )
+}
+
+#[inline(always)]
+fn upwind<L: Lanes>(l: L, [one, other]: [L::F; 2], fall: L::F) -> L::F {
+    let gap = l.min(l.abs(one - other), fall);
+    l.max(one, other) - (gap + l.sqrt(fall * fall * 2.0 - gap * gap)) * 0.5
 }

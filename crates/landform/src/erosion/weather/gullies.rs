@@ -3,11 +3,13 @@
 //! In each round, every node picks a lower neighbour, all water moves on by one node, and each node
 //! moves towards the height that its receiver asks of it.
 
+use super::deposits::cone;
 use super::room::Room;
 use super::{Dice, HALF_FLOW, Plane, Weather};
 use crate::tiles::scalar::{max, min, ramp};
 use crate::tiles::sheets::{Bench, Patch};
-use crate::tiles::{Around, DISTANCES, Window, cone, least, zip};
+use crate::tiles::{DISTANCES, Kernel, Window, zip};
+use landform_noise::engine::Lanes;
 use std::mem::swap;
 
 struct Effort {
@@ -147,114 +149,121 @@ impl<'a> Cutting<'a> {
 
     /// The height and the flow.
     pub fn run(&self) -> [Vec<f32>; 2] {
-        let mut height = self.start.clone();
+        let Self { window, input, lots, start, floor, roof, bank, grade, .. } = self;
+        let mut height = start.clone();
         let mut flow = self.rain.clone();
-        let [mut ways, mut spare] = [(); 2].map(|()| self.window.filled(0.0));
-        self.route(&mut ways, 0, &height);
+        let [mut ways, mut spare] = [(); 2].map(|()| window.filled(0.0));
+        window.apply(&Routing, 0, [&height], [&height, lots], [&mut ways]);
         for rim in 1..=WARM_UP + self.effort.rounds {
             // Water follows the ways of the round before, so that a round reaches one node, not two.
-            self.gather(&mut spare, rim, &flow, &ways);
+            window.apply(&Gathering, rim, [&flow, &ways], [&self.rain], [&mut spare]);
             swap(&mut flow, &mut spare);
             if rim > WARM_UP {
-                self.route(&mut ways, rim, &height);
-                self.carve(&mut spare, rim, &height, &ways, &flow);
+                let own = [&height[..], input, lots, &flow, start, floor, roof, bank, grade];
+                window.apply(self.effort, rim, [&height, input], own, [&mut spare, &mut ways]);
                 swap(&mut height, &mut spare);
             }
         }
         [height, flow]
     }
+}
 
-    /// Picks a lower neighbour, with odds that go as its slope.
-    fn route(&self, ways: &mut Vec<f32>, rim: usize, height: &[f32]) {
-        self.window.pass_into(
-            ways,
-            rim,
-            [height],
-            [height, &self.lots],
-            #[inline(always)]
-            |[around], [own, lot]| {
-                let mut totals = [0.0; 8];
-                let mut total = 0.0;
-                for side in 0..8 {
-                    total += max(own - around[side], 0.0) * (1.0 / DISTANCES[side]);
-                    totals[side] = total;
-                }
-                totals.iter().fold(0.0, |way, &so_far| way + f32::from(so_far <= lot * total))
-            },
-        );
+/// Picks a lower neighbour, with odds that go as its slope. Gives its side, its distance in cells,
+/// and what two planes hold there, of which the first is the height. With none, they are the node's.
+#[inline(always)]
+fn receiver<L: Lanes>(
+    l: L,
+    [heights, inputs]: &[[L::F; 8]; 2],
+    [height, input]: [L::F; 2],
+    lot: L::F,
+) -> [L::F; 4] {
+    let zero = l.float(0.0);
+    let mut totals = [zero; 8];
+    let mut total = zero;
+    for side in 0..8 {
+        total = total + l.max(height - heights[side], zero) * (1.0 / DISTANCES[side]);
+        totals[side] = total;
     }
-
-    fn gather(&self, result: &mut Vec<f32>, rim: usize, flow: &[f32], ways: &[f32]) {
-        self.window.pass_into(
-            result,
-            rim,
-            [flow, ways],
-            [&self.rain],
-            #[inline(always)]
-            |[flows, ways], [mut sum]| {
-                for side in 0..8 {
-                    sum += if ways[side] == ((side + 4) % 8) as f32 { flows[side] } else { 0.0 };
-                }
-                sum
-            },
-        );
-    }
-
-    fn carve(&self, result: &mut Vec<f32>, rim: usize, height: &[f32], ways: &[f32], flow: &[f32]) {
-        let Effort { rate, gentle_at, deep_at, planing, .. } = *self.effort;
-        let own = [
-            height,
-            self.input,
-            ways,
-            flow,
-            &self.start,
-            &self.floor,
-            &self.roof,
-            &self.bank,
-            &self.grade,
+    let mut found = [l.float(NOWHERE), zero, height, input];
+    for side in (0..8).rev() {
+        let is_taken = l.less(lot * total, totals[side]);
+        found = [
+            l.select(is_taken, l.float(side as f32), found[0]),
+            l.select(is_taken, l.float(DISTANCES[side]), found[1]),
+            l.select(is_taken, heights[side], found[2]),
+            l.select(is_taken, inputs[side], found[3]),
         ];
-        self.window.pass_into(
-            result,
-            rim,
-            [height, self.input],
-            own,
-            #[inline(always)]
-            |[heights, inputs], [height, input, way, flow, start, floor, roof, bank, grade]| {
-                let [below, input_below, distance] =
-                    receiver(way, [heights, inputs], [height, input]);
-                let water = flow - 1.0;
-                let share = 1.0 / ((gentle_at + water) * (water + deep_at));
-                let dry = gentle_at * (water + deep_at) * share;
-                let wet = water * (gentle_at + water) * share;
-                // Dry ground repeats the input's own step, and more.
-                let rise =
-                    (input - input_below) * (GRADE + (1.0 - GRADE) * dry) + distance * bank * dry;
-                let mut target = below + max(rise, distance * grade);
-                // The cut has an angle of repose, not the land. So banks are plane, and cliffs stand.
-                let mut cuts = [0.0; 8];
-                for side in 0..8 {
-                    cuts[side] = inputs[side] - heights[side];
-                }
-                target += planing * min(input - cone(cuts, PLANED * bank) - target, 0.0);
-                target = max(target, start - floor * (DRY_CUT + (1.0 - DRY_CUT) * wet));
-                target = min(target, start + roof * (1.0 - wet * wet * wet));
-                // It digs no pit, and fills a shallow one.
-                target = max(target, min(least(heights) + GRADE * grade, start + FILL * floor));
-                if way == NOWHERE { target } else { height + rate * (target - height) }
-            },
-        );
+    }
+    found
+}
+
+/// The side that each node's water takes.
+struct Routing;
+
+impl Kernel<1, 2, 1> for Routing {
+    #[inline(always)]
+    fn node<L: Lanes>(
+        &self,
+        l: L,
+        [heights]: [[L::F; 8]; 1],
+        [height, lot]: [L::F; 2],
+    ) -> [L::F; 1] {
+        [receiver(l, &[heights; 2], [height; 2], lot)[0]]
     }
 }
 
-/// What two planes hold at the end of a way, and how far that is in cells.
-#[inline(always)]
-fn receiver(way: f32, [first, second]: [Around; 2], [a, b]: [f32; 2]) -> [f32; 3] {
-    let mut found = [a, b, 0.0];
-    for side in 0..8 {
-        let is_taken = way == side as f32;
-        found[0] = if is_taken { first[side] } else { found[0] };
-        found[1] = if is_taken { second[side] } else { found[1] };
-        found[2] = if is_taken { DISTANCES[side] } else { found[2] };
+/// Moves all water on by one node.
+struct Gathering;
+
+impl Kernel<2, 1, 1> for Gathering {
+    #[inline(always)]
+    fn node<L: Lanes>(
+        &self,
+        l: L,
+        [flows, ways]: [[L::F; 8]; 2],
+        [mut sum]: [L::F; 1],
+    ) -> [L::F; 1] {
+        for side in 0..8 {
+            let back = l.word((((side + 4) % 8) as f32).to_bits());
+            sum = sum
+                + l.select(
+                    l.less_word(l.bits(ways[side]) ^ back, l.word(1)),
+                    flows[side],
+                    l.float(0.0),
+                );
+        }
+        [sum]
     }
-    found
+}
+
+/// One round of cutting gives each node's height, and the way that it took.
+impl Kernel<2, 9, 2> for Effort {
+    #[inline(always)]
+    fn node<L: Lanes>(&self, l: L, around: [[L::F; 8]; 2], own: [L::F; 9]) -> [L::F; 2] {
+        let Self { rate, gentle_at, deep_at, planing, .. } = *self;
+        let [height, input, lot, flow, start, floor, roof, bank, grade] = own;
+        let [heights, inputs] = around;
+        let [way, distance, below, input_below] = receiver(l, &around, [height, input], lot);
+        let water = flow - 1.0;
+        let share = l.float(1.0) / ((water + gentle_at) * (water + deep_at));
+        let dry = (water + deep_at) * gentle_at * share;
+        let wet = (water + gentle_at) * water * share;
+        // Dry ground repeats the input's own step, and more.
+        let rise = (input - input_below) * (dry * (1.0 - GRADE) + GRADE) + distance * bank * dry;
+        let mut target = below + l.max(rise, distance * grade);
+        // The cut has an angle of repose, not the land. So banks are plane, and cliffs stand.
+        let mut cuts = inputs;
+        let mut lowest = heights[0];
+        for side in 0..8 {
+            cuts[side] = inputs[side] - heights[side];
+            lowest = l.min(lowest, heights[side]);
+        }
+        target =
+            target + l.min(input - cone(l, cuts, bank * PLANED) - target, l.float(0.0)) * planing;
+        target = l.max(target, start - floor * (wet * (1.0 - DRY_CUT) + DRY_CUT));
+        target = l.min(target, start + roof * (l.float(1.0) - wet * wet * wet));
+        // It digs no pit, and fills a shallow one.
+        target = l.max(target, l.min(lowest + grade * GRADE, start + floor * FILL));
+        [l.select(l.less(way, l.float(NOWHERE)), height + (target - height) * rate, target), way]
+    }
 }
