@@ -11,10 +11,16 @@ trap 'rm -r "$scratch"' EXIT
 "$landform" render archipelago -o "$out/archipelago.jpg" --resolution 960x600 --distance 4200 --pitch 13
 "$landform" render mountains -o "$out/mountains.jpg" --resolution 960x600 --pitch 14 --hour 17
 
-# Each recipe of the tutorial.
-awk -v folder="$scratch" '/^```$/ { file = "" } file { print > file } /^```ron/ { file = folder "/tutorial-" ++count ".ron" }' docs/tutorial.md
+"$landform" render level -o "$out/level.jpg" --resolution 960x540 --heading 10 --pitch 22 --distance 3500
+
+# Each recipe of the tutorial and of the level.
+for page in tutorial levels; do
+    awk -v stem="$scratch/$page-" '/^```$/ { file = "" } file { print > file } /^```ron/ { file = stem (++count) ".ron" }' "docs/$page.md"
+done
 for recipe in "$scratch"/*.ron; do
-    if grep -q 'flat: true' "$recipe"; then look=(--resolution 280); else look=(--resolution 560x315 --distance 2700); fi
+    look=(--resolution 560x315 --distance 2700)
+    if grep -q 'flat: true' "$recipe"; then look=(--resolution 280); fi
+    if [[ $recipe == */levels-* ]]; then look=(--resolution 720x405 --heading 10 --pitch 28 --distance 3700); fi
     "$landform" render "$recipe" -o "$out/$(basename "$recipe" .ron).jpg" "${look[@]}"
 done
 
