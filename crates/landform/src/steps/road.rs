@@ -23,7 +23,7 @@ record! {
         /// It is nowhere steeper than this.
         steepest: f64 [Kind::Number(Limits::new(0.1, 45.0, "°"))] = 8.0,
         /// It looks for another way where a cut or an embankment would be deeper than this. Where
-        /// there is none, they can be three times as deep.
+        /// there is none, they can be four times as deep.
         cut: f64 [Kind::Number(Limits::new(0.1, 500.0, "m"))] = 8.0,
     }
     example "World(height: [

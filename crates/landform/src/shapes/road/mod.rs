@@ -23,7 +23,7 @@ const LEAST_DETOUR: f64 = 500.0;
 /// It is graded to this share of its limit, which leaves room for rounding and for blending.
 const GRADING: f64 = 0.96;
 /// A cut can be this many times as deep as it should be, where there is no other way.
-const DESPERATE: f64 = 3.0;
+const DESPERATE: f64 = 4.0;
 /// A searched way is smoothed this often.
 const SMOOTHING: usize = 3;
 

@@ -234,7 +234,7 @@ impl<'a> Search<'a> {
         let deepest = if has_road || own_level.is_some() {
             MEETING
         } else {
-            (DESPERATE - 1.0) * self.route.cut
+            DESPERATE / 2.0 * self.route.cut
         };
         (!has_lake && fill.abs() <= deepest).then(|| {
             let square = |part: f64, whole: f64| (part / whole) * (part / whole);
