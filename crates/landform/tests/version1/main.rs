@@ -3,6 +3,8 @@
 //!
 //! What has not been released is in `../provisional`, whose hashes can change until it is.
 
+// It needs files, and the runner for WebAssembly cannot leave a test out.
+#[cfg(not(target_arch = "wasm32"))]
 mod coverage;
 mod hashing;
 
