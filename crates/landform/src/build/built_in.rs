@@ -29,7 +29,7 @@ pub(crate) enum Body {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 18] = [
+    pub const ALL: [(&str, Self); 20] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -44,6 +44,8 @@ impl BuiltIn {
         ("flow", Self::Filled(Filled::Flow)),
         ("wear", Self::Filled(Filled::Wear)),
         ("deposits", Self::Filled(Filled::Deposits)),
+        ("rock", Self::Filled(Filled::Rock)),
+        ("scree", Self::Filled(Filled::Scree)),
         ("curvature", Self::Curvature),
         ("occlusion", Self::Occlusion),
         ("aspect", Self::Aspect),
@@ -92,7 +94,12 @@ impl Context<'_> {
             }
             BuiltIn::Depth(body) => self.depth_of(body),
             BuiltIn::Filled(
-                field @ (Filled::Road | Filled::Flow | Filled::Wear | Filled::Deposits),
+                field @ (Filled::Road
+                | Filled::Flow
+                | Filled::Wear
+                | Filled::Deposits
+                | Filled::Rock
+                | Filled::Scree),
             ) => {
                 let mask = self.filled(field)?;
                 Ok(self.spanning(mask, Bounds::UNIT))

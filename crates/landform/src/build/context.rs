@@ -164,6 +164,14 @@ impl<'a> Context<'a> {
         self.value(Prefix { frame, ..self.here })
     }
 
+    /// Lowers part of the step in another frame.
+    pub fn in_frame<T>(&mut self, frame: Frame, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.here.frame, frame);
+        let lowered = lower(self);
+        self.here.frame = own;
+        lowered
+    }
+
     /// The step's reader, which `make` builds on first use.
     pub fn reader(&mut self, make: impl FnOnce() -> Arc<dyn Reader>) -> usize {
         self.reader_at(self.place(), make)

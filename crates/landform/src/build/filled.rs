@@ -21,6 +21,8 @@ pub(crate) enum Filled {
     Flow,
     Wear,
     Deposits,
+    Rock,
+    Scree,
     /// 1 on beds and roads, which `Weather` must leave, and fading to 0 beside them.
     Shelter,
     /// 1 on drawn lakes and their banks, which later lakes and rivers must not lower.

@@ -22,6 +22,11 @@ pub(crate) trait Erosion: Reader {
     /// The metres between its samples.
     fn cell(&self) -> f64;
 
+    /// The metres that its detail is measured in.
+    fn grain(&self) -> f64 {
+        self.cell()
+    }
+
     /// Those of each channel, given those of the height before it.
     fn bounds(&self, height: Bounds) -> Surface<Bounds>;
 

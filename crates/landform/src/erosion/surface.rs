@@ -26,10 +26,6 @@ macro_rules! surface {
 surface! {
     /// The height, without beds and detail.
     ground,
-    /// Its rise for each metre east.
-    east,
-    /// Its rise for each metre south.
-    south,
     /// How much of the input is replaced.
     weight,
     /// How much detail is added.
@@ -38,6 +34,12 @@ surface! {
     bed,
     /// The share of the ground that the bed leaves.
     dry,
+    /// From 0, where the rock lies deep, to 1, where none of it is covered.
+    rock,
+    /// The ground's rise for each metre east.
+    east,
+    /// Its rise for each metre south.
+    south,
     /// The level of a lake or a river, or 0.
     water,
     /// In m³/s.
@@ -48,7 +50,10 @@ surface! {
     sediment,
     /// The level of a lake alone, or 0.
     lake,
+    /// From 0 to 1.
+    scree,
 }
 
-/// The channels before those of fields, which most reads do not need.
-pub(super) const SHAPE_CHANNELS: usize = CHANNELS - 4;
+/// Most reads need only the first few channels: these before the rises, or these before `discharge`.
+pub(super) const BEFORE_RISES: usize = 6;
+pub(super) const BEFORE_FIELDS: usize = 9;

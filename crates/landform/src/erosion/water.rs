@@ -103,6 +103,20 @@ impl River {
         }
     }
 
+    /// What is left of it when the sea has risen into its valley.
+    pub(crate) fn above_sea(mut self) -> Option<Self> {
+        let dry = self.points.partition_point(|point| point.position[1] > 0.0);
+        if let Some(&wet) = self.points.get(dry) {
+            let last = self.points[dry.checked_sub(1)?];
+            let mut mouth =
+                last.towards(wet, last.position[1] / (last.position[1] - wet.position[1]));
+            mouth.position[1] = 0.0;
+            self.points.splice(dry.., [mouth]);
+            self.mouth = Mouth::Sea;
+        }
+        Some(self)
+    }
+
     /// The pieces of it that lie in an area.
     pub(crate) fn clipped(&self, [from, to]: [[f64; 2]; 2]) -> Vec<Self> {
         let mut pieces = Vec::<Self>::new();

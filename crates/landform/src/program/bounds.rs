@@ -3,6 +3,7 @@
 //! It is done in `f64`, so that a recipe that says 700 has a bound of 700.
 
 use super::Math;
+use landform_noise::engine::Scalar;
 
 /// Past this, sums and differences could overflow an `f32`.
 const LARGEST: f64 = 1e30;
@@ -83,6 +84,7 @@ impl Math {
             Self::Steepness => libm::atan(libm::hypot(a, b)).to_degrees(),
             Self::Bearing => libm::fmod(libm::atan2(-a, b).to_degrees() + 360.0, 360.0),
             Self::Saturate => a / (a.abs() + k0),
+            Self::Roll => self.apply(Scalar, [a as f32; 3], [k0 as f32; 4]).into(),
             Self::Pick => [b, a][usize::from(c > 0.0)],
             Self::Above => a * crossing(),
             Self::Below => a * (1.0 - crossing()),
@@ -94,8 +96,10 @@ impl Math {
     /// Each primitive is monotone in each operand on either side of one turning point, so its
     /// extremes lie where every operand is at an end or at that point.
     pub(super) fn bounds(self, operands: [Bounds; 3], parameters: [f64; 4]) -> Bounds {
-        if self == Self::Bearing {
-            return Bounds::around([0.0, 360.0]);
+        match self {
+            Self::Bearing => return Bounds::around([0.0, 360.0]),
+            Self::Roll => return Bounds::UNIT,
+            _ => {}
         }
         let turning_point = if self == Self::Count { parameters[0] } else { 0.0 };
         let turns = matches!(
@@ -119,7 +123,7 @@ impl Math {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use landform_noise::engine::{Lanes, Scalar, derive_seed};
+    use landform_noise::engine::{Lanes, derive_seed};
 
     #[test]
     fn each_primitive_equals_its_exact_form_and_stays_in_its_bounds() {

@@ -157,6 +157,31 @@ impl Builder {
         [0, 1].map(|axis| self.measure(frame, axis, Measure::From(ticks(origin[axis]))))
     }
 
+    /// A value that grows by `rates` for each metre east and south, less some multiple of `cycle`.
+    /// Unlike a coordinate, it is as exact far from the origin as near it.
+    pub fn phase(&mut self, frame: Frame, rates: [f64; 2], cycle: f64) -> Id {
+        let mut phase = Self::ZERO;
+        for (axis, rate) in rates.into_iter().enumerate() {
+            let length = cycle / rate.abs();
+            if length < Grid::REACH {
+                let within = self.measure(frame, axis, Measure::Within(ticks(length)));
+                phase = self.math(Math::AddScaled, &[phase, within], &[rate]);
+            }
+        }
+        phase
+    }
+
+    /// The whole part of `a`, and the rest.
+    pub fn split(&mut self, a: Id) -> [Id; 2] {
+        let whole = self.math(Math::Quantize, &[a], &[1.0]);
+        let rest = self.math(Math::Subtract, &[a, whole], &[]);
+        [whole, self.clamp(rest, Bounds::UNIT)]
+    }
+
+    pub fn times(&mut self, a: Id, b: Id) -> Id {
+        self.math(Math::Multiply, &[a, b], &[])
+    }
+
     fn measure(&mut self, frame: Frame, axis: usize, measure: Measure) -> Id {
         let bounds = match measure {
             Measure::From(_) => Bounds::around([-4.0 * Grid::REACH, 4.0 * Grid::REACH]),

@@ -1,15 +1,10 @@
 //! Finding positions among stored samples, and interpolating between them.
-//!
-//! Gathers are slow, and neighbouring positions mostly share a cell. So for each cell that a vector
-//! of positions touches, that cell's samples are broadcast to the lanes that lie in it.
 
 use crate::base::{Corners, TICK, ticks};
-use landform_noise::engine::{Lanes, MAX_LANES, Task, Wide};
+use landform_noise::engine::{Lanes, Wide};
 
 /// Far outside any raster, and small enough to be exact as a float.
 const FARTHEST: f64 = 4e6;
-/// The bits of a cell's column within its key.
-const COLUMN_BITS: u32 = 15;
 
 /// Where stored samples lie. Cell (i, j) has sample (i, j) as its north-west corner.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +51,7 @@ impl Spots<'_> {
     }
 }
 
-/// A rectangle of cells, with fewer than 2¹⁵ a side.
+/// A rectangle of cells, with fewer than 2¹⁵ − 8 a side.
 pub(crate) trait Cells {
     /// The cell of a coordinate, and how far into it that lies.
     fn locate(&self, axis: usize, ticks: i64) -> [f32; 2];
@@ -119,109 +114,6 @@ impl Lattice {
     }
 }
 
-/// What is done for each vector of positions.
-pub(crate) trait CellWork {
-    /// What is stored around each lane's cell.
-    type Gathered<L: Wide>;
-
-    fn start<L: Wide>(&self, l: L) -> Self::Gathered<L>;
-
-    /// Fills the lanes of `mask`, which lie in `cell`. That is from -1 to the lattice's size. Says
-    /// whether what it gathered holds anywhere in the cell.
-    fn gather<L: Wide>(
-        &mut self,
-        l: L,
-        gathered: &mut Self::Gathered<L>,
-        cell: [i32; 2],
-        within: [L::F; 2],
-        mask: L::M,
-    ) -> bool;
-
-    /// `index` is that of the vector's first position.
-    fn finish<L: Wide>(
-        &mut self,
-        l: L,
-        gathered: &Self::Gathered<L>,
-        within: [L::F; 2],
-        index: usize,
-    );
-}
-
-/// Takes some work through the cells of a block.
-pub(crate) struct Walk<'a, C, W> {
-    pub lattice: &'a C,
-    pub spots: &'a Spots<'a>,
-    pub work: W,
-}
-
-impl<C: Cells, W: CellWork> Task for Walk<'_, C, W> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Wide>(mut self, l: L) {
-        let lattice = self.lattice;
-        let spots = self.spots;
-        let per_metre = lattice.per_metre();
-        let size = lattice.size();
-        for column in (0..spots.xs.len()).step_by(L::LEN) {
-            let x = locate_lanes(l, lattice, 0, &spots.xs[column..]);
-            // The next row is mostly in the same cells.
-            let mut gathered = self.work.start(l);
-            let mut held = None;
-            for row in 0..if spots.loose { 1 } else { spots.zs.len() } {
-                let z = if spots.loose {
-                    locate_lanes(l, lattice, 1, &spots.zs[column..])
-                } else {
-                    let [cell, within] = lattice.locate(1, spots.zs[row]);
-                    [l.float(cell), l.float(within)]
-                };
-                let index = row * spots.xs.len() + column;
-                let mut cells = [x[0], z[0]];
-                let mut within = [x[1], z[1]];
-                for axis in 0..2 {
-                    if let Some(by) = spots.displacement {
-                        let moved = within[axis] + l.load(&by[axis][index..]) * per_metre[axis];
-                        let whole = l.floor(moved);
-                        (cells[axis], within[axis]) = (cells[axis] + whole, moved - whole);
-                    }
-                    let beyond = l.float(size[axis] as f32);
-                    cells[axis] = l.min(l.max(cells[axis], l.float(-1.0)), beyond) + 1.0;
-                }
-                let keys = (l.round(cells[1]).1 << COLUMN_BITS) | l.round(cells[0]).1;
-                let mut stored = [0.0; MAX_LANES];
-                l.store(l.with_bits(keys), &mut stored);
-                let listed = stored.map(f32::to_bits);
-                if held != Some(listed) {
-                    (gathered, held) = (self.work.start(l), Some(listed));
-                    let mut last = u32::MAX;
-                    for &key in &listed[..L::LEN] {
-                        if std::mem::replace(&mut last, key) != key {
-                            let cell = [
-                                (key % (1 << COLUMN_BITS)) as i32 - 1,
-                                (key >> COLUMN_BITS) as i32 - 1,
-                            ];
-                            let mask = l.less_word(keys ^ l.word(key), l.word(1));
-                            if !self.work.gather(l, &mut gathered, cell, within, mask) {
-                                held = None;
-                            }
-                        }
-                    }
-                }
-                self.work.finish(l, &gathered, within, index);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn locate_lanes<L: Wide>(l: L, lattice: &impl Cells, axis: usize, ticks: &[i64]) -> [L::F; 2] {
-    let (mut cells, mut within) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
-    for lane in 0..L::LEN {
-        [cells[lane], within[lane]] = lattice.locate(axis, ticks[lane]);
-    }
-    [l.load(&cells), l.load(&within)]
-}
-
 /// Puts each of `values` into all lanes.
 #[inline(always)]
 pub(crate) fn splat<L: Lanes, const N: usize>(l: L, values: &[f32]) -> [L::F; N] {
@@ -230,19 +122,6 @@ pub(crate) fn splat<L: Lanes, const N: usize>(l: L, values: &[f32]) -> [L::F; N]
         *lane = l.float(value);
     }
     lanes
-}
-
-/// Puts each of `values` into the lanes of `mask`.
-#[inline(always)]
-pub(crate) fn broadcast<L: Lanes, const N: usize>(
-    l: L,
-    mask: L::M,
-    values: &[f32],
-    to: &mut [L::F; N],
-) {
-    for (to, &value) in to.iter_mut().zip(&values[..N]) {
-        *to = l.select(mask, l.float(value), *to);
-    }
 }
 
 /// Stores the lanes of `mask` at `index` in each plane that there is.
@@ -295,11 +174,4 @@ pub(crate) fn bilinear<L: Lanes>([x, z]: [L::F; 2], [nw, ne, sw, se]: [L::F; 4])
 pub(crate) fn slope_weights<L: Lanes>(l: L, t: L::F) -> [L::F; 4] {
     let u = l.float(1.0) - t;
     [u * u * -0.5, t * (t * 1.5 - 2.0), u * (l.float(2.0) - u * 1.5), t * t * 0.5]
-}
-
-/// The samples at the corners of the cell that starts at `at`.
-#[inline(always)]
-pub(crate) fn corners(data: &[f32], at: usize, width: usize) -> [f32; 4] {
-    let rows = &data[at..][..width + 2];
-    [rows[0], rows[1], rows[width], rows[width + 1]]
 }

@@ -115,7 +115,13 @@ Bearing [x, z] [] {
 }
 /// From -1 to 1, and half way there at `half`.
 Saturate [a] [half] { a / (l.abs(a) + half) }
-/// `yes` where `test` is above 0, else `no`.
+/// A number from 0 to 1 for the whole number `a`, which repeats after [`Math::ROLLS`] of them.
+    Roll [a] [seed] {
+        let hash = ((l.round(a).1 & (Math::ROLLS - 1)) ^ l.bits(seed)) * 0x9E37_79B1;
+        let hash = (hash ^ (hash >> 15)) * 0x2C1B_3C6D;
+        l.signed(((hash ^ (hash >> 13)) * 0x297A_2D39) >> 8) * (1.0 / 16_777_216.0)
+    }
+    /// `yes` where `test` is above 0, else `no`.
 Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
 /// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.
     Above [share, a] [edge, inverse] { share * crossing(l, a, edge, inverse) }
@@ -128,6 +134,9 @@ Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
 }
 
 impl Math {
+    /// A power of two.
+    pub const ROLLS: u32 = 64;
+
     /// The knobs for the parameters that [`Self::exact`] takes.
     pub fn knobs(self, parameters: [f64; 4]) -> [f32; 4] {
         /// Stands for the inverse of no width.

@@ -15,6 +15,7 @@ mod reader;
 mod sampler;
 mod series;
 mod turn;
+mod walk;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use builder::Builder;
@@ -22,14 +23,14 @@ pub(crate) use bulk::{Hold, Supply, Tiling};
 pub(crate) use cpu::{Plan, Positions};
 pub(crate) use glsl::Glsl;
 pub(crate) use lattice::{
-    CellWork, Cells, Lattice, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic,
-    cubic_weights, slope_weights, splat,
+    Cells, Lattice, Spots, bilinear, blend_in, cubic, cubic_weights, slope_weights, splat,
 };
 pub(crate) use math::Math;
 pub(crate) use reader::{Listed, MOST_CHANNELS, Reader, Samples};
 pub use sampler::Sampler;
 pub(crate) use series::power;
 pub(crate) use turn::{Turn, Turned};
+pub(crate) use walk::{CellWork, Next, STRIP, Strip, TABLE, Walk};
 
 use crate::base::{Fingerprint, metres, ticks};
 use landform_noise::engine::Octaves;

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 /// The most values that one read gives.
-pub(crate) const MOST_CHANNELS: usize = 12;
+pub(crate) const MOST_CHANNELS: usize = 14;
 
 /// Gives a few values at any position, from something that is stored: a raster, or tiles.
 pub(crate) trait Reader: Shareable {

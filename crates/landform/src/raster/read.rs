@@ -3,7 +3,8 @@
 use super::Raster;
 use crate::base::Fingerprint;
 use crate::program::{
-    CellWork, Lattice, Listed, Reader, Samples, Spots, Walk, broadcast, cubic, cubic_weights,
+    CellWork, Lattice, Listed, Next, Reader, STRIP, Samples, Spots, Strip, TABLE, Walk, cubic,
+    cubic_weights,
 };
 use crate::schema::choice;
 use landform_noise::engine::{Isa, Lanes, Trace, Wide};
@@ -83,21 +84,26 @@ impl CellWork for Reading<'_> {
         &mut self,
         l: L,
         (cells, taps): &mut Self::Gathered<L>,
-        cell: [i32; 2],
+        next: Next<L>,
         _: [L::F; 2],
-        mask: L::M,
-    ) -> bool {
+    ) -> Strip<L> {
+        let cell = next.cell;
         let size = self.placed.lattice.size;
-        let values = self.placed.raster.values();
         let beside =
             |axis: usize, by: i32| (cell[axis] + by).clamp(0, size[axis] as i32 - 1) as usize;
-        let [a, b, c, d] = [beside(0, -1), beside(0, 0), beside(0, 1), beside(0, 2)];
+        let is_inside = cell[0] >= 1 && cell[0] as usize + TABLE <= size[0];
+        let strip = next.strip(STRIP);
         for (taps, by) in taps.iter_mut().zip(-1..) {
-            let row = &values[beside(1, by) * size[0]..];
-            broadcast(l, mask, &[row[a], row[b], row[c], row[d]], taps);
+            let row = &self.placed.raster.values()[beside(1, by) * size[0]..];
+            if is_inside {
+                strip.put(strip.row(row, beside(0, -1)), taps);
+            } else {
+                let clamped: [f32; TABLE] = from_fn(|east| row[beside(0, east as i32 - 1)]);
+                strip.put(strip.row(&clamped, 0), taps);
+            }
         }
-        broadcast(l, mask, &[cell[0] as f32, cell[1] as f32], cells);
-        true
+        strip.put([strip.columns(cell[0] as f32), l.float(cell[1] as f32)], cells);
+        strip
     }
 
     #[inline(always)]
@@ -123,11 +129,8 @@ impl Reader for Placed {
     }
 
     fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
-        isa.run(Walk {
-            lattice: &self.lattice,
-            spots,
-            work: Reading { placed: self, planes, count: spots.count() },
-        });
+        let work = Reading { placed: self, planes, count: spots.count() };
+        isa.run(Walk::new(&self.lattice, spots, work));
     }
 
     fn fingerprint(&self) -> u64 {

@@ -8,6 +8,7 @@ mod combine;
 mod constant;
 mod course;
 mod curve;
+mod dunes;
 mod erode;
 mod fractal;
 mod gullies;
@@ -25,6 +26,7 @@ mod river;
 mod road;
 mod shapes;
 mod slope;
+mod strata;
 mod terrace;
 mod warp;
 mod weather;
@@ -129,12 +131,13 @@ macro_rules! steps {
 
 steps! {
     constant::Constant, noise::Noise, noise::Ridges, noise::Billows, noise::Cells, plane::Plane,
+    dunes::Dunes,
     heightmap::Heightmap, shapes::Circle,
     shapes::Rectangle,
     shapes::Polygon,
     shapes::Line,
     combine::Use, slope::Slope, power::Power, remap::Remap, ramp::Ramp, curve::Curve,
-    terrace::Terrace, clamp::Clamp, constant::Flatten,
+    terrace::Terrace, strata::Strata, clamp::Clamp, constant::Flatten,
     blur::Blur,
     combine::Mix,
     combine::Multiply, combine::Min, combine::Max,

@@ -257,16 +257,20 @@ impl Axis {
         (at.div_euclid(TILE as i64), at.rem_euclid(TILE as i64) as usize)
     }
 
+    /// How many nodes lie in a row in one tile, from a node at this place in it.
+    #[inline]
+    pub fn room(&self, level: u8, index: i64, in_tile: usize) -> usize {
+        let to_seam = self.period(level).map(|period| (period - self.wrap(level, index)) as usize);
+        (TILE - in_tile).min(to_seam.unwrap_or(TILE))
+    }
+
     pub fn runs(&self, layer: impl Layering, level: u8, first: i64, count: usize) -> Vec<Run> {
         let mut runs = Vec::new();
         let mut done = 0;
         while done < count {
             let index = first + done as i64;
             let (tile, in_tile) = self.tile(layer, level, index);
-            let to_seam = self
-                .period(level)
-                .map_or(TILE, |period| (period - self.wrap(level, index)) as usize);
-            let count = (TILE - in_tile).min(to_seam).min(count - done);
+            let count = self.room(level, index, in_tile).min(count - done);
             runs.push(Run { tile, in_tile, in_window: done, count });
             done += count;
         }

@@ -1,8 +1,8 @@
 //! Finding the tiles of a pyramid that a block of positions reads.
 
-use super::{Lattices, Layering, Tile, Tiles};
+use super::{Address, Lattices, Layering, Tile, Tiles};
 use crate::base::Corners;
-use crate::program::{Cells, Spots};
+use crate::program::{Cells, STRIP, Spots};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -124,16 +124,32 @@ impl<'a, T: Tile> Finder<'a, T> {
         Self { tiles, page, recent: Default::default() }
     }
 
-    /// The tile that holds a cell, and the cell's place in it.
-    #[inline]
-    pub fn find(&mut self, layer: impl Layering, cell: [i32; 2]) -> Option<(&T, [usize; 2])> {
+    /// The tile that holds a cell with the cell's place in it, and for how many cells eastwards that
+    /// is the answer.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        layer: impl Layering,
+        cell: [i32; 2],
+    ) -> (Option<(&T, [usize; 2])>, usize) {
         let Page { lattices, level, .. } = self.page;
-        let node = self.page.node(cell)?;
-        let [(column, east), (row, south)] =
-            [0, 1].map(|axis| lattices.axes[axis].tile(layer, level, node[axis]));
+        let Some(node) = self.page.node(cell) else {
+            return (None, if cell[0] < 0 { 1 } else { STRIP });
+        };
+        let (column, east) = lattices.axes[0].tile(layer, level, node[0]);
+        let (row, south) = lattices.axes[1].tile(layer, level, node[1]);
+        let room =
+            lattices.axes[0].room(level, node[0], east).min(PAGE as usize - cell[0] as usize);
         let slot = &mut self.recent[(2 * (row & 1) + (column & 1)) as usize];
-        slot.take_if(|(index, _)| *index != [column, row]);
-        let fetch = || ([column, row], self.tiles.get_as(layer.address(level, [column, row])));
-        Some((slot.get_or_insert_with(fetch).1.as_ref()?, [east, south]))
+        if slot.as_ref().is_none_or(|(index, _)| *index != [column, row]) {
+            fetch(slot, self.tiles, layer.address(level, [column, row]));
+        }
+        let tile = slot.as_ref().and_then(|(_, tile)| tile.as_deref());
+        (tile.map(|tile| (tile, [east, south])), room)
     }
+}
+
+#[cold]
+fn fetch<T: Tile>(slot: &mut Option<Fetched<T>>, tiles: &Tiles, address: Address) {
+    *slot = Some((address.index(), tiles.get_as(address)));
 }

@@ -21,6 +21,7 @@ impl World {
         "lakes",
         "continents",
         "mountains",
+        "fjords",
         "canyons",
         "dunes",
         "tileable",

@@ -21,6 +21,7 @@ mod shapes;
 mod shaping;
 mod spellings;
 mod streaming;
+mod surfaces;
 mod tiles;
 mod weather;
 

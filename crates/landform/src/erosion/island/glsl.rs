@@ -1,7 +1,7 @@
 //! Reading bakes in a shader, with the arithmetic of `read`.
 
 use super::packed::{HEADER, Layer};
-use super::read::{FIELDS, NO_SUMS, Stored, add_segment, surface};
+use super::read::{FIELDS, NO_SUMS, Stored, add_segment, land, with_beds};
 use crate::erosion::surface::CHANNELS;
 use crate::program::Lattice;
 use landform_noise::engine::Trace;
@@ -23,16 +23,17 @@ pub(super) fn function(name: &str, own: &str) -> String {
     });
     let (adding, added) = l.finish(&add_segment(l, sums, offset, &segment, l.input("per_bank")));
 
+    let [_, lip, per_metre] = from_fn(|part| l.input(&data(format!("start + {part}"))));
     let stored = Stored::<&Trace> {
-        header: from_fn(|part| l.input(&data(format!("start + {part}")))),
+        per_metre,
         ground: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
         weight: corners(Layer::Weight),
         roughness: corners(Layer::Roughness),
-        lake: [l.input(&at(Layer::Lake, ""))],
+        lake: l.input(&at(Layer::Lake, "")),
         fields: FIELDS.map(corners),
-        sums,
     };
-    let (body, results) = l.finish(&surface(l, within, &stored).into_channels());
+    let (body, results) =
+        l.finish(&with_beds(l, land(l, within, &stored), sums, lip).into_channels());
     let stores: String = results
         .iter()
         .enumerate()

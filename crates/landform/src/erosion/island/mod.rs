@@ -174,6 +174,8 @@ impl Erosion for Islands {
         let steepest = (land.most - land.least) / self.cell();
         let rise = Bounds::around([-steepest, steepest]);
         Surface {
+            rock: Bounds::around([0.0]),
+            scree: Bounds::around([0.0]),
             ground: land,
             east: rise,
             south: rise,

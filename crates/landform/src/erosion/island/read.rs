@@ -4,9 +4,9 @@ use super::network::GROUND_BLUR;
 use super::packed::{Bake, HEADER, Layer, SEGMENT};
 use super::{Islands, Plot};
 use crate::erosion::Surface;
-use crate::erosion::surface::SHAPE_CHANNELS;
+use crate::erosion::surface::{BEFORE_FIELDS, CHANNELS};
 use crate::program::{
-    CellWork, Spots, Walk, bilinear, blend_in, broadcast, corners, cubic, cubic_weights,
+    CellWork, Next, STRIP, Spots, Strip, Walk, bilinear, blend_in, cubic, cubic_weights,
     slope_weights, splat,
 };
 use crate::tiles::Tiles;
@@ -68,21 +68,18 @@ pub(super) fn add_segment<L: Lanes>(
 
 /// What is stored around one cell.
 pub(super) struct Stored<L: Lanes> {
-    pub header: [L::F; HEADER],
+    pub per_metre: L::F,
     pub ground: [[L::F; 4]; 4],
     pub weight: [L::F; 4],
     pub roughness: [L::F; 4],
-    pub lake: [L::F; 1],
+    pub lake: L::F,
     pub fields: [[L::F; 4]; 3],
-    pub sums: Sums<L>,
 }
 
+/// The surface as it would be with no beds.
 #[inline(always)]
-pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], stored: &Stored<L>) -> Surface<L::F> {
-    let [weight, levels, edge, depth] = stored.sums;
-    let [_, lip, per_metre] = stored.header;
+pub(super) fn land<L: Lanes>(l: L, within: [L::F; 2], stored: &Stored<L>) -> Surface<L::F> {
     let zero = l.float(0.0);
-    let one = l.float(1.0);
     let across = cubic_weights(l, within[0], GROUND_BLUR);
     let down = cubic_weights(l, within[1], GROUND_BLUR);
     let (mut rows, mut rises, across_slope) = ([zero; 4], [zero; 4], slope_weights(l, within[0]));
@@ -90,31 +87,54 @@ pub(super) fn surface<L: Lanes>(l: L, within: [L::F; 2], stored: &Stored<L>) -> 
         rows[row] = cubic::<L>(&across, &stored.ground[row]);
         rises[row] = cubic::<L>(&across_slope, &stored.ground[row]);
     }
-    let east = cubic::<L>(&down, &rises) * per_metre;
-    let south = cubic::<L>(&slope_weights(l, within[1]), &rows) * per_metre;
+    let [discharge, wetness, sediment] = stored.fields;
+    Surface {
+        ground: cubic::<L>(&down, &rows),
+        east: cubic::<L>(&down, &rises) * stored.per_metre,
+        south: cubic::<L>(&slope_weights(l, within[1]), &rows) * stored.per_metre,
+        weight: bilinear::<L>(within, stored.weight),
+        roughness: bilinear::<L>(within, stored.roughness),
+        discharge: bilinear::<L>(within, discharge),
+        wetness: bilinear::<L>(within, wetness),
+        sediment: bilinear::<L>(within, sediment),
+        lake: stored.lake,
+        ..Surface::from_channels([zero; CHANNELS])
+    }
+}
+
+#[inline(always)]
+pub(super) fn with_beds<L: Lanes>(
+    l: L,
+    land: Surface<L::F>,
+    sums: Sums<L>,
+    lip: L::F,
+) -> Surface<L::F> {
+    let [weight, levels, edge, depth] = sums;
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
     // On a crest the slope turns round, and rills that followed it would tear.
-    let turning = l.min((east * east + south * south) * PER_FULL_SLOPE, one);
+    let turning = l.min((land.east * land.east + land.south * land.south) * PER_FULL_SLOPE, one);
 
     // The bank is level at the water's edge but for a low lip, so no fin stands between two rivers.
     let level = levels / weight;
     let out = l.max(edge, zero);
     let dry = out * out * (l.float(3.0) - out - out);
-    let bed = level - depth + lip * l.min(out * PER_LIP, one);
-    let [discharge, wetness, sediment] = stored.fields;
     Surface {
-        ground: cubic::<L>(&down, &rows),
-        east,
-        south,
-        weight: bilinear::<L>(within, stored.weight),
-        roughness: bilinear::<L>(within, stored.roughness) * turning * dry,
-        bed,
+        roughness: land.roughness * turning * dry,
+        bed: level - depth + lip * l.min(out * PER_LIP, one),
         dry,
-        water: l.max(stored.lake[0], l.select(l.less(zero, depth), level, zero)),
-        discharge: bilinear::<L>(within, discharge),
-        wetness: bilinear::<L>(within, wetness),
-        sediment: bilinear::<L>(within, sediment),
-        lake: stored.lake[0],
+        water: l.max(land.lake, l.select(l.less(zero, depth), level, zero)),
+        ..land
     }
+}
+
+/// What each lane has read.
+struct Gathered<L: Lanes> {
+    /// The sum of the weights at its cell's corners.
+    weights: [L::F; 1],
+    land: [L::F; CHANNELS],
+    sums: Sums<L>,
+    lip: f32,
 }
 
 struct Reading<'a> {
@@ -127,98 +147,89 @@ struct Reading<'a> {
 }
 
 impl CellWork for Reading<'_> {
-    /// Whether any lane lies in the bake, and what they read.
-    type Gathered<L: Wide> = (bool, Stored<L>);
+    type Gathered<L: Wide> = Gathered<L>;
 
     #[inline(always)]
-    fn start<L: Wide>(&self, l: L) -> Self::Gathered<L> {
-        let (zero, none) = (l.float(0.0), [l.float(0.0); 4]);
-        let sums = splat(l, &NO_SUMS);
-        (
-            false,
-            Stored {
-                header: [zero; HEADER],
-                ground: [none; 4],
-                weight: none,
-                roughness: none,
-                lake: [zero],
-                fields: [none; 3],
-                sums,
-            },
-        )
+    fn start<L: Wide>(&self, l: L) -> Gathered<L> {
+        let zero = l.float(0.0);
+        Gathered { weights: [zero], land: [zero; CHANNELS], sums: splat(l, &NO_SUMS), lip: 0.0 }
     }
 
     #[inline(always)]
     fn gather<L: Wide>(
         &mut self,
         l: L,
-        (any, stored): &mut Self::Gathered<L>,
-        cell: [i32; 2],
+        gathered: &mut Gathered<L>,
+        next: Next<L>,
         within: [L::F; 2],
-        mask: L::M,
-    ) -> bool {
-        if !self.plot.may_change(cell) {
-            return true;
+    ) -> Strip<L> {
+        let [column, row] = next.cell;
+        let is_inside = self.plot.may_change(next.cell);
+        let is_alike =
+            |east: &usize| self.plot.may_change([column + *east as i32, row]) == is_inside;
+        let strip = next.strip(1 + (1..STRIP.min(L::LEN)).take_while(is_alike).count());
+        if !is_inside {
+            return strip;
         }
         let Some(bake) = self.bake.get_or_init(|| self.tiles.get_as(self.plot.address())) else {
-            return true;
+            return strip;
         };
         let [width, height] = self.plot.lattice.size;
         let data = &bake.data[..];
         let at = |layer: Layer| {
-            HEADER + layer as usize * width * height + cell[1] as usize * width + cell[0] as usize
+            HEADER + layer as usize * width * height + row as usize * width + column as usize
         };
-        if data.is_empty() || corners(data, at(Layer::Weight), width) == [0.0; 4] {
-            return true;
+        let &[per_bank, lip, per_metre, ..] = data else { return strip };
+        let weight = strip.corners(data, at(Layer::Weight), width);
+        let weights = (weight[0] + weight[1]) + (weight[2] + weight[3]);
+        if l.none(l.less(l.float(0.0), weights)) {
+            return strip;
         }
-        (*any, stored.header) = (true, splat(l, data));
-        for (row, taps) in stored.ground.iter_mut().enumerate() {
-            broadcast(l, mask, &data[at(Layer::Ground) + row * width - width - 1..], taps);
-        }
-        broadcast(l, mask, &corners(data, at(Layer::Weight), width), &mut stored.weight);
-        broadcast(l, mask, &corners(data, at(Layer::Roughness), width), &mut stored.roughness);
-        broadcast(l, mask, &data[at(Layer::Lake)..], &mut stored.lake);
-        if self.planes.len() > SHAPE_CHANNELS * self.count {
-            for (layer, field) in FIELDS.into_iter().zip(&mut stored.fields) {
-                broadcast(l, mask, &corners(data, at(layer), width), field);
+        let mut fields = [[l.float(0.0); 4]; 3];
+        if self.planes.len() > BEFORE_FIELDS * self.count {
+            for (layer, field) in FIELDS.into_iter().zip(&mut fields) {
+                *field = strip.corners(data, at(layer), width);
             }
         }
+        let stored = Stored {
+            per_metre: l.float(per_metre),
+            ground: strip.taps(data, at(Layer::Ground), width),
+            weight,
+            roughness: strip.corners(data, at(Layer::Roughness), width),
+            lake: strip.row::<1>(data, at(Layer::Lake))[0],
+            fields,
+        };
+        gathered.lip = lip;
+        strip.put([weights], &mut gathered.weights);
+        strip.put(land(l, within, &stored).into_channels(), &mut gathered.land);
+
         let lists = &data[HEADER + (Layer::Starts as usize + 1) * width * height..];
-        let mut sums = splat(l, &NO_SUMS);
-        let [first, end] = [0, 1].map(|next| data[at(Layer::Starts) + next] as u32 as usize);
-        for &name in &lists[first..end] {
-            let segment = &lists[name as u32 as usize..];
-            let offset = [
-                within[0] + (cell[0] as f32 - segment[0]),
-                within[1] + (cell[1] as f32 - segment[1]),
-            ];
-            sums = add_segment(l, sums, offset, &splat(l, segment), stored.header[0]);
+        let starts = &data[at(Layer::Starts)..][..=strip.width];
+        if starts[0] == starts[strip.width] {
+            return strip;
         }
-        for (to, sum) in stored.sums.iter_mut().zip(sums) {
-            *to = l.select(mask, sum, *to);
+        for (east, ends) in starts.windows(2).enumerate() {
+            let mut sums = splat(l, &NO_SUMS);
+            for &name in &lists[ends[0] as u32 as usize..ends[1] as u32 as usize] {
+                let segment = &lists[name as u32 as usize..];
+                let offset = [
+                    within[0] + ((column + east as i32) as f32 - segment[0]),
+                    within[1] + (row as f32 - segment[1]),
+                ];
+                sums = add_segment(l, sums, offset, &splat(l, segment), l.float(per_bank));
+            }
+            strip.cell(east).put(sums, &mut gathered.sums);
         }
-        first == end
+        strip
     }
 
     #[inline(always)]
-    fn finish<L: Wide>(
-        &mut self,
-        l: L,
-        (any, stored): &Self::Gathered<L>,
-        within: [L::F; 2],
-        index: usize,
-    ) {
-        if *any {
-            let [a, b, c, d] = stored.weight;
-            let mask = l.less(l.float(0.0), (a + b) + (c + d));
-            blend_in(
-                l,
-                &surface(l, within, stored).into_channels(),
-                mask,
-                self.planes,
-                self.count,
-                index,
-            );
+    fn finish<L: Wide>(&mut self, l: L, gathered: &Gathered<L>, _: [L::F; 2], index: usize) {
+        let mask = l.less(l.float(0.0), gathered.weights[0]);
+        if !l.none(mask) {
+            let land = Surface::from_channels(gathered.land);
+            let channels = with_beds(l, land, gathered.sums, l.float(gathered.lip)).into_channels();
+            blend_in(l, &channels, mask, self.planes, self.count, index);
         }
     }
 }
@@ -230,7 +241,7 @@ pub(super) fn fill(islands: &Islands, isa: Isa, spots: &Spots<'_>, planes: &mut 
         let count = spots.count();
         let work =
             Reading { tiles: &islands.tiles, plot: &plot, bake: OnceCell::new(), planes, count };
-        isa.run(Walk { lattice: &plot.lattice, spots, work });
+        isa.run(Walk::new(&plot.lattice, spots, work));
     };
     if plots.each(spots.corners(), FEW_CELLS, &mut read) {
         return;

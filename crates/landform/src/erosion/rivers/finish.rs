@@ -1,23 +1,31 @@
 //! From a level's land to the planes that are read.
 
-use super::Pyramid;
 use super::frame::{FAR, UNREACHED};
 use super::layout::Layer;
+use super::mantle::{self, Mantle, Site};
 use super::network::NOWHERE;
-use super::packed::{Flowing, LISTS, Packed, SIDE};
+use super::packed::{Flowing, GULLY_REACH, LISTS, Packed, SIDE};
 use super::slopes::CEILING;
 use super::stored::{Field, View};
-use super::streams::{self, Streams};
+use super::streams::{self, Streams, still};
+use super::{Dice, Pyramid};
 use crate::erosion::water::RUNOFF;
 use crate::tiles::Layering;
 use crate::tiles::scalar::{max, min, ramp};
 use crate::tiles::{Address, Needs, Window, most, steepness, zip};
+use landform_noise::engine::Scalar;
 
-pub(super) const HALO: usize = streams::REACH + streams::WIDEST as usize + ASHORE + 3;
+/// Enough for the planes and their apron to have the same bits on any window. A lake is known from
+/// [`LAKES`] cells inside. The nodes of a gully lie up to [`GULLY_REACH`] outside the tile.
+pub(super) const HALO: usize = LAKES + 1 + SILTING + mantle::GROUND_REACH + GULLY_REACH;
+const _: () = assert!(HALO >= streams::REACH + mantle::STREAM_REACH + GULLY_REACH);
+const LAKES: usize = streams::REACH + RING;
 /// The distance from water is known for this many cells.
 const ASHORE: usize = 5;
 /// Ground within this many cells of a lake is no lower than it, so no cubic finds a leak.
 const RING: usize = 3;
+/// The passes that even out a lake's bed.
+const SILTING: usize = 6;
 
 // All tuned by eye. Each pair is where a ramp is 0, and where it is 1.
 /// The height of the lip at the foot of a bank, in natural cells.
@@ -31,9 +39,6 @@ pub(super) const FADE: f32 = INSIDE[1] + 1.0;
 const EASING: f32 = 0.45;
 /// With less than the whole `amount`, rivers keep all of theirs, by the cells from them.
 const CORRIDOR: [f32; 2] = [ASHORE as f32, 1.0];
-/// The roughness, by the slope and by the cells from water.
-const ROUGH_SLOPE: [f32; 2] = [0.06, 0.9];
-const ROUGH_ASHORE: [f32; 2] = [1.0, 3.5];
 /// The wetness, by the eighth root of the topographic index in natural cells, and by the cells from water.
 const WET_INDEX: [f32; 2] = [1.05, 2.3];
 const WET_ASHORE: [f32; 2] = [4.0, 0.0];
@@ -74,36 +79,65 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
     let cell = pyramid.layout.cell(level) as f32;
     let land = pyramid.view(needs, Layer::Land, level, window);
     let heights = land.plane(Field::Height, 0.0);
-    let drowned = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
-        Some(levels) => {
-            zip([&levels, &land.plane(Field::Basin, 0.0), &heights], |[level, basin, height]| {
-                if basin > 0.0 && height < level { level } else { 0.0 }
-            })
-        }
+    let levels = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
+        Some(levels) => zip([&levels], |[level]| still(Scalar, level)),
         None => window.filled(0.0),
     };
-    let streams = Streams::new(&pyramid.model, window, cell, &input, land.reaches());
+    let drowned =
+        zip([&levels, &land.plane(Field::Basin, 0.0), &heights], |[level, basin, height]| {
+            if basin > 0.0 && height < level { level } else { 0.0 }
+        });
+    let widths = pyramid.noise(level, window, Dice::Widths, 2);
+    let streams =
+        Streams::new(&pyramid.model, window, cell, &input, &levels, &widths, land.reaches());
     let lakes = clear_of_lower_water(&streams, &drowned);
     let mut flow = land.plane(Field::Flow, 0.0);
     let ashore = flood(&streams, &lakes, &mut flow);
     let finish = Finish { pyramid, level, window, cell, land, input, streams, lakes, ashore };
 
-    let ground = finish.ground(&heights, &outlets, drowned);
-    let slopes = window.pass([&ground], [], |[around], []| steepness(around) / cell);
+    let bare = finish.ground(&heights, &outlets, &drowned);
+    let site = Site {
+        pyramid,
+        level,
+        window,
+        cell,
+        streams: &finish.streams,
+        heights: zip([&heights, &finish.input, &outlets], |[height, input, outlet]| {
+            if outlet > 0.0 { input } else { height }
+        }),
+        held: finish.held(&outlets, drowned),
+        floor: finish.land.plane(Field::Floor, -pyramid.model.size),
+        hardness: given.plane(Field::Hardness, 0.5),
+    };
+    let Mantle { ground, fill, rock, scree, roughness, beds } = mantle::lay(&site, &bare);
+    let top = zip([&ground, &fill], |[ground, fill]| max(ground, fill));
+    let slopes = window.pass([&top], [], |[around], []| steepness(around) / cell);
+    let ashore = |plane: &[f32]| {
+        zip(
+            [plane, &outlets, &finish.lakes],
+            |[value, outlet, lake]| {
+                if outlet + lake > 0.0 { 0.0 } else { value }
+            },
+        )
+    };
     let planes = [
         &ground,
+        &fill,
         &finish.weight(&outlets),
-        &finish.roughness(&slopes, &outlets),
+        &ashore(&roughness),
+        &zip([&rock, &finish.lakes], |[rock, lake]| if lake > 0.0 { 0.0 } else { rock }),
         &zip([&flow, &outlets], |[flow, outlet]| flow * RUNOFF as f32 * (1.0 - outlet)),
         &finish.wetness(&slopes, &flow, &outlets),
         &finish.sediment(&slopes, &outlets),
+        &ashore(&scree),
         &finish.lake_cells(),
     ];
+    let lip = LIP * pyramid.model.unit;
     packed.data.reserve_exact(LISTS);
-    packed.data.extend([LIP * pyramid.model.unit, 1.0 / cell]);
+    packed.data.extend([lip, 1.0 / lip, 1.0 / cell]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
-    packed.add_beds(&finish.streams, HALO);
+    packed.add_beds(&finish.streams, &beds, HALO);
     packed.flowing = finish.flowing(given.optional(Field::Keep, 0.0));
     packed
 }
@@ -149,7 +183,7 @@ fn flood(streams: &Streams, lakes: &[f32], flow: &mut [f32]) -> Vec<f32> {
 
 impl Finish<'_> {
     /// `drowned` are the lakes before any gave way to lower water.
-    fn ground(&self, heights: &[f32], outlets: &[f32], drowned: Vec<f32>) -> Vec<f32> {
+    fn ground(&self, heights: &[f32], outlets: &[f32], drowned: &[f32]) -> Vec<f32> {
         let Self { pyramid, level, window, cell, .. } = *self;
         let lip = LIP * pyramid.model.unit;
         let mut ground = zip([heights, &self.lakes], |[height, lake]| {
@@ -187,7 +221,14 @@ impl Finish<'_> {
             |[ground, input, outlet]| if outlet > 0.0 { input } else { ground },
         );
         if drowned.iter().any(|&level| level > 0.0) {
-            let rim = window.dilated(drowned, RING);
+            let rim = window.dilated(drowned.to_vec(), RING);
+            // Silt evens out the bed. A mean of what lies under the level stays under it.
+            for _ in 0..SILTING {
+                ground = window.pass([&ground], [&ground, &self.lakes], |[around], [own, lake]| {
+                    let sum: f32 = around.map(|height| min(height, lake)).iter().sum();
+                    if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
+                });
+            }
             ground = zip([&ground, &self.lakes, &rim], |[ground, lake, rim]| {
                 if rim > lake { max(ground, rim + lip) } else { ground }
             });
@@ -212,15 +253,15 @@ impl Finish<'_> {
         }
     }
 
-    fn roughness(&self, slopes: &[f32], outlets: &[f32]) -> Vec<f32> {
-        let inland = self.window.spread(
-            zip([outlets], |[outlet]| (1.0 - outlet) * UNREACHED),
-            ASHORE - 1,
-            1.0,
-        );
-        zip([slopes, &self.ashore, &inland], |[slope, ashore, inland]| {
-            ramp(ROUGH_SLOPE, slope) * ramp(ROUGH_ASHORE, min(ashore, inland))
-        })
+    /// 1 where the mantle must leave the ground as it is: in water and on its banks.
+    fn held(&self, outlets: &[f32], drowned: Vec<f32>) -> Vec<f32> {
+        let Streams { network, depths, .. } = &self.streams;
+        let lakes = self.window.dilated(drowned, RING - 1);
+        let mut held = zip([outlets, &lakes], |[outlet, lake]| f32::from(outlet + lake > 0.0));
+        for (reach, _) in network.reaches.iter().zip(depths).filter(|(_, depth)| **depth > 0.0) {
+            held[reach.node as usize] = 1.0;
+        }
+        self.window.dilated(held, 1)
     }
 
     /// It follows the topographic index: much land above, and little slope to shed it.

@@ -2,12 +2,12 @@
 //! the level above.
 
 use super::Pyramid;
-use super::inherit;
 use super::lakes::Lakes;
 use super::layout::Layer;
 use super::network::Network;
 use super::stored::{Field, View};
 use super::valleys::{self, Floors};
+use super::{coasts, inherit};
 use crate::tiles::scalar::{max, min};
 use crate::tiles::{Needs, Window, most, zip};
 
@@ -38,6 +38,8 @@ pub(super) struct Frame<'a> {
     /// 1 where water leaves the land: in the sea, and outside the area.
     pub outlets: Vec<f32>,
     pub base: Vec<f32>,
+    /// See [`coasts::character`].
+    pub coast: Option<Vec<f32>>,
     pub floors: Floors,
     pub lakes: Option<Lakes>,
     pub rivers: Network,
@@ -74,6 +76,7 @@ impl<'a> Frame<'a> {
             input: heights,
             outlets,
             base: vec![],
+            coast: None,
             floors: Floors::default(),
             lakes: None,
             rivers: Network::new(Window { side: 0, ..window }, vec![]),
@@ -133,6 +136,7 @@ impl<'a> Frame<'a> {
 
     fn inherit(&mut self, parent: &View<'_>, input: &View<'_>) {
         self.base = self.window.doubled(parent.window, &parent.plane(Field::Base, 0.0));
+        self.coast = coasts::character(self, parent, input);
         let above = Floors::of(parent, &self.pyramid.model);
         self.floors = above.refined(self, parent.window);
         self.lakes = Lakes::of(parent).map(|lakes| lakes.refined(self, parent.window));
@@ -154,6 +158,7 @@ impl<'a> Frame<'a> {
                 &self.rivers,
                 barred.as_ref().unwrap_or(&self.outlets),
                 self.keep.as_deref(),
+                self.pyramid.model.talus * self.cell,
             );
         }
         for reach in &self.rivers.reaches {

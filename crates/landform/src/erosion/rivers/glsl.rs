@@ -2,8 +2,8 @@
 
 use super::Pyramid;
 use super::layout::Layer;
-use super::packed::{LISTS, Packed, SIDE, Sheet};
-use super::read::{Around, FIELDS, NO_SUMS, add_segment, surface};
+use super::packed::{LISTS, Packed, SEGMENT, SIDE, Sheet};
+use super::read::{Around, FIELDS, NO_SUMS, add_gully, add_segment, land, with_beds};
 use crate::erosion::surface::CHANNELS;
 use crate::program::Listed;
 use crate::tiles::{Layering, directory};
@@ -37,43 +37,51 @@ pub(super) fn function(name: &str, own: &str) -> String {
     let offset = [0, 1].map(|axis| {
         within[axis] + (l.input(["float(cell.x)", "float(cell.y)"][axis]) - segment[axis])
     });
-    let (adding, added) = l.finish(&add_segment(l, sums, offset, &segment));
-
+    let [weight, level, edge, depth] = add_segment(l, sums, offset, &segment);
+    let cut = l.input("cut");
+    let (adding, added) =
+        l.finish(&[weight, level, edge, depth, add_gully(l, cut, offset, &segment)]);
     let around = Around::<&Trace> {
         header: from_fn(|part| l.input(&data(format!("start + {part}")))),
         ground: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
+        fill: from_fn(|row| from_fn(|column| l.input(&format!("fill[{row}][{column}]")))),
+        rock: corners(Sheet::Rock),
         weight: corners(Sheet::Weight),
         roughness: corners(Sheet::Roughness),
-        lake: [l.input(&at(Sheet::Lake, 0))],
-        fields: FIELDS.map(corners),
-        sums,
+        lake: l.input(&at(Sheet::Lake, 0)),
     };
-    let (body, results) = l.finish(&surface(l, within, &around).into_channels());
+    let land = land(l, within, &around, Some(FIELDS.map(corners)));
+    let (body, results) = l.finish(&with_beds(l, land, sums, cut, around.header).into_channels());
     let stores: String = results
         .iter()
         .enumerate()
         .map(|(channel, result)| format!("    read[{channel}] = {result};\n"))
         .collect();
-    let tap = |tap: usize| {
-        data(format!("at - {} + {}", SIDE + 1, Sheet::Ground.start() + tap / 4 * SIDE + tap % 4))
+    let taps = |sheet: Sheet| {
+        let tap = |tap: usize| {
+            data(format!("at - {} + {}", SIDE + 1, sheet.start() + tap / 4 * SIDE + tap % 4))
+        };
+        (0..16).map(tap).collect::<Vec<_>>().join(",\n        ")
     };
     format!(
         "void {own}(ivec2 entries, vec2 p, out float read[{CHANNELS}]) {{
     for (int channel = 0; channel < {CHANNELS}; channel++) read[channel] = 0.0;
 {find}    int at = start + (cell.y + 1) * {SIDE} + cell.x + 1, lists = start + {LISTS}, last = int({last});
     vec4 sums = vec4({none});
+    float cut = 0.0;
     for (int item = int({first}); item < last; item++) {{
     int segment = lists + int({name}_data(lists + item));
-{adding}    sums = vec4({added});
+{adding}    if ({is_river} > 0.0) sums = vec4({sums}); else cut = {cut};
     }}
     mat4 ground = mat4({ground});
+    mat4 fill = mat4({fill});
 {body}{stores}}}
 ",
         find = directory::glsl(name),
-        first = at(Sheet::Starts, 0),
-        last = at(Sheet::Starts, 1),
+        first = at(Sheet::Firsts, 0),
+        last = at(Sheet::Ends, 0),
         none = NO_SUMS.map(|sum| format!("{sum:?}")).join(", "),
-        added = added.join(", "),
-        ground = (0..16).map(tap).collect::<Vec<_>>().join(",\n        "),
+        sums = added[..4].join(", "), cut = added[4], is_river = data(format!("segment + {}", SEGMENT - 1)),
+        ground = taps(Sheet::Ground), fill = taps(Sheet::Fill),
     )
 }

@@ -22,6 +22,11 @@ const SMOOTHING: f32 = 0.38;
 /// How far noise moves a reach, and the most that it does.
 const BEND: f32 = 7.0;
 const WIDEST_BEND: f32 = 2.3;
+/// A steep stream runs straight downhill. By its slope, it loses this share of its bends on a fine
+/// level, and on a coarse one, which that is by the grains in a cell.
+const STEEP: [f32; 2] = [0.03, 0.25];
+const STIFFNESS: [f32; 2] = [0.7, 0.34];
+const COARSE: [f32; 2] = [3.0, 16.0];
 /// A river takes no bends, and all of them, at this many half widths to a cell.
 const BENDING: [f32; 2] = [1.2, 4.0];
 /// A river meanders on the level where half its width is about this many cells: from the first
@@ -85,8 +90,12 @@ impl Course<'_> {
             .map(|dice| pyramid.noise(level - 1, above.window, dice, 2));
         let straightening = above.straightening(&self.main);
         let aside = self.swings(floors, &bends[0]);
+        let stiffness =
+            STIFFNESS[0] + (STIFFNESS[1] - STIFFNESS[0]) * ramp(COARSE, cell / pyramid.model.grain);
         let place = |(index, reach): (usize, &Reach)| {
+            let next = above.next(index).map_or(reach.water, |next| above.reaches[next].water);
             let bend = BEND
+                * (1.0 - stiffness * ramp(STEEP, (reach.water - next) / (2.0 * cell)))
                 * ramp(BENDING, cell / (pyramid.model.half_width(reach.flow) + f32::MIN_POSITIVE));
             [0, 1].map(|axis| {
                 let bent =

@@ -14,6 +14,8 @@ use std::ops::RangeInclusive;
 
 /// A lake reaches at most this many steps up from its outlet.
 const LENGTH: usize = 8;
+/// On each level, a lower river's valley is kept open for this many cells to each side.
+const VALLEY_SIDE: usize = 2;
 /// A hollow of the input is found if it is up to about this many cells from its middle to its rim.
 const HOLLOW_RADIUS: usize = 4;
 const HOLLOW_PASSES: usize = 6;
@@ -126,7 +128,8 @@ impl Lakes {
     }
 
     /// Takes the basin away from the sea, from kept ground, and from rivers that run below it.
-    pub fn make_way(&mut self, rivers: &Network, outlets: &[f32], keep: Option<&[f32]>) {
+    /// Its rim gives way to their valleys too, whose sides have this `rise` for each cell.
+    pub fn make_way(&mut self, rivers: &Network, outlets: &[f32], keep: Option<&[f32]>, rise: f32) {
         let taken = keep.map_or_else(
             || outlets.to_vec(),
             |keep| zip([outlets, keep], |[outlet, keep]| outlet + keep),
@@ -134,11 +137,16 @@ impl Lakes {
         self.basin = rivers.window.pass([&taken], [&self.basin], |[around], [basin]| {
             if most(around) > 0.0 { min(basin, 0.0) } else { basin }
         });
+        let mut valleys = rivers.window.filled(UNREACHED);
         for reach in
             rivers.reaches.iter().filter(|reach| reach.water < self.level[reach.node as usize])
         {
-            self.basin[reach.node as usize] = min(self.basin[reach.node as usize], 0.0);
+            valleys[reach.node as usize] = reach.water;
         }
+        let valleys = rivers.window.spread(valleys, VALLEY_SIDE, rise);
+        self.basin = zip([&self.basin, &self.level, &valleys], |[basin, level, valley]| {
+            if valley < level { min(basin, (valley - level) / RIM_FALL) } else { basin }
+        });
     }
 
     /// How far a river's bed lies below its surface.

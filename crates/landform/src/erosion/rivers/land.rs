@@ -68,7 +68,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
     lakes::found(&mut frame, &mut rivers, &links, &mut heights);
 
     let clearance = frame.clearance(needs);
-    let Frame { base, floors, lakes, .. } = frame;
+    let Frame { base, floors, lakes, coast, .. } = frame;
     let crop = |(field, plane): (Field, Vec<f32>)| (field, window.cropped(&plane, tile));
     let mut planes = [
         (Field::Height, heights),
@@ -91,6 +91,12 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
         clearance
             .map(|plane| crop((Field::Clearance, plane)))
             .filter(|(_, plane)| plane.iter().any(|&metres| metres < FAR)),
+    );
+    planes.extend(
+        coast
+            .filter(|_| level < pyramid.layout.finest)
+            .map(|plane| crop((Field::Coast, plane)))
+            .filter(|(_, plane)| plane.iter().any(|&metres| metres != 0.0)),
     );
     Stored::new(planes, rivers.cropped(halo))
 }
@@ -221,12 +227,13 @@ fn recount(rivers: &mut Network, local: &[f32]) {
 #[cfg(test)]
 mod tests {
     use super::super::layout::Layout;
+    use super::super::packed::{HEADER, Packed, SIDE, Sheet};
     use super::super::{Inputs, Settings, model::Model};
     use super::*;
     use crate::base::{TICK, Threads};
     use crate::program::{Bounds, Builder, Frame, NoiseSource, Plan, Sampler};
     use crate::tiles::Tiles;
-    use crate::tiles::{Input, TILE};
+    use crate::tiles::{Input, Layering, TILE};
     use landform_noise::engine::{Isa, Octaves};
     use std::sync::Arc;
 
@@ -256,8 +263,7 @@ mod tests {
         )
     }
 
-    #[test]
-    fn a_window_across_four_tiles_gives_their_bits() {
+    fn pyramid() -> Arc<Pyramid> {
         let range = [-150.0, 600.0];
         let settings = Settings {
             seed: 3,
@@ -266,6 +272,7 @@ mod tests {
             valleys: 1.0,
             rivers: 0.5,
             lakes: 1.0,
+            soil: 0.4,
             size: 3000.0,
             bounds: Bounds::around(range),
             area: None,
@@ -278,14 +285,31 @@ mod tests {
         };
         let layout = Layout::new(settings.size, 10.0, [0.0; 2]);
         let model = Model::new(&settings, 10.0);
-        let pyramid = Arc::new(Pyramid {
-            identity: 0,
-            settings,
-            model,
-            layout,
-            inputs,
-            level: layout.finest,
-        });
+        Arc::new(Pyramid { identity: 0, settings, model, layout, inputs, level: layout.finest })
+    }
+
+    #[test]
+    fn finished_tiles_agree_where_they_overlap() {
+        let pyramid = pyramid();
+        let tiles = Tiles::new(pyramid.clone(), &Arc::default());
+        let tile =
+            |index| tiles.get_as::<Packed>(Layer::Surface.address(pyramid.level, index)).unwrap();
+        for (index, step) in
+            [([0, 0], [1, 0]), ([0, 0], [0, 1]), ([1, 0], [0, 1]), ([0, 1], [1, 0])]
+        {
+            let [own, next] = [index, [index[0] + step[0], index[1] + step[1]]].map(tile);
+            let by = TILE * (step[0] as usize + SIDE * step[1] as usize);
+            let is_shared = |at: &usize| [at % SIDE, at / SIDE % SIDE][step[1] as usize] < 3;
+            for at in (0..Sheet::Firsts.start() - HEADER).filter(is_shared) {
+                assert_eq!(own.data[HEADER + at + by], next.data[HEADER + at], "{index:?} at {at}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_window_across_four_tiles_gives_their_bits() {
+        let pyramid = pyramid();
+        let layout = pyramid.layout;
         let tiles = Tiles::new(pyramid.clone(), &Arc::default());
         for level in 0..=layout.finest {
             let window = Window { first: [-87, 41], side: TILE };

@@ -10,8 +10,11 @@
 //!
 //! `layout` says where nodes and tiles lie, and `model` how lengths follow the input. `inherit`,
 //! `valleys` and `lakes` make the `frame`. `drainage` holds the passes that `slopes` and `land`
-//! share, and `streams` sizes the beds. `waters`, `shores` and `dams` answer queries.
+//! share. `crests` and `coasts` shape the slopes. `streams` sizes the beds, and `mantle` covers the
+//! land. `waters`, `shores` and `dams` answer queries.
 
+mod coasts;
+mod crests;
 mod dams;
 mod drainage;
 mod finish;
@@ -21,6 +24,7 @@ mod inherit;
 mod lakes;
 mod land;
 mod layout;
+mod mantle;
 mod model;
 mod network;
 mod packed;
@@ -39,7 +43,7 @@ pub(crate) use pyramid::{Inputs, MOST_RAIN};
 
 use super::surface::CHANNELS;
 use super::water::RUNOFF;
-use super::{Erosion, Extent, Surface, Waters};
+use super::{Erosion, Extent, River, Surface, Waters};
 use crate::base::{Corners, Progress, Result, Threads};
 use crate::program::{Bounds, Listed, Reader, Sampler, Spots, Supply};
 use crate::tiles::{Store, Tiles};
@@ -59,6 +63,7 @@ pub(crate) struct Rivers {
     /// What is added to a position before the pyramid is read there.
     jitter: Sampler,
     datum: f64,
+    has_sea: bool,
 }
 
 /// How a pyramid is read.
@@ -67,6 +72,7 @@ pub(crate) struct Reading {
     pub jitter: Sampler,
     /// The height of its 0.
     pub datum: f64,
+    pub has_sea: bool,
 }
 
 impl Rivers {
@@ -75,12 +81,12 @@ impl Rivers {
         settings: Settings,
         layout: Layout,
         inputs: Inputs,
-        Reading { level, jitter, datum }: Reading,
+        Reading { level, jitter, datum, has_sea }: Reading,
         store: &Arc<Store>,
     ) -> Self {
         let model = Model::new(&settings, layout.cell(layout.finest));
         let pyramid = Arc::new(Pyramid { identity, settings, model, layout, inputs, level });
-        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, datum }
+        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, datum, has_sea }
     }
 }
 
@@ -115,6 +121,10 @@ impl Erosion for Rivers {
         self.pyramid.layout.cell(self.pyramid.level)
     }
 
+    fn grain(&self) -> f64 {
+        self.pyramid.settings.grain()
+    }
+
     fn bounds(&self, _: Bounds) -> Surface<Bounds> {
         let Pyramid { settings, layout, inputs, .. } = &*self.pyramid;
         let land = settings.eroded_bounds();
@@ -138,6 +148,8 @@ impl Erosion for Rivers {
             wetness: Bounds::UNIT,
             sediment: Bounds::UNIT,
             lake: water,
+            rock: Bounds::UNIT,
+            scree: Bounds::UNIT,
         }
     }
 
@@ -152,6 +164,11 @@ impl Erosion for Rivers {
         let points = waters.rivers.iter_mut().flat_map(|river| &mut river.points);
         points.for_each(|point| point.position[1] += self.datum);
         waters.lakes.iter_mut().for_each(|lake| lake.level += self.datum as f32);
+        if self.has_sea && self.datum < 0.0 {
+            waters.rivers = waters.rivers.into_iter().filter_map(River::above_sea).collect();
+            waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+            waters.lakes.retain(|lake| lake.level > 0.0);
+        }
         Ok(waters)
     }
 

@@ -21,6 +21,8 @@ const SPRING_STEP: f64 = 3.0;
 const LEAST_WET_AMOUNT: f64 = 0.3;
 /// How far ground can end up below and above the input's bounds, as shares of the relief.
 const LEEWAY: [f64; 2] = [0.04, 0.08];
+/// The longest grain, in metres.
+const GRAIN: f64 = 8.0;
 
 /// The parameters of `Erode` that its tiles depend on, and what is known of its input.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,7 @@ pub(crate) struct Settings {
     pub valleys: f64,
     pub rivers: f64,
     pub lakes: f64,
+    pub soil: f64,
     /// The metres across the input's largest features.
     pub size: f64,
     pub bounds: Bounds,
@@ -45,6 +48,12 @@ impl Settings {
         // Few binary digits, so that samples can lie exactly on the nodes.
         let unit = libm::scalbn(1.0, libm::ilogb(cell) - 3);
         (cell / unit).floor() * unit
+    }
+
+    /// The metres that soil, gullies and crags are measured in. They have one size on all land, but
+    /// for land so small that it is a model.
+    pub fn grain(&self) -> f64 {
+        libm::fmin(self.natural_cell(), GRAIN)
     }
 
     fn lowest(&self) -> f64 {
@@ -68,6 +77,8 @@ pub(super) struct Model {
     pub size: f32,
     /// The natural cell, in metres.
     pub unit: f32,
+    /// See [`Settings::grain`].
+    pub grain: f32,
     pub relief: f32,
     /// No ridge climbs past this.
     pub summit: f32,
@@ -92,6 +103,7 @@ impl Model {
         Self {
             size: settings.size as f32,
             unit: unit as f32,
+            grain: settings.grain() as f32,
             relief: settings.relief() as f32,
             summit: (settings.bounds.most + LEEWAY[1] / 2.0 * settings.relief()) as f32,
             gentlest: gentlest as f32,

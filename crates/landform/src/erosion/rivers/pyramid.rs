@@ -57,6 +57,13 @@ pub(super) enum Dice {
     Lakes,
     Shores,
     Names,
+    Outcrops,
+    Gullies,
+    Lumps,
+    Cliffs,
+    Beds,
+    Talus,
+    Widths,
 }
 
 impl Pyramid {
@@ -74,6 +81,16 @@ impl Pyramid {
 
     pub fn enlarged_noise(&self, coarse: u8, level: u8, window: Window, dice: Dice) -> Vec<f32> {
         self.layout.enlarged_noise(coarse, level, window, self.seed(dice))
+    }
+
+    /// Noise whose lattice is about this many metres wide, or as fine as the level allows.
+    pub fn sized_noise(&self, size: f32, level: u8, window: Window, dice: Dice) -> Vec<f32> {
+        self.enlarged_noise(
+            self.layout.level_for(Some(size.into())).min(level),
+            level,
+            window,
+            dice,
+        )
     }
 
     /// The metres by which each node lies inside the area, if there is one.

@@ -34,6 +34,8 @@ pub(super) enum Field {
     Basin,
     /// Metres from kept ground.
     Clearance,
+    /// The height of the cliff that a coast here would have, or below 0 the width of its beach.
+    Coast,
 }
 
 /// A tile of planes. One that it lacks has its usual value everywhere.

@@ -1,9 +1,10 @@
 //! The streams that get a bed: where they run between the nodes, and how wide and deep they are.
 
 use super::model::Model;
-use super::network::{NOWHERE, Network, Reach};
+use super::network::{Network, Reach};
 use crate::tiles::Window;
 use crate::tiles::scalar::{max, min, ramp};
+use landform_noise::engine::{Lanes, Scalar};
 
 /// How far [`Streams::new`] looks, in cells.
 pub(super) const REACH: usize = 2 * SMOOTHING + WIDEST as usize + 2;
@@ -13,11 +14,7 @@ pub(super) const WIDEST: f32 = 7.0;
 pub(super) const BANK: f32 = 1.2;
 const SMOOTHING: usize = 2;
 
-// All tuned by eye and by the measures in `docs/architecture.md`.
-/// A dry creek begins, and is fully cut, where it drains this many cells.
-const CREEK: [f32; 2] = [30.0, 160.0];
-/// Half the width of its level bed then, in cells.
-const CREEK_BED: f32 = 0.4;
+// All tuned by eye and by the measures in `docs/realism.md`.
 /// A spring has this share of its usual width, and all of it at this many times its flow.
 const YOUNG: f32 = 0.4;
 const GROWN: f32 = 2.5;
@@ -28,11 +25,24 @@ const FLARE: f32 = 2.2;
 const ESTUARY: f32 = 36.0;
 /// It forms where the river lies less than this many half widths above the sea.
 const TIDE: f32 = 0.5;
+/// How much noise varies a width, and the most that it takes away.
+const POOLS: f32 = 1.5;
+const NARROWS: f32 = 0.4;
+/// A river leaves a lake through a funnel of this half width, by how far it has fallen, in grains.
+const FUNNEL: f32 = 1.8;
+const LEAVING: [f32; 2] = [0.5, 0.12];
+
+/// Rounds a level of water to five bits fewer. So a mean of equal levels is that level again, and
+/// still water is exactly level.
+#[inline(always)]
+pub(super) fn still<L: Lanes>(l: L, level: L::F) -> L::F {
+    l.with_bits((l.bits(level) + 16) & !31)
+}
 
 pub(super) struct Streams {
     pub network: Network,
     pub main: Vec<usize>,
-    /// In cells. Below 0, a dry creek fades out.
+    /// In cells.
     pub half_widths: Vec<f32>,
     /// In metres, and 0 where it is dry.
     pub depths: Vec<f32>,
@@ -41,15 +51,17 @@ pub(super) struct Streams {
 }
 
 impl Streams {
+    /// `lakes` is the level of a lake at or near each node, or 0, and `noise` varies the widths.
     pub fn new(
         model: &Model,
         window: Window,
         cell: f32,
         input: &[f32],
+        lakes: &[f32],
+        noise: &[f32],
         mut reaches: Vec<Reach>,
     ) -> Self {
-        let least = min(CREEK[0] * cell * cell, model.spring);
-        reaches.retain(|reach| reach.flow >= least || reach.link == NOWHERE);
+        reaches.iter_mut().for_each(|reach| reach.water = still(Scalar, reach.water));
         let mut network = Network::new(window, reaches);
         let main = network.main_donors();
         for _ in 0..SMOOTHING {
@@ -60,8 +72,13 @@ impl Streams {
                     [0, 1].map(|axis| (reach.offset[axis] + share * by[axis]).clamp(-1.0, 1.0));
             }
         }
-        let (half_widths, depths) =
-            network.reaches.iter().map(|reach| size(model, cell, reach)).unzip();
+        let (half_widths, depths) = network
+            .reaches
+            .iter()
+            .map(|reach| {
+                size(model, cell, reach, [lakes, noise].map(|plane| plane[reach.node as usize]))
+            })
+            .unzip();
         let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
         let meets_sea = network.reaches.iter().map(meets_sea).collect();
         let mut streams = Self { network, main, half_widths, depths, meets_sea };
@@ -76,6 +93,7 @@ impl Streams {
         let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
         let links: Vec<_> = network
             .links()
+            .filter(|&(_, next)| half_widths[next] > 0.0)
             .map(|(index, next)| (index, next, length(network.run(index))))
             .collect();
         // How far each reach lies within the banks of the water that it flows to.
@@ -101,13 +119,18 @@ impl Streams {
 }
 
 /// A reach's half width in cells, and its depth.
-fn size(model: &Model, cell: f32, reach: &Reach) -> (f32, f32) {
+fn size(model: &Model, cell: f32, reach: &Reach, [lake, noise]: [f32; 2]) -> (f32, f32) {
     if reach.flow < model.spring {
-        return (-BANK + (BANK + CREEK_BED) * ramp(CREEK, reach.flow / (cell * cell)), 0.0);
+        return (0.0, 0.0);
     }
     let usual = model.half_width(reach.flow)
         * (YOUNG + (1.0 - YOUNG) * ramp([1.0, GROWN], reach.flow / model.spring));
     let seaward = max(1.0 - reach.along / (ESTUARY * usual), 0.0);
     let flared = usual * (1.0 + FLARE * seaward * seaward * ramp([TIDE, 0.0], reach.water / usual));
-    (min(flared / cell, WIDEST), DEPTH * (usual * model.unit).sqrt())
+    let fall = (lake - reach.water) / model.grain;
+    let funnel =
+        if fall >= 0.0 && lake > 0.0 { FUNNEL * model.grain * ramp(LEAVING, fall) } else { 0.0 };
+    // Pools and narrows are a few cells long, so they would only fray a wide river.
+    let flared = flared + min(flared, cell) * max(POOLS * noise, -NARROWS);
+    (min(max(flared, funnel) / cell, WIDEST), DEPTH * (usual * model.unit).sqrt())
 }

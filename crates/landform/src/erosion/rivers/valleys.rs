@@ -25,11 +25,14 @@ const GENTLE: [f32; 2] = [2.4, 0.0];
 /// How far noise moves a floor's edge on each level, in cells.
 const RAGGED: f32 = 1.8;
 /// The edge is blurred over this many natural cells at least.
-const SOFTEST: f32 = 1.5;
+const SOFTEST: f32 = 1.0;
 /// Ground is no part of a floor, and wholly part, at these shares of the relief above its river.
 const ON_LEVEL: [f32; 2] = [-0.0035, -0.0006];
 /// A river that is steeper than this share of the talus slope is cut deeper, or it would stand proud.
 const STEEPEST_RIVER: f32 = 0.7;
+/// The same for a brook, which a stream is by the root of its flow in grains.
+const STEEPEST_BROOK: f32 = 0.85;
+const BROOK: [f32; 2] = [30.0, 10.0];
 /// How much steeper a tributary may get, to make up for crossing a floor.
 const STEEPENING: f32 = 1.5;
 
@@ -129,7 +132,9 @@ pub(super) fn widen(frame: &mut Frame<'_>) {
         let reach = &rivers.reaches[index];
         let node = reach.node as usize;
         let fall = reach.water - rivers.reaches[next].water;
-        let mut allowed = min(STEEPENING * fall, STEEPEST_RIVER * model.talus * length(reach.link));
+        let root = reach.flow.sqrt() / model.grain;
+        let steepest = STEEPEST_RIVER + (STEEPEST_BROOK - STEEPEST_RIVER) * ramp(BROOK, root);
+        let mut allowed = min(STEEPENING * fall, steepest * model.talus * length(reach.link));
         if floors.inside[node] > -max(cell, SOFTEST * model.unit) {
             let flat = flatness(model, cell, floors.inside[node], reach.water - floors.level[node]);
             allowed += (min(fall, model.floor_slope * cell) - allowed) * flat;

@@ -1,4 +1,5 @@
 mod islands;
+mod outcrops;
 mod rivers;
 
 use super::gullies::Gullies;
@@ -7,6 +8,7 @@ use crate::erosion::{RUNOFF, Surface};
 use crate::program::{Bounds, Builder, Id, Math};
 use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
 use landform_noise::Settings;
+use outcrops::Outcrops;
 
 // Lengths are in cells of the erosion, and were tuned by eye.
 /// The distance between rills, their depth, and how much of that each finer octave keeps.
@@ -16,15 +18,15 @@ const RILL_PERSISTENCE: f64 = 0.42;
 /// The size of crags, and how far they stand out.
 const CRAG_SIZE: f64 = 2.4;
 const CRAG_HEIGHT: f64 = 0.17;
-/// Version 2 has this much more of both, since it reads its nodes more smoothly.
-const FINE_DETAIL: f64 = 1.2;
 /// It leaves the input alone from the first of these depths, so that the sea stays sea between nodes.
 const SEABED: [f64; 2] = [-0.4, -0.05];
 /// The size of the jitter's waves, how far they move a position, and their finer octaves.
 const JITTER_SIZE: f64 = 18.0;
 const JITTER_REACH: f64 = 0.8;
 const JITTER_LACUNARITY: f64 = 3.0;
-const JITTER_PERSISTENCE: f64 = 0.36;
+/// How many octaves it has, and their persistence, for each method.
+const ISLAND_JITTER: (u32, f64) = (3, 0.36);
+const RIVER_JITTER: (u32, f64) = (4, 0.25);
 
 /// The cells that drain past where `flow` begins and where it is 1, and the power that it goes by.
 const FLOW: [f64; 2] = [3.0, 3000.0];
@@ -51,7 +53,8 @@ record! {
 record! {
     /// Carves valleys, rivers and lakes into the land above it. It reads metres, with the sea at 0,
     /// and stands once, in `height`. It fills the fields `water`, `discharge`, `wetness` and
-    /// `sediment`, which steps below it can read. With version 2 it works on any land, endless too.
+    /// `sediment`, which steps below it can read. With version 2 it works on any land, endless too,
+    /// and also fills `rock` and `scree`.
     /// With version 1 it needs an `Island`, `Islands`, a `Heightmap` or an `area`.
     pub struct Erode {}
     optional {
@@ -68,7 +71,7 @@ record! {
         rivers: f64 [Kind::Number(FRACTION)] = 0.5,
         /// How many lakes the valleys hold. With 0, there are only those that rivers end in.
         lakes: f64 [Kind::Number(FRACTION)] = 0.0,
-        /// The depth of the rills and crags that are added between its cells.
+        /// The size of what is added between its cells: crags, and rills or lumps of soil.
         detail: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
         /// A field from 0, for soft rock that wears down, to 1, for hard rock that stands steep.
         hardness: Option<String> [Kind::Optional(&Kind::Field)] = None,
@@ -83,6 +86,12 @@ record! {
         keep: Option<String> [Kind::Optional(&Kind::Field)] = None,
         /// Version 2: a field for the metres of rain in a year, from 0 to 10. With none, it is 1.
         rain: Option<String> [Kind::Optional(&Kind::Field)] = None,
+        /// Version 2: how deep the soil lies. 0 gives sharp crests and much bare rock, and 1 round
+        /// hills. With none, it is 0.4.
+        soil: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
+        /// Version 2: how far the sea has risen since the valleys were cut. It floods them, as bays
+        /// and fjords, so the coast moves. With none, it has not.
+        drown: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e5, "m")))] = None,
     }
     example "World(version: 2, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
 }
@@ -96,12 +105,16 @@ impl Lower for Erode {
         let Some(read) = self.read(cx, input)? else { return Ok(input) };
         let Read { surface, cell, bounds, .. } = read;
         let method = cx.globals.version.erosion();
-        let detail = detail(cx, &surface, cell)?;
-        let depth = match method {
-            ErosionMethod::Islands => self.detail * self.amount,
-            ErosionMethod::Rivers => self.detail * FINE_DETAIL,
+        let land = match method {
+            ErosionMethod::Islands => {
+                let detail = detail(cx, &surface, cell)?;
+                cx.math(Math::AddScaled, &[surface.ground, detail], &[self.detail * self.amount])
+            }
+            ErosionMethod::Rivers => {
+                let relief = Outcrops::new(cx, &surface, read.grain)?.relief;
+                cx.math(Math::AddScaled, &[surface.ground, relief], &[self.detail])
+            }
         };
-        let land = cx.math(Math::AddScaled, &[surface.ground, detail], &[depth]);
         let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
         let carved = match method {
             // A bed is only ever cut, so that it cannot build a dam.
@@ -133,6 +146,15 @@ impl Lower for Erode {
             Filled::Discharge => surface.discharge,
             Filled::Wetness => surface.wetness,
             Filled::Sediment | Filled::Deposits => surface.sediment,
+            Filled::Rock | Filled::Scree => {
+                let bare = Outcrops::new(cx, &surface, read.grain)?.bare;
+                let own = if field == Filled::Rock {
+                    bare
+                } else {
+                    cx.math(Math::Fade, &[surface.scree, bare], &[0.0])
+                };
+                cx.math(Math::Multiply, &[own, surface.weight], &[])
+            }
             Filled::Flow => flow(cx, &surface, cell),
             Filled::Wear => {
                 // It is the rock that is gone, and the power of the water that runs there now.
@@ -167,6 +189,8 @@ struct Read {
     surface: Surface<Id>,
     /// The metres between its samples.
     cell: f64,
+    /// The metres that its detail is measured in.
+    grain: f64,
     /// Those of the height after it.
     bounds: Bounds,
     /// The height of the surface's 0.
@@ -199,12 +223,17 @@ impl Erode {
     fn read(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Option<Read>> {
         let method = cx.globals.version.erosion();
         let Bounds { least, most } = cx.bounds(input);
+        if !cx.globals.has_sea && self.drown.is_some() {
+            let message = "there is no sea to drown the valleys; remove `drown`, or `sea: false`";
+            return Err(cx.remark_on("drown", message.into()));
+        }
         // Without a sea, all of the land is lifted above the simulation's.
         let datum = match method {
             ErosionMethod::Rivers if !cx.globals.has_sea => {
                 libm::fmin((least - LIFT * (most - least)).floor(), 0.0)
             }
-            ErosionMethod::Islands | ErosionMethod::Rivers => 0.0,
+            ErosionMethod::Rivers => 0.0 - self.drown.unwrap_or(0.0),
+            ErosionMethod::Islands => 0.0,
         };
         let before = Bounds { least: least - datum, most: most - datum };
         let is_idle = match method {
@@ -219,6 +248,7 @@ impl Erode {
             ErosionMethod::Rivers => self.pyramid(cx, before, datum),
         })?;
         let cell = erosion.cell();
+        let grain = erosion.grain();
         let jitter = jitter(cx, cell)?;
         let frame = cx.frame();
         let frame = cx.displaced(frame, jitter);
@@ -238,7 +268,7 @@ impl Erode {
                 Bounds { least: channels.ground.least + datum, most: channels.ground.most + datum }
             }
         };
-        Ok(Some(Read { surface, cell, bounds, datum }))
+        Ok(Some(Read { surface, cell, grain, bounds, datum }))
     }
 
     fn refuse_newer(&self, cx: &Context<'_>) -> Lowered<()> {
@@ -246,6 +276,8 @@ impl Erode {
             ("cell", self.cell.is_some()),
             ("keep", self.keep.is_some()),
             ("rain", self.rain.is_some()),
+            ("soil", self.soil.is_some()),
+            ("drown", self.drown.is_some()),
         ];
         let Some((param, _)) = stated.into_iter().find(|(_, is_stated)| *is_stated) else {
             return Ok(());
@@ -263,7 +295,7 @@ fn flow(cx: &mut Context<'_>, surface: &Surface<Id>, cell: f64) -> Id {
     )
 }
 
-/// Rills and crags, between the erosion's samples.
+/// Version 1's rills and crags, between the erosion's samples.
 fn detail(cx: &mut Context<'_>, surface: &Surface<Id>, cell: f64) -> Lowered<Id> {
     let rises = [surface.east, surface.south];
     let slope = cx.math(Math::Length, &rises, &[]);
@@ -279,11 +311,15 @@ fn detail(cx: &mut Context<'_>, surface: &Surface<Id>, cell: f64) -> Lowered<Id>
 
 /// How far the position at which the erosion is read is moved, which hides its grid.
 fn jitter(cx: &mut Context<'_>, cell: f64) -> Lowered<[Id; 2]> {
+    let (octaves, persistence) = match cx.globals.version.erosion() {
+        ErosionMethod::Islands => ISLAND_JITTER,
+        ErosionMethod::Rivers => RIVER_JITTER,
+    };
     let settings = Settings::default()
         .size(JITTER_SIZE * cell)
-        .octaves(3)
+        .octaves(octaves)
         .lacunarity(JITTER_LACUNARITY)
-        .persistence(JITTER_PERSISTENCE)
+        .persistence(persistence)
         .period(cx.period_above().unwrap_or_default());
     let fractal = Fractal::new(settings, [-JITTER_REACH * cell, JITTER_REACH * cell]);
     Ok([cx.fractal(1, &fractal)?, cx.fractal(2, &fractal)?])

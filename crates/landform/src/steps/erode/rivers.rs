@@ -8,6 +8,8 @@ use crate::erosion::rivers::{Inputs, Layout, MOST_RAIN, Reading, Rivers, Setting
 use crate::program::{Bounds, Frame};
 use std::sync::Arc;
 
+/// The `soil` of a step that states none.
+const SOIL: f64 = 0.4;
 /// The size of features where no step has any, in metres.
 const USUAL_SIZE: f64 = 4096.0;
 /// The least and the greatest that is taken.
@@ -75,7 +77,7 @@ impl Erode {
             settings,
             layout,
             inputs,
-            Reading { level, jitter, datum },
+            Reading { level, jitter, datum, has_sea: cx.globals.has_sea },
             &cx.assets.store,
         )))
     }
@@ -101,6 +103,7 @@ impl Erode {
             valleys,
             rivers,
             lakes,
+            soil: self.soil.unwrap_or(SOIL),
             size,
             bounds,
             area,

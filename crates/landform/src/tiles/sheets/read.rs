@@ -2,7 +2,7 @@
 
 use super::{Layer, Patch, Pyramid, SIDE, Sheet, Stopped};
 use crate::program::{
-    CellWork, Listed, Reader, Spots, Supply, Walk, blend_in, broadcast, cubic, cubic_weights,
+    CellWork, Listed, Next, Reader, Spots, Strip, Supply, Walk, blend_in, cubic, cubic_weights,
 };
 use crate::tiles::{Finder, Page, Store, Tiles, Window, directory};
 use landform_noise::engine::{Isa, Lanes, Trace, Wide, derive_seed};
@@ -68,33 +68,34 @@ impl<const N: usize> CellWork for Reading<'_, N> {
         &mut self,
         l: L,
         (found, planes): &mut Self::Gathered<L>,
-        cell: [i32; 2],
+        next: Next<L>,
         _: [L::F; 2],
-        mask: L::M,
-    ) -> bool {
+    ) -> Strip<L> {
         let wanted = self.wanted();
         let page = self.finder.page;
         let alone;
-        let (data, side) = match (self.sparse, page.node(cell)) {
+        let (data, side, strip) = match (self.sparse, page.node(next.cell)) {
             (Some(pyramid), Some(node)) => {
                 let window = Window { first: node.map(|at| at - 1), side: 4 };
                 alone = pyramid
                     .make(Patch { layer: Layer::READ, level: page.level, window }, &[])
                     .concat();
-                (&alone[..], 4)
+                (&alone[..], 4, next.strip(1))
             }
-            _ => match self.finder.find(Layer::READ, cell) {
-                Some((sheet, [east, south])) => (&sheet.data[south * SIDE + east..], SIDE),
-                None => return true,
+            _ => match self.finder.find(Layer::READ, next.cell) {
+                (Some((sheet, [east, south])), room) => {
+                    (&sheet.data[south * SIDE + east..], SIDE, next.strip(room))
+                }
+                (None, room) => return next.strip(room),
             },
         };
-        broadcast(l, mask, &[1.0], found);
+        strip.put([l.float(1.0)], found);
         for (plane, taps) in planes.iter_mut().take(wanted).enumerate() {
             for (row, taps) in taps.iter_mut().enumerate() {
-                broadcast(l, mask, &data[(plane * side + row) * side..], taps);
+                strip.put(strip.row(data, (plane * side + row) * side), taps);
             }
         }
-        true
+        strip
     }
 
     #[inline(always)]
@@ -133,7 +134,7 @@ impl<const N: usize> Reader for Sheets<N> {
                 planes,
                 count,
             };
-            isa.run(Walk { lattice: &page, spots, work });
+            isa.run(Walk::new(&page, spots, work));
         });
     }
 
