@@ -3,7 +3,7 @@
 use super::curve::{distinct, through};
 use super::figure::relative;
 use super::measure::CHANNELS;
-use super::{Atlas, Figure, Point, glsl, plus, read};
+use super::{Atlas, Figure, Point, glsl, minus, plus, read};
 use crate::base::{Corners, Grid, Progress, Result, Shareable, Threads, metres, ticks};
 use crate::program::{Listed, Positions, Reader, Sampler, Samples, Spots, Supply};
 use crate::tiles::{Address, Density, Needs, Simulation, Store, Tile, Tiles};
@@ -87,6 +87,25 @@ impl Ground {
             .fill_points(&points, &mut planes.each_mut().map(Vec::as_mut_slice))
             .expect("there is a plane for each channel");
         (0..points.len()).map(|index| Self::spot(&planes, index)).collect()
+    }
+
+    /// As [`at`](Self::at), but a brook that passes between two points counts at the nearer one.
+    pub(super) fn along(&self, curve: &[Point]) -> Vec<Spot> {
+        /// The looks from one point to the next.
+        const LOOKS: usize = 8;
+        let between = |pair: &[Point]| -> [Point; LOOKS] {
+            let run = minus(pair[1], pair[0]);
+            std::array::from_fn(|look| plus(pair[0], run, look as f64 / LOOKS as f64))
+        };
+        let looks: Vec<_> = curve.windows(2).flat_map(between).collect();
+        let mut spots = self.at(curve);
+        for (index, look) in self.at(&looks).into_iter().enumerate() {
+            let nearest = &mut spots[(index + LOOKS / 2) / LOOKS];
+            if look.flowing > 0.0 && nearest.water().is_none() {
+                *nearest = Spot { road: nearest.road, ..look };
+            }
+        }
+        spots
     }
 
     /// Row by row.

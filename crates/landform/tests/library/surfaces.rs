@@ -55,15 +55,20 @@ fn channels_are_sharper_than_crests() {
 
 #[test]
 fn a_coast_has_both_cliffs_and_beaches() {
-    let grid = square([-1500.0; 2], 6.0, 500);
-    let world = eroded(COASTS, "");
-    let heights = heights(&world, &grid);
-    let is_coast = |&at: &usize| heights[at] <= 0.0 && heights[at + 1] > 0.0 && at % 500 < 490;
-    let inland: Vec<_> =
-        (0..heights.len() - 4).filter(is_coast).map(|at| heights[at + 3]).collect();
-    let [beaches, cliffs] =
-        [share(&inland, |height| height < 1.0), share(&inland, |height| height > 10.0)];
-    assert!(beaches > 0.15 && cliffs > 0.03, "{beaches} {cliffs}");
+    let grid = square([-900.0; 2], 3.0, 600);
+    // The shares of the west coasts that stay under 6° for 12 m, and that pass 45° there.
+    let [before, after] = [stack(COASTS), eroded(COASTS, "")].map(|world| {
+        let heights = heights(&world, &grid);
+        let coasts = heights.chunks(600).flat_map(|row| row.windows(5));
+        let steepest = |run: &[f32]| {
+            run.windows(2).map(|pair| (pair[1] - pair[0]) / 3.0).fold(0.0, libm::fmaxf)
+        };
+        let slopes: Vec<_> =
+            coasts.filter(|run| run[0] <= 0.0 && run[1] > 0.0).map(steepest).collect();
+        [share(&slopes, |slope| slope < 0.1), share(&slopes, |slope| slope > 1.0)]
+    });
+    let [beaches, cliffs] = [0, 1].map(|kind| after[kind] - before[kind]);
+    assert!(beaches > 0.1 && cliffs > 0.03, "{before:?} {after:?}");
 }
 
 #[test]
@@ -78,7 +83,9 @@ fn a_risen_sea_floods_the_valleys_and_ends_their_rivers() {
             .filter(|&(&old, new)| old > 5.0 && new < -1.0)
             .count()
     };
-    assert!(flooded(&plain) == 0 && flooded(&drowned) > 200, "{}", flooded(&drowned));
+    // Without it, the sea only enters the beds of estuaries.
+    let [plain, flooded] = [&plain, &drowned].map(flooded);
+    assert!(flooded > 200 && flooded > 20 * plain, "{plain} {flooded}");
     let [from, to] = grid.corners();
     let rivers = drowned.rivers(from, to).unwrap();
     assert!(rivers.len() > 3);

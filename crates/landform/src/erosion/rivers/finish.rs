@@ -39,6 +39,8 @@ pub(super) const FADE: f32 = INSIDE[1] + 1.0;
 const EASING: f32 = 0.45;
 /// With less than the whole `amount`, rivers keep all of theirs, by the cells from them.
 const CORRIDOR: [f32; 2] = [ASHORE as f32, 1.0];
+/// The share of its detail that ground has, by the grains above a lake beside it.
+const SHORE: [f32; 2] = [0.5, 3.0];
 /// The wetness, by the eighth root of the topographic index in natural cells, and by the cells from water.
 const WET_INDEX: [f32; 2] = [1.05, 2.3];
 const WET_ASHORE: [f32; 2] = [4.0, 0.0];
@@ -105,11 +107,12 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
         heights: zip([&heights, &finish.input, &outlets], |[height, input, outlet]| {
             if outlet > 0.0 { input } else { height }
         }),
-        held: finish.held(&outlets, drowned),
+        held: finish.held(&outlets, drowned.clone()),
         floor: finish.land.plane(Field::Floor, -pyramid.model.size),
         hardness: given.plane(Field::Hardness, 0.5),
     };
     let Mantle { ground, fill, rock, scree, roughness, beds } = mantle::lay(&site, &bare);
+    let ground = finish.rimmed(ground, &drowned);
     let top = zip([&ground, &fill], |[ground, fill]| max(ground, fill));
     let slopes = window.pass([&top], [], |[around], []| steepness(around) / cell);
     let ashore = |plane: &[f32]| {
@@ -120,12 +123,15 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Pac
             },
         )
     };
+    let over_lakes = finish.over_lakes(&top);
+    let [roughness, rock] =
+        [roughness, rock].map(|plane| zip([&plane, &over_lakes], |[value, share]| value * share));
     let planes = [
         &ground,
         &fill,
         &finish.weight(&outlets),
         &ashore(&roughness),
-        &zip([&rock, &finish.lakes], |[rock, lake]| if lake > 0.0 { 0.0 } else { rock }),
+        &rock,
         &zip([&flow, &outlets], |[flow, outlet]| flow * RUNOFF as f32 * (1.0 - outlet)),
         &finish.wetness(&slopes, &flow, &outlets),
         &finish.sediment(&slopes, &outlets),
@@ -221,7 +227,6 @@ impl Finish<'_> {
             |[ground, input, outlet]| if outlet > 0.0 { input } else { ground },
         );
         if drowned.iter().any(|&level| level > 0.0) {
-            let rim = window.dilated(drowned.to_vec(), RING);
             // Silt evens out the bed. A mean of what lies under the level stays under it.
             for _ in 0..SILTING {
                 ground = window.pass([&ground], [&ground, &self.lakes], |[around], [own, lake]| {
@@ -229,11 +234,20 @@ impl Finish<'_> {
                     if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
                 });
             }
-            ground = zip([&ground, &self.lakes, &rim], |[ground, lake, rim]| {
-                if rim > lake { max(ground, rim + lip) } else { ground }
-            });
         }
-        ground
+        self.rimmed(ground, drowned)
+    }
+
+    /// Ground that lies above each lake beside it.
+    fn rimmed(&self, ground: Vec<f32>, drowned: &[f32]) -> Vec<f32> {
+        if drowned.iter().all(|&level| level == 0.0) {
+            return ground;
+        }
+        let lip = LIP * self.pyramid.model.unit;
+        let rim = self.window.dilated(drowned.to_vec(), RING);
+        zip([&ground, &self.lakes, &rim], |[ground, lake, rim]| {
+            if rim > lake { max(ground, rim + lip) } else { ground }
+        })
     }
 
     fn weight(&self, outlets: &[f32]) -> Vec<f32> {
@@ -262,6 +276,14 @@ impl Finish<'_> {
             held[reach.node as usize] = 1.0;
         }
         self.window.dilated(held, 1)
+    }
+
+    /// The share of its lumps and crags that ground keeps. On a shore, they would dip below the water.
+    fn over_lakes(&self, ground: &[f32]) -> Vec<f32> {
+        let per_grain = 1.0 / self.pyramid.model.grain;
+        zip([ground, &self.window.dilated(self.lakes.clone(), RING - 1)], |[ground, lake]| {
+            if lake > 0.0 { ramp(SHORE, (ground - lake) * per_grain) } else { 1.0 }
+        })
     }
 
     /// It follows the topographic index: much land above, and little slope to shed it.

@@ -150,7 +150,8 @@ pub(super) fn with_beds<L: Lanes>(
 ) -> Surface<L::F> {
     let [weight, levels, edge, depth] = sums;
     let [zero, one] = [l.float(0.0), l.float(1.0)];
-    let Surface { ground, lake, .. } = land;
+    let ground = land.ground - cut;
+    let lake = land.lake;
     let drowned = l.min(l.max((lake - ground) * per_lip + 1.0, zero), one);
     // No bed crosses a shore below its lake, which would end there in a wall.
     let level = l.max(levels / weight, zero);
@@ -164,7 +165,7 @@ pub(super) fn with_beds<L: Lanes>(
     let lake = l.select(l.less(ground, lake), lake, zero);
     let river = l.select(l.less(zero, depth), still(l, level), zero);
     Surface {
-        ground: ground - cut,
+        ground,
         rock: land.rock * dry / (cut * per_lip * IN_GULLY + 1.0),
         bed,
         dry,

@@ -82,9 +82,18 @@ impl Streams {
         let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
         let meets_sea = network.reaches.iter().map(meets_sea).collect();
         let mut streams = Self { network, main, half_widths, depths, meets_sea };
-
+        streams.notch_cliffs();
         streams.level_confluences();
         streams
+    }
+
+    /// A river has cut down to the sea before it gets there, even through a cliff.
+    fn notch_cliffs(&mut self) {
+        for (index, reach) in self.network.reaches.iter_mut().enumerate() {
+            if self.meets_sea[index] && self.depths[index] > 0.0 {
+                reach.water = min(reach.water, still(Scalar, self.depths[index]));
+            }
+        }
     }
 
     /// A tributary is level with its river from that river's bank on.

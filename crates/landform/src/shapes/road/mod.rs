@@ -92,7 +92,7 @@ impl Route {
     /// The smooth curve of one leg, if it can be built with shallow cuts.
     fn direct(&self, span: &Span, from: Point, ground: &Ground) -> Option<Vec<Station>> {
         let curve: Vec<_> = std::iter::once(from).chain(span.points(self.step())).collect();
-        let spots = ground.at(&curve);
+        let spots = ground.along(&curve);
         spots.iter().all(|spot| spot.standing <= 0.0).then_some(())?;
         profile::grade(self, &curve, &spots).ok()
     }
@@ -143,7 +143,7 @@ impl Way for Route {
             }
             curve.extend(&places[1..]);
         }
-        Some(profile::grade_somehow(self, &curve, &ground.at(&curve)))
+        Some(profile::grade_somehow(self, &curve, &ground.along(&curve)))
     }
 
     fn figures(&self, anchor: Point, stations: &[Station]) -> Vec<Figure> {

@@ -20,6 +20,8 @@ const CRAG_SIZE: f64 = 2.4;
 const CRAG_HEIGHT: f64 = 0.17;
 /// It leaves the input alone from the first of these depths, so that the sea stays sea between nodes.
 const SEABED: [f64; 2] = [-0.4, -0.05];
+/// It stays in a river's bed, by the share of the ground that the bed leaves.
+const IN_BED: [f64; 2] = [0.3, 0.0];
 /// The size of the jitter's waves, how far they move a position, and their finer octaves.
 const JITTER_SIZE: f64 = 18.0;
 const JITTER_REACH: f64 = 0.8;
@@ -264,6 +266,10 @@ impl Erode {
             ErosionMethod::Rivers => {
                 let ashore =
                     cx.math(Math::Ramp, &[input], &SEABED.map(|depth| depth * cell + datum));
+                // A river that runs along a cliff keeps its bed, or it would spill and rise again.
+                let bed = cx.math(Math::Ramp, &[surface.dry], &IN_BED);
+                let bed = cx.math(Math::Above, &[bed, surface.ground], &[0.0, -SEABED[1] * cell]);
+                let ashore = cx.math(Math::Max, &[ashore, bed], &[]);
                 surface.weight = cx.math(Math::Multiply, &[surface.weight, ashore], &[]);
                 Bounds { least: channels.ground.least + datum, most: channels.ground.most + datum }
             }
