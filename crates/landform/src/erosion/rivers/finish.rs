@@ -245,9 +245,12 @@ impl Finish<'_> {
         }
         let lip = LIP * self.pyramid.model.unit;
         let rim = self.window.dilated(drowned.to_vec(), RING);
-        zip([&ground, &self.lakes, &rim], |[ground, lake, rim]| {
-            if rim > lake { max(ground, rim + lip) } else { ground }
-        })
+        zip(
+            [&ground, &self.lakes, &rim],
+            |[ground, lake, rim]| {
+                if rim > lake { max(ground, rim + lip) } else { ground }
+            },
+        )
     }
 
     fn weight(&self, outlets: &[f32]) -> Vec<f32> {

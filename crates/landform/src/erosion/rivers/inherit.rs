@@ -92,6 +92,10 @@ impl Course<'_> {
         let aside = self.swings(floors, &bends[0]);
         let stiffness =
             STIFFNESS[0] + (STIFFNESS[1] - STIFFNESS[0]) * ramp(COARSE, cell / pyramid.model.grain);
+        // The rivers of vast land wind for all that, but for the last bends, which would leave pits.
+        let is_last = level == pyramid.layout.finest;
+        let stiffness =
+            stiffness * (1.0 - pyramid.model.vastness * if is_last { 0.5 } else { 1.0 });
         let place = |(index, reach): (usize, &Reach)| {
             let next = above.next(index).map_or(reach.water, |next| above.reaches[next].water);
             let bend = BEND

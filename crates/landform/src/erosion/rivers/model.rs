@@ -1,6 +1,7 @@
 //! The lengths and slopes of one world's erosion, which follow the size and height of its input.
 
 use crate::program::Bounds;
+use crate::tiles::scalar::ramp;
 
 /// The steepness of the land that slopes were tuned on: its relief over the size of its features.
 const USUAL_STEEPNESS: f64 = 0.06;
@@ -23,6 +24,8 @@ const LEAST_WET_AMOUNT: f64 = 0.3;
 const LEEWAY: [f64; 2] = [0.04, 0.08];
 /// The longest grain, in metres.
 const GRAIN: f64 = 8.0;
+/// Land is vast by the grains in its natural cell.
+const VAST: [f32; 2] = [2.0, 3.0];
 
 /// The parameters of `Erode` that its tiles depend on, and what is known of its input.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +82,8 @@ pub(super) struct Model {
     pub unit: f32,
     /// See [`Settings::grain`].
     pub grain: f32,
+    /// 1 where even the finest nodes lie in valleys, since a hillside is shorter than a few cells.
+    pub vastness: f32,
     pub relief: f32,
     /// No ridge climbs past this.
     pub summit: f32,
@@ -104,6 +109,7 @@ impl Model {
             size: settings.size as f32,
             unit: unit as f32,
             grain: settings.grain() as f32,
+            vastness: ramp(VAST, (unit / settings.grain()) as f32),
             relief: settings.relief() as f32,
             summit: (settings.bounds.most + LEEWAY[1] / 2.0 * settings.relief()) as f32,
             gentlest: gentlest as f32,

@@ -22,8 +22,12 @@ const HILLS: [f32; 2] = [0.2, 0.55];
 const MOUNTAINOUS: [f32; 2] = [0.1, 0.5];
 /// Rivers whose flow has a root of this share of the features' size get half of that.
 const HILL_RIVER: f32 = 0.002;
-/// Below this many natural cells across, water cuts no channel.
+/// Below this many natural cells across, water cuts no channel. It is half of that on vast land.
 const HILLSIDE: f32 = 5.0;
+/// There, the headwaters are steeper by the first share and the rivers by the second. A stream is
+/// the one or the other by the fourth root of the natural cells that it drains.
+const CONCAVITY: [f32; 2] = [0.65, -0.32];
+const GROWN: [f32; 2] = [1.5, 5.9];
 /// How much noise varies the rock's strength, and the size of a hillside.
 const STRENGTH: f32 = 1.3;
 const SOIL: f32 = 2.0;
@@ -190,7 +194,8 @@ impl Rock {
                     * max(input - base, 0.0)
             }),
             hillside: zip([&soil], |[soil]| {
-                let side = HILLSIDE * model.unit * max(1.0 + SOIL * soil, 0.4);
+                let usual = HILLSIDE * model.unit * (1.0 - 0.5 * model.vastness);
+                let side = usual * max(1.0 + SOIL * soil, 0.4);
                 side * side
             }),
             beds: zip([&noise(FOLD_SIZE, Dice::Beds)], |[noise]| FOLDING * noise),
@@ -238,6 +243,7 @@ impl Rock {
             let wave = (beds - Scalar.round(beds).0).abs();
             talus * (1.0 + contrast * (2.0 * ramp([0.1, 0.4], wave) - 1.0))
         });
+        let per_share = (model.size / model.unit).sqrt();
         let planes = [heights, flow, rivers, hillside, ceiling, hills, strength, &talus];
         let steep = zip(
             planes,
@@ -251,7 +257,9 @@ impl Rock {
                     max(max(min(ceiling - height, headroom - hills), min(hills, headroom)), 0.0);
                 // With the eighth root, a slope falls as the flow to the power of 7/16.
                 let wanted = strength * gap / root * share.sqrt().sqrt();
-                let over = min(wanted / talus, 1e3);
+                let grown = ramp(GROWN, share * per_share);
+                let bent = CONCAVITY[0] + (CONCAVITY[1] - CONCAVITY[0]) * grown;
+                let over = min(wanted * (1.0 + model.vastness * bent) / talus, 1e3);
                 talus * over / (1.0 + (over * over) * (over * over)).sqrt().sqrt()
             },
         );
