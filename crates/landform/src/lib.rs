@@ -21,6 +21,8 @@ mod filters;
 
 mod shapes;
 
+mod edits;
+
 mod build;
 
 mod steps;
@@ -40,7 +42,8 @@ mod chunk;
 mod stream;
 
 pub use base::{Error, Grid, Problem, Result};
-pub use chunk::{Chunk, ChunkId, ChunkOptions, Chunker, Normals};
+pub use chunk::{Chunk, ChunkId, ChunkOptions, Chunker, Heaviest, Normals, WaterMesh};
+pub use edits::{Edit, Edits, Region};
 pub use erosion::{Lake, Mouth, River, RiverPoint, Waters};
 pub use mesh::Mesh;
 pub use program::Sampler;
@@ -48,12 +51,13 @@ pub use raster::Raster;
 pub use recipe::Recipe;
 pub use scatter::Instance;
 pub use shapes::{Crossing, RoadCourse};
-pub use stream::{Changes, StreamOptions, Streamer};
+pub use stream::{Changes, Focus, StreamJob, StreamOptions, Streamer};
 pub use tiles::{Job, Jobs, TileId, TileUsage};
-pub use world::{Channel, Hit, Loader, Shader, ShaderData, Site, World};
+pub use world::{Channel, Hit, Loader, Shader, ShaderData, Site, Walker, World};
 
 /// Runs the Rust in the repository's manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/edits.md")]
 struct Manual;

@@ -25,6 +25,9 @@ pub enum Error {
     /// A raster is damaged, too large or of a kind that cannot be read.
     #[error("{0}")]
     Raster(String),
+    /// Edits are damaged or of a newer version, or one of them cannot be applied.
+    #[error("{0}")]
+    Edits(String),
     /// The caller's progress function asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -5,6 +5,7 @@ use std::hash::Hasher;
 use twox_hash::XxHash64;
 
 /// A hash that is the same in every process and on every platform. No world's bits depend on it.
+/// Saves hold those of bytes and of floats, so these two never change.
 #[derive(Default)]
 pub(crate) struct Fingerprint(XxHash64);
 

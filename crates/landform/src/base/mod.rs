@@ -5,6 +5,7 @@ mod options;
 
 mod color;
 mod error;
+mod files;
 mod fingerprint;
 mod grid;
 mod parallel;
@@ -14,6 +15,7 @@ mod units;
 pub use color::Color;
 pub use error::{Error, Result};
 pub(crate) use error::{check_length, require};
+pub(crate) use files::open_regular;
 pub(crate) use fingerprint::Fingerprint;
 pub use grid::Grid;
 pub(crate) use grid::{locate, locate_area};

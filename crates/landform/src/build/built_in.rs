@@ -138,6 +138,7 @@ impl Context<'_> {
         let inland = self.filled(Filled::Inland)?;
         let bounds = self.bounds(ground);
         let ground = self.clamp(ground, bounds);
+        let ground = self.edited(ground);
         let level = self.math(Math::Max, &[inland, ground], &[]);
         let sea = self.dry();
         Ok((self.math(Math::Max, &[level, sea], &[]), ground))

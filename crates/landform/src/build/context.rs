@@ -2,6 +2,7 @@
 
 use super::{Assets, Filled, Fractal, Line, Lowered, Made, Meaning, Stacks, Version};
 use crate::base::{Remark, metres, ticks};
+use crate::edits::Edits;
 use crate::erosion::Erosion;
 use crate::erosion::island::Land;
 use crate::program::{Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Turn};
@@ -51,6 +52,8 @@ pub(crate) struct Context<'a> {
     pub(super) stacks: &'a Stacks<'a>,
     pub assets: &'a Assets,
     pub(super) made: &'a Made,
+    /// A simulation's own program has none.
+    pub edits: Option<&'a Edits>,
     /// Set by the step that makes it, when that is first lowered.
     erosion: Option<Arc<dyn Erosion>>,
     pub(super) here: Prefix,
@@ -89,6 +92,7 @@ impl<'a> Context<'a> {
             stacks,
             assets,
             made,
+            edits: None,
             erosion: None,
             fills: HashMap::new(),
             here: Prefix {
@@ -107,6 +111,12 @@ impl<'a> Context<'a> {
 
     pub fn finish(self) -> Program {
         self.builder.finish()
+    }
+
+    /// The indices of the readers of edits.
+    pub fn edit_readers(&self) -> Vec<usize> {
+        let own = self.readers.iter().filter(|(place, _)| place[0] == super::edited::STACK);
+        own.map(|(_, &reader)| reader).collect()
     }
 
     pub fn erosion(&self) -> Option<Arc<dyn Erosion>> {
@@ -216,7 +226,18 @@ impl<'a> Context<'a> {
     }
 
     pub fn height(&mut self) -> Lowered<Id> {
-        self.stack(0)
+        let height = self.stack(0)?;
+        Ok(self.edited(height))
+    }
+
+    /// The height as it is handed out. That is clamped to the recipe's bounds before edits widen them.
+    pub fn settled_height(&mut self) -> Lowered<Id> {
+        let mut height = self.stack(0)?;
+        if self.summary().is_some_and(|summary| summary.has_ground) {
+            let bounds = self.bounds(height);
+            height = self.clamp(height, bounds);
+        }
+        Ok(self.edited(height))
     }
 
     /// The height after its first `end` steps.

@@ -2,6 +2,7 @@
 
 use super::context::Prefix;
 use super::{Context, Lowered, Role};
+use crate::edits::Edits;
 use crate::program::{Builder, Id, Math};
 use crate::shapes::Feature;
 
@@ -84,7 +85,7 @@ impl Context<'_> {
         let outer = self.here;
         let value = self.filled_after(outer.seen, field)?;
         self.here = outer;
-        Ok(value)
+        Ok(self.edited_field(field, value))
     }
 
     fn filled_after(&mut self, end: usize, field: Filled) -> Lowered<Id> {
@@ -137,10 +138,11 @@ impl Context<'_> {
     }
 
     /// A level that the step leaves, where that is above the ground after it. A level reaches a
-    /// little past its shore, where a later step's pit would show it as a wall.
+    /// little past its shore, where a later step's or an edit's pit would show it as a wall.
     pub fn within_bed(&mut self, level: Id) -> Lowered<Id> {
         let index = self.here.end;
-        if self.stacks.height().active().all(|(other, _)| other <= index) {
+        let is_last = self.stacks.height().active().all(|(other, _)| other <= index);
+        if is_last && self.edits.is_none_or(Edits::is_empty) {
             return Ok(level);
         }
         let bed = self.height_after(index + 1)?;

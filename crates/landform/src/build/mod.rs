@@ -3,6 +3,7 @@
 mod apart;
 mod built_in;
 mod context;
+mod edited;
 mod filled;
 mod fractal;
 mod lower;

@@ -2,12 +2,14 @@
 
 use super::planes::{self, Planes};
 use super::{Chunk, ChunkId, ChunkOptions, Normals};
-use crate::base::{Color, Error, Grid, Progress, Result, Threads, locate, require, ticks};
+use crate::base::{Color, Error, Grid, Result, locate, require, ticks};
 use crate::mesh::{Mesh, rim};
-use crate::program::{Hold, Sampler};
+use crate::program::Sampler;
 use crate::scatter::Instance;
+use crate::tiles::Jobs;
 use crate::world::World;
 use std::cell::Cell;
+use std::sync::{Arc, OnceLock};
 
 const MOST_CELLS: u32 = 4096;
 /// Two levels of erosion differ by less than this many cells of the coarser one.
@@ -17,16 +19,21 @@ const COARSE_SKIRT: f64 = 3.0;
 #[derive(Clone, Debug)]
 pub struct Chunker {
     options: ChunkOptions,
-    /// The world itself, and then its ever coarser forms if they were asked for.
-    grains: Vec<Grain>,
+    /// The spacing from which each is read: the world itself, and then its ever coarser forms if they
+    /// were asked for. Those are made when they are first needed.
+    grains: Arc<[(f64, OnceLock<Grain>)]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Grain {
     world: World,
     sampler: Sampler,
-    /// It is read from this spacing on.
-    cell: f64,
+}
+
+impl Grain {
+    fn new(world: World, options: &ChunkOptions) -> Result<Self> {
+        Ok(Self { sampler: world.sampler(&planes::channels(options, world.bands().len()))?, world })
+    }
 }
 
 /// Memory that each thread keeps, so that filling a used chunk allocates nothing.
@@ -34,6 +41,7 @@ struct Grain {
 struct Scratch {
     planes: Vec<f32>,
     midpoints: Vec<[f64; 2]>,
+    vertices: Vec<u32>,
 }
 
 thread_local! {
@@ -44,7 +52,7 @@ impl Chunker {
     /// Prepares to make chunks that hold what `options` ask for.
     ///
     /// # Errors
-    /// If an option is out of range.
+    /// If an option is out of range, or names no field.
     pub fn new(world: &World, options: ChunkOptions) -> Result<Self> {
         let cells = options.cells;
         require!(
@@ -52,13 +60,14 @@ impl Chunker {
             "`cells` must be even, from 2 to {MOST_CELLS}, not {cells}"
         );
         Mesh::check_error(options.max_error)?;
-        let channels = planes::channels(&options, world.bands().len());
-        let grain =
-            |world: World, cell| Ok(Grain { sampler: world.sampler(&channels)?, world, cell });
-        let cells = world.coarse_cells().into_iter().skip(1).filter(|_| options.coarse);
-        let coarser = cells.map(|cell| grain(world.coarse(cell)?, cell));
-        let grains =
-            std::iter::once(grain(world.clone(), 0.0)).chain(coarser).collect::<Result<_>>()?;
+        require!(
+            !options.tangents || options.mesh && options.normals != Normals::None,
+            "`tangents` need a mesh with normals; start from `ChunkOptions::drawable()`"
+        );
+        let own = (0.0, Grain::new(world.clone(), &options)?.into());
+        let cells = if options.coarse { world.coarse_cells() } else { vec![] };
+        let coarser = cells.into_iter().skip(1).map(|cell| (cell, OnceLock::new()));
+        let grains = std::iter::once(own).chain(coarser).collect();
         let chunker = Self { options, grains };
         chunker.grid(ChunkId::default())?;
         Ok(chunker)
@@ -66,18 +75,34 @@ impl Chunker {
 
     /// The world that it reads.
     pub fn world(&self) -> &World {
-        &self.grains[0].world
+        &self.grains[0].1.get().expect("the world itself is there from the start").world
+    }
+
+    fn slot(&self, level: u8) -> &(f64, OnceLock<Grain>) {
+        &self.grains[self.grains.partition_point(|(cell, _)| *cell <= self.spacing(level)) - 1]
     }
 
     fn grain(&self, level: u8) -> &Grain {
-        &self.grains[self.grains.partition_point(|grain| grain.cell <= self.spacing(level)) - 1]
+        let (cell, grain) = self.slot(level);
+        grain.get_or_init(|| {
+            let coarse =
+                self.world().coarse(*cell).and_then(|world| Grain::new(world, &self.options));
+            coarse.expect("a coarse world has the fields of the exact one")
+        })
     }
 
-    /// The height at a place in the finest form that is there, or else in the coarsest.
-    pub(crate) fn nearest_height(&self, x: f64, z: f64) -> f32 {
-        let is_ready = |grain: &&Grain| grain.world.heights().is_ready_at(&[[x, z]]);
-        let (coarsest, finer) = self.grains.split_last().expect("the world itself is one");
-        finer.iter().find(is_ready).unwrap_or(coarsest).world.height_at(x, z)
+    /// The height at a place in the finest form that needs no more tiles for it.
+    pub(crate) fn ready_height(&self, x: f64, z: f64) -> Option<f32> {
+        let mut worlds = self.grains.iter().filter_map(|(_, grain)| Some(&grain.get()?.world));
+        worlds
+            .find(|world| world.heights().is_ready_at(&[[x, z]]))
+            .map(|world| world.height_at(x, z))
+    }
+
+    /// How far beyond its samples the ground can change what stands on a chunk, in metres.
+    pub(crate) fn reach(&self) -> f64 {
+        let has_scatter = self.options.scatter_levels > 0;
+        if has_scatter { crate::scatter::reach(&self.world().recipe().scatter) } else { 0.0 }
     }
 
     /// What it was made with.
@@ -85,7 +110,7 @@ impl Chunker {
         &self.options
     }
 
-    fn spacing(&self, level: u8) -> f64 {
+    pub(crate) fn spacing(&self, level: u8) -> f64 {
         libm::scalbn(self.options.spacing, level.into())
     }
 
@@ -124,18 +149,20 @@ impl Chunker {
         Ok((id, [column, row].map(|index| index.rem_euclid(cells) as usize)))
     }
 
-    /// Makes the tiles that a chunk's samples read, on this thread.
-    pub(crate) fn fetch(&self, id: ChunkId, progress: Progress<'_>) -> Result<Vec<Hold>> {
-        self.grain(id.level).sampler.fetch(
-            &self.read_grid(&self.grid(id)?),
-            &Threads::Caller,
-            progress,
-        )
+    /// The tiles that a chunk reads, which are kept for as long as the jobs are.
+    pub(crate) fn tiles(&self, id: ChunkId) -> Jobs {
+        let Ok(grid) = self.grid(id) else { return Jobs::holding(vec![]) };
+        let mut wanted = self.grain(id.level).world.tiles_for(&self.read_grid(&grid), self.reach());
+        if self.options.parent_heights {
+            wanted.extend(self.grain(id.parent().level).world.tiles_for(&grid, 0.0));
+        }
+        Jobs::holding(wanted)
     }
 
-    /// The samples that are read for a chunk, of which smooth normals need one more on each side.
+    /// The samples that are read for a chunk. Smooth normals and water need one more on each side.
     fn read_grid(&self, grid: &Grid) -> Grid {
-        if self.options.normals == Normals::Smooth { grid.bordered() } else { *grid }
+        let is_bordered = self.options.normals == Normals::Smooth || self.options.water;
+        if is_bordered { grid.bordered() } else { *grid }
     }
 
     /// Makes a chunk.
@@ -156,11 +183,7 @@ impl Chunker {
         let size = grid.size()[0];
         chunk.instances.clear();
         if id.level < self.options.scatter_levels {
-            self.grain(id.level).world.scatter_into(
-                grid.origin(),
-                grid.position(size - 1, size - 1),
-                &mut chunk.instances,
-            )?;
+            self.grain(id.level).world.scatter_into(None, grid.corners(), &mut chunk.instances)?;
         }
         chunk.id = id;
         chunk.origin = grid.origin();
@@ -171,13 +194,42 @@ impl Chunker {
         self.grain(id.level).sampler.fill_planes(&read, &mut scratch.planes);
         let planes = Planes { values: &scratch.planes, size, pitch: read.size()[0] };
         planes.unpack(&self.options, self.world().bands().len(), chunk);
+        chunk.water.clear();
+        if self.options.water {
+            let water = planes.water(self.world().recipe().sea);
+            chunk.water.build(water, grid.spacing(), &mut scratch.vertices);
+        }
+        chunk.parent_heights.clear();
+        if self.options.parent_heights {
+            self.parent_heights(&grid, chunk, &mut scratch.planes);
+        }
+        chunk.mesh.clear();
         if self.options.mesh {
             self.mesh(&grid, chunk, &mut scratch);
-        } else {
-            chunk.mesh.clear();
+        }
+        if self.options.clockwise {
+            for indices in [&mut chunk.mesh.indices, &mut chunk.water.indices] {
+                indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
         }
         SCRATCH.set(scratch);
         Ok(())
+    }
+
+    /// The parent has every second sample, and its cells are split from north-east to south-west.
+    fn parent_heights(&self, grid: &Grid, chunk: &mut Chunk, planes: &mut Vec<f32>) {
+        let Chunk { id, size, heights, parent_heights, .. } = chunk;
+        let [own, parent] = [id.level, id.parent().level].map(|level| self.grain(level));
+        let samples = if std::ptr::eq(own, parent) {
+            heights
+        } else {
+            parent.world.heights().fill_planes(grid, planes);
+            planes
+        };
+        parent_heights.extend((0..*size * *size).map(|at| {
+            let [east, south] = [at % *size % 2, at / *size % 2 * *size];
+            samples[at + east - south].midpoint(samples[at - east + south])
+        }));
     }
 
     fn mesh(&self, grid: &Grid, chunk: &mut Chunk, scratch: &mut Scratch) {
@@ -192,6 +244,12 @@ impl Chunker {
         if !normals.is_empty() {
             mesh.normals.extend(mesh.samples.iter().map(|&sample| normals[sample as usize]));
         }
+        if self.options.tangents {
+            mesh.tangents.extend(mesh.normals.iter().map(|&[x, y, _]| {
+                let length = (x * x + y * y).sqrt();
+                [y / length, 0.0 - x / length, 0.0, 1.0]
+            }));
+        }
         if !colors.is_empty() {
             let linear = Color::linear_levels();
             mesh.colors.extend(
@@ -202,7 +260,12 @@ impl Chunker {
 
     /// The most by which the rim of a neighbour one level away can lie below this chunk's, and a
     /// little more to cover the pixels that rounding opens.
-    fn gap(&self, grid: &Grid, chunk: &Chunk, Scratch { planes, midpoints }: &mut Scratch) -> f32 {
+    fn gap(
+        &self,
+        grid: &Grid,
+        chunk: &Chunk,
+        Scratch { planes, midpoints, .. }: &mut Scratch,
+    ) -> f32 {
         let size = chunk.size;
         let count = 4 * (chunk.size - 1);
         let place = |index: usize| rim([size; 2], index % count);
@@ -226,7 +289,7 @@ impl Chunker {
             .iter()
             .enumerate()
             .map(|(index, middle)| (height(index) + height(index + 1)) / 2.0 - middle);
-        let other_grain = COARSE_SKIRT * self.grain(chunk.id.level.saturating_add(1)).cell;
+        let other_grain = COARSE_SKIRT * self.slot(chunk.id.parent().level).0;
         coarser.chain(finer).fold(0.0, libm::fmaxf) + (grid.spacing() / 4.0 + other_grain) as f32
     }
 
@@ -240,10 +303,16 @@ impl Chunker {
             + normals
             + only(options.bands, 2)
             + only(options.colors, 4)
-            + only(options.weights, 4 * self.world().bands().len());
+            + only(options.weights, 4 * self.world().bands().len())
+            + only(options.parent_heights, 4)
+            + only(options.splats, self.world().bands().len().next_multiple_of(4))
+            + only(options.heaviest, size_of::<super::Heaviest>())
+            + 4 * options.fields.len()
+            + only(options.water, 48);
         let samples = (cells + 1) * (cells + 1);
         let rim = only(options.skirts, 4 * cells);
-        let mesh = (samples + rim) * (24 + normals + only(options.colors, 16))
+        let mesh = (samples + rim)
+            * (24 + normals + only(options.colors, 16) + only(options.tangents, 16))
             + (cells * cells + rim) * 24;
         let instances = crate::scatter::most_instances(self.world().recipe(), self.extent(level));
         let instances =

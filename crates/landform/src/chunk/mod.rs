@@ -11,12 +11,19 @@
 mod chunker;
 mod id;
 mod planes;
+mod ray;
+mod water;
+mod weights;
 
 pub use chunker::Chunker;
 pub use id::ChunkId;
+pub use water::WaterMesh;
+pub use weights::Heaviest;
 
+use crate::base::Fingerprint;
 use crate::mesh::Mesh;
 use crate::scatter::Instance;
+use bytemuck::cast_slice;
 
 /// How a chunk's normals are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +67,20 @@ options! {
         /// Far chunks then come quickly, but only the finer levels have the exact heights. Skirts
         /// cover the difference.
         coarse: bool = false,
+        /// Fills [`Chunk::parent_heights`].
+        parent_heights: bool = false,
+        /// Fills [`Chunk::splats`].
+        splats: bool = false,
+        /// Fills [`Chunk::heaviest`].
+        heaviest: bool = false,
+        /// The names of those that fill [`Chunk::fields`].
+        fields: Vec<String> = Vec::new(),
+        /// Fills the mesh's tangents, for normal maps. They need normals.
+        tangents: bool = false,
+        /// Turns all triangles to run clockwise seen from above, as Godot wants them.
+        clockwise: bool = false,
+        /// Fills [`Chunk::water`].
+        water: bool = false,
     }
 }
 
@@ -99,6 +120,18 @@ pub struct Chunk {
     pub mesh: Mesh,
     /// The trees and rocks that stand on it.
     pub instances: Vec<Instance>,
+    /// The surface of the parent's full mesh at each sample. Show these where the chunk comes in, and
+    /// blend to its own heights as the camera nears, so that nothing pops.
+    pub parent_heights: Vec<f32>,
+    /// The weights of the first four bands at every sample, then those of the next four, and so on:
+    /// one RGBA8 texture after the other. At each sample, all of them sum to 255.
+    pub splats: Vec<[u8; 4]>,
+    /// The four heaviest bands at each sample, for a texture array.
+    pub heaviest: Vec<Heaviest>,
+    /// The first field that was asked for at every sample, then the second, and so on.
+    pub fields: Vec<f32>,
+    /// Its lakes and rivers.
+    pub water: WaterMesh,
 }
 
 impl Chunk {
@@ -133,6 +166,48 @@ impl Chunk {
             + size_of_val(&*self.weights)
             + size_of_val(&*self.colors)
             + size_of_val(&*self.instances)
+            + size_of_val(&*self.parent_heights)
+            + size_of_val(&*self.splats)
+            + size_of_val(&*self.heaviest)
+            + size_of_val(&*self.fields)
             + self.mesh.bytes()
+            + self.water.bytes()
+    }
+
+    /// Equal for equal chunks with the same options, in this process.
+    pub(crate) fn digest(&self) -> u64 {
+        let instances = self.instances.iter().map(|own| {
+            let floats = [own.position[1] as f32, own.scale].map(f32::to_bits);
+            [
+                own.id,
+                own.kind as u64,
+                own.variant.into(),
+                floats[0].into(),
+                floats[1].into(),
+                own.position[0].to_bits(),
+            ]
+        });
+        let heaviest = self.heaviest.iter().map(|own| [own.bands, own.weights.map(u16::from)]);
+        // The rest of the mesh follows from the samples, but its skirt does not.
+        let skirt = self.mesh.positions.last().copied().unwrap_or_default();
+        let instances: Vec<_> = instances.collect();
+        let heaviest: Vec<_> = heaviest.collect();
+        let parts: [&[u8]; 14] = [
+            cast_slice(&self.heights),
+            cast_slice(&self.normals),
+            cast_slice(&self.bands),
+            cast_slice(&self.weights),
+            cast_slice(&self.colors),
+            cast_slice(&self.parent_heights),
+            cast_slice(&self.splats),
+            cast_slice(&self.fields),
+            cast_slice(&self.water.positions),
+            cast_slice(&self.water.flows),
+            cast_slice(&self.water.depths),
+            cast_slice(&skirt),
+            cast_slice(&instances),
+            cast_slice(&heaviest),
+        ];
+        Fingerprint::of_bytes(cast_slice(&parts.map(Fingerprint::of_bytes)))
     }
 }

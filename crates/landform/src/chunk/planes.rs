@@ -1,6 +1,7 @@
 //! From the channels that were read for a chunk to its arrays.
 
-use super::{Chunk, ChunkOptions, Normals};
+use super::water::Water;
+use super::{Chunk, ChunkOptions, Heaviest, Normals, weights};
 use crate::base::Color;
 use crate::world::{Channel, normal};
 
@@ -12,8 +13,15 @@ pub(super) fn channels(options: &ChunkOptions, bands: usize) -> Vec<Channel> {
     }
     channels.extend(options.bands.then_some(Channel::Band));
     channels.extend(Channel::COLOR.into_iter().filter(|_| options.colors));
-    channels.extend((0..bands).filter(|_| options.weights).map(Channel::Weight));
+    channels.extend((0..bands).filter(|_| has_weights(options)).map(Channel::Weight));
+    channels.extend(options.fields.iter().cloned().map(Channel::Field));
     channels
+        .extend([Channel::WaterLevel, Channel::WaterDepth].into_iter().filter(|_| options.water));
+    channels
+}
+
+fn has_weights(options: &ChunkOptions) -> bool {
+    options.weights || options.splats || options.heaviest
 }
 
 /// Squares of samples that follow each other, one for each channel.
@@ -34,6 +42,9 @@ impl<'a> Planes<'a> {
         reset(&mut chunk.bands, options.bands, count);
         reset(&mut chunk.colors, options.colors, count);
         reset(&mut chunk.weights, options.weights, count * bands);
+        reset(&mut chunk.splats, options.splats, count * bands.div_ceil(4));
+        reset(&mut chunk.heaviest, options.heaviest, count);
+        reset(&mut chunk.fields, true, count * options.fields.len());
 
         let heights = self.take(1);
         heights.rows().for_each(|[row]| chunk.heights.extend_from_slice(row));
@@ -51,8 +62,42 @@ impl<'a> Planes<'a> {
         if options.colors {
             self.take(4).colors(&mut chunk.colors);
         }
-        for _ in (0..bands).filter(|_| options.weights) {
-            self.take(1).rows().for_each(|[row]| chunk.weights.extend_from_slice(row));
+        if has_weights(options) {
+            self.take(bands).weights(options, bands, chunk);
+        }
+        self.take(options.fields.len()).copy(&mut chunk.fields);
+    }
+
+    /// The last two planes.
+    pub fn water(self, has_sea: bool) -> Water<'a> {
+        let count = self.pitch * self.pitch;
+        let (levels, depths) = self.values[self.values.len() - 2 * count..].split_at(count);
+        Water { levels, depths, pitch: self.pitch, has_sea }
+    }
+
+    /// Appends all planes, without their borders.
+    fn copy(mut self, to: &mut Vec<f32>) {
+        while !self.values.is_empty() {
+            self.take(1).rows().for_each(|[row]| to.extend_from_slice(row));
+        }
+    }
+
+    fn weights(self, options: &ChunkOptions, bands: usize, chunk: &mut Chunk) {
+        let count = self.size * self.size;
+        let samples = || self.starts().flat_map(|start| start..start + self.size);
+        let at =
+            |sample: usize| self.values[sample..].iter().step_by(self.pitch * self.pitch).copied();
+        if options.weights {
+            self.copy(&mut chunk.weights);
+        }
+        if options.splats {
+            chunk.splats.resize(count * bands.div_ceil(4), [0; 4]);
+            for (index, sample) in samples().enumerate() {
+                weights::pack(at(sample), &mut chunk.splats[index..], count);
+            }
+        }
+        if options.heaviest {
+            chunk.heaviest.extend(samples().map(at).map(Heaviest::of));
         }
     }
 

@@ -3,13 +3,15 @@
 use super::cycles::cycle;
 use crate::base::{Remark, suggestion};
 use crate::build::{Check, Line, Role, Stacks, ensure};
-use crate::recipe::{Band, Recipe};
-use std::collections::BTreeSet;
+use crate::recipe::{Band, Recipe, Scatter};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Each suggestion looks at every name, and only the first few mistakes are shown.
 const ENOUGH: usize = 50;
 /// Each lowers the steps above it once more.
 const MOST_SIMULATIONS: usize = 128;
+/// Every chunk works out the scatter this many spacings around it.
+const MOST_SPACINGS: f64 = 30.0;
 
 pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> Vec<Remark> {
     let mut found = steps(stacks);
@@ -22,6 +24,7 @@ pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> 
         recipe.scatter.iter().map(|scatter| scatter.name.clone()),
     ));
     found.extend(unknown_bands(recipe, bands));
+    found.extend(clearances(&recipe.scatter));
     if let Some(index) = recipe.gradient.windows(2).position(|span| span[0].0 >= span[1].0) {
         found.push((
             format!("/gradient/{}", index + 1),
@@ -124,6 +127,36 @@ fn unknown_bands(recipe: &Recipe, bands: &[Band]) -> Vec<Remark> {
         (format!("/scatter/{kind}/on/{index}"), format!("no band is called {name:?}; {hint}"))
     };
     on.filter(|(.., name)| !names.contains(name)).take(ENOUGH).map(remark).collect()
+}
+
+/// A kind gives way only to earlier ones, so there is no cycle.
+fn clearances(kinds: &[Scatter]) -> Vec<Remark> {
+    let mut found = Vec::new();
+    // How far from each kind's instances those of others decide on it, and the closest of those.
+    let mut earlier = BTreeMap::<&str, [f64; 2]>::new();
+    for (kind, scatter) in kinds.iter().enumerate() {
+        let mut own = [0.0, f64::MAX];
+        for (index, name) in scatter.clear_of.iter().enumerate() {
+            if let Some(&[reach, spacing]) = earlier.get(name.as_str()) {
+                own = [libm::fmax(own[0], reach + scatter.clearance), libm::fmin(own[1], spacing)];
+            } else if found.len() < ENOUGH {
+                let hint = match kinds.iter().any(|other| other.name == *name) {
+                    true => "move that one up the list".into(),
+                    false => suggestion(name, earlier.keys().copied()),
+                };
+                let message = format!("no kind above this one is called {name:?}; {hint}");
+                found.push((format!("/scatter/{kind}/clear_of/{index}"), message));
+            }
+        }
+        if own[0] > MOST_SPACINGS * own[1] {
+            let message = format!(
+                "with those that it follows from, a clearance can be at most {MOST_SPACINGS} times the spacing of a kind that is avoided; lower it"
+            );
+            found.push((format!("/scatter/{kind}/clearance"), message));
+        }
+        earlier.insert(&scatter.name, [own[0], libm::fmin(own[1], scatter.spacing)]);
+    }
+    found
 }
 
 /// Each place that names a field, and that name.

@@ -30,11 +30,23 @@ pub(super) fn lower(
     [height, slope, depth]: [Id; 3],
 ) -> Lowered<Ground> {
     let terrain = Terrain { height: settled(cx, height), slope, depth };
-    let weights = weights(cx, bands, terrain)?;
+    let mut weights = weights(cx, bands, terrain)?;
+    let paint = cx.paint();
+    if let Some((keep, painted)) = &paint {
+        for (weight, band) in weights.iter_mut().zip(bands) {
+            *weight = match painted.iter().find(|(name, _)| *name == band.name) {
+                Some(&(_, own)) => cx.known(Math::MultiplyAdd, [*weight, *keep, own], Bounds::UNIT),
+                None => cx.times(*weight, *keep),
+            };
+        }
+    }
     let band = heaviest(cx, &weights);
-    let color = [0, 1, 2, 3].map(|channel| match recipe.gradient.is_empty() {
-        true => blend(cx, bands, &weights, channel),
-        false => gradient(cx, &recipe.gradient, terrain.height, channel),
+    let color = [0, 1, 2, 3].map(|channel| {
+        if recipe.gradient.is_empty() {
+            return blend(cx, bands, &weights, channel);
+        }
+        let color = gradient(cx, &recipe.gradient, terrain.height, channel);
+        paint.as_ref().map_or(color, |paint| painted_over(cx, color, paint, bands, channel))
     });
     let unit = |id| Output { id, bounds: [0.0, 1.0] };
     let chance = |scatter| chance(cx, scatter, bands, band, terrain).map(unit);
@@ -122,6 +134,20 @@ fn gradient(cx: &mut Builder, stops: &[(f64, Color)], height: Id, channel: usize
             &[sum, t],
             &[level(span[1].1, channel) - level(span[0].1, channel)],
         )
+    })
+}
+
+fn painted_over(
+    cx: &mut Builder,
+    color: Id,
+    (keep, painted): &(Id, Vec<(&str, Id)>),
+    bands: &[Band],
+    channel: usize,
+) -> Id {
+    let left = cx.times(color, *keep);
+    painted.iter().fold(left, |sum, &(name, weight)| {
+        let band = bands.iter().find(|band| band.name == name).expect("edits are checked first");
+        cx.math(Math::AddScaled, &[sum, weight], &[level(band.color, channel)])
     })
 }
 

@@ -12,6 +12,7 @@ pub(crate) use warnings::{if_stated, loop_breaks};
 
 use crate::base::Remark;
 use crate::build::{Assets, BuiltIn, Context, Globals, Lowered, Made, Meaning, Stacks, Version};
+use crate::edits::Edits;
 use crate::erosion::Erosion;
 use crate::program::{Math, Output, Program};
 use crate::recipe::{Band, Recipe};
@@ -35,11 +36,14 @@ pub(crate) struct Compiled {
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
     pub warnings: Vec<Remark>,
+    /// The furthest from a sample that edits are read for it, in ticks.
+    pub edit_reach: i64,
 }
 
 /// How a recipe is compiled.
 #[derive(Clone, Copy)]
-pub(crate) struct Options {
+pub(crate) struct Options<'a> {
+    pub edits: &'a Edits,
     pub coarse: Option<f64>,
     /// Also lowers the costly fields that the recipe does not read itself.
     pub all_fields: bool,
@@ -49,7 +53,7 @@ pub(crate) fn compile(
     recipe: &Recipe,
     bands: &[Band],
     assets: &Assets,
-    options: Options,
+    options: Options<'_>,
 ) -> Result<Compiled, Vec<Remark>> {
     let stacks = stacks::stacks(recipe);
     let mistakes = check::mistakes(recipe, bands, &stacks);
@@ -64,7 +68,7 @@ fn lower(
     bands: &[Band],
     stacks: &Stacks<'_>,
     assets: &Assets,
-    options: Options,
+    options: Options<'_>,
 ) -> Lowered<Compiled> {
     let globals = Globals {
         version: Version::new(recipe.version).expect("the version is checked when it is read"),
@@ -76,7 +80,8 @@ fn lower(
     };
     let made = Made::default();
     let mut cx = Context::new(globals, stacks, assets, &made);
-    let height = cx.height()?;
+    cx.edits = Some(options.edits);
+    let height = cx.settled_height()?;
     let gradient = cx.gradient(Context::height)?;
     let slope = cx.math(Math::Steepness, &gradient, &[]);
     let mut fields = BTreeMap::new();
@@ -85,7 +90,8 @@ fn lower(
     for name in
         stacks.names().filter(|name| options.all_fields || read.contains(name) || !is_costly(name))
     {
-        let field = cx.field(name)?;
+        let is_height = matches!(stacks.find(name), Some(Meaning::BuiltIn(BuiltIn::Height)));
+        let field = if is_height { height } else { cx.field(name)? };
         fields.insert(name.to_owned(), cx.output(field));
     }
     let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
@@ -96,16 +102,26 @@ fn lower(
     warnings.extend(warnings::of_order(stacks));
     warnings.extend(rasters::warnings(recipe, assets));
     warnings.extend(erosion.as_deref().and_then(|erosion| warnings::of_erosion(stacks, erosion)));
+    let gradient = gradient.map(|id| cx.output(id));
+    let water = water.map(|id| cx.output(id));
+    let features = cx.features()?;
+    let edit_readers = cx.edit_readers();
+    let program = Arc::new(cx.finish());
+    let edit_reach = match edit_readers.is_empty() {
+        true => 0,
+        false => program.reach_of(|reader| edit_readers.contains(&reader)),
+    };
     Ok(Compiled {
+        program,
         height,
-        gradient: gradient.map(|id| cx.output(id)),
+        gradient,
         slope,
-        water: water.map(|id| cx.output(id)),
+        water,
         erosion,
-        features: cx.features()?,
+        features,
         fields,
         ground,
         warnings,
-        program: Arc::new(cx.finish()),
+        edit_reach,
     })
 }

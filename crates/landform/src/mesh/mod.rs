@@ -7,7 +7,8 @@ use crate::base::{Grid, Result, check_length, require};
 
 /// Triangles as plain arrays, which Bevy, Godot, wgpu and `three-d` take as they are.
 ///
-/// y is up, and triangles run counter-clockwise seen from above. Godot wants them the other way.
+/// y is up, and triangles run counter-clockwise seen from above. Godot wants them the other way,
+/// which [`ChunkOptions::clockwise`](crate::ChunkOptions::clockwise) gives.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
@@ -26,6 +27,8 @@ pub struct Mesh {
     pub surface_indices: usize,
     /// The sample that each vertex stands on, for adding attributes of your own.
     pub samples: Vec<u32>,
+    /// Unit vectors along u, and then 1 for their handedness as in glTF, if they were asked for.
+    pub tangents: Vec<[f32; 4]>,
 }
 
 impl Mesh {
@@ -68,6 +71,7 @@ impl Mesh {
         self.colors.clear();
         self.indices.clear();
         self.samples.clear();
+        self.tangents.clear();
         self.surface_indices = 0;
     }
 
@@ -167,22 +171,26 @@ impl Mesh {
                 .iter()
                 .zip(weights)
                 .map(|(&sample, weight)| Some(f64::from(*heights.get(sample)?) * weight));
-            weights.iter().all(|&weight| weight >= -1e-9).then(|| {
+            let winding = weights.iter().sum::<f64>().signum();
+            weights.iter().all(|&weight| weight * winding >= -1e-9).then(|| {
                 Some((weighted.sum::<Option<f64>>()? / weights.iter().sum::<f64>()) as f32)
             })?
         };
+        if let Some(mut triangles) = self.adaptive_triangles() {
+            return triangles.find_map(on);
+        }
+        let nw = (z as usize).min(size.checked_sub(2)?) * size + (x as usize).min(size - 2);
+        on([nw, nw + size, nw + 1]).or_else(|| on([nw + 1, nw + size, nw + size + 1]))
+    }
+
+    /// The samples at the corners of each triangle of the surface. `None` unless it left any out.
+    pub(crate) fn adaptive_triangles(&self) -> Option<impl Iterator<Item = [usize; 3]>> {
         // The full mesh has its vertices in the order of the samples. An adaptive one starts with
         // its corners.
-        if self.samples.get(1).is_none_or(|&sample| sample == 1) {
-            let nw = (z as usize).min(size.checked_sub(2)?) * size + (x as usize).min(size - 2);
-            return on([nw, nw + size, nw + 1]).or_else(|| on([nw + 1, nw + size, nw + size + 1]));
-        }
-        let triangles = self.indices.get(..self.surface_indices)?.as_chunks::<3>().0;
-        triangles.iter().find_map(|triangle| {
-            on(triangle.map(|vertex| {
-                self.samples.get(vertex as usize).map_or(0, |&sample| sample as usize)
-            }))
-        })
+        self.samples.get(1).filter(|&&sample| sample != 1)?;
+        let sample = |vertex: u32| self.samples.get(vertex as usize).map_or(0, |&own| own as usize);
+        let triangles = self.indices.get(..self.surface_indices).unwrap_or_default().as_chunks().0;
+        Some(triangles.iter().map(move |triangle: &[u32; 3]| triangle.map(sample)))
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -192,6 +200,7 @@ impl Mesh {
             + size_of_val(&*self.colors)
             + size_of_val(&*self.indices)
             + size_of_val(&*self.samples)
+            + size_of_val(&*self.tangents)
     }
 }
 

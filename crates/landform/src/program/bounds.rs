@@ -54,6 +54,7 @@ impl Math {
             Self::Add => a + b,
             Self::Subtract => a - b,
             Self::Multiply => a * b,
+            Self::MultiplyAdd => a * b + c,
             Self::AddScaled => a + b * k0,
             Self::Affine => (a - k0) * k1 + k2,
             Self::Mix => a * (1.0 - c) + b * c,

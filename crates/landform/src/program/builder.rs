@@ -91,6 +91,11 @@ impl Builder {
         })
     }
 
+    /// A primitive without knobs, whose bounds are known to be narrower than its operands' suggest.
+    pub fn known(&mut self, math: Math, operands: [Id; 3], bounds: Bounds) -> Id {
+        self.push(Op::Math { math, operands, knobs: [0; 4] }, |_| bounds)
+    }
+
     pub fn constant(&mut self, value: f64) -> Id {
         self.math(Math::Constant, &[], &[value])
     }

@@ -65,6 +65,7 @@ primitives! { l;
     Add [a, b] [] { a + b }
     Subtract [a, b] [] { a - b }
     Multiply [a, b] [] { a * b }
+    MultiplyAdd [a, b, c] [] { a * b + c }
     AddScaled [a, b] [scale] { a + b * scale }
     Affine [a] [from, scale, to] { (a - from) * scale + to }
     /// Exactly `a` where `t` is 0, and exactly `b` where it is 1.
@@ -106,24 +107,24 @@ primitives! { l;
     /// The angle of a slope in degrees, from its rise per metre along each axis.
     Steepness [x, z] [] { arctangent_of_root(l, x * x + z * z) }
     /// The way that a slope faces, in degrees clockwise from north, from its rise along each axis.
-Bearing [x, z] [] {
-    let zero = l.float(0.0);
-    let across = l.min(l.abs(x) / l.max(l.abs(z), l.float(1e-30)), l.float(1e10));
-    let angle = l.min(arctangent_of_root(l, across * across), l.float(90.0));
-    let angle = l.select(l.less(z, zero), l.float(180.0) - angle, angle);
-    l.select(l.less(zero, x), l.float(360.0) - angle, angle)
-}
-/// From -1 to 1, and half way there at `half`.
-Saturate [a] [half] { a / (l.abs(a) + half) }
-/// A number from 0 to 1 for the whole number `a`, which repeats after [`Math::ROLLS`] of them.
+    Bearing [x, z] [] {
+        let zero = l.float(0.0);
+        let across = l.min(l.abs(x) / l.max(l.abs(z), l.float(1e-30)), l.float(1e10));
+        let angle = l.min(arctangent_of_root(l, across * across), l.float(90.0));
+        let angle = l.select(l.less(z, zero), l.float(180.0) - angle, angle);
+        l.select(l.less(zero, x), l.float(360.0) - angle, angle)
+    }
+    /// From -1 to 1, and half way there at `half`.
+    Saturate [a] [half] { a / (l.abs(a) + half) }
+    /// A number from 0 to 1 for the whole number `a`, which repeats after [`Math::ROLLS`] of them.
     Roll [a] [seed] {
         let hash = ((l.round(a).1 & (Math::ROLLS - 1)) ^ l.bits(seed)) * 0x9E37_79B1;
         let hash = (hash ^ (hash >> 15)) * 0x2C1B_3C6D;
         l.signed(((hash ^ (hash >> 13)) * 0x297A_2D39) >> 8) * (1.0 / 16_777_216.0)
     }
     /// `yes` where `test` is above 0, else `no`.
-Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
-/// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.
+    Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
+    /// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.
     Above [share, a] [edge, inverse] { share * crossing(l, a, edge, inverse) }
     /// What `Above` leaves of `share`.
     Below [share, a] [edge, inverse] { share - share * crossing(l, a, edge, inverse) }

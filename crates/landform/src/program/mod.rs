@@ -209,12 +209,17 @@ impl Program {
 
     /// The furthest from a sample that any node reads something that is simulated, in ticks.
     pub fn reach(&self) -> i64 {
+        self.reach_of(|reader| self.readers[reader].supply().is_some())
+    }
+
+    /// The same for some readers, by their indices.
+    pub fn reach_of(&self, is_meant: impl Fn(usize) -> bool) -> i64 {
         let displaced = |id: Id| {
             let Bounds { least, most } = self.bounds[id.0];
             ticks(libm::fmin(libm::fmax(-least, most), crate::base::Grid::REACH))
         };
         let reach = |op: &Op| match *op {
-            Op::Read { reader, frame, .. } if self.readers[reader].supply().is_some() => {
+            Op::Read { reader, frame, .. } if is_meant(reader) => {
                 let by = frame.displacement.map_or(0, |[x, z]| displaced(x).max(displaced(z)));
                 self.distance(frame.position).saturating_add(by)
             }
@@ -231,16 +236,16 @@ impl Program {
             Position::Snap(parent, [x, z]) => self.distance(parent) + x.max(z) / 2,
         }
     }
+}
 
-    /// The nodes that `outputs` need, in order.
-    fn needed(&self, outputs: &[Output]) -> Vec<Id> {
-        let mut needed = vec![false; self.ops.len()];
-        outputs.iter().for_each(|output| needed[output.id.0] = true);
-        for (index, op) in self.ops.iter().enumerate().rev() {
-            if needed[index] {
-                op.operands().for_each(|operand| needed[operand.0] = true);
-            }
+/// The nodes that `outputs` need, in order.
+fn needed(ops: &[Op], outputs: &[Output]) -> Vec<Id> {
+    let mut needed = vec![false; ops.len()];
+    outputs.iter().for_each(|output| needed[output.id.0] = true);
+    for (index, op) in ops.iter().enumerate().rev() {
+        if needed[index] {
+            op.operands().for_each(|operand| needed[operand.0] = true);
         }
-        (0..needed.len()).filter(|&index| needed[index]).map(Id).collect()
     }
+    (0..needed.len()).filter(|&index| needed[index]).map(Id).collect()
 }

@@ -1,7 +1,7 @@
 //! Stored samples, as a primitive.
 
 use super::{Spots, Supply};
-use crate::base::Shareable;
+use crate::base::{Corners, Shareable};
 use landform_noise::engine::Isa;
 use std::any::Any;
 use std::sync::Arc;
@@ -30,6 +30,11 @@ pub(crate) trait Reader: Shareable {
     /// Whether its GLSL reads the shader's data, and not only the table.
     fn reads_data(&self) -> bool {
         true
+    }
+
+    /// Whether it is a factor and a term that change nothing in an area: 1 and -0. `None` if it never is.
+    fn is_idle(&self, _area: Corners) -> Option<bool> {
+        None
     }
 
     /// What it reads, if that is always there.

@@ -10,10 +10,9 @@ mod read;
 pub use read::Filter;
 pub(crate) use read::Placed;
 
-use crate::base::{Error, Fingerprint, Result, check_length};
+use crate::base::{Error, Fingerprint, Result, check_length, open_regular};
 use crate::program::{Bounds, Samples};
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -83,11 +82,7 @@ impl Raster {
     }
 
     pub(crate) fn load(path: &Path, width: Option<u32>) -> Result<Self> {
-        // Opening a pipe would wait for ever.
-        let regular = |file: std::fs::Metadata| {
-            file.is_file().then_some(()).ok_or_else(|| std::io::Error::other("it is not a file"))
-        };
-        let file = path.metadata().and_then(regular).and_then(|()| File::open(path));
+        let file = open_regular(path);
         Self::read(
             path,
             BufReader::new(file.map_err(|cause| Error::Read { path: path.to_owned(), cause })?),
@@ -145,8 +140,19 @@ impl Raster {
         }
     }
 
+    /// The least and the greatest of its samples.
+    pub(crate) fn extremes(&self) -> [f32; 2] {
+        self.0.bounds
+    }
+
+    /// All that a world takes from it.
+    pub(crate) fn identity(&self) -> impl serde::Serialize + use<> {
+        let codes = [false, true].map(|has_range| self.highest_code(has_range));
+        (self.size(), self.fingerprint(), self.spacing(), codes)
+    }
+
     /// Equal for equal samples.
-    fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         *self.0.fingerprint.get_or_init(|| Fingerprint::of_floats(self.values()))
     }
 }

@@ -58,5 +58,9 @@ record! {
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
         /// It can also stand on roads and their verges.
         on_roads: bool [Kind::Flag] = false,
+        /// Kinds above it in the list, whose instances it gives way to.
+        clear_of: Vec<String> [Kind::List(&Kind::Text)] = Vec::new(),
+        /// It stands at least this far from each of those.
+        clearance: f64 [Kind::Number(Limits::new(0.01, 1e3, "m"))] = 3.0,
     }
 }

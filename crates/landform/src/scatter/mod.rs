@@ -1,11 +1,16 @@
 //! Where trees and rocks stand.
 
+mod clearance;
 mod hard_core;
 
-use crate::base::{Result, locate_area, metres, require};
+pub(crate) use clearance::reach;
+
+use crate::base::{Corners, Error, Result, locate_area, metres, require, suggestion, ticks};
+use crate::edits::Edit;
 use crate::recipe::{Recipe, Scatter};
 use crate::schema::hash_text;
 use crate::world::World;
+use clearance::Obstacles;
 use hard_core::{Dart, HardCore};
 use landform_noise::engine::derive_seed;
 
@@ -47,6 +52,13 @@ impl Instance {
     }
 }
 
+impl Edit {
+    /// Takes one instance away, as when a tree is felled. Nothing grows in its place.
+    pub fn remove(instance: &Instance) -> Self {
+        Self::removing(instance.id, [instance.position[0], instance.position[2]])
+    }
+}
+
 /// No more than this many fit in a square: discs pack no tighter than hexagons.
 pub(crate) fn most_instances(recipe: &Recipe, extent: f64) -> usize {
     let most = |scatter: &Scatter| {
@@ -64,41 +76,96 @@ impl World {
     /// than 20 million instances.
     pub fn scatter(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Instance>> {
         let mut instances = Vec::new();
-        self.scatter_into(from, to, &mut instances).map(|()| instances)
+        self.scatter_into(None, [from, to], &mut instances).map(|()| instances)
     }
 
+    /// As [`Self::scatter`], for the one kind with this name. It works out no other, but for those
+    /// that this one keeps clear of.
+    ///
+    /// # Errors
+    /// If no kind has that name, and as for [`Self::scatter`].
+    pub fn scatter_of(&self, kind: &str, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Instance>> {
+        let mut names = self.recipe().scatter.iter().map(|scatter| scatter.name.as_str());
+        let hint = suggestion(kind, names.clone());
+        let index = names.position(|name| name == kind).ok_or_else(|| {
+            Error::Argument(format!("no kind of scatter is called {kind:?}; {hint}"))
+        })?;
+        let mut instances = Vec::new();
+        self.scatter_into(Some(index), [from, to], &mut instances).map(|()| instances)
+    }
+
+    /// Replaces `instances` with those of one kind, or with `None` of all.
     pub(crate) fn scatter_into(
         &self,
-        from: [f64; 2],
-        to: [f64; 2],
+        only: Option<usize>,
+        [from, to]: [[f64; 2]; 2],
         instances: &mut Vec<Instance>,
     ) -> Result<()> {
         let area = locate_area(from, to)?;
-        let room = |scatter: &Scatter| {
-            (0..2).map(|axis| (to[axis] - from[axis]) / scatter.spacing + 1.0).product::<f64>()
+        let kinds = &self.recipe().scatter;
+        let is_wanted = |kind: usize| only.is_none_or(|only| only == kind);
+        let is_tied = kinds.iter().any(|kind| !kind.clear_of.is_empty());
+        let margins = is_tied.then(|| clearance::margins(kinds, is_wanted));
+        let margin =
+            |kind| margins.as_ref().map_or(is_wanted(kind).then_some(0.0), |all| all[kind]);
+        let needed = || (0..kinds.len()).filter_map(|kind| Some((kind, margin(kind)?)));
+        let room = |(kind, margin): (usize, f64)| {
+            let along =
+                |axis: usize| (to[axis] - from[axis] + 2.0 * margin) / kinds[kind].spacing + 1.0;
+            along(0) * along(1)
         };
-        let room: f64 = self.recipe().scatter.iter().map(room).sum();
+        let room: f64 = needed().map(room).sum();
         require!(
             room <= MOST_INSTANCES,
             "this area has room for {room:.0} instances, and 20 million are the most; ask for it in parts"
         );
 
-        for (kind, scatter) in self.recipe().scatter.iter().enumerate() {
-            let own = scatter.seed.unwrap_or_else(|| hash_text(&scatter.name));
-            let (mut batch, mut count) = ([Dart::default(); BATCH], 0);
-            HardCore::new(derive_seed(self.recipe().seed, own), scatter.spacing).each(
-                area,
-                |place| {
-                    batch[count] = place;
-                    count += usize::from(roll(place, 0) < scatter.chance as f32);
-                    if count == BATCH {
-                        self.plant(kind, &batch[..std::mem::take(&mut count)], instances);
-                    }
-                },
+        instances.clear();
+        for (kind, margin) in needed() {
+            let first = instances.len();
+            let margin = if margin > 0.0 { ticks(margin) + 1 } else { 0 };
+            self.sow(
+                kind,
+                [area[0].map(|at| at - margin), area[1].map(|at| at + margin)],
+                instances,
             );
-            self.plant(kind, &batch[..count], instances);
+            if !kinds[kind].clear_of.is_empty() {
+                let of_kind = |other| {
+                    let [start, end] = [other, other + 1]
+                        .map(|kind| instances.partition_point(|own| own.kind < kind));
+                    &instances[start..end]
+                };
+                let avoided = clearance::avoided(kinds, kind).flat_map(of_kind);
+                let obstacles = Obstacles::new(kinds[kind].clearance, avoided);
+                instances.extract_if(first.., |own| !obstacles.is_clear(own)).for_each(drop);
+            }
+        }
+        // What an edit takes away has still kept others off, or they would spring up in its place.
+        if is_tied || !self.edits().is_empty() {
+            instances.retain(|&Instance { id, kind, position: [x, _, z], .. }| {
+                let at = [x, z].map(ticks);
+                is_wanted(kind)
+                    && (0..2).all(|axis| (area[0][axis]..area[1][axis]).contains(&at[axis]))
+                    && roll(id, 4) < self.edits().standing(&kinds[kind].name, id, at)
+            });
         }
         Ok(())
+    }
+
+    /// Adds the instances of one kind, as if it were the only one.
+    fn sow(&self, kind: usize, area: Corners, instances: &mut Vec<Instance>) {
+        let scatter = &self.recipe().scatter[kind];
+        let own = scatter.seed.unwrap_or_else(|| hash_text(&scatter.name));
+        let mut batch = [Dart::default(); BATCH];
+        let mut count = 0;
+        HardCore::new(derive_seed(self.recipe().seed, own), scatter.spacing).each(area, |place| {
+            batch[count] = place;
+            count += usize::from(roll(place.hash, 0) < scatter.chance as f32);
+            if count == BATCH {
+                self.plant(kind, &batch[..std::mem::take(&mut count)], instances);
+            }
+        });
+        self.plant(kind, &batch[..count], instances);
     }
 
     /// Adds an instance at each of the places where the ground suits it.
@@ -113,20 +180,22 @@ impl World {
             .fill_points(&points[..count], buffers)
             .expect("the buffers are as long as the points");
         let [smallest, largest] = scatter.scale.map(|scale| scale as f32);
-        let chosen =
-            places.iter().enumerate().filter(|&(index, &place)| roll(place, 0) < chances[index]);
+        let chosen = places
+            .iter()
+            .enumerate()
+            .filter(|&(index, &place)| roll(place.hash, 0) < chances[index]);
         instances.extend(chosen.map(|(index, &place)| Instance {
             id: place.hash,
             kind,
             position: [points[index][0], heights[index].into(), points[index][1]],
-            scale: smallest + (largest - smallest) * roll(place, 1),
-            rotation: 360.0 * roll(place, 2),
+            scale: smallest + (largest - smallest) * roll(place.hash, 1),
+            rotation: 360.0 * roll(place.hash, 2),
             variant: (derive_seed(place.hash, 3) % u64::from(scatter.variants)) as u32,
         }));
     }
 }
 
 /// One of a place's random numbers, in [0, 1).
-fn roll(place: Dart, part: u64) -> f32 {
-    (derive_seed(place.hash, part) >> 41) as f32 / (1 << 23) as f32
+fn roll(hash: u64, part: u64) -> f32 {
+    (derive_seed(hash, part) >> 41) as f32 / (1 << 23) as f32
 }

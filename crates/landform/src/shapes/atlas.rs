@@ -60,6 +60,7 @@ impl Atlas {
             grow(&mut nodes, &mut leaves, true);
         }
         atlas.entries[..top].copy_from_slice(&nodes);
+        atlas.entries.shrink_to_fit();
         atlas
     }
 

@@ -123,6 +123,14 @@ impl Figure {
         Self::new(points[0], vertices, false)
     }
 
+    /// Straight from each point to the next. `value` gives that at each.
+    pub fn straight(points: &[Point], width: f64, value: impl Fn(usize) -> f64) -> Self {
+        let vertex = |(index, at)| Vertex { at, half_width: width / 2.0, value: value(index) };
+        let mut vertices: Vec<_> = relative(points).into_iter().enumerate().map(vertex).collect();
+        vertices.resize(vertices.len().max(2), vertices[0]);
+        Self::new(points[0], vertices, false)
+    }
+
     pub fn seeded(self, seed: u32) -> Self {
         Self { seed, ..self }
     }

@@ -24,13 +24,15 @@ pub(super) fn write_directory(
     anchor: [i64; 2],
     table: &mut Vec<[u32; 4]>,
 ) {
+    table
+        .extend([split_position(anchor).map(f32::to_bits), [start as u32, atlas.top as u32, 0, 0]]);
+}
+
+/// A position in ticks, as whole strides and the metres that are left.
+pub(crate) fn split_position(at: [i64; 2]) -> [f32; 4] {
     let stride = ticks(STRIDE);
-    let [x, z] =
-        anchor.map(|at| [at.div_euclid(stride) as f32, metres(at.rem_euclid(stride)) as f32]);
-    table.extend([
-        [x[0], z[0], x[1], z[1]].map(f32::to_bits),
-        [start as u32, atlas.top as u32, 0, 0],
-    ]);
+    let [x, z] = at.map(|at| [at.div_euclid(stride) as f32, metres(at.rem_euclid(stride)) as f32]);
+    [x[0], z[0], x[1], z[1]]
 }
 
 pub(super) fn write_whole(atlas: &Atlas, anchor: [i64; 2], table: &mut Vec<[u32; 4]>) {
@@ -42,6 +44,19 @@ pub(super) fn write_whole(atlas: &Atlas, anchor: [i64; 2], table: &mut Vec<[u32;
 
 /// Defines the function `own`, for the shader called `name`.
 pub(super) fn function(name: &str, own: &str, is_in_data: bool) -> String {
+    format!(
+        "{}void {own}(ivec2 entries, vec2 p, out float read[{CHANNELS}]) {{
+    ivec2 span = entries.x < entries.y ? ivec2({name}_table(entries.x + 1).xy) : ivec2(0);
+    {own}_atlas(span, {name}_floats(min(entries.x, entries.y - 1)), p, read);
+}}
+",
+        figure_function(name, &format!("{own}_atlas"), is_in_data)
+    )
+}
+
+/// Defines `own`, which is given where an atlas starts and where its tree of figures ends. It also
+/// defines `own_entry`, and `own_from` for the metres from a [split](split_position) origin.
+pub(crate) fn figure_function(name: &str, own: &str, is_in_data: bool) -> String {
     let l = &Trace::default();
     let at = ["at.x", "at.y"].map(|part| l.input(part));
     let head = Head::from(from_fn::<_, HEAD, _>(|part| {
@@ -78,19 +93,18 @@ pub(super) fn function(name: &str, own: &str, is_in_data: bool) -> String {
     format!(
         "vec4 {own}_entry(int start, int index) {{ return {entry}; }}
 bool {own}_meets(vec4 box, vec2 at) {{ return all(lessThanEqual(vec4(box.xy, at), vec4(at, box.zw))); }}
-void {own}(ivec2 entries, vec2 p, out float read[{CHANNELS}]) {{
+vec2 {own}_from(vec4 anchor, vec4 origin, vec2 p) {{
+    return (vec2(ivec2(anchor.xy) - ivec2(origin.xy)) * {STRIDE:?} + (anchor.zw - origin.zw)) + p;
+}}
+void {own}(ivec2 span, vec4 anchor, vec2 p, out float read[{CHANNELS}]) {{
     read = float[{CHANNELS}]({nothing});
-    if (entries.x == entries.y) return;
-    vec4 anchor = {name}_floats(entries.x);
-    ivec2 span = ivec2({name}_table(entries.x + 1).xy);
     int start = span.x, outer = 0;
     while (outer < span.y) {{
         ivec4 leaf = ivec4({own}_entry(start, outer + 1));
         bool is_near = {own}_meets({own}_entry(start, outer), anchor.xy * {STRIDE:?} + (anchor.zw + p));
         outer = is_near ? outer + {NODE} : leaf.x;
         if (!is_near || leaf.z == 0) continue;
-        vec4 origin = {own}_entry(start, leaf.y);
-        vec2 at = (vec2((ivec2(anchor.xy) - ivec2(origin.xy))) * {STRIDE:?} + (anchor.zw - origin.zw)) + p;
+        vec2 at = {own}_from(anchor, {own}_entry(start, leaf.y), p);
         mat3x4 head = {head_entries};
         float sums[{SUMS}] = float[{SUMS}]({no_sums});
         ivec2 nodes = ivec2({own}_entry(start, leaf.y + 1).xy);

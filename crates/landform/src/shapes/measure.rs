@@ -17,7 +17,7 @@ macro_rules! record {
     ($(#[$doc:meta])+ $name:ident, $count:ident { $($(#[$field_doc:meta])* $field:ident,)+ }) => {
         $(#[$doc])+
         #[derive(Clone, Copy)]
-        pub(super) struct $name<T> {
+        pub(crate) struct $name<T> {
             $($(#[$field_doc])* pub $field: T,)+
         }
 

@@ -57,6 +57,13 @@ thread_local! {
     static LISTS: Cell<[Vec<usize>; 2]> = Cell::default();
 }
 
+impl Atlas {
+    /// The channels of [`Found`], one after the other.
+    pub fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
+        fill(Some(self), isa, spots, planes);
+    }
+}
+
 pub(super) fn fill(atlas: Option<&Atlas>, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
     planes.chunks_mut(spots.count()).zip(NOTHING).for_each(|(plane, nothing)| plane.fill(nothing));
     let Some(atlas) = atlas else { return };

@@ -1,73 +1,104 @@
-//! Keeping the right chunks around a moving camera.
+//! Keeping the right chunks around moving cameras and players.
 //!
-//! All planning happens on the worker threads. [`Streamer::update`] only leaves the camera's
-//! position in a mailbox, and takes out what is finished.
+//! ```text
+//! Streamer ─ foci, worlds ─▶ mailbox ─▶ planner ─ jobs ─▶ rayon, the frame, or the game's own pool
+//!     ▲                        │  ▲        │ ▲                          │
+//!     └─────── changes ────────┘  └─ swaps ┘ └───── tiles, chunks ──────┘
+//! ```
+//!
+//! The `planner` turns the swaps that the `tree` finds due into jobs. `wanted` says what the foci
+//! call for, and `dispatch` feeds `rayon`.
 
+#[cfg(all(feature = "rayon", not(target_arch = "wasm32")))]
+mod dispatch;
+mod job;
+mod mailbox;
+mod planner;
 mod tree;
+mod wanted;
 
-use crate::base::{Grid, Result, lock, require};
-use crate::chunk::{Chunk, ChunkId, Chunker};
-use std::sync::{Arc, Mutex, MutexGuard};
-use tree::{Swap, Tree};
+pub use job::StreamJob;
+pub use mailbox::Changes;
 
-/// How many used chunks are kept for their memory.
-const MOST_SPARES: usize = 16;
+use crate::base::{Error, Grid, Result, lock, require};
+use crate::chunk::{Chunk, Chunker};
+use crate::world::World;
+use job::Shared;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wanted::Levels;
+
+const MOST_FOCI: usize = 4096;
+/// A split brings this many chunks at once.
+const FEWEST_ADDED: u32 = 4;
 
 options! {
-    /// How far and how finely a [`Streamer`] covers the world.
+    /// How far and how finely a [`Streamer`] covers the world, and who makes its chunks.
     pub struct StreamOptions {
-        /// Everything within this many metres of the camera is covered.
+        /// Everything within this many metres of the camera is covered. No [`Focus`] reaches further.
         view_distance: f64 = 4000.0,
         /// A chunk is split into four when the camera is nearer than this many of its widths. From
         /// 1.5 to 16.
         detail: f64 = 2.0,
         /// The most MiB in chunks that are shown or in the making. If the view needs more, its
-        /// finest levels are left out.
+        /// finest levels are left out. Those that replace changed ones come on top.
         memory_mib: u32 = 512,
         /// Makes chunks on `rayon`'s threads. If it is off, and always on WebAssembly or without
         /// that feature, [`Streamer::update`] makes them itself.
         background: bool = true,
         /// Without threads, the most chunks that one update makes. It is at least 4.
         chunks_per_update: u32 = 8,
+        /// Without threads, an update starts no job after this long, however many chunks it has made.
+        /// WebAssembly has no clock, so there use `own_jobs` with the browser's.
+        time_budget: Option<Duration> = None,
+        /// It makes nothing itself, and you run what [`Streamer::next_job`] hands out.
+        own_jobs: bool = false,
+        /// The most chunks that one update adds, to spread their upload over frames. It is at least
+        /// 4. More changed chunks than this come in parts, which can leave cracks for those frames.
+        max_added: Option<u32> = None,
     }
 }
 
-/// What to do to the scene. Apply all of it before drawing: then there is never a hole or an
-/// overlap, and neighbours differ by one level at most, which their skirts cover.
-#[derive(Debug, Default)]
+/// A place that a [`Streamer`] keeps chunks around: a camera, a player or a vehicle.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Changes {
-    /// Chunks to take away. Do this first, since one of them can be added again.
-    pub removed: Vec<ChunkId>,
-    /// Chunks to show.
-    pub added: Vec<Chunk>,
+pub struct Focus {
+    /// As (x, y, z). Detail falls with the distance from it, so also with its height above the ground.
+    pub position: [f64; 3],
+    /// Everything within this many metres is covered, up to the streamer's `view_distance`.
+    pub radius: f64,
+    /// It asks for no chunk of a finer level.
+    pub finest: u8,
+}
+
+impl Focus {
+    /// One with the whole view distance, and full detail.
+    pub fn new(position: [f64; 3]) -> Self {
+        Self { position, radius: f64::INFINITY, finest: 0 }
+    }
+
+    /// Sets the radius.
+    #[must_use]
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets the finest level.
+    #[must_use]
+    pub fn finest(self, finest: u8) -> Self {
+        Self { finest, ..self }
+    }
 }
 
 /// Hands out chunks around a camera: fine ones near it, coarse ones far away, the nearest first.
 #[derive(Debug)]
 pub struct Streamer {
     shared: Arc<Shared>,
-    options: StreamOptions,
-    /// The camera that the workers know of.
-    posted: Option<[f64; 3]>,
-    settled: bool,
-}
-
-#[derive(Debug)]
-struct Shared {
     chunker: Chunker,
-    /// Whoever needs both locks takes this one first.
-    tree: Mutex<Tree>,
-    mailbox: Mutex<Mailbox>,
-}
-
-#[derive(Debug, Default)]
-struct Mailbox {
-    /// `None` once the streamer is gone.
-    camera: Option<[f64; 3]>,
-    changes: Changes,
-    spares: Vec<Chunk>,
-    workers: usize,
+    options: StreamOptions,
+    /// Those that the planner knows of.
+    posted: Option<Vec<Focus>>,
+    settled: bool,
 }
 
 impl Streamer {
@@ -82,60 +113,133 @@ impl Streamer {
             "`view_distance` must be above 0 and at most 1e9 m, not {view_distance}"
         );
         require!((1.5..=16.0).contains(&detail), "`detail` must be from 1.5 to 16, not {detail}");
-        options.background &= cfg!(all(feature = "rayon", not(target_arch = "wasm32")));
-        let tree = Mutex::new(Tree::new(&chunker, &options)?);
-        Ok(Self {
-            shared: Arc::new(Shared { chunker, tree, mailbox: Mutex::default() }),
-            options,
-            posted: None,
-            settled: false,
-        })
+        require!(
+            options.time_budget.is_none()
+                || !cfg!(all(target_arch = "wasm32", target_os = "unknown")),
+            "WebAssembly has no clock for `time_budget`; set `own_jobs`, and run them while you have time"
+        );
+        options.background &=
+            cfg!(all(feature = "rayon", not(target_arch = "wasm32"))) && !options.own_jobs;
+        options.chunks_per_update = options.chunks_per_update.max(FEWEST_ADDED);
+        options.max_added = options.max_added.map(|most| most.max(FEWEST_ADDED));
+        let shared = Arc::new(Shared::new(Levels::new(&chunker, &options)?, &options));
+        #[cfg(all(feature = "rayon", not(target_arch = "wasm32")))]
+        if options.background {
+            dispatch::start(&shared, chunker.world().threads())?;
+        }
+        Ok(Self { shared, chunker, options, posted: None, settled: false })
     }
 
     /// What makes its chunks.
     pub fn chunker(&self) -> &Chunker {
-        &self.shared.chunker
+        &self.chunker
     }
 
-    /// Call this once a frame with the camera's (x, y, z). With threads, it never waits.
+    /// Goes on with a changed world. The next updates replace the chunks that differ, all in one
+    /// frame, so that no hole or crack opens. Where only the [edits](World::with_edits) have
+    /// changed, no other chunk is looked at.
+    ///
+    /// # Errors
+    /// If the options do not suit that world. It then keeps the one that it has.
+    pub fn set_world(&mut self, world: &World) -> Result<()> {
+        let chunker = Chunker::new(world, self.chunker.options().clone())?;
+        let levels = Levels::new(&chunker, &self.options)?;
+        lock(&self.shared.mailbox).post(|inbox| inbox.levels = Some(levels));
+        self.shared.wake.notify_one();
+        self.chunker = chunker;
+        self.settled = false;
+        Ok(())
+    }
+
+    /// Call this once a frame with the camera's (x, y, z). With threads, it waits for no work.
     ///
     /// # Errors
     /// If the camera is outside the world. The chunks then stay as they are.
     pub fn update(&mut self, camera: [f64; 3]) -> Result<Changes> {
-        require!(
-            camera.iter().all(|part| part.abs() <= Grid::REACH),
-            "the camera is outside the world, at {camera:?}"
-        );
-        let slack = self.chunker().extent(0) / 4.0;
-        let moved = self
-            .posted
-            .is_none_or(|posted| (0..3).any(|axis| (camera[axis] - posted[axis]).abs() > slack));
+        self.update_all(&[Focus::new(camera)])
+    }
+
+    /// As [`Self::update`], around up to 4096 places. Each piece of ground has one chunk, as fine as
+    /// any of them asks for.
+    ///
+    /// # Errors
+    /// If a focus is outside the world or has a negative radius, and once for each move after which
+    /// even the coarsest chunks of them all do not fit the memory. No change is lost.
+    pub fn update_all(&mut self, foci: &[Focus]) -> Result<Changes> {
+        let deadline = self.options.time_budget.map(|budget| (Instant::now(), budget));
+        let moved = self.has_moved(foci)?;
         if self.settled && !moved {
             return Ok(Changes::default());
         }
         self.settled = false;
-        let Ok(mut mailbox) = self.shared.mailbox.try_lock() else { return Ok(Changes::default()) };
         if moved {
-            (self.posted, mailbox.camera) = (Some(camera), Some(camera));
+            lock(&self.shared.mailbox).post(|inbox| inbox.foci = Some(foci.to_vec()));
+            self.shared.wake.notify_one();
+            self.posted = Some(foci.to_vec());
         }
-        if !self.options.background {
-            drop(mailbox);
-            let mut allowance = self.options.chunks_per_update.max(4) as usize;
-            while let Some(swap) = (allowance >= 4).then(|| self.shared.claim()).flatten() {
-                allowance -= self.shared.carry_out(swap);
-            }
-            self.settled = allowance >= 4;
-            return Ok(std::mem::take(&mut lock(&self.shared.mailbox).changes));
+        let mut most = self.options.max_added.unwrap_or(u32::MAX);
+        if !self.options.background && !self.options.own_jobs {
+            let count = deadline.map_or(self.options.chunks_per_update, |_| u32::MAX);
+            self.work(count, || deadline.is_none_or(|(start, budget)| start.elapsed() < budget));
+            most = most.min(count);
         }
-        let changes = std::mem::take(&mut mailbox.changes);
-        let idle = mailbox.workers == 0;
-        mailbox.workers += usize::from(idle && moved);
-        drop(mailbox);
-        if idle && moved {
-            Arc::clone(&self.shared).spawn();
+        let mut mailbox = lock(&self.shared.mailbox);
+        if let Some(needed) = mailbox.shortfall.take() {
+            return Err(Error::Argument(wanted::too_little_memory(
+                self.options.memory_mib,
+                needed,
+            )));
         }
-        self.settled = idle && !moved;
+        let changes = mailbox.take(most as usize);
+        self.settled = mailbox.is_settled();
+        if self.options.max_added.is_some() && !changes.added.is_empty() {
+            mailbox.has_news = true;
+            self.shared.wake.notify_one();
+        }
         Ok(changes)
+    }
+
+    fn has_moved(&self, foci: &[Focus]) -> Result<bool> {
+        require!(
+            foci.len() <= MOST_FOCI,
+            "a streamer follows at most {MOST_FOCI} places, not {}",
+            foci.len()
+        );
+        for Focus { position, radius, .. } in foci {
+            require!(
+                position.iter().all(|part| part.abs() <= Grid::REACH),
+                "the camera is outside the world, at {position:?}"
+            );
+            require!(*radius >= 0.0, "a focus cannot have a radius of {radius} m");
+        }
+        let slack = self.chunker.extent(0) / 4.0;
+        let is_like = |(old, new): (&Focus, &Focus)| {
+            (old.radius, old.finest) == (new.radius, new.finest)
+                && (0..3).all(|axis| {
+                    (old.position[axis] - new.position[axis]).abs()
+                        <= libm::fmin(slack, new.radius / 8.0)
+                })
+        };
+        Ok(!self
+            .posted
+            .as_ref()
+            .is_some_and(|old| old.len() == foci.len() && old.iter().zip(foci).all(is_like)))
+    }
+
+    /// Runs at least one job, and makes at most this many chunks.
+    fn work(&self, mut chunks: u32, has_time: impl Fn() -> bool) {
+        while let Some(job) = self.next_job() {
+            chunks -= u32::from(job.make());
+            if chunks == 0 || !has_time() {
+                break;
+            }
+        }
+    }
+
+    /// A job for your own threads or frames, with [`StreamOptions::own_jobs`]. `None` if there is
+    /// none now, so ask again in the next frame, or whenever one ends.
+    pub fn next_job(&self) -> Option<StreamJob> {
+        self.shared.next_job()
     }
 
     /// Whether the last update handed out the last chunk for its camera, as a loading screen asks.
@@ -145,96 +249,12 @@ impl Streamer {
 
     /// Gives back a chunk that you have no more use for, so that its memory is used again.
     pub fn recycle(&self, chunk: Chunk) {
-        if let Ok(mut mailbox) = self.shared.mailbox.try_lock()
-            && mailbox.spares.len() < MOST_SPARES
-        {
-            mailbox.spares.push(chunk);
-        }
+        lock(&self.shared.mailbox).recycle(chunk);
     }
 }
 
 impl Drop for Streamer {
     fn drop(&mut self) {
-        lock(&self.shared.mailbox).camera = None;
-    }
-}
-
-impl Shared {
-    /// Starts a worker that has been counted. It does one swap and queues itself again, so that
-    /// the game's own tasks get their turn.
-    fn spawn(self: Arc<Self>) {
-        let threads = self.chunker.world().threads().clone();
-        threads.spawn(move || {
-            let camera = lock(&self.mailbox).camera;
-            let swap = self.claim();
-            let mut mailbox = lock(&self.mailbox);
-            if swap.is_none() && mailbox.camera == camera {
-                mailbox.workers -= 1;
-                return;
-            }
-            let helper = swap.is_some() && mailbox.workers < self.chunker.world().threads().count();
-            mailbox.workers += usize::from(helper);
-            drop(mailbox);
-            if helper {
-                Arc::clone(&self).spawn();
-            }
-            swap.map(|swap| self.carry_out(swap));
-            self.spawn();
-        });
-    }
-
-    /// The tree, once it knows where the camera is now. `None` if the streamer is gone.
-    fn tree(&self) -> Option<MutexGuard<'_, Tree>> {
-        let [x, y, z] = lock(&self.mailbox).camera?;
-        let altitude = libm::fmax(y - f64::from(self.chunker.nearest_height(x, z)), 0.0);
-        let mut tree = lock(&self.tree);
-        tree.camera = [x, altitude, z];
-        Some(tree)
-    }
-
-    fn claim(&self) -> Option<Swap> {
-        let mut tree = self.tree()?;
-        let removed = tree.drop_distant();
-        self.post(removed, vec![]);
-        tree.claim()
-    }
-
-    /// Makes a swap's chunks for as long as it is wanted, and says how many it asked for.
-    fn carry_out(&self, swap: Swap) -> usize {
-        let wanted = swap.added();
-        let mut chunks = Vec::new();
-        for &id in &wanted {
-            let is_wanted = |_| lock(&self.mailbox).camera.is_some();
-            let Ok(_held) = self.chunker.fetch(id, &is_wanted) else { break };
-            let mut chunk = lock(&self.mailbox).spares.pop().unwrap_or_default();
-            self.chunker
-                .fill(id, &mut chunk)
-                .expect("the tree asks only for chunks that can be made");
-            chunks.push(chunk);
-            let Some(mut tree) = self.tree() else { break };
-            if chunks.len() == wanted.len() || !tree.wants(swap) {
-                if let Some(removed) = tree.finish(swap) {
-                    self.post(removed, chunks);
-                }
-                break;
-            }
-        }
-        wanted.len()
-    }
-
-    fn post(&self, removed: Vec<ChunkId>, added: Vec<Chunk>) {
-        if removed.is_empty() && added.is_empty() {
-            return;
-        }
-        let Mailbox { changes, spares, .. } = &mut *lock(&self.mailbox);
-        for id in removed {
-            // The caller need not hear of a chunk that came and went between two updates.
-            match changes.added.iter().position(|chunk| chunk.id == id) {
-                Some(index) => spares.push(changes.added.remove(index)),
-                None => changes.removed.push(id),
-            }
-        }
-        spares.truncate(MOST_SPARES);
-        changes.added.extend(added);
+        self.shared.close();
     }
 }

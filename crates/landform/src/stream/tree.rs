@@ -3,13 +3,9 @@
 //! The shown chunks are the leaves of a grid of quadtrees. Each swap leaves the same ground
 //! covered, and neighbours within one level of each other.
 
-use super::StreamOptions;
-use crate::base::{Result, require};
-use crate::chunk::{ChunkId, Chunker};
-use std::collections::BTreeSet;
-
-/// A chunk stays until the camera is this much further off than where it came, or it would flicker.
-const HYSTERESIS: f64 = 1.15;
+use super::wanted::{Eye, HYSTERESIS, Levels, Wanted, children};
+use crate::chunk::ChunkId;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Swap {
@@ -30,217 +26,254 @@ impl Swap {
     pub fn added(self) -> Vec<ChunkId> {
         if let Self::Split(id) = self { children(id).collect() } else { vec![self.id()] }
     }
+
+    pub fn removed(self) -> Vec<ChunkId> {
+        match self {
+            Self::Root(_) => vec![],
+            Self::Split(id) => vec![id],
+            Self::Merge(id) => children(id).collect(),
+        }
+    }
 }
 
-fn children(id: ChunkId) -> impl Iterator<Item = ChunkId> {
-    id.children().into_iter().flatten()
+/// What is kept of a chunk that the game has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shown {
+    pub digest: u64,
+    pub highest: f32,
 }
 
 #[derive(Debug)]
 pub(super) struct Tree {
-    /// x, the height above the ground, and z.
-    pub camera: [f64; 3],
-    chunker: Chunker,
-    view_distance: f64,
-    detail: f64,
-    finest: u8,
-    coarsest: u8,
-    shown: BTreeSet<ChunkId>,
+    pub levels: Levels,
+    pub shown: BTreeMap<ChunkId, Shown>,
     split: BTreeSet<ChunkId>,
     claimed: BTreeSet<Swap>,
-    /// For each level, the width of a chunk and the most bytes in one.
-    levels: Vec<(f64, u64)>,
-    /// Bytes that no shown or claimed chunk could need.
-    free: u64,
+    /// For each level, the chunks that are shown or claimed.
+    counts: Vec<u64>,
+    eyes: Vec<Eye>,
+    /// What is added, and the wider set that may stay.
+    wanted: Wanted,
+    kept: Wanted,
+    /// Swaps that may be possible, by the bits of their distance.
+    due: BTreeSet<(u64, Swap)>,
+    /// A swap was made since all were last looked at.
+    has_changed: bool,
 }
 
 impl Tree {
-    pub fn new(chunker: &Chunker, options: &StreamOptions) -> Result<Self> {
-        let StreamOptions { view_distance, detail, memory_mib, .. } = *options;
-        let coarsest = (1..=u8::MAX)
-            .take_while(|&level| detail * chunker.extent(level) <= view_distance)
-            .last()
-            .unwrap_or(0);
-        let levels: Vec<_> = (0..=coarsest)
-            .map(|level| (chunker.extent(level), chunker.most_bytes(level) as u64))
-            .collect();
-        let scattered = chunker
-            .options()
-            .scatter_levels
-            .checked_sub(1)
-            .map(|level| chunker.extent(level.min(coarsest)));
-        let instances = scattered
-            .map_or(0, |extent| crate::scatter::most_instances(chunker.world().recipe(), extent));
-        require!(
-            instances <= 1_000_000,
-            "one chunk could hold {instances} instances; lower `scatter_levels`"
-        );
-
-        // This many squares, on average, come within a radius of a point.
-        let squares = |radius: f64| 1.0 + 4.0 * radius + std::f64::consts::PI * radius * radius;
-        let bytes = |level: u8| levels[usize::from(level)].1 as f64;
-        let roots = (squares(HYSTERESIS * view_distance / chunker.extent(coarsest)) + 4.0)
-            * bytes(coarsest);
-        let needed = |finest: u8| {
-            roots
-                + (finest..coarsest)
-                    .map(|level| {
-                        squares(HYSTERESIS * detail) * (4.0 * bytes(level) - bytes(level + 1))
-                    })
-                    .sum::<f64>()
-        };
-        let free = u64::from(memory_mib) << 20;
-        let least = (roots / f64::from(1 << 20)).ceil();
-        require!(
-            roots <= free as f64,
-            "`memory_mib` is {memory_mib}, but the coarsest chunks alone need {least}"
-        );
-        let finest =
-            (0..coarsest).find(|&finest| needed(finest) <= free as f64).unwrap_or(coarsest);
-        let (shown, split, claimed) = Default::default();
-        Ok(Self {
-            camera: [0.0; 3],
-            chunker: chunker.clone(),
-            view_distance,
-            detail,
-            finest,
-            coarsest,
-            shown,
-            split,
-            claimed,
+    pub fn new(levels: Levels) -> Self {
+        Self {
+            counts: vec![0; usize::from(levels.coarsest) + 1],
             levels,
-            free,
-        })
+            shown: BTreeMap::new(),
+            split: BTreeSet::new(),
+            claimed: BTreeSet::new(),
+            eyes: vec![],
+            wanted: Wanted::default(),
+            kept: Wanted::default(),
+            due: BTreeSet::new(),
+            has_changed: false,
+        }
     }
 
-    fn width(&self, id: ChunkId) -> f64 {
-        self.levels[usize::from(id.level)].0
-    }
-
-    fn bytes(&self, ids: impl IntoIterator<Item = ChunkId>) -> u64 {
-        ids.into_iter().map(|id| self.levels[usize::from(id.level)].1).sum()
-    }
-
-    /// From a point at this height under the camera to the nearest point of a chunk.
-    fn distance(&self, id: ChunkId, altitude: f64) -> f64 {
-        let width = self.width(id);
-        let gap = |index: i64, at: f64| {
-            libm::fmax(((index as f64 + 0.5) * width - at).abs() - width / 2.0, 0.0)
+    /// Gives the bytes that the roots need, if that is more than there are.
+    pub fn look_from(&mut self, eyes: Vec<Eye>) -> Option<f64> {
+        let levels = &self.levels;
+        let mut finest = levels.finest;
+        let bytes = loop {
+            self.kept = Wanted::new(levels, &eyes, HYSTERESIS, finest);
+            let bytes = self.kept.bytes(levels);
+            if finest == levels.coarsest || bytes <= levels.memory as f64 {
+                break bytes;
+            }
+            finest += 1;
         };
-        let (x, z) = (gap(id.x, self.camera[0]), gap(id.z, self.camera[2]));
-        (x * x + z * z + altitude * altitude).sqrt()
+        self.wanted = Wanted::new(levels, &eyes, 1.0, finest);
+        self.eyes = eyes;
+        self.due.clear();
+        self.has_changed = true;
+        (bytes > levels.memory as f64).then_some(bytes)
+    }
+
+    pub fn eyes(&self) -> &[Eye] {
+        &self.eyes
     }
 
     fn exists(&self, id: ChunkId) -> bool {
-        self.shown.contains(&id) || self.split.contains(&id)
+        self.shown.contains_key(&id) || self.split.contains(&id)
     }
 
-    /// Whether the camera's position calls for a swap.
-    fn is_due(&self, swap: Swap) -> bool {
-        let id = swap.id();
-        let widths = || self.distance(id, self.camera[1]) / self.width(id);
-        match swap {
-            Swap::Root(_) => self.distance(id, 0.0) <= self.view_distance,
-            Swap::Split(_) => id.level > self.finest && widths() < self.detail,
-            Swap::Merge(_) => id.level <= self.coarsest && widths() > self.detail * HYSTERESIS,
-        }
+    /// The split nodes that touch a chunk, and are a level finer.
+    fn too_fine_for(&self, id: ChunkId) -> impl Iterator<Item = ChunkId> {
+        children(id).flat_map(ChunkId::neighbours).filter(|beside| self.split.contains(beside))
     }
 
     /// Whether a swap is due, and would leave neighbours within one level of each other.
     pub fn wants(&self, swap: Swap) -> bool {
         let id = swap.id();
-        let nothing_too_fine = || {
-            !children(id).flat_map(ChunkId::neighbours).any(|beside| self.split.contains(&beside))
-        };
-        let is_beyond_the_world = |mut id: ChunkId| {
-            (id.level..self.coarsest).for_each(|_| id = id.parent());
-            self.chunker.grid(id).is_err()
-        };
-        self.is_due(swap)
-            && match swap {
-                Swap::Root(_) => !self.exists(id) && nothing_too_fine() && !is_beyond_the_world(id),
-                Swap::Merge(_) => {
-                    children(id).all(|child| self.shown.contains(&child)) && nothing_too_fine()
-                }
-                Swap::Split(_) => {
-                    let is_ready = |beside| {
-                        id.level == self.coarsest
-                            || self.exists(beside)
-                            || is_beyond_the_world(beside)
-                    };
-                    self.shown.contains(&id) && id.neighbours().into_iter().all(is_ready)
-                }
+        let is_there = |other| self.exists(other) || !self.levels.is_in_world(other);
+        match swap {
+            Swap::Root(_) => self.wanted.roots.contains_key(&id) && !self.exists(id),
+            Swap::Merge(_) => {
+                !self.kept.splits.contains_key(&id)
+                    && children(id).all(|child| self.shown.contains_key(&child))
+                    && self.too_fine_for(id).next().is_none()
             }
-    }
-
-    /// The nearest swap that is wanted and fits the memory. It must then be finished.
-    pub fn claim(&mut self) -> Option<Swap> {
-        let width = self.chunker.extent(self.coarsest);
-        let range = |at: f64| {
-            ((at - self.view_distance) / width).floor() as i64
-                ..=((at + self.view_distance) / width).floor() as i64
-        };
-        let roots = range(self.camera[2]).flat_map(|z| range(self.camera[0]).map(move |x| (x, z)));
-        let roots = roots.map(|(x, z)| Swap::Root(ChunkId::new(x, z, self.coarsest)));
-        let others = self
-            .shown
-            .iter()
-            .map(|&id| Swap::Split(id))
-            .chain(self.split.iter().map(|&id| Swap::Merge(id)));
-        // Room is left for a merge, which takes memory before it gives any back.
-        let reserve = |swap| {
-            if let Swap::Merge(_) = swap {
-                0
-            } else {
-                self.levels.iter().map(|level| level.1).max().unwrap_or(0)
+            Swap::Split(_) => {
+                self.shown.contains_key(&id)
+                    && self.wanted.splits.contains_key(&id)
+                    && (id.level == self.levels.coarsest
+                        || id.neighbours().into_iter().all(is_there))
             }
-        };
-        let possible = roots.chain(others).filter(|&swap| {
-            self.wants(swap)
-                && !self.claimed.contains(&swap)
-                && self.bytes(swap.added()) + reserve(swap) <= self.free
-        });
-        let swap = possible
-            .min_by(|a, b| self.distance(a.id(), 0.0).total_cmp(&self.distance(b.id(), 0.0)))?;
-        self.free -= self.bytes(swap.added());
-        self.claimed.insert(swap);
-        Some(swap)
+        }
     }
 
-    /// Ends a claim. If the swap is still wanted it is made, and this gives the chunks to remove.
-    pub fn finish(&mut self, swap: Swap) -> Option<Vec<ChunkId>> {
-        self.claimed.remove(&swap);
-        if !self.wants(swap) {
-            self.free += self.bytes(swap.added());
-            return None;
-        }
-        let mut removed = Vec::new();
-        self.uproot(swap.id(), &mut removed);
-        if let Swap::Split(id) = swap {
-            self.split.insert(id);
-        }
-        self.shown.extend(swap.added());
-        Some(removed)
+    pub fn distance(&self, id: ChunkId) -> f64 {
+        self.eyes.iter().map(|eye| self.levels.distance(id, eye)).fold(f64::MAX, libm::fmin)
     }
 
-    /// Removes the trees that are out of view, and gives their chunks.
-    pub fn drop_distant(&mut self) -> Vec<ChunkId> {
-        let is_distant = |id: &&ChunkId| {
-            id.level == self.coarsest && self.distance(**id, 0.0) > self.view_distance * HYSTERESIS
-        };
-        let roots: Vec<_> =
-            self.shown.iter().chain(&self.split).filter(is_distant).copied().collect();
+    fn consider(&mut self, swap: Swap) {
+        if self.wants(swap) {
+            let distance = match swap {
+                Swap::Root(id) => self.wanted.roots[&id],
+                Swap::Split(id) => self.wanted.splits[&id],
+                Swap::Merge(id) => self.distance(id),
+            };
+            self.due.insert((distance.to_bits(), swap));
+        }
+    }
+
+    /// Looks at every swap again if none is due, and gives the chunks that are out of view and gone.
+    pub fn review(&mut self) -> Vec<ChunkId> {
         let mut removed = Vec::new();
-        roots.into_iter().for_each(|root| self.uproot(root, &mut removed));
+        if self.due.is_empty() && std::mem::take(&mut self.has_changed) {
+            self.distant().into_iter().for_each(|root| self.uproot(root, &mut removed));
+            let roots = self.wanted.roots.keys().copied().map(Swap::Root);
+            let splits = self.wanted.splits.keys().copied().map(Swap::Split);
+            let merges = self.split.iter().copied().map(Swap::Merge);
+            let all: Vec<_> = roots.chain(splits).chain(merges).collect();
+            all.into_iter().for_each(|swap| self.consider(swap));
+        }
         removed
     }
 
+    /// The roots that can go. One stays while finer chunks beside it do, or it could not come back.
+    fn distant(&self) -> BTreeSet<ChunkId> {
+        let nodes = self.shown.keys().chain(&self.split).copied();
+        let roots = nodes.filter(|id| id.level == self.levels.coarsest);
+        let mut distant: BTreeSet<_> =
+            roots.filter(|id| !self.kept.roots.contains_key(id)).collect();
+        loop {
+            let is_free =
+                |&id: &ChunkId| self.too_fine_for(id).all(|fine| distant.contains(&fine.parent()));
+            let free: BTreeSet<_> = distant.iter().copied().filter(is_free).collect();
+            if free.len() == distant.len() {
+                return free;
+            }
+            distant = free;
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.due.is_empty() && self.claimed.is_empty() && !self.has_changed
+    }
+
+    /// The nearest swap that is wanted, allowed and fits the memory. It must then be made or released.
+    pub fn claim(&mut self, is_allowed: impl Fn(Swap) -> bool) -> Option<Swap> {
+        let levels = 0..=self.levels.coarsest;
+        let used: u64 = levels
+            .clone()
+            .zip(&self.counts)
+            .map(|(level, count)| count * self.levels.bytes(level))
+            .sum();
+        // Room is left for a merge, which takes memory before it gives any back.
+        let reserve = levels.map(|level| self.levels.bytes(level)).max().unwrap_or(0);
+        while let Some((_, swap)) = self.due.pop_first() {
+            let added = swap.added();
+            let bytes = added.len() as u64 * self.levels.bytes(added[0].level);
+            let fits =
+                matches!(swap, Swap::Merge(_)) || used + bytes + reserve <= self.levels.memory;
+            if fits && self.wants(swap) && is_allowed(swap) && self.claimed.insert(swap) {
+                self.counts[usize::from(added[0].level)] += added.len() as u64;
+                return Some(swap);
+            }
+        }
+        None
+    }
+
+    pub fn release(&mut self, swap: Swap) {
+        self.claimed.remove(&swap);
+        swap.added().iter().for_each(|id| self.counts[usize::from(id.level)] -= 1);
+        self.has_changed = true;
+    }
+
+    /// Something that held swaps back has ended.
+    pub fn reconsider(&mut self) {
+        self.has_changed = true;
+    }
+
+    /// Makes a swap that is claimed and wanted.
+    pub fn make(&mut self, swap: Swap, added: impl Iterator<Item = (ChunkId, Shown)>) {
+        self.claimed.remove(&swap);
+        self.uproot(swap.id(), &mut Vec::new());
+        if let Swap::Split(id) = swap {
+            self.split.insert(id);
+        }
+        self.shown.extend(added);
+        self.has_changed = true;
+        // Detail goes on where it has just come, ahead of what lies further off.
+        for id in swap.added() {
+            id.neighbours()
+                .into_iter()
+                .chain([id])
+                .for_each(|other| self.consider(Swap::Split(other)));
+        }
+        if let Swap::Root(id) = swap {
+            let beside = children(id).flat_map(ChunkId::neighbours);
+            beside.for_each(|other| self.consider(Swap::Split(other)));
+        }
+    }
+
+    /// The shown chunks that meet a rectangle, once each is wider by some of its cells.
+    pub fn meeting(&self, [from, to]: [[f64; 2]; 2], cells: f64) -> Vec<ChunkId> {
+        let margin = |level: u8| {
+            cells * self.levels.width(level) / f64::from(self.levels.chunker.options().cells)
+        };
+        let meets = |id: &ChunkId| meets(&self.levels, *id, [from, to], margin(id.level));
+        let top = margin(self.levels.coarsest);
+        let around = [from.map(|at| at - top), to.map(|at| at + top)];
+        let across = (to[0] - from[0] + to[1] - from[1]) / self.levels.width(self.levels.coarsest);
+        if across * across > self.shown.len() as f64 {
+            return self.shown.keys().copied().filter(meets).collect();
+        }
+        let mut waiting: Vec<_> = self.levels.within(self.levels.coarsest, around).collect();
+        let mut found = Vec::new();
+        while let Some(id) = waiting.pop() {
+            if self.split.contains(&id) {
+                waiting.extend(children(id).filter(meets));
+            } else if self.shown.contains_key(&id) && meets(&id) {
+                found.push(id);
+            }
+        }
+        found
+    }
+
     fn uproot(&mut self, id: ChunkId, removed: &mut Vec<ChunkId>) {
-        if self.shown.remove(&id) {
-            self.free += self.bytes([id]);
+        if self.shown.remove(&id).is_some() {
+            self.counts[usize::from(id.level)] -= 1;
             removed.push(id);
         } else if self.split.remove(&id) {
             children(id).for_each(|child| self.uproot(child, removed));
         }
     }
+}
+
+/// Whether a chunk comes within a margin of a rectangle.
+pub(super) fn meets(levels: &Levels, id: ChunkId, [from, to]: [[f64; 2]; 2], margin: f64) -> bool {
+    let width = levels.width(id.level);
+    [id.x, id.z].into_iter().enumerate().all(|(axis, index)| {
+        index as f64 * width - margin <= to[axis]
+            && from[axis] <= (index + 1) as f64 * width + margin
+    })
 }

@@ -151,7 +151,7 @@ impl Graph {
         };
         if lock(&self.state).total > 0 {
             threads.drain(
-                || self.next(),
+                || self.next(|_| false),
                 |job| {
                     report();
                     job.make(&report);
@@ -161,15 +161,18 @@ impl Graph {
         !self.is_cancelled.load(Relaxed)
     }
 
-    fn next(self: &Arc<Self>) -> Option<Job> {
+    /// It passes over the tiles that are barred.
+    fn next(self: &Arc<Self>, is_barred: impl Fn(TileId) -> bool) -> Option<Job> {
         let mut state = lock(&self.state);
-        let first = *state.ready.first().filter(|_| !self.is_cancelled.load(Relaxed))?;
+        let is_open = |&node: &usize| !is_barred(self.nodes[node].id());
+        let ready = state.ready.iter().copied().filter(&is_open);
+        let first = ready.clone().next().filter(|_| !self.is_cancelled.load(Relaxed))?;
         // Two threads that want the same tiles then share the work.
         let is_free = |&node: &usize| {
             let Node { tiles, address, .. } = &self.nodes[node];
             !tiles.store.is_claimed(tiles.id(*address))
         };
-        let node = state.ready.iter().copied().take(LOOK_AHEAD).find(is_free).unwrap_or(first);
+        let node = ready.take(LOOK_AHEAD).find(is_free).unwrap_or(first);
         state.ready.remove(&node);
         state.running.insert(node, 0.0);
         Some(Job { graph: Arc::clone(self), node })
@@ -205,6 +208,11 @@ impl Jobs {
         Self(Graph::new(wanted, false))
     }
 
+    /// Ones that keep the wanted tiles for as long as they live.
+    pub(crate) fn holding(wanted: Vec<(Tiles, Vec<Address>)>) -> Self {
+        Self(Graph::holding(wanted))
+    }
+
     pub(crate) fn run(&self, threads: &Threads, progress: Progress<'_>) -> Result<()> {
         self.0.run(threads, progress).then_some(()).ok_or(Error::Cancelled)
     }
@@ -212,7 +220,11 @@ impl Jobs {
     /// A job that can run now. `None` if all that are left need one that is still running, so ask
     /// again whenever one ends.
     pub fn next_job(&self) -> Option<Job> {
-        self.0.next()
+        self.0.next(|_| false)
+    }
+
+    pub(crate) fn next_job_but(&self, is_barred: impl Fn(TileId) -> bool) -> Option<Job> {
+        self.0.next(is_barred)
     }
 
     /// Whether every job has run.

@@ -4,6 +4,7 @@ use super::{Setting, World, presets};
 use crate::base::{Error, Result, require};
 use crate::build::{Assets, RasterName};
 use crate::compile::heightmaps;
+use crate::edits::Edits;
 use crate::raster::Raster;
 use crate::recipe::{Heightmap, Recipe, RecipeText};
 use crate::tiles::Store;
@@ -145,6 +146,7 @@ impl Loader {
                 loader: self,
                 preview: None,
                 coarse: None,
+                edits: Edits::new(),
                 isa: Isa::chosen(),
             },
         )

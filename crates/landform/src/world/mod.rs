@@ -1,7 +1,10 @@
 //! A recipe, ready to be sampled.
 
 mod channel;
+mod edits;
 mod loader;
+mod minimap;
+mod path;
 mod presets;
 mod ray;
 mod roads;
@@ -12,13 +15,18 @@ mod water;
 
 pub use channel::Channel;
 pub use loader::Loader;
+pub use path::Walker;
 pub use ray::Hit;
+pub(crate) use ray::Ray;
 pub use shader::{Shader, ShaderData};
 pub use site::Site;
 
-use crate::base::{Color, Error, Grid, Problem, Remark, Result, Threads, require, suggestion};
+use crate::base::{
+    Color, Error, Grid, Problem, Remark, Result, Threads, metres, require, suggestion, ticks,
+};
 use crate::build::BuiltIn;
 use crate::compile::{Compiled, Options, compile, if_stated, loop_breaks};
+use crate::edits::Edits;
 use crate::program::{Output, Plan, Sampler};
 use crate::recipe::{Band, Recipe, RecipeText};
 use crate::tiles::{Store, Tiles};
@@ -42,6 +50,7 @@ struct Setting {
     /// For a preview, the only tiles that it ever has.
     preview: Option<Arc<Store>>,
     coarse: Option<f64>,
+    edits: Edits,
     isa: Isa,
 }
 
@@ -54,7 +63,12 @@ impl Setting {
     ) -> std::result::Result<Compiled, Vec<Remark>> {
         let mut assets = self.loader.assets.clone();
         assets.store = self.preview.clone().unwrap_or(assets.store);
-        compile(recipe, bands, &assets, Options { coarse: self.coarse, all_fields })
+        compile(
+            recipe,
+            bands,
+            &assets,
+            Options { edits: &self.edits, coarse: self.coarse, all_fields },
+        )
     }
 }
 
@@ -252,8 +266,8 @@ impl World {
         self.0.setting.source.problems(loop_breaks(self.recipe()))
     }
 
-    /// The least and the greatest height that the recipe allows, for any seed. Real heights seldom
-    /// come near both.
+    /// The least and the greatest height that the recipe and the edits allow, for any seed. Real
+    /// heights seldom come near both.
     pub fn bounds(&self) -> [f32; 2] {
         self.0.compiled.height.bounds
     }
@@ -278,6 +292,16 @@ impl World {
     /// The slope in degrees, measured over the recipe's `slope_step`.
     pub fn slope_at(&self, x: f64, z: f64) -> f32 {
         read::<1>(self.cached(&self.0.slopes, &[self.0.compiled.slope]), x, z)[0]
+    }
+
+    /// The slope in degrees over any distance, from the heights half of that to each side. It is NaN
+    /// unless the distance is at least a millimetre.
+    pub fn slope_over(&self, x: f64, z: f64, distance: f64) -> f32 {
+        let half = if distance >= 1e-3 { metres(ticks(distance / 2.0)) } else { f64::NAN };
+        let [east, south] = [[half, 0.0], [0.0, half]].map(|[east, south]| {
+            f64::from(self.height_at(x + east, z + south) - self.height_at(x - east, z - south))
+        });
+        libm::atan2((east * east + south * south).sqrt(), 2.0 * half).to_degrees() as f32
     }
 
     /// The unit normal as (x, y, z), measured over the recipe's `slope_step`.

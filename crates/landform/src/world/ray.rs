@@ -1,12 +1,26 @@
 //! Where a ray meets the ground.
+//!
+//! Between two points of a ray, ground of a limited slope can only reach it if they are further apart
+//! than their heights above the ground allow. So it takes long steps high up and short ones low down,
+//! and looks again between any two that turn out too far apart.
 
 use super::World;
 use crate::base::{Grid, Result, require};
 
+/// The steepest slope that is allowed for, and the metres that such ground can rise past the ray.
+const STEEPEST: f64 = 8.0;
+const GRAZE: f64 = 0.02;
 /// Points along a ray that are tested together.
-const BATCH: usize = 64;
-/// A ray's steps grow to this share of the way that it has come, which bounds their number.
+const BATCH: usize = 16;
+/// A step is this share of the longest that would do if the ray kept its height above the ground.
+const CAUTION: f64 = 0.7;
+/// A hit is found to within this many metres.
+const PRECISION: f64 = 1e-6;
+/// Beyond this many metres, the least step grows by this share of the way, which bounds their number.
+const NEAR: f64 = 2e4;
 const GROWTH: f64 = 1.0 / 2000.0;
+/// A longer ray over simulated land is followed no further than [`NEAR`].
+const ENDLESS: f64 = 1e6;
 
 /// Where a ray meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,22 +34,15 @@ pub struct Hit {
     pub normal: [f32; 3],
 }
 
-impl World {
-    /// Where a ray first meets the ground, within `max_distance` metres, which can be infinite. One
-    /// that starts below the ground hits at once. Water does not stop it.
-    ///
-    /// It tests the ground every half `slope_step`, and further out every 2000th of the way so
-    /// far. It can pass through a crest that is thinner than that.
-    ///
-    /// # Errors
-    /// If `origin` is outside the world, if `direction` is zero or not finite, or if
-    /// `max_distance` is negative.
-    pub fn raycast(
-        &self,
-        origin: [f64; 3],
-        direction: [f64; 3],
-        max_distance: f64,
-    ) -> Result<Option<Hit>> {
+#[derive(Clone, Copy)]
+pub(crate) struct Ray {
+    pub origin: [f64; 3],
+    /// Of length 1.
+    pub direction: [f64; 3],
+}
+
+impl Ray {
+    pub fn new(origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Result<Self> {
         let length = libm::hypot(libm::hypot(direction[0], direction[2]), direction[1]);
         require!(
             origin.iter().all(|part| part.abs() <= Grid::REACH),
@@ -46,79 +53,140 @@ impl World {
             "a ray needs a finite direction that is not zero, not {direction:?}"
         );
         require!(max_distance >= 0.0, "a ray cannot be {max_distance} m long");
-        let direction = direction.map(|part| part / length);
-        let at = |distance: f64| [0, 1, 2].map(|axis| origin[axis] + direction[axis] * distance);
-        let is_under = |distance: f64| {
-            let [x, y, z] = at(distance);
-            y <= self.height_at(x, z).into()
-        };
-
-        // The ray can only meet the ground between the world's bounds.
-        let [least, most] = self.bounds().map(f64::from);
-        let crossing = |level: f64| libm::fmax((level - origin[1]) / direction[1], 0.0);
-        let (start, end) = match direction[1] {
-            down if down < 0.0 => (crossing(most + 1.0), crossing(least - 1.0)),
-            up if up > 0.0 => (0.0, crossing(most + 1.0)),
-            _ => (0.0, if origin[1] > most { 0.0 } else { f64::INFINITY }),
-        };
-        let end = libm::fmin(libm::fmin(end, max_distance), 4.0 * Grid::REACH);
-        let step = self.recipe().slope_step / 2.0 / libm::hypot(direction[0], direction[2]);
-        let next = |&distance: &f64| {
-            (distance < end)
-                .then(|| libm::fmin(distance + libm::fmax(step, distance * GROWTH), end))
-        };
-        let Some([mut above, mut under]) =
-            self.march(std::iter::successors((start <= end).then_some(start), next), at)
-        else {
-            return Ok(None);
-        };
-        for _ in 0..64 {
-            let middle = above.midpoint(under);
-            *(if is_under(middle) { &mut under } else { &mut above }) = middle;
-            if under - above < 1e-6 {
-                break;
-            }
-        }
-        let position = at(under);
-        Ok(Some(Hit {
-            distance: under,
-            position,
-            normal: self.normal_at(position[0], position[2]),
-        }))
+        Ok(Self { origin, direction: direction.map(|part| part / length) })
     }
 
-    /// The first of `distances` that is under the ground, and the one before it.
-    fn march(
+    pub fn at(&self, distance: f64) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.origin[axis] + self.direction[axis] * distance)
+    }
+
+    /// The distances between which it lies within some heights, or a metre beyond them.
+    fn between(&self, [least, most]: [f64; 2]) -> [f64; 2] {
+        let crossing = |level: f64| libm::fmax((level - self.origin[1]) / self.direction[1], 0.0);
+        match self.direction[1] {
+            down if down < 0.0 => [crossing(most + 1.0), crossing(least - 1.0)],
+            up if up > 0.0 => [0.0, crossing(most + 1.0)],
+            _ => [0.0, if self.origin[1] > most { 0.0 } else { f64::INFINITY }],
+        }
+    }
+}
+
+impl World {
+    /// Where a ray first meets the ground, within `max_distance` metres, which can be infinite. One
+    /// that starts below the ground hits at once. Water does not stop it.
+    ///
+    /// For its first 20 km, it finds all ground that rises 2 cm past it and is no steeper than 82°.
+    /// It finds sheer walls too, unless they are thinner than a fifth of the ray's height above
+    /// their foot. After that, it can pass through what is thinner than a 2000th of the way.
+    ///
+    /// # Errors
+    /// If `origin` is outside the world, if `direction` is zero or not finite, or if `max_distance`
+    /// is negative. Also if it could run over 1000 km of simulated land, and meets none in 20 km.
+    pub fn raycast(
         &self,
-        mut distances: impl Iterator<Item = f64>,
-        at: impl Fn(f64) -> [f64; 3],
-    ) -> Option<[f64; 2]> {
-        let mut batch = [0.0; BATCH];
-        let mut heights = [0.0; BATCH];
-        let mut before = None;
-        loop {
-            let count = batch
-                .iter_mut()
-                .zip(&mut distances)
-                .map(|(slot, distance)| *slot = distance)
-                .count();
-            let points = batch.map(&at).map(|[x, _, z]| [x, z]);
-            // No tile is made for a point that lies behind the hit.
-            let together = if self.heights().is_ready_at(&points[..count]) { BATCH } else { 1 };
-            for (distances, points) in
-                batch[..count].chunks(together).zip(points[..count].chunks(together))
-            {
-                self.heights().fill_points(points, &mut [&mut heights[..points.len()]]).ok()?;
-                for (&distance, &height) in distances.iter().zip(&heights) {
-                    if at(distance)[1] <= height.into() {
-                        return Some([before.unwrap_or(distance), distance]);
-                    }
-                    before = Some(distance);
+        origin: [f64; 3],
+        direction: [f64; 3],
+        max_distance: f64,
+    ) -> Result<Option<Hit>> {
+        let ray = Ray::new(origin, direction, max_distance)?;
+        let [start, end] = ray.between(self.bounds().map(f64::from));
+        let end = libm::fmin(libm::fmin(end, max_distance), 4.0 * Grid::REACH);
+        let across = libm::hypot(ray.direction[0], ray.direction[2]);
+        let is_endless = (end - start) * across > ENDLESS && self.heights().tiling().is_some();
+        let end = if is_endless { start + NEAR } else { end };
+        let closing = STEEPEST * across + ray.direction[1].abs();
+        let found = (start <= end).then(|| March { world: self, ray, start, closing }.to(end));
+        let found = found.flatten();
+        require!(
+            found.is_some() || !is_endless,
+            "this ray meets no ground in 20 km, and would have all the land on its way simulated; give it a `max_distance` of at most 1e6 m"
+        );
+        Ok(found.map(|distance| {
+            let position = ray.at(distance);
+            Hit { distance, position, normal: self.normal_at(position[0], position[2]) }
+        }))
+    }
+}
+
+/// A distance along the ray, and the ray's height above the ground there. That is NaN outside the world.
+#[derive(Clone, Copy)]
+struct Probe {
+    distance: f64,
+    clearance: f64,
+}
+
+struct March<'a> {
+    world: &'a World,
+    ray: Ray,
+    start: f64,
+    /// The most that the ray and the ground can close on each other in a metre.
+    closing: f64,
+}
+
+impl March<'_> {
+    /// The distance of the first hit.
+    fn to(&self, end: f64) -> Option<f64> {
+        let mut last = self.probes(1, |_| self.start)[0];
+        if last.clearance <= 0.0 {
+            return Some(self.start);
+        }
+        while last.distance < end {
+            let step = CAUTION * self.safe_step(last, last);
+            let along = |index: usize| libm::fmin(last.distance + step * (index + 1) as f64, end);
+            let count = BATCH.min(((end - last.distance) / step) as usize + 1);
+            // No tile is made for a point that may lie behind the hit.
+            let is_ready = self.world.heights().is_ready_at(&self.points(along)[..count]);
+            let count = if is_ready { count } else { 1 };
+            for &probe in &self.probes(count, along)[..count] {
+                if let Some(hit) = self.between(last, probe) {
+                    return Some(hit);
                 }
-            }
-            if count < BATCH {
-                return None;
+                last = probe;
             }
         }
+        None
+    }
+
+    /// How far apart two probes can be with no ground between them.
+    fn safe_step(&self, a: Probe, b: Probe) -> f64 {
+        let room = libm::fmax(a.clearance, 0.0) + libm::fmax(b.clearance, 0.0) + 2.0 * GRAZE;
+        let far = GROWTH * (a.distance - self.start - NEAR);
+        let outside = if a.clearance.is_nan() { NEAR } else { 0.0 };
+        libm::fmax(libm::fmax(room / self.closing, far), outside)
+    }
+
+    /// The first hit after `from`, up to and at `to`.
+    fn between(&self, from: Probe, to: Probe) -> Option<f64> {
+        let length = to.distance - from.distance;
+        let is_under = to.clearance <= 0.0;
+        let pieces = length / self.safe_step(from, to);
+        if length < PRECISION + 64.0 * f64::EPSILON * to.distance || !is_under && pieces <= 1.0 {
+            return is_under.then_some(to.distance);
+        }
+        let count = if is_under { BATCH } else { BATCH.min((pieces / CAUTION) as usize + 1) };
+        let mut probes = self
+            .probes(count - 1, |index| from.distance + length * (index + 1) as f64 / count as f64);
+        probes[count - 1] = to;
+        let mut last = from;
+        probes[..count]
+            .iter()
+            .find_map(|&next| self.between(std::mem::replace(&mut last, next), next))
+    }
+
+    fn points(&self, along: impl Fn(usize) -> f64) -> [[f64; 2]; BATCH] {
+        std::array::from_fn(|index| self.ray.at(along(index))).map(|[x, _, z]| [x, z])
+    }
+
+    /// Only the first `count` are true.
+    fn probes(&self, count: usize, along: impl Fn(usize) -> f64) -> [Probe; BATCH] {
+        let mut heights = [0.0; BATCH];
+        self.world
+            .heights()
+            .fill_points(&self.points(&along)[..count], &mut [&mut heights[..count]])
+            .expect("there is one height for each point");
+        std::array::from_fn(|index| {
+            let distance = along(index);
+            Probe { distance, clearance: self.ray.at(distance)[1] - f64::from(heights[index]) }
+        })
     }
 }

@@ -43,6 +43,9 @@ impl World {
             site.max_slope.is_finite() && !site.above.is_nan(),
             "a site's `max_slope` and `above` must be numbers"
         );
+        if site.above > self.bounds()[1].into() || site.max_slope < 0.0 {
+            return Ok(None);
+        }
         let sampler = self.sampler(&[Channel::Height, Channel::Slope, Channel::WaterDepth])?;
         let search = Search { sampler, site, center: [x, z] };
         let gap = |distance: f64| {

@@ -1,7 +1,8 @@
 //! Making a world's tiles ahead of time, and moving them between processes.
 
 use super::World;
-use crate::base::{Error, Result, locate_area, ticks};
+use crate::base::{Error, Grid, Result, locate_area, ticks};
+use crate::program::Positions;
 use crate::tiles::{Address, Jobs, TileId, TileUsage, Tiles};
 
 impl World {
@@ -93,6 +94,23 @@ impl World {
     pub(super) fn tiles(&self) -> Vec<Tiles> {
         let supplies = self.0.compiled.program.readers.iter().filter_map(|reader| reader.supply());
         supplies.map(Tiles::behind).cloned().collect()
+    }
+
+    /// The tiles that a chunk on this grid can read. Where its samples lie so far apart that they
+    /// pass over tiles, those are only the ones under them.
+    pub(crate) fn tiles_for(&self, grid: &Grid, margin: f64) -> Vec<(Tiles, Vec<Address>)> {
+        let [from, to] = grid.corners();
+        let [from, to] = [from.map(|at| at - margin), to.map(|at| at + margin)]
+            .map(|corner| corner.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
+        let is_dense =
+            self.heights().tiling().is_none_or(|tiling| grid.spacing() < tiling.width / 8.0);
+        let near = is_dense.then(|| self.tiles_near(from, to).ok()).flatten();
+        near.unwrap_or_else(|| {
+            let [xs, zs] = [0, 1].map(|axis| -> Vec<_> {
+                (0..grid.size()[axis]).map(|index| grid.ticks(axis, index)).collect()
+            });
+            Tiles::read_by(self.heights(), Positions::Grid { xs: &xs, zs: &zs })
+        })
     }
 
     /// The tiles that samples in an area can read. Slopes and warps look a little beyond it.

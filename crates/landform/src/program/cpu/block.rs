@@ -117,6 +117,12 @@ impl Plan {
 
     /// Evaluates the plan at `positions`, of which there must be some, and shows `read` the outputs.
     pub fn run_block(&self, isa: Isa, positions: Positions<'_>, read: impl FnOnce(&Results<'_>)) {
+        let shortcut = self.shortcut.as_ref();
+        let plan = shortcut.and_then(|own| own.within(&self.program, positions.spots().corners()));
+        plan.unwrap_or(self).run_whole(isa, positions, read);
+    }
+
+    fn run_whole(&self, isa: Isa, positions: Positions<'_>, read: impl FnOnce(&Results<'_>)) {
         let (Positions::Grid { xs, zs } | Positions::Loose { xs, zs }) = positions;
         let pitch = xs.len().next_multiple_of(MAX_LANES);
         let loose = matches!(positions, Positions::Loose { .. });

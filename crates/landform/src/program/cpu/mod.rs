@@ -3,6 +3,7 @@
 mod block;
 mod plan;
 mod point;
+mod shortcut;
 
 pub(crate) use block::{Positions, Results};
 pub(crate) use plan::Plan;

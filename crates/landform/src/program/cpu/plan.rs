@@ -1,6 +1,7 @@
 //! The part of a program that some outputs need, with its nodes placed in few registers.
 
-use crate::program::{Id, Op, Output, Position, Positions, Program, Supply};
+use super::shortcut::Shortcut;
+use crate::program::{Id, Op, Output, Position, Positions, Program, Supply, needed};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -15,14 +16,23 @@ pub(crate) struct Plan {
     pub(super) outputs: Vec<Output>,
     /// Each reader that has a supply, and the positions at which it is read.
     reads: BTreeMap<usize, BTreeSet<usize>>,
+    pub(super) shortcut: Option<Box<Shortcut>>,
 }
 
 impl Plan {
     pub fn new(program: &Arc<Program>, outputs: &[Output]) -> Self {
-        let needed = program.needed(outputs);
-        let mut last_reader = vec![0; program.ops.len()];
+        Self {
+            shortcut: Shortcut::new(program, outputs),
+            ..Self::of(program, &program.ops, outputs)
+        }
+    }
+
+    /// `ops` stand in for the program's own.
+    pub(super) fn of(program: &Arc<Program>, ops: &[Op], outputs: &[Output]) -> Self {
+        let needed = needed(ops, outputs);
+        let mut last_reader = vec![0; ops.len()];
         for id in &needed {
-            program.ops[id.0].operands().for_each(|operand| last_reader[operand.0] = id.0);
+            ops[id.0].operands().for_each(|operand| last_reader[operand.0] = id.0);
         }
         outputs.iter().for_each(|output| last_reader[output.id.0] = usize::MAX);
 
@@ -33,16 +43,17 @@ impl Plan {
             registers: 0,
             outputs: vec![],
             reads: BTreeMap::new(),
+            shortcut: None,
         };
         let mut renumbered = vec![0; program.positions.len()];
-        let (mut register_of, mut free) = (vec![0; program.ops.len()], Vec::new());
+        let (mut register_of, mut free) = (vec![0; ops.len()], Vec::new());
         let mut reading = None;
         for Id(index) in needed {
             register_of[index] = free.pop().unwrap_or_else(|| {
                 plan.registers += 1;
                 plan.registers - 1
             });
-            let mut op = program.ops[index];
+            let mut op = ops[index];
             for operand in op.operands_mut() {
                 if last_reader[operand.0] == index {
                     last_reader[operand.0] = usize::MAX;

@@ -5,7 +5,7 @@
 
 mod jobs;
 
-use super::{Id, Listed, Math, Measure, Op, Output, Position, Program, Turn};
+use super::{Id, Listed, Math, Measure, Op, Output, Position, Program, Turn, needed};
 use crate::base::metres;
 use jobs::{Job, Kernel};
 use landform_noise::engine::Trace;
@@ -91,7 +91,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(mut self, outputs: &[Output]) -> Glsl {
-        let needed = self.program.needed(outputs);
+        let needed = needed(&self.program.ops, outputs);
         self.schedule(&needed);
         let variables = self.write_stages(&needed);
         let results = self.results(outputs);

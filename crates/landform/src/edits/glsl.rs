@@ -1,0 +1,216 @@
+//! Edits for a shader: one run of floats, and the function that reads it.
+//!
+//! ```text
+//! each edit: its record, its figure | each raster | a k-d tree, whose leaves list records in order
+//! ```
+//!
+//! A node is its axis, where it splits, and its two children. A leaf is 2, its length and its list.
+
+use super::effect::{Effect, Terms, UNCHANGED, apply, between, place};
+use super::read::ROAD_PER_BLEND;
+use super::{Edits, Entry, Layer};
+use crate::base::metres;
+use crate::program::{Listed, Samples};
+use crate::shapes::{Found, figure_function, split_position};
+use landform_noise::engine::Trace;
+use std::array::from_fn;
+use std::collections::HashMap;
+
+/// An index is the bits of a float, less this. So none is subnormal, which a GPU would make 0.
+const BIAS: u32 = 0x1000_0000;
+/// The floats of a record, and the place in it of its raster's index.
+const RECORD: usize = 16;
+const RASTER: usize = 5;
+const LEAF: usize = 8;
+/// An edit that lies across a split is listed on both sides. That may add this many times the edits.
+const REPEATS: usize = 4;
+
+pub(super) struct Table {
+    values: Vec<f32>,
+    root: usize,
+}
+
+impl Samples for Table {
+    fn values(&self) -> &[f32] {
+        &self.values
+    }
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Table").field("values", &self.values.len()).finish_non_exhaustive()
+    }
+}
+
+/// Where a record starts, and its area, wide enough for the rounding of a shader's position.
+#[derive(Clone, Copy)]
+struct Item(usize, [[f32; 2]; 2]);
+
+fn index(at: usize) -> f32 {
+    f32::from_bits(at as u32 + BIAS)
+}
+
+fn tag(layer: Layer) -> f32 {
+    match layer {
+        Layer::Ground => 0.0,
+        Layer::Road => 1.0,
+        Layer::Band(band) => 2.0 + band as f32,
+    }
+}
+
+impl Table {
+    pub fn new(edits: &Edits) -> Self {
+        let mut table = Self { values: vec![], root: 0 };
+        let mut rasters = HashMap::new();
+        let mut add =
+            |entry: &Entry| Some(table.add(entry.layer()?, entry.effect.as_ref()?, &mut rasters));
+        let items: Vec<_> = edits.entries().filter_map(&mut add).collect();
+        table.root = table.grow(&items, REPEATS * items.len());
+        table
+    }
+
+    fn add(&mut self, layer: Layer, effect: &Effect, rasters: &mut HashMap<u64, usize>) -> Item {
+        let Terms { replaces, value, per_blend } = effect.terms;
+        let start = self.values.len();
+        self.values.extend([tag(layer), replaces, value, per_blend]);
+        self.values.resize(start + RECORD, 0.0);
+        self.values.extend(effect.figure.values());
+        if let Some(picture) = &effect.picture {
+            let raster = *rasters.entry(picture.raster.fingerprint()).or_insert_with(|| {
+                self.values.extend(picture.raster.values());
+                self.values.len() - picture.raster.values().len()
+            });
+            let [width, height] = picture.raster.size().map(|count| count as f32);
+            let parts = [
+                [picture.scale, index(raster), width, height],
+                split_position(picture.center),
+                from_fn(|part| picture.axes[part / 2][part % 2]),
+            ];
+            self.values[start + RASTER - 1..start + RECORD].copy_from_slice(parts.as_flattened());
+        }
+        let [from, to] = effect.area.map(|corner| corner.map(|at| metres(at) as f32));
+        let from = from.map(|at| (at - 0.01).next_down().next_down());
+        Item(start, [from, to.map(|at| (at + 0.01).next_up().next_up())])
+    }
+
+    /// Adds a node, and gives its index. `spare` is how many repeats may lie under it.
+    fn grow(&mut self, items: &[Item], spare: usize) -> usize {
+        let halves = |axis: usize| {
+            let mut middles: Vec<_> =
+                items.iter().map(|Item(_, [from, to])| from[axis].midpoint(to[axis])).collect();
+            let split = *middles.select_nth_unstable_by(items.len() / 2, f32::total_cmp).1;
+            let before: Vec<_> =
+                items.iter().filter(|item| item.1[0][axis] < split).copied().collect();
+            let after = items.iter().filter(|item| item.1[1][axis] >= split).copied().collect();
+            (axis, split, [before, after])
+        };
+        let total = |sides: &[Vec<Item>; 2]| sides[0].len() + sides[1].len();
+        let best = (0..2)
+            .filter(|_| items.len() > LEAF)
+            .map(halves)
+            .filter(|(.., sides)| sides.iter().all(|side| 8 * side.len() <= 7 * items.len()))
+            .filter(|(.., sides)| total(sides) <= items.len() + spare)
+            .min_by_key(|(.., sides)| total(sides));
+        let node = match best {
+            Some((axis, split, sides)) => {
+                let spare = (items.len() + spare - total(&sides)) / 2;
+                let [before, after] = sides.map(|side| index(self.grow(&side, spare)));
+                vec![axis as f32, split, before, after]
+            }
+            None => {
+                let list = items.iter().map(|item| index(item.0));
+                [2.0, index(items.len())].into_iter().chain(list).collect()
+            }
+        };
+        self.values.extend(&node);
+        self.values.len() - node.len()
+    }
+}
+
+/// The anchor; where the table starts, and its root; and the first and the last tag that act, the
+/// one that marks with 1, or -1 for the ground, and one over the widest blend.
+pub(super) fn write_directory(
+    edits: &Edits,
+    layer: Layer,
+    data: &[Listed<'_>],
+    anchor: [i64; 2],
+    table: &mut Vec<[u32; 4]>,
+) {
+    let Some(own) = edits.table.get() else { return };
+    let Some(listed) = data.iter().find(|listed| std::ptr::addr_eq(listed.samples, &**own)) else {
+        return;
+    };
+    let choice = match layer {
+        Layer::Ground => [0.0, 1.0, -1.0, 0.0],
+        Layer::Road => [1.0, 1.0, 1.0, ROAD_PER_BLEND],
+        Layer::Band(_) => [2.0, f32::MAX, tag(layer), 0.0],
+    };
+    table.extend([
+        split_position(anchor).map(f32::to_bits),
+        [listed.start as u32, own.root as u32, 0, 0],
+        choice.map(f32::to_bits),
+    ]);
+}
+
+/// Defines the function `own`, for the shader called `name`.
+pub(super) fn function(name: &str, own: &str) -> String {
+    let l = &Trace::default();
+    let pair = |text: &str| ["x", "y"].map(|axis| l.input(&format!("{text}.{axis}")));
+    let axes = [["x", "y"], ["z", "w"]].map(|row| row.map(|part| l.input(&format!("axes.{part}"))));
+    let (placing, at) = l.finish(&place(l, pair("offset"), axes, pair("last")));
+    let taps = from_fn(|row| {
+        from_fn(|column| l.input(&format!("{name}_data(rows[{row}] + columns[{column}])")))
+    });
+    let (sampling, sample) = l.finish(&[between(l, pair("within"), taps)]);
+    let [replaces, value, per_blend] =
+        ["y", "z", "w"].map(|part| l.input(&format!("terms.{part}")));
+    let found = Found::from(from_fn(|channel| l.input(&format!("found[{channel}]"))));
+    let before = ["read[0]", "read[1]"].map(|part| l.input(part));
+    let terms = Terms { replaces, value, per_blend };
+    let (applying, after) = l.finish(&apply(l, before, terms, found, l.input("drawn")));
+    let figure = figure_function(name, &format!("{own}_figure"), true);
+    format!(
+        "{figure}int {own}_index(int at) {{ return floatBitsToInt({name}_data(at)) - {BIAS}; }}
+void {own}(ivec2 entries, vec2 p, out float read[2]) {{
+    read = float[2]({keep:?}, {add:?});
+    if (entries.x == entries.y) return;
+    vec4 anchor = {name}_floats(entries.x), choice = {name}_floats(entries.x + 2);
+    ivec2 table = ivec2({name}_table(entries.x + 1).xy);
+    vec2 world = {own}_figure_from(anchor, vec4(0.0), p);
+    int start = table.x, node = start + table.y;
+    for (int depth = 0; depth < 256 && {name}_data(node) < 1.5; depth++) {{
+        float along = {name}_data(node) < 0.5 ? world.x : world.y;
+        node = start + {own}_index(node + (along < {name}_data(node + 1) ? 2 : 3));
+    }}
+    for (int item = 0, count = {own}_index(node + 1); item < count; item++) {{
+        int record = start + {own}_index(node + 2 + item);
+        vec4 terms = {own}_figure_entry(record, 0), picture = {own}_figure_entry(record, 1);
+        if (terms.x < choice.x || terms.x > choice.y) continue;
+        float found[3], drawn = 0.0;
+        {own}_figure(ivec2(record + {RECORD}, 2), anchor, p, found);
+        if (choice.z >= 0.0) {{
+            terms.yzw = vec3(1.0, float(terms.x == choice.z), max(terms.w, choice.w));
+            found[2] = 0.0;
+        }} else if (picture.z > 0.0) {{
+            vec2 offset = {own}_figure_from(anchor, {own}_figure_entry(record, 2), p), last = picture.zw - 1.0;
+            vec4 axes = {own}_figure_entry(record, 3);
+            vec2 place;
+            {{
+{placing}                place = vec2({at});
+            }}
+            vec2 within = place - floor(place);
+            ivec4 columns = clamp(int(place.x) + ivec4(-1, 0, 1, 2), 0, int(last.x));
+            ivec4 rows = start + {own}_index(record + {RASTER}) + int(picture.z) * clamp(int(place.y) + ivec4(-1, 0, 1, 2), 0, int(last.y));
+{sampling}            drawn = {sample} * picture.x;
+        }}
+{applying}        read = float[2]({after});
+    }}
+}}
+",
+        keep = UNCHANGED[0],
+        add = UNCHANGED[1],
+        at = at.join(", "),
+        sample = sample[0],
+        after = after.join(", "),
+    )
+}

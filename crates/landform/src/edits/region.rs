@@ -1,0 +1,108 @@
+//! Where an edit acts.
+
+use crate::base::Grid;
+use crate::shapes::{Figure, Point};
+use serde::{Deserialize, Serialize};
+
+/// The widest that an edit can be, and its widest blend, in metres.
+pub(super) const WIDEST: f64 = 1e5;
+const MOST_POINTS: usize = 1024;
+
+/// What is wrong with an edit.
+pub(super) type Check<T = ()> = Result<T, String>;
+
+/// The ground that an [`Edit`](crate::Edit) acts on in full. Positions are (x, z), in metres.
+///
+/// It is at most 100 km wide, and has at most 1024 points.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Region(Outline);
+
+/// The file format numbers these in order, so a new one goes last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+enum Outline {
+    Circle { center: Point, radius: f64 },
+    Rectangle { center: Point, extent: [f64; 2], angle: f64 },
+    Polygon { points: Vec<Point> },
+    Line { points: Vec<Point>, width: f64 },
+}
+
+impl Region {
+    /// All within `radius` of a point.
+    pub fn circle(center: [f64; 2], radius: f64) -> Self {
+        Self(Outline::Circle { center, radius })
+    }
+
+    /// A rectangle of a width and a depth, turned clockwise by `angle` degrees.
+    pub fn rectangle(center: [f64; 2], extent: [f64; 2], angle: f64) -> Self {
+        Self(Outline::Rectangle { center, extent, angle })
+    }
+
+    /// All that three or more points go round.
+    pub fn polygon(points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        Self(Outline::Polygon { points: points.into_iter().collect() })
+    }
+
+    /// A strip with round ends, straight from each point to the next: a brush's stroke.
+    pub fn line(points: impl IntoIterator<Item = [f64; 2]>, width: f64) -> Self {
+        Self(Outline::Line { points: points.into_iter().collect(), width })
+    }
+
+    /// One that is 1 inside.
+    pub(crate) fn figure(&self) -> Check<Figure> {
+        Ok(match &self.0 {
+            Outline::Circle { center, radius } => {
+                check_points(&[*center], 1)?;
+                check_length("radius", *radius, WIDEST / 2.0)?;
+                Figure::circle(*center, *radius, 1.0)
+            }
+            Outline::Rectangle { center, extent, angle } => {
+                check_points(&[*center], 1)?;
+                extent.iter().try_for_each(|&side| check_length("extent", side, WIDEST))?;
+                check_within("angle", *angle, 1e6)?;
+                Figure::rectangle(*center, *extent, *angle, 1.0)
+            }
+            Outline::Polygon { points } => {
+                check_points(points, 3)?;
+                Figure::polygon(points, 1.0)
+            }
+            Outline::Line { points, width } => line(points, *width, |_| 1.0)?,
+        })
+    }
+}
+
+/// `value` gives that at each point.
+pub(super) fn line(points: &[Point], width: f64, value: impl Fn(usize) -> f64) -> Check<Figure> {
+    check_points(points, 1)?;
+    check_length("width", width, WIDEST)?;
+    Ok(Figure::straight(points, width, value))
+}
+
+pub(super) fn check_points(points: &[Point], fewest: usize) -> Check {
+    let count = points.len();
+    if !(fewest..=MOST_POINTS).contains(&count) {
+        return Err(format!("it must have {fewest} to {MOST_POINTS} points, not {count}"));
+    }
+    for &[x, z] in points {
+        if !(x.abs() <= Grid::REACH && z.abs() <= Grid::REACH) {
+            return Err(format!("({x}, {z}) is outside the world, which ends at 1e10 m"));
+        }
+        if (x - points[0][0]).abs() > WIDEST || (z - points[0][1]).abs() > WIDEST {
+            return Err(format!("({x}, {z}) is over 100 km from its first point; split it"));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_length(name: &str, value: f64, most: f64) -> Check {
+    let holds = value > 0.0 && value <= most;
+    holds
+        .then_some(())
+        .ok_or_else(|| format!("its `{name}` must be above 0 and at most {most} m, not {value}"))
+}
+
+pub(super) fn check_within(name: &str, value: f64, most: f64) -> Check {
+    let holds = value.abs() <= most;
+    holds.then_some(()).ok_or_else(|| format!("its `{name}` must be within ±{most}, not {value}"))
+}

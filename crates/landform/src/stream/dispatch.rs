@@ -1,0 +1,48 @@
+//! Feeding jobs to `rayon`, from a thread outside its pool.
+//!
+//! A pool's own threads prefer what they have spawned themselves to what comes from outside. Jobs
+//! that spawned their successors would keep the game's work waiting behind all of them. From here,
+//! they queue with it, and only a few at a time.
+
+use super::job::Shared;
+use crate::base::{Error, Result, Threads, lock};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, PoisonError};
+
+/// The thread ends when the streamer is closed.
+pub(super) fn start(shared: &Arc<Shared>, threads: &Threads) -> Result<()> {
+    let shared = Arc::clone(shared);
+    let threads = threads.clone();
+    let builder = std::thread::Builder::new().name("landform streamer".into());
+    builder.spawn(move || dispatch(&shared, &threads)).map(drop).map_err(|cause| {
+        Error::Argument(format!(
+            "cannot start the streamer's thread: {cause}; turn `background` off"
+        ))
+    })
+}
+
+fn dispatch(shared: &Arc<Shared>, threads: &Threads) {
+    let out = Arc::new(AtomicUsize::new(0));
+    loop {
+        let news = shared.wake.wait_while(lock(&shared.mailbox), |mailbox| !mailbox.has_news);
+        let mut mailbox = news.unwrap_or_else(PoisonError::into_inner);
+        if mailbox.is_closed {
+            return;
+        }
+        mailbox.has_news = false;
+        drop(mailbox);
+        // One more than the threads, so that none waits for this one.
+        while out.load(SeqCst) <= threads.count()
+            && let Some(job) = shared.next_job()
+        {
+            out.fetch_add(1, SeqCst);
+            let shared = Arc::clone(shared);
+            let out = Arc::clone(&out);
+            threads.spawn(move || {
+                job.run();
+                out.fetch_sub(1, SeqCst);
+                shared.announce();
+            });
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The streamer's work, in pieces that any thread can run.
+
+use super::StreamOptions;
+use super::mailbox::Mailbox;
+use super::planner::{Planner, Ticket};
+use super::wanted::Levels;
+use crate::base::lock;
+use crate::chunk::{Chunk, ChunkId, Chunker};
+use crate::tiles::{Job, Jobs};
+use std::sync::{Arc, Condvar, Mutex};
+
+/// The making of one chunk or one tile, from [`Streamer::next_job`](crate::Streamer::next_job).
+/// Any thread can run it. If it is dropped instead, it is handed out again.
+#[derive(Debug)]
+#[must_use]
+pub struct StreamJob {
+    shared: Arc<Shared>,
+    task: Option<Task>,
+}
+
+#[derive(Debug)]
+pub(super) enum Task {
+    Tile(Job),
+    /// `tiles` holds those that it reads, once they have been made for it.
+    Chunk {
+        ticket: Ticket,
+        id: ChunkId,
+        chunker: Chunker,
+        tiles: Option<Jobs>,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Made {
+    pub chunk: Chunk,
+    pub digest: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Shared {
+    /// Whoever needs both locks takes this one first. No chunk or tile is made under either.
+    planner: Mutex<Planner>,
+    pub mailbox: Mutex<Mailbox>,
+    /// For the mailbox's news.
+    pub wake: Condvar,
+}
+
+impl Shared {
+    pub fn new(levels: Levels, options: &StreamOptions) -> Self {
+        let most_added = options.max_added.unwrap_or(u32::MAX) as usize;
+        let mut mailbox = Mailbox::default();
+        mailbox.is_limited =
+            options.max_added.is_some() || !(options.background || options.own_jobs);
+        Self {
+            planner: Mutex::new(Planner::new(levels, most_added)),
+            mailbox: Mutex::new(mailbox),
+            wake: Condvar::new(),
+        }
+    }
+
+    pub fn next_job(self: &Arc<Self>) -> Option<StreamJob> {
+        let task = self.plan(|planner| {
+            let mut mailbox = lock(&self.mailbox);
+            (!mailbox.is_closed).then_some(())?;
+            let inbox = std::mem::take(&mut mailbox.inbox);
+            let may_begin = !mailbox.is_full();
+            drop(mailbox);
+            planner.hear(inbox);
+            planner.next_task(may_begin)
+        })?;
+        Some(StreamJob { shared: Arc::clone(self), task: Some(task) })
+    }
+
+    /// Works with the planner, and posts what comes of that.
+    fn plan<T>(&self, work: impl FnOnce(&mut Planner) -> T) -> T {
+        let mut planner = lock(&self.planner);
+        let result = work(&mut planner);
+        let mut mailbox = lock(&self.mailbox);
+        planner.changes.drain(..).for_each(|changes| mailbox.deliver(changes));
+        planner.spares.drain(..).for_each(|chunk| mailbox.recycle(chunk));
+        mailbox.shortfall = planner.shortfall.take().or(mailbox.shortfall);
+        let is_heard = mailbox.inbox.foci.is_none() && mailbox.inbox.levels.is_none();
+        mailbox.is_done = is_heard && planner.is_done();
+        result
+    }
+
+    pub fn announce(&self) {
+        lock(&self.mailbox).has_news = true;
+        self.wake.notify_one();
+    }
+
+    pub fn close(&self) {
+        lock(&self.mailbox).is_closed = true;
+        self.announce();
+        lock(&self.planner).cancel();
+    }
+}
+
+impl StreamJob {
+    /// Does it on this thread. What comes of it is in a later update.
+    pub fn run(self) {
+        self.make();
+    }
+
+    /// Says whether it made a chunk.
+    pub(super) fn make(mut self) -> bool {
+        let shared = &self.shared;
+        match self.task.take() {
+            Some(Task::Tile(job)) => {
+                let tile = job.id();
+                // It is only cancelled once the streamer is gone.
+                _ = job.run();
+                shared.plan(|planner| planner.tile_ended(tile));
+                false
+            }
+            Some(Task::Chunk { ticket, id, chunker, tiles }) => {
+                let tiles = tiles.unwrap_or_else(|| chunker.tiles(id));
+                if !tiles.is_done() {
+                    shared.plan(|planner| planner.put_back(ticket, Some(tiles)));
+                    return false;
+                }
+                let mut chunk = lock(&shared.mailbox).spare();
+                chunker
+                    .fill(id, &mut chunk)
+                    .expect("the tree asks only for chunks that can be made");
+                let made = Made { digest: chunk.digest(), chunk };
+                shared.plan(|planner| planner.finish(ticket, made));
+                true
+            }
+            None => false,
+        }
+    }
+}
+
+impl Drop for StreamJob {
+    fn drop(&mut self) {
+        match self.task.take() {
+            Some(Task::Tile(job)) => {
+                let tile = job.id();
+                drop(job);
+                self.shared.plan(|planner| planner.tile_ended(tile));
+            }
+            Some(Task::Chunk { ticket, tiles, .. }) => {
+                self.shared.plan(|planner| planner.put_back(ticket, tiles));
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! From swaps and changed worlds to jobs, and from finished jobs to changes.
+//!
+//! Each chunk in the making is a *piece* of an *order*, which the game gets whole or not at all.
+
+use super::Focus;
+use super::job::{Made, Task};
+use super::mailbox::{Changes, Inbox};
+use super::tree::{Shown, Swap, Tree, meets};
+use super::wanted::{Eye, Levels};
+use crate::base::metres;
+use crate::chunk::{Chunk, ChunkId};
+use crate::tiles::{Jobs, TileId};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// No more pieces are begun while this many wait for tiles, which are mostly the same ones.
+const MOST_WAITING: usize = 8;
+/// A chunk reads the ground up to this many of its cells beyond its edge.
+const BORDER: f64 = 1.01;
+
+/// The number of an order, and a piece's index in it.
+pub(super) type Ticket = (u64, usize);
+
+#[derive(Debug)]
+struct Order {
+    /// `None` if it renews chunks that are shown.
+    swap: Option<Swap>,
+    /// As they were when it began.
+    levels: Levels,
+    pieces: Vec<Piece>,
+    missing: usize,
+}
+
+#[derive(Debug)]
+struct Piece {
+    id: ChunkId,
+    made: Option<Box<Made>>,
+    /// The world has changed there since its order began.
+    is_stale: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Planner {
+    tree: Tree,
+    foci: Vec<Focus>,
+    /// The ground under some focus is only guessed.
+    is_guessing: bool,
+    orders: BTreeMap<u64, Order>,
+    count: u64,
+    /// The pieces that no job has yet, and those that wait for their tiles.
+    fresh: BTreeSet<Ticket>,
+    waiting: BTreeMap<Ticket, Jobs>,
+    /// The tiles that jobs are out for.
+    running: BTreeMap<TileId, Jobs>,
+    /// Shown chunks that may differ from the world, and those that are being renewed.
+    stale: BTreeSet<ChunkId>,
+    renewing: BTreeSet<ChunkId>,
+    most_added: usize,
+    /// For the mailbox.
+    pub changes: Vec<Changes>,
+    pub spares: Vec<Chunk>,
+    pub shortfall: Option<f64>,
+}
+
+impl Planner {
+    pub fn new(levels: Levels, most_added: usize) -> Self {
+        Self {
+            tree: Tree::new(levels),
+            foci: vec![],
+            is_guessing: false,
+            orders: BTreeMap::new(),
+            count: 0,
+            fresh: BTreeSet::new(),
+            waiting: BTreeMap::new(),
+            running: BTreeMap::new(),
+            stale: BTreeSet::new(),
+            renewing: BTreeSet::new(),
+            most_added,
+            changes: vec![],
+            spares: vec![],
+            shortfall: None,
+        }
+    }
+
+    pub fn hear(&mut self, Inbox { foci, levels }: Inbox) {
+        let has_news = foci.is_some() || levels.is_some();
+        let is_resized = levels.as_ref().is_some_and(|new| new.finest != self.tree.levels.finest);
+        if let Some(levels) = levels {
+            self.change_world(levels);
+        }
+        if let Some(foci) = foci {
+            self.foci = foci;
+        }
+        if has_news {
+            self.look(is_resized);
+        }
+    }
+
+    fn change_world(&mut self, levels: Levels) {
+        let old = std::mem::replace(&mut self.tree.levels, levels);
+        let Levels { chunker, .. } = &self.tree.levels;
+        let everywhere = vec![[[f64::MIN; 2], [f64::MAX; 2]]];
+        let margin = chunker.reach();
+        let areas = old.chunker.world().differences(chunker.world()).map_or(everywhere, |areas| {
+            let grown = |[from, to]: [[i64; 2]; 2]| {
+                [from.map(|at| metres(at) - margin), to.map(|at| metres(at) + margin)]
+            };
+            areas.into_iter().map(grown).collect()
+        });
+        for area in areas {
+            self.stale.extend(self.tree.meeting(area, BORDER));
+            for piece in self.orders.values_mut().flat_map(|order| &mut order.pieces) {
+                let border = BORDER * chunker.spacing(piece.id.level);
+                piece.is_stale |= meets(&self.tree.levels, piece.id, area, border);
+            }
+        }
+    }
+
+    /// Finds what the foci call for, if they have moved over the ground, and drops what they do not.
+    fn look(&mut self, is_forced: bool) {
+        self.is_guessing = false;
+        let eye = |focus: &Focus| {
+            let [x, y, z] = focus.position;
+            let ground = self.tree.levels.chunker.ready_height(x, z).unwrap_or_else(|| {
+                self.is_guessing = true;
+                let under = self.tree.meeting([[x, z]; 2], 0.0);
+                under.first().map_or(f32::MAX, |id| self.tree.shown[id].highest)
+            });
+            Eye(Focus { position: [x, libm::fmax(y - f64::from(ground), 0.0), z], ..*focus })
+        };
+        let eyes: Vec<_> = self.foci.iter().map(eye).collect();
+        if is_forced || eyes != self.tree.eyes() {
+            self.shortfall = self.tree.look_from(eyes);
+            let is_unwanted = |order: &Order| order.swap.is_some_and(|swap| !self.tree.wants(swap));
+            let unwanted = self.orders.iter().filter(|(_, order)| is_unwanted(order));
+            for number in unwanted.map(|(&number, _)| number).collect::<Vec<_>>() {
+                self.close(number);
+            }
+        }
+    }
+
+    /// `may_begin` says whether the game has room for another swap.
+    pub fn next_task(&mut self, may_begin: bool) -> Option<Task> {
+        self.renew();
+        if let Some(task) = self.waiting_task() {
+            return Some(task);
+        }
+        (self.waiting.len() < MOST_WAITING).then_some(())?;
+        if self.fresh.is_empty() && may_begin {
+            let swap = self.claim()?;
+            self.open(Some(swap), swap.added());
+        }
+        let ticket = self.fresh.pop_first()?;
+        Some(self.chunk_task(ticket, None))
+    }
+
+    fn claim(&mut self) -> Option<Swap> {
+        // The second look is for when all that were due have turned out not to be.
+        (0..2).find_map(|_| {
+            let removed = self.tree.review();
+            self.changes.push(Changes { removed, added: vec![] });
+            // A changed chunk is first renewed along with its neighbours, so that they meet.
+            let is_current = |id: &ChunkId| !self.stale.contains(id) && !self.renewing.contains(id);
+            self.tree.claim(|swap| swap.removed().iter().all(is_current))
+        })
+    }
+
+    /// Orders all stale chunks, unless those before are still in the making.
+    fn renew(&mut self) {
+        if self.renewing.is_empty() && !self.stale.is_empty() {
+            self.renewing = std::mem::take(&mut self.stale);
+            self.renewing.retain(|id| self.tree.shown.contains_key(id));
+            let mut ids: Vec<_> = self.renewing.iter().copied().collect();
+            ids.sort_by_cached_key(|&id| self.tree.distance(id).to_bits());
+            ids.chunks(self.most_added).for_each(|some| self.open(None, some.to_vec()));
+        }
+    }
+
+    fn open(&mut self, swap: Option<Swap>, ids: Vec<ChunkId>) {
+        self.count += 1;
+        // Renewals come first, since a player waits to see them.
+        let number = self.count + if swap.is_some() { 1 << 63 } else { 0 };
+        self.fresh.extend((0..ids.len()).map(|index| (number, index)));
+        let pieces: Vec<_> =
+            ids.into_iter().map(|id| Piece { id, made: None, is_stale: false }).collect();
+        let levels = self.tree.levels.clone();
+        self.orders.insert(number, Order { swap, levels, missing: pieces.len(), pieces });
+    }
+
+    fn waiting_task(&mut self) -> Option<Task> {
+        let mut pieces = self.waiting.iter();
+        let (ticket, jobs, job) = pieces.find_map(|(&ticket, jobs)| {
+            let job = jobs.next_job_but(|tile| self.running.contains_key(&tile));
+            (job.is_some() || jobs.is_done()).then(|| (ticket, jobs.clone(), job))
+        })?;
+        let Some(job) = job else {
+            self.waiting.remove(&ticket);
+            return Some(self.chunk_task(ticket, Some(jobs)));
+        };
+        self.running.insert(job.id(), jobs);
+        Some(Task::Tile(job))
+    }
+
+    fn chunk_task(&self, ticket: Ticket, tiles: Option<Jobs>) -> Task {
+        let order = &self.orders[&ticket.0];
+        Task::Chunk {
+            ticket,
+            id: order.pieces[ticket.1].id,
+            chunker: order.levels.chunker.clone(),
+            tiles,
+        }
+    }
+
+    pub fn tile_ended(&mut self, tile: TileId) {
+        self.running.remove(&tile);
+    }
+
+    /// A piece lacks these tiles, or with `None` its job was dropped.
+    pub fn put_back(&mut self, ticket: Ticket, tiles: Option<Jobs>) {
+        match tiles {
+            _ if !self.orders.contains_key(&ticket.0) => {}
+            Some(tiles) => drop(self.waiting.insert(ticket, tiles)),
+            None => drop(self.fresh.insert(ticket)),
+        }
+    }
+
+    pub fn finish(&mut self, (number, index): Ticket, made: Made) {
+        let Some(order) = self.orders.get_mut(&number) else { return self.spares.push(made.chunk) };
+        order.pieces[index].made = Some(Box::new(made));
+        order.missing -= 1;
+        if order.missing == 0 {
+            self.close(number);
+            if self.is_guessing {
+                self.look(false);
+            }
+        }
+    }
+
+    /// Ends an order, and hands it to the game if it is whole and still wanted.
+    fn close(&mut self, number: u64) {
+        let Some(Order { swap, pieces, missing, .. }) = self.orders.remove(&number) else { return };
+        for ticket in (0..pieces.len()).map(|index| (number, index)) {
+            self.fresh.remove(&ticket);
+            self.waiting.remove(&ticket);
+        }
+        let is_wanted = missing == 0 && swap.is_none_or(|swap| self.tree.wants(swap));
+        self.stale.extend(
+            pieces.iter().filter(|piece| is_wanted && piece.is_stale).map(|piece| piece.id),
+        );
+        let made: Vec<_> = pieces.into_iter().filter_map(|piece| piece.made).collect();
+        let shown = |made: &Made| Shown { digest: made.digest, highest: made.chunk.bounds[1] };
+        let mut changes = Changes::default();
+        match swap {
+            Some(swap) if is_wanted => {
+                self.tree.make(swap, made.iter().map(|made| (made.chunk.id, shown(made))));
+                changes.removed = swap.removed();
+                changes.added.extend(made.into_iter().map(|made| made.chunk));
+            }
+            Some(swap) => {
+                self.tree.release(swap);
+                self.spares.extend(made.into_iter().map(|made| made.chunk));
+            }
+            None => {
+                for made in made {
+                    let id = made.chunk.id;
+                    self.renewing.remove(&id);
+                    match self.tree.shown.get_mut(&id).filter(|old| old.digest != made.digest) {
+                        Some(old) => {
+                            *old = shown(&made);
+                            changes.removed.push(id);
+                            changes.added.push(made.chunk);
+                        }
+                        None => self.spares.push(made.chunk),
+                    }
+                }
+                self.tree.reconsider();
+            }
+        }
+        self.changes.push(changes);
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.orders.is_empty() && self.stale.is_empty() && self.tree.is_idle()
+    }
+
+    /// Stops the tiles that are in the making.
+    pub fn cancel(&self) {
+        self.running.values().for_each(Jobs::cancel);
+    }
+}

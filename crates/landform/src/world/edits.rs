@@ -1,0 +1,143 @@
+//! A world that a game has changed, and telling one world from another.
+
+use super::{Setting, World};
+use crate::base::{Corners, Error, Fingerprint, Grid, Result, require, suggestion};
+use crate::edits::{Edit, Edits, Region};
+use crate::raster::Raster;
+use crate::recipe::{Map, Recipe};
+use std::sync::Arc;
+
+/// The samples in a smoothing's radius, the passes that blur them, and the most along its side.
+const SMOOTHING_SAMPLES: f64 = 2.0;
+const SMOOTHING_PASSES: usize = 2;
+const LONGEST_SMOOTHING: f64 = 512.0;
+
+impl World {
+    /// This world with these edits, in place of any that it had. The two share every tile, and the
+    /// time that this takes does not grow with the number of edits.
+    ///
+    /// ```
+    /// use landform::{Edit, Edits, Region, World};
+    ///
+    /// let world = World::preset("island")?;
+    /// let mut edits = Edits::new();
+    /// edits.push(Edit::flatten(Region::circle([900.0, 900.0], 12.0), 240.0).blend(4.0));
+    /// let world = world.with_edits(&edits)?;
+    /// assert_eq!(world.height_at(903.0, 898.0), 240.0);
+    /// # Ok::<(), landform::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// With the index of the first edit that has a number out of range, or that names a band or a
+    /// kind of scatter that this world lacks.
+    pub fn with_edits(&self, edits: &Edits) -> Result<Self> {
+        if let Some(summary) = edits.summary() {
+            let bands: Vec<_> = self.bands().iter().map(|band| band.name.as_str()).collect();
+            let kinds: Vec<_> = self.recipe().scatter.iter().map(|kind| &*kind.name).collect();
+            let unknown = |what: &str, used: &[(String, usize)], known: &[&str]| {
+                let (name, index) = used.iter().find(|(name, _)| !known.contains(&&**name))?;
+                let hint = suggestion(name, known.iter().copied());
+                Some((*index, format!("no {what} is called {name:?}; {hint}")))
+            };
+            let mistakes = [
+                summary.mistake.as_deref().cloned(),
+                unknown("band", &summary.bands, &bands),
+                unknown("kind of scatter", &summary.kinds, &kinds),
+            ];
+            if let Some((index, why)) = mistakes.into_iter().flatten().min() {
+                return Err(Error::Edits(format!("edit {index} cannot be applied: {why}")));
+            }
+        }
+        let setting = Setting { edits: edits.clone(), ..self.0.setting.clone() };
+        Self::build(self.recipe().clone(), setting)
+    }
+
+    /// What it was given by [`Self::with_edits`].
+    pub fn edits(&self) -> &Edits {
+        &self.0.setting.edits
+    }
+
+    /// A hash of all that decides its values: the recipe with its seed and time, the rasters, any
+    /// [coarse](Self::coarse) cell and the edits. It is the same on every platform and in every
+    /// later release. Comments, layout, `map` and `exports` do not count.
+    ///
+    /// Players with equal fingerprints have equal ground. Keep that of the unedited world with a
+    /// save, to notice when the recipe has changed under it. It is no defence against cheating.
+    pub fn fingerprint(&self) -> u64 {
+        let recipe = Recipe { map: Map::new(), exports: vec![], ..self.recipe().clone() };
+        let rasters = self.0.setting.loader.assets.rasters.values().map(Raster::identity);
+        let edits = self.edits().summary().map(|summary| summary.fingerprint);
+        let parts = (recipe.to_ron(), rasters.collect::<Vec<_>>(), self.coarse_cell(), edits);
+        Fingerprint::of_bytes(&postcard::to_allocvec(&parts).expect("a vector takes any bytes"))
+    }
+
+    /// The areas outside which another world has this one's values. `None` if that is not known.
+    pub(crate) fn differences(&self, other: &Self) -> Option<Vec<Corners>> {
+        /// With more than this, it is quicker to compare what they give.
+        const MOST: usize = 4096;
+        let [own, theirs] = [self, other].map(|world| &world.0.setting);
+        let is_alike = Arc::ptr_eq(&own.source, &theirs.source)
+            && own.coarse == theirs.coarse
+            && own.preview.is_none()
+            && theirs.preview.is_none()
+            && self.recipe() == other.recipe();
+        is_alike.then_some(())?;
+        let margin = self.0.compiled.edit_reach.max(other.0.compiled.edit_reach);
+        let grown = |[from, to]: Corners| [from.map(|at| at - margin), to.map(|at| at + margin)];
+        let areas: Vec<_> = own.edits.differences(&theirs.edits).take(MOST).map(grown).collect();
+        (areas.len() < MOST).then_some(areas)
+    }
+}
+
+impl Edit {
+    /// Evens out the bumps in a region that are smaller than `radius`, and blends over that far.
+    ///
+    /// It smooths the ground as `world` has it now, and keeps the result, so that smoothing a place
+    /// a thousand times costs no more to read than digging it as often.
+    ///
+    /// # Errors
+    /// If the region is unsound, or is more than 250 times as wide as `radius`.
+    pub fn smooth(world: &World, region: Region, radius: f64) -> Result<Self> {
+        let [from, to] = Self::clear(region.clone()).corners()?;
+        let spacing = radius / SMOOTHING_SAMPLES;
+        // A cubic looks two samples further.
+        let cells =
+            [0, 1].map(|axis| ((to[axis] - from[axis] + 2.0 * radius) / spacing).ceil() + 4.0);
+        require!(
+            (1e-2..=1e5).contains(&radius) && cells.iter().all(|&cells| cells <= LONGEST_SMOOTHING),
+            "a smoothing's `radius` must be from 0.01 to 1e5 m, and at least a 250th of its region's width, not {radius}"
+        );
+        let center = [0, 1].map(|axis| from[axis].midpoint(to[axis]));
+        let mut size = cells.map(|cells| cells as usize + 1 + 2 * SMOOTHING_PASSES);
+        let mut heights = means(world, center, spacing, size)?;
+        for _ in 0..2 * SMOOTHING_PASSES {
+            heights = blurred_and_turned(&heights, size);
+            size = [size[1], size[0] - 2];
+        }
+        Ok(Self::smoothed(region, radius, Raster::new(size, heights)?, center, spacing))
+    }
+}
+
+/// The mean height of each cell of a grid, since single samples would keep some of the finest bumps.
+fn means(world: &World, center: [f64; 2], spacing: f64, size: [usize; 2]) -> Result<Vec<f32>> {
+    const FINER: usize = 4;
+    let step = spacing / FINER as f64;
+    let [width, height] = size.map(|count| count * FINER);
+    let origin = [0, 1].map(|axis| center[axis] - step * ([width, height][axis] - 1) as f64 / 2.0);
+    let mut heights = vec![0.0; width * height];
+    world.fill_heights(&Grid::new(origin, step, [width, height])?, &mut heights)?;
+    let mean = |cell: usize| {
+        let first = FINER * (cell / size[0] * width + cell % size[0]);
+        let rows = (0..FINER).flat_map(|row| &heights[first + row * width..][..FINER]);
+        (rows.copied().map(f64::from).sum::<f64>() / (FINER * FINER) as f64) as f32
+    };
+    Ok((0..size[0] * size[1]).map(mean).collect())
+}
+
+/// Blurs each row, which loses its ends, and makes it a column.
+fn blurred_and_turned(heights: &[f32], [width, height]: [usize; 2]) -> Vec<f32> {
+    let mean = |at: usize| 0.25 * (heights[at] + heights[at + 2]) + 0.5 * heights[at + 1];
+    (0..width - 2)
+        .flat_map(|column| (0..height).map(move |row| mean(row * width + column)))
+        .collect()
+}
