@@ -1,30 +1,98 @@
-//! A walk over endless mountains, in `three-d`: `cargo run --release --example walk`.
+//! A walk through a world that you can change, in `three-d`: `cargo run --release --example walk`.
 //!
-//! W and S walk, A and D turn, and Space jumps.
+//! W and S walk, A and D turn, and Space jumps. Q digs, F flattens, E fells the nearest tree and
+//! Z undoes. All of that is kept in `walk.edits`, in the current folder.
 
-use landform::{Chunk, ChunkOptions, Chunker, Site, StreamOptions, Streamer, World};
+use landform::{
+    Chunk, ChunkOptions, Chunker, Edit, Edits, Region, Site, StreamOptions, Streamer, World,
+};
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use three_d::*;
 
-fn upload(context: &Context, chunk: &Chunk) -> Gm<Mesh, PhysicalMaterial> {
-    let (mesh, color) = (&chunk.mesh, |&sample: &u32| Srgba::from(chunk.colors[sample as usize]));
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Object = Gm<Mesh, PhysicalMaterial>;
+
+const SAVE: &str = "walk.edits";
+const RECIPE: &str = r##"World(
+    version: 2,
+    height: [Noise(size: 4000, range: (20, 420)), Erode(rivers: 0)],
+    bands: [
+        (name: "earth", color: "#7a6248", steeper_than: 38, slope_blend: 14),
+        (name: "grass", color: "#6b8840"),
+    ],
+    scatter: [(name: "pine", spacing: 12, on: ["grass"], chance: 0.6)],
+)"##;
+
+/// The ground, with a cone for each tree.
+fn upload(context: &Context, chunk: &Chunk) -> Object {
+    let mesh = &chunk.mesh;
+    let mut positions: Vec<Vec3> = mesh.positions.iter().map(|&position| position.into()).collect();
+    let mut normals: Vec<Vec3> = mesh.normals.iter().map(|&normal| normal.into()).collect();
+    let color = |&sample: &u32| Srgba::from(chunk.colors[sample as usize]);
+    let mut colors: Vec<_> = mesh.samples.iter().map(color).collect();
+    let mut indices = mesh.indices.clone();
+    for tree in &chunk.instances {
+        let foot = Vec3::from(chunk.local(tree.position));
+        let tip = positions.len() as u32;
+        positions.push(foot + Vec3::unit_y() * 8.0 * tree.scale);
+        normals.push(Vec3::unit_y());
+        for side in 0..6 {
+            let out = Mat3::from_angle_y(degrees(60.0 * side as f32)).x;
+            positions.push(foot + out * 1.5 * tree.scale - Vec3::unit_y());
+            normals.push(out);
+            indices.extend([tip, tip + 1 + side, tip + 1 + (side + 1) % 6]);
+        }
+    }
+    colors.resize(positions.len(), Srgba::new_opaque(40, 84, 44));
     let mesh = CpuMesh {
-        positions: Positions::F32(mesh.positions.iter().map(|&position| position.into()).collect()),
-        normals: Some(mesh.normals.iter().map(|&normal| normal.into()).collect()),
-        colors: Some(mesh.samples.iter().map(color).collect()),
-        indices: Indices::U32(mesh.indices.clone()),
+        positions: Positions::F32(positions),
+        normals: Some(normals),
+        colors: Some(colors),
+        indices: Indices::U32(indices),
         ..Default::default()
     };
     Gm::new(Mesh::new(context, &mesh), PhysicalMaterial::default())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let world = World::preset("mountains")?;
-    let chunker = Chunker::new(&world, ChunkOptions::drawable().cells(32).spacing(2.0))?;
-    let mut streamer = Streamer::new(chunker, StreamOptions::new().view_distance(8000.0))?;
-    let mut feet = Vector3::from(world.find_site(0.0, 0.0, &Site::new())?.unwrap_or_default());
-    let (mut heading, mut rising, mut keys, mut scene) =
-        (0.0f64, 0.0, BTreeSet::new(), HashMap::new());
+/// Does what a key asks for, a few steps ahead, and saves it.
+fn act(key: Key, feet: Vector3<f64>, ahead: Vector3<f64>, streamer: &mut Streamer) -> Outcome {
+    let world = streamer.chunker().world();
+    let mut edits = world.edits().clone();
+    let aim = feet + ahead * 7.0;
+    let around = |radius: f64| Region::circle([aim.x, aim.z], radius);
+    match key {
+        Key::Q => edits.extend([
+            Edit::dig(around(1.0), 1.0).blend(2.0),
+            Edit::paint(around(1.5), "earth").blend(1.5),
+        ]),
+        Key::F => edits.push(Edit::flatten(around(5.0), feet.y).blend(4.0)),
+        Key::E => {
+            let trees =
+                world.scatter([aim.x - 20.0, aim.z - 20.0], [aim.x + 20.0, aim.z + 20.0])?;
+            let distance = |position: [f64; 3]| aim.distance(position.into());
+            let nearest =
+                trees.iter().min_by(|a, b| distance(a.position).total_cmp(&distance(b.position)));
+            edits.extend(nearest.map(Edit::remove));
+        }
+        Key::Z => drop(edits.pop()),
+        _ => return Ok(()),
+    }
+    streamer.set_world(&world.with_edits(&edits)?)?;
+    Ok(landform_export::write_whole(Path::new(SAVE), &edits.to_bytes())?)
+}
+
+fn main() -> Outcome {
+    let untouched = World::from_ron(RECIPE)?;
+    let edits = if Path::new(SAVE).exists() { Edits::load(SAVE)? } else { Edits::new() };
+    let options = ChunkOptions::drawable().cells(32).scatter_levels(3).coarse(true);
+    let chunker = Chunker::new(&untouched.with_edits(&edits)?, options)?;
+    let mut streamer = Streamer::new(chunker, StreamOptions::new().max_added(Some(16)))?;
+    let mut feet = Vector3::from(untouched.find_site(0.0, 0.0, &Site::new())?.unwrap_or_default());
+    let mut heading = 0.0f64;
+    let mut rising = 0.0;
+    let mut keys = BTreeSet::new();
+    let mut scene = HashMap::new();
 
     let window = Window::new(WindowSettings {
         title: "Walk".into(),
@@ -35,17 +103,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sun = DirectionalLight::new(&context, 2.5, Srgba::WHITE, vec3(1.0, -1.2, -0.6));
     let sky = AmbientLight::new(&context, 0.35, Srgba::new_opaque(190, 215, 255));
     window.render_loop(move |input| {
-        for event in &input.events {
-            match event {
-                Event::KeyPress { kind, .. } => keys.insert(*kind),
-                Event::KeyRelease { kind, .. } => keys.remove(kind),
-                _ => false,
-            };
-        }
-        let (seconds, held) =
-            ((input.elapsed_time / 1000.0).min(0.1), |key| f64::from(keys.contains(&key)));
-        heading += (held(Key::D) - held(Key::A)) * 1.8 * seconds;
         let ahead = vec3(heading.sin(), 0.0, -heading.cos());
+        for event in &input.events {
+            match *event {
+                Event::KeyPress { kind, .. } if keys.insert(kind) => {
+                    act(kind, feet, ahead, &mut streamer)
+                        .unwrap_or_else(|error| eprintln!("{error}"));
+                }
+                Event::KeyRelease { kind, .. } => drop(keys.remove(&kind)),
+                _ => {}
+            }
+        }
+        let seconds = (input.elapsed_time / 1000.0).min(0.1);
+        let held = |key| f64::from(keys.contains(&key));
+        heading += (held(Key::D) - held(Key::A)) * 1.8 * seconds;
         rising -= 9.8 * seconds;
         feet += (ahead * (held(Key::W) - held(Key::S)) * 12.0 + vec3(0.0, rising, 0.0)) * seconds;
 
@@ -57,9 +128,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         // Feet rest on what is drawn, which between samples is not quite the true height.
         let drawn = scene.values().find_map(|(_, chunk)| chunk.mesh_height_at(feet.x, feet.z));
-        let ground = f64::from(drawn.unwrap_or_else(|| world.height_at(feet.x, feet.z)));
+        let ground = drawn.map_or(feet.y, f64::from);
         if feet.y <= ground {
             (feet.y, rising) = (ground, 6.0 * held(Key::Space));
+        }
+        if drawn.is_none() {
+            feet.y = untouched.height_at(feet.x, feet.z).into();
         }
 
         // The camera stays at the origin and the chunks move, so f32 holds however far we walk.
@@ -67,7 +141,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             model.set_transformation(Mat4::from_translation(-Vec3::from(chunk.local(feet.into()))));
         }
         let eye = vec3(0.0, 1.8, 0.0);
-        let target = eye + ahead.map(|part| part as f32);
+        let target = eye + ahead.map(|part| part as f32) - Vec3::unit_y() * 0.15;
         let camera = Camera::new_perspective(
             input.viewport,
             eye,

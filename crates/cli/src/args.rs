@@ -58,6 +58,9 @@ pub struct Shared {
     /// Stop simulations at cells of about M metres: far faster on wide maps, with the same large rivers
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "M", value_parser = between(1e-3, 1e9))]
     pub coarse: Option<f64>,
+    /// Apply the changes that a game has saved
+    #[arg(long, global = true, value_name = "FILE")]
+    pub edits: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

@@ -2,8 +2,8 @@
 
 use crate::args::Shared;
 use crate::terminal::{note, print};
-use anyhow::{Result, bail};
-use landform::{Loader, World};
+use anyhow::{Result, anyhow, bail};
+use landform::{Edits, Loader, World};
 use std::path::{Path, PathBuf};
 
 pub struct Loaded {
@@ -40,6 +40,10 @@ pub fn load(recipe: &Path, shared: &Shared) -> Result<Loaded> {
     }
     if let Some(cell) = shared.coarse {
         world = world.coarse(cell)?;
+    }
+    if let Some(file) = &shared.edits {
+        let edited = world.with_edits(&Edits::load(file)?);
+        world = edited.map_err(|error| anyhow!("{}: {error}", file.display()))?;
     }
     Ok(Loaded { world, path, name })
 }

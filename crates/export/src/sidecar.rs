@@ -20,6 +20,13 @@ impl<'a> Sidecars<'a> {
     pub fn new(world: &'a World, on_gpu: bool) -> Self {
         let mut recipe = world.recipe().clone();
         recipe.exports.clear();
+        if !world.edits().is_empty() {
+            return Self {
+                world,
+                on_gpu,
+                identity: parse_seed(&format!("{:?}", (world.fingerprint(), recipe.map))),
+            };
+        }
         let data = world.unbaked_shader_data();
         let checksum = |part: &[f32]| {
             let mut hasher = crc32fast::Hasher::new();
@@ -68,6 +75,9 @@ impl<'a> Sidecars<'a> {
         }
         if let Some(cell) = self.coarse(output) {
             record["coarse"] = json!(cell);
+        }
+        if !self.world.edits().is_empty() {
+            record["edits"] = json!(self.world.edits().len());
         }
         if clipped > 0 {
             record["clipped"] = json!(clipped);

@@ -7,7 +7,7 @@ use landform_export::Evaluator;
 use landform_viewer::{Camera, Gpu, Mode, Quality, Renderer, Settings, Source, View};
 
 /// The contract: 99.9% of the samples lie within 10⁻⁴ of the range.
-fn compare(gpu: &mut Gpu, name: &str, world: &World, channel: Channel, grid: &Grid) {
+pub fn compare(gpu: &mut Gpu, name: &str, world: &World, channel: Channel, grid: &Grid) {
     let (channels, [mut found, mut expected]) =
         ([channel], [(); 2].map(|()| vec![0.0; grid.count()]));
     let sampler = world.sampler(&channels).unwrap();

@@ -1,6 +1,7 @@
 //! The `landform` command, as users run it.
 
 mod design;
+mod edits;
 mod exports;
 mod gpu;
 mod manual;

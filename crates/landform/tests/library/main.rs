@@ -3,9 +3,11 @@
 mod chunks;
 mod conformance;
 mod drawn_water;
+mod edits;
 mod erosion;
 mod filters;
 mod floors;
+mod games;
 #[cfg(feature = "import")]
 mod import;
 mod level;
@@ -17,6 +19,8 @@ mod rivers;
 mod roads;
 mod saving;
 mod scatter;
+mod serving;
+mod shading;
 mod shapes;
 mod shaping;
 mod spellings;

@@ -3,7 +3,7 @@
 use landform::{Channel, ChunkId, ChunkOptions, Chunker, Grid, Normals, World};
 
 /// 64-bit FNV-1a.
-fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
+pub fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
     words.into_iter().flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     })

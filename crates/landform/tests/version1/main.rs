@@ -6,9 +6,10 @@
 // It needs files, and the runner for WebAssembly cannot leave a test out.
 #[cfg(not(target_arch = "wasm32"))]
 mod coverage;
+mod edited;
 mod hashing;
 
-use landform::{Loader, Raster, World};
+use landform::{Edits, Loader, Raster, World};
 
 type Fixture = (&'static str, &'static str);
 
@@ -20,7 +21,7 @@ macro_rules! fixtures {
 const FROZEN: &[Fixture] = fixtures!("": "island", "classic", "archipelago", "lakes", "continents",
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
-const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces");
+const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance");
 
 fn loader() -> Loader {
     let samples = (0..40 * 30).map(|index| (index * index % 101) as f32);
@@ -66,4 +67,21 @@ fn each_recipe_gives_its_provisional_hashes() {
     let expected =
         [include_str!("../provisional/hashes.txt"), include_str!("../provisional/details.txt")];
     compare(PROVISIONAL, expected);
+}
+
+#[test]
+fn each_recipe_with_edits_gives_its_provisional_hashes() {
+    let line = |&(name, text): &Fixture| {
+        let plain = loader().ron(text).unwrap();
+        let bytes = edited::edits(&plain).to_bytes();
+        let world = plain.with_edits(&Edits::from_bytes(&bytes).unwrap()).unwrap();
+        let saved = hashing::hash(bytes.into_iter().map(u64::from));
+        let prints = [saved, plain.fingerprint(), world.fingerprint()];
+        line(name, &[&prints[..], &hashing::hashes(&world)].concat())
+    };
+    let chosen =
+        FROZEN.iter().chain(PROVISIONAL).filter(|(name, _)| ["lakes", "clearance"].contains(name));
+    let lines: Vec<_> = chosen.map(line).collect();
+    let expected = include_str!("../provisional/edits.txt");
+    assert!(lines.iter().eq(expected.lines()), "edits.txt would now be\n{}\n", lines.join("\n"));
 }

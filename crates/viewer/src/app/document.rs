@@ -32,6 +32,7 @@ pub(super) struct Document {
     redos: Vec<String>,
     /// The edits of one drag are one step of the history.
     in_gesture: bool,
+    edits: landform::Edits,
 }
 
 #[derive(Debug, PartialEq)]
@@ -52,13 +53,14 @@ impl Document {
     pub fn new(world: &World, path: Option<PathBuf>, name: &str) -> Self {
         // A seed from the command line is not in the text yet.
         let text = world.recipe().rewrite(world.text());
-        let world =
-            text.and_then(|text| world.loader().ron(&text)).unwrap_or_else(|_| world.clone());
+        let rewritten = text.and_then(|text| world.loader().ron(&text)?.with_edits(world.edits()));
+        let world = rewritten.unwrap_or_else(|_| world.clone());
         let mut this = Self {
             saved: (world.text().to_owned(), path.as_deref().and_then(bytes_of)),
             path,
             name: name.to_owned(),
             draft: world.recipe().to_value(),
+            edits: world.edits().clone(),
             world,
             edition: 0,
             error: None,
@@ -90,9 +92,13 @@ impl Document {
         ]
     }
 
+    /// A game's edits stay on it, unless they name a band or a kind that it has lost.
     fn show(&mut self, world: World) {
-        (self.draft, self.error) = (world.recipe().to_value(), None);
-        (self.world, self.edition) = (world, self.edition + 1);
+        let edited = (!self.edits.is_empty()).then(|| world.with_edits(&self.edits)).transpose();
+        self.draft = world.recipe().to_value();
+        self.error = edited.as_ref().err().map(ToString::to_string);
+        self.world = edited.ok().flatten().unwrap_or(world);
+        self.edition += 1;
     }
 
     fn remember(&mut self) {

@@ -27,6 +27,8 @@ const WIDEST_BEND: f32 = 2.3;
 const STEEP: [f32; 2] = [0.03, 0.25];
 const STIFFNESS: [f32; 2] = [0.7, 0.34];
 const COARSE: [f32; 2] = [3.0, 16.0];
+/// The share of its last bends that a gentle stream loses on vast land.
+const TIGHT: f32 = 0.85;
 /// A river takes no bends, and all of them, at this many half widths to a cell.
 const BENDING: [f32; 2] = [1.2, 4.0];
 /// A river meanders on the level where half its width is about this many cells: from the first
@@ -92,14 +94,15 @@ impl Course<'_> {
         let aside = self.swings(floors, &bends[0]);
         let stiffness =
             STIFFNESS[0] + (STIFFNESS[1] - STIFFNESS[0]) * ramp(COARSE, cell / pyramid.model.grain);
-        // The rivers of vast land wind for all that, but for the last bends, which would leave pits.
-        let is_last = level == pyramid.layout.finest;
-        let stiffness =
-            stiffness * (1.0 - pyramid.model.vastness * if is_last { 0.5 } else { 1.0 });
+        // On vast land a steep stream winds for all that, and a gentle one loses some of its last
+        // bends, which are too tight for the lattice.
+        let vastness = pyramid.model.vastness;
+        let gentle = if level == pyramid.layout.finest { TIGHT * vastness } else { 0.0 };
         let place = |(index, reach): (usize, &Reach)| {
             let next = above.next(index).map_or(reach.water, |next| above.reaches[next].water);
+            let steep = ramp(STEEP, (reach.water - next) / (2.0 * cell));
             let bend = BEND
-                * (1.0 - stiffness * ramp(STEEP, (reach.water - next) / (2.0 * cell)))
+                * (1.0 - stiffness * (1.0 - vastness) * steep - gentle * (1.0 - steep))
                 * ramp(BENDING, cell / (pyramid.model.half_width(reach.flow) + f32::MIN_POSITIVE));
             [0, 1].map(|axis| {
                 let bent =

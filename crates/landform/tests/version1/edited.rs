@@ -1,0 +1,33 @@
+//! A list with every kind of edit, whose bytes and ground are pinned.
+
+use landform::{Edit, Edits, Raster, Region, World};
+
+/// They lie where `hashing` looks.
+pub fn edits(world: &World) -> Edits {
+    let map = &world.recipe().map;
+    let unit = map.extent / 100.0;
+    let at = |x: f64, z: f64| [map.center[0] + x * unit, map.center[1] + z * unit];
+    let corners = [at(-9.0, 1.0), at(-2.0, 3.0), at(-6.0, 8.0)];
+    let raster = Raster::new([4, 3], (0..12).map(|at| (at * at % 7) as f32).collect()).unwrap();
+    let trees = world.scatter(at(0.0, -12.0), at(12.0, 0.0)).unwrap();
+    let band = &world.bands()[world.bands().len() - 2].name;
+    let blended = [
+        Edit::flatten(Region::rectangle(at(-8.0, 4.0), [3.0 * unit, unit], 30.0), 33.0),
+        Edit::dig(Region::circle(at(-7.0, 4.5), unit), 4.0),
+        Edit::raise(Region::circle([1e9 + 3.0, 3.0 - 1e9], 1.0), 2.0),
+        Edit::smooth(world, Region::polygon(corners), unit).unwrap(),
+        Edit::path(corners.map(|[x, z]| [x, 25.0 + x - corners[0][0], z]), unit / 2.0),
+        Edit::stamp(&raster, at(-4.0, 9.0), [4.0 * unit, 2.0 * unit], 70.0, 1.5),
+        Edit::paint(Region::line(corners, unit), band),
+        Edit::clear(Region::circle(at(6.0, 6.0), 2.0 * unit)),
+        Edit::clear_kind(
+            Region::circle(at(-6.0, -6.0), 3.0 * unit),
+            &world.recipe().scatter[0].name,
+        ),
+    ];
+    blended
+        .map(|edit| edit.blend(unit / 2.0))
+        .into_iter()
+        .chain([Edit::remove(&trees[0])])
+        .collect()
+}
