@@ -6,8 +6,8 @@ use crate::edits::Edits;
 use crate::erosion::Erosion;
 use crate::erosion::island::Land;
 use crate::program::{Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Turn};
+use foldhash::{HashMap, HashMapExt};
 use landform_noise::engine::derive_seed;
-use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::{Bounds, Frame, Id, Math, Measure, NoiseSource, Op, Output, Position, Program, Reader};
 use crate::base::{Grid, metres, ticks};
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use std::sync::Arc;
 
 pub(crate) struct Builder {

@@ -2,7 +2,7 @@
 
 use super::Instance;
 use crate::recipe::Scatter;
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 /// The earlier kinds that one keeps clear of.
 pub(super) fn avoided(kinds: &[Scatter], kind: usize) -> impl Iterator<Item = usize> {

@@ -3,8 +3,9 @@
 use super::{Channel, World};
 use crate::base::{Grid, Result, locate, require};
 use crate::program::Sampler;
+use foldhash::{HashMap, HashMapExt};
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 /// The most places that a search may have to look at.
 const MOST_PLACES: f64 = 2e7;

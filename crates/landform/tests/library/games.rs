@@ -12,7 +12,7 @@ fn random(case: u64, part: u64) -> f64 {
 
 #[test]
 fn of_ten_thousand_sight_lines_none_that_is_blocked_is_missed() {
-    let worlds = [world(OLD_ISLAND), World::preset("island").unwrap()];
+    let worlds = [world(OLD_ISLAND), World::preset("island").unwrap().with_seed(9)];
     let hit = worlds[0].raycast([-962.277, 607.202, 1070.952], [-47.515, 14.9, -36.638], 62.0);
     assert!((hit.unwrap().unwrap().distance - 1.7).abs() < 0.1);
     for (world, [east, south]) in worlds.iter().zip([[-900.0, 900.0], [1200.0, 900.0]]) {

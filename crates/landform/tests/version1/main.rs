@@ -21,7 +21,7 @@ macro_rules! fixtures {
 const FROZEN: &[Fixture] = fixtures!("": "island", "classic", "archipelago", "lakes", "continents",
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
-const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance");
+const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast");
 
 fn loader() -> Loader {
     let samples = (0..40 * 30).map(|index| (index * index % 101) as f32);
