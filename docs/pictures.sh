@@ -7,7 +7,7 @@ landform=$PWD/target/release/landform out=$PWD/docs/pictures scratch=$(mktemp -d
 trap 'rm -r "$scratch"' EXIT
 
 "$landform" render island -o "$out/island.jpg" --resolution 1600x800 --distance 6500 --pitch 13.5 --fov 33
-"$landform" render island -o "$out/ground.jpg" --resolution 960x600 --camera fly --at=-300,2000 --altitude 45 --heading 342 --pitch 4 --hour 8
+"$landform" render island -o "$out/ground.jpg" --resolution 960x600 --camera fly --at=-300,2000 --altitude 45 --heading 342 --pitch -5 --hour 8
 "$landform" render archipelago -o "$out/archipelago.jpg" --resolution 960x600 --distance 4200 --pitch 13
 "$landform" render mountains -o "$out/mountains.jpg" --resolution 960x600 --pitch 14 --hour 17
 

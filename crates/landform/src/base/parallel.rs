@@ -104,10 +104,6 @@ impl Threads {
     pub fn drain<T>(&self, next: impl Fn() -> Option<T>, work: impl Fn(T)) {
         std::iter::from_fn(next).for_each(work);
     }
-
-    pub fn spawn(&self, work: impl FnOnce()) {
-        work();
-    }
 }
 
 /// Locks even if another thread panicked: no lock here guards a state that can be left half made.

@@ -113,12 +113,6 @@ impl<'a> Context<'a> {
         self.builder.finish()
     }
 
-    /// The indices of the readers of edits.
-    pub fn edit_readers(&self) -> Vec<usize> {
-        let own = self.readers.iter().filter(|(place, _)| place[0] == super::edited::STACK);
-        own.map(|(_, &reader)| reader).collect()
-    }
-
     pub fn erosion(&self) -> Option<Arc<dyn Erosion>> {
         self.erosion.clone()
     }

@@ -6,7 +6,7 @@ use crate::program::{Bounds, Id, Math};
 use std::sync::Arc;
 
 /// The stack of the places that edits' readers have. No recipe has that many.
-pub(super) const STACK: usize = usize::MAX - 1;
+const STACK: usize = usize::MAX - 1;
 
 impl<'a> Context<'a> {
     /// `None` where there are no edits to see.

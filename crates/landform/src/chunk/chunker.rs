@@ -2,7 +2,7 @@
 
 use super::planes::{self, Planes};
 use super::{Chunk, ChunkId, ChunkOptions, Normals};
-use crate::base::{Color, Error, Grid, Result, locate, require, ticks};
+use crate::base::{Color, Corners, Error, Grid, Result, locate, metres, require, ticks};
 use crate::mesh::{Mesh, rim};
 use crate::program::Sampler;
 use crate::scatter::Instance;
@@ -75,7 +75,11 @@ impl Chunker {
 
     /// The world that it reads.
     pub fn world(&self) -> &World {
-        &self.grains[0].1.get().expect("the world itself is there from the start").world
+        &self.exact().world
+    }
+
+    fn exact(&self) -> &Grain {
+        self.grains[0].1.get().expect("the world itself is there from the start")
     }
 
     fn slot(&self, level: u8) -> &(f64, OnceLock<Grain>) {
@@ -99,10 +103,23 @@ impl Chunker {
             .map(|world| world.height_at(x, z))
     }
 
-    /// How far beyond its samples the ground can change what stands on a chunk, in metres.
-    pub(crate) fn reach(&self) -> f64 {
+    /// How far around a chunk its scatter is worked out, in metres.
+    fn scatter_reach(&self) -> f64 {
         let has_scatter = self.options.scatter_levels > 0;
         if has_scatter { crate::scatter::reach(&self.world().recipe().scatter) } else { 0.0 }
+    }
+
+    /// Rectangles outside which another's samples and instances are the same as this one's.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<[[f64; 2]; 2]> {
+        let Some(areas) = self.world().differences(other.world()) else {
+            return vec![[[f64::MIN; 2], [f64::MAX; 2]]];
+        };
+        let [own, theirs] = [self, other].map(|chunker| chunker.exact().sampler.idle_reach());
+        let margin = metres(own.max(theirs)) + self.scatter_reach();
+        let grown = |[from, to]: Corners| {
+            [from.map(|at| metres(at) - margin), to.map(|at| metres(at) + margin)]
+        };
+        areas.into_iter().map(grown).collect()
     }
 
     /// What it was made with.
@@ -152,9 +169,11 @@ impl Chunker {
     /// The tiles that a chunk reads, which are kept for as long as the jobs are.
     pub(crate) fn tiles(&self, id: ChunkId) -> Jobs {
         let Ok(grid) = self.grid(id) else { return Jobs::holding(vec![]) };
-        let mut wanted = self.grain(id.level).world.tiles_for(&self.read_grid(&grid), self.reach());
+        let Grain { world, sampler } = self.grain(id.level);
+        let mut wanted = world.tiles_for(sampler, &self.read_grid(&grid), self.scatter_reach());
         if self.options.parent_heights {
-            wanted.extend(self.grain(id.parent().level).world.tiles_for(&grid, 0.0));
+            let parent = &self.grain(id.parent().level).world;
+            wanted.extend(parent.tiles_for(parent.heights(), &grid, 0.0));
         }
         Jobs::holding(wanted)
     }

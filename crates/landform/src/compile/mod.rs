@@ -36,8 +36,6 @@ pub(crate) struct Compiled {
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
     pub warnings: Vec<Remark>,
-    /// The furthest from a sample that edits are read for it, in ticks.
-    pub edit_reach: i64,
 }
 
 /// How a recipe is compiled.
@@ -105,12 +103,7 @@ fn lower(
     let gradient = gradient.map(|id| cx.output(id));
     let water = water.map(|id| cx.output(id));
     let features = cx.features()?;
-    let edit_readers = cx.edit_readers();
     let program = Arc::new(cx.finish());
-    let edit_reach = match edit_readers.is_empty() {
-        true => 0,
-        false => program.reach_of(|reader| edit_readers.contains(&reader)),
-    };
     Ok(Compiled {
         program,
         height,
@@ -122,6 +115,5 @@ fn lower(
         fields,
         ground,
         warnings,
-        edit_reach,
     })
 }

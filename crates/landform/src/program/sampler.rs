@@ -36,6 +36,11 @@ impl Sampler {
         Ok(())
     }
 
+    /// How far from a sample it reads edits, in ticks.
+    pub(crate) fn idle_reach(&self) -> i64 {
+        self.plan.idle_reach()
+    }
+
     #[inline]
     pub(crate) fn point(&self, x: f64, z: f64, values: &mut [f32]) {
         match locate(x, z) {

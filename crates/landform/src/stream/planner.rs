@@ -1,13 +1,13 @@
 //! From swaps and changed worlds to jobs, and from finished jobs to changes.
 //!
 //! Each chunk in the making is a *piece* of an *order*, which the game gets whole or not at all.
+//! A changed world waits until the one before it is shown, so the scene goes from one to the next.
 
 use super::Focus;
 use super::job::{Made, Task};
 use super::mailbox::{Changes, Inbox};
 use super::tree::{Shown, Swap, Tree, meets};
 use super::wanted::{Eye, Levels};
-use crate::base::metres;
 use crate::chunk::{Chunk, ChunkId};
 use crate::tiles::{Jobs, TileId};
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,8 +34,6 @@ struct Order {
 struct Piece {
     id: ChunkId,
     made: Option<Box<Made>>,
-    /// The world has changed there since its order began.
-    is_stale: bool,
 }
 
 #[derive(Debug)]
@@ -51,9 +49,12 @@ pub(super) struct Planner {
     waiting: BTreeMap<Ticket, Jobs>,
     /// The tiles that jobs are out for.
     running: BTreeMap<TileId, Jobs>,
-    /// Shown chunks that may differ from the world, and those that are being renewed.
-    stale: BTreeSet<ChunkId>,
+    /// Those of the newest world, if it is not begun yet.
+    next: Option<Levels>,
+    /// The shown chunks that may differ from the world that is begun.
     renewing: BTreeSet<ChunkId>,
+    /// No swap was made since the last renewal. One comes first, or steady change would stop them all.
+    owes_swap: bool,
     most_added: usize,
     /// For the mailbox.
     pub changes: Vec<Changes>,
@@ -72,8 +73,9 @@ impl Planner {
             fresh: BTreeSet::new(),
             waiting: BTreeMap::new(),
             running: BTreeMap::new(),
-            stale: BTreeSet::new(),
+            next: None,
             renewing: BTreeSet::new(),
+            owes_swap: false,
             most_added,
             changes: vec![],
             spares: vec![],
@@ -82,37 +84,38 @@ impl Planner {
     }
 
     pub fn hear(&mut self, Inbox { foci, levels }: Inbox) {
-        let has_news = foci.is_some() || levels.is_some();
-        let is_resized = levels.as_ref().is_some_and(|new| new.finest != self.tree.levels.finest);
-        if let Some(levels) = levels {
-            self.change_world(levels);
-        }
+        self.next = levels.or(self.next.take());
         if let Some(foci) = foci {
             self.foci = foci;
-        }
-        if has_news {
-            self.look(is_resized);
+            self.look(false);
         }
     }
 
-    fn change_world(&mut self, levels: Levels) {
+    /// Goes on to the newest world, if its turn has come, and orders the chunks that may differ.
+    fn renew(&mut self) {
+        let is_due = self.renewing.is_empty() && !self.owes_swap;
+        let Some(levels) = self.next.take_if(|_| is_due) else { return };
         let old = std::mem::replace(&mut self.tree.levels, levels);
-        let Levels { chunker, .. } = &self.tree.levels;
-        let everywhere = vec![[[f64::MIN; 2], [f64::MAX; 2]]];
-        let margin = chunker.reach();
-        let areas = old.chunker.world().differences(chunker.world()).map_or(everywhere, |areas| {
-            let grown = |[from, to]: [[i64; 2]; 2]| {
-                [from.map(|at| metres(at) - margin), to.map(|at| metres(at) + margin)]
-            };
-            areas.into_iter().map(grown).collect()
-        });
-        for area in areas {
-            self.stale.extend(self.tree.meeting(area, BORDER));
-            for piece in self.orders.values_mut().flat_map(|order| &mut order.pieces) {
-                let border = BORDER * chunker.spacing(piece.id.level);
-                piece.is_stale |= meets(&self.tree.levels, piece.id, area, border);
-            }
+        let levels = &self.tree.levels;
+        let areas = old.chunker.differences(&levels.chunker);
+        self.renewing.extend(areas.iter().flat_map(|&area| self.tree.meeting(area, BORDER)));
+        let is_outdated = |piece: &Piece| {
+            let border = BORDER * levels.chunker.spacing(piece.id.level);
+            areas.iter().any(|&area| meets(levels, piece.id, area, border))
+        };
+        let is_resized = old.finest != levels.finest;
+        for number in self.orders_that(|order| order.pieces.iter().any(is_outdated)) {
+            self.close(number);
         }
+        let mut ids: Vec<_> = self.renewing.iter().copied().collect();
+        ids.sort_by_cached_key(|&id| self.tree.distance(id).to_bits());
+        ids.chunks(self.most_added).for_each(|some| self.open(None, some.to_vec()));
+        self.owes_swap = true;
+        self.look(is_resized);
+    }
+
+    fn orders_that(&self, holds: impl Fn(&Order) -> bool) -> Vec<u64> {
+        self.orders.iter().filter(|(_, order)| holds(order)).map(|(&number, _)| number).collect()
     }
 
     /// Finds what the foci call for, if they have moved over the ground, and drops what they do not.
@@ -131,16 +134,26 @@ impl Planner {
         if is_forced || eyes != self.tree.eyes() {
             self.shortfall = self.tree.look_from(eyes);
             let is_unwanted = |order: &Order| order.swap.is_some_and(|swap| !self.tree.wants(swap));
-            let unwanted = self.orders.iter().filter(|(_, order)| is_unwanted(order));
-            for number in unwanted.map(|(&number, _)| number).collect::<Vec<_>>() {
+            for number in self.orders_that(is_unwanted) {
                 self.close(number);
             }
         }
     }
 
-    /// `may_begin` says whether the game has room for another swap.
+    /// `may_begin` says whether the game has room for more changes.
     pub fn next_task(&mut self, may_begin: bool) -> Option<Task> {
-        self.renew();
+        self.task(may_begin).or_else(|| {
+            // There is no swap to be had.
+            self.owes_swap &= !(may_begin && self.orders.is_empty());
+            self.next.as_ref()?;
+            self.task(may_begin)
+        })
+    }
+
+    fn task(&mut self, may_begin: bool) -> Option<Task> {
+        if may_begin {
+            self.renew();
+        }
         if let Some(task) = self.waiting_task() {
             return Some(task);
         }
@@ -159,20 +172,9 @@ impl Planner {
             let removed = self.tree.review();
             self.changes.push(Changes { removed, added: vec![] });
             // A changed chunk is first renewed along with its neighbours, so that they meet.
-            let is_current = |id: &ChunkId| !self.stale.contains(id) && !self.renewing.contains(id);
+            let is_current = |id: &ChunkId| !self.renewing.contains(id);
             self.tree.claim(|swap| swap.removed().iter().all(is_current))
         })
-    }
-
-    /// Orders all stale chunks, unless those before are still in the making.
-    fn renew(&mut self) {
-        if self.renewing.is_empty() && !self.stale.is_empty() {
-            self.renewing = std::mem::take(&mut self.stale);
-            self.renewing.retain(|id| self.tree.shown.contains_key(id));
-            let mut ids: Vec<_> = self.renewing.iter().copied().collect();
-            ids.sort_by_cached_key(|&id| self.tree.distance(id).to_bits());
-            ids.chunks(self.most_added).for_each(|some| self.open(None, some.to_vec()));
-        }
     }
 
     fn open(&mut self, swap: Option<Swap>, ids: Vec<ChunkId>) {
@@ -180,8 +182,7 @@ impl Planner {
         // Renewals come first, since a player waits to see them.
         let number = self.count + if swap.is_some() { 1 << 63 } else { 0 };
         self.fresh.extend((0..ids.len()).map(|index| (number, index)));
-        let pieces: Vec<_> =
-            ids.into_iter().map(|id| Piece { id, made: None, is_stale: false }).collect();
+        let pieces: Vec<_> = ids.into_iter().map(|id| Piece { id, made: None }).collect();
         let levels = self.tree.levels.clone();
         self.orders.insert(number, Order { swap, levels, missing: pieces.len(), pieces });
     }
@@ -243,15 +244,13 @@ impl Planner {
             self.waiting.remove(&ticket);
         }
         let is_wanted = missing == 0 && swap.is_none_or(|swap| self.tree.wants(swap));
-        self.stale.extend(
-            pieces.iter().filter(|piece| is_wanted && piece.is_stale).map(|piece| piece.id),
-        );
         let made: Vec<_> = pieces.into_iter().filter_map(|piece| piece.made).collect();
         let shown = |made: &Made| Shown { digest: made.digest, highest: made.chunk.bounds[1] };
         let mut changes = Changes::default();
         match swap {
             Some(swap) if is_wanted => {
                 self.tree.make(swap, made.iter().map(|made| (made.chunk.id, shown(made))));
+                self.owes_swap = false;
                 changes.removed = swap.removed();
                 changes.added.extend(made.into_iter().map(|made| made.chunk));
             }
@@ -279,7 +278,7 @@ impl Planner {
     }
 
     pub fn is_done(&self) -> bool {
-        self.orders.is_empty() && self.stale.is_empty() && self.tree.is_idle()
+        self.orders.is_empty() && self.next.is_none() && self.tree.is_idle()
     }
 
     /// Stops the tiles that are in the making.

@@ -51,6 +51,7 @@ pub(super) struct Tree {
     claimed: BTreeSet<Swap>,
     /// For each level, the chunks that are shown or claimed.
     counts: Vec<u64>,
+    reserve: u64,
     eyes: Vec<Eye>,
     /// What is added, and the wider set that may stay.
     wanted: Wanted,
@@ -69,6 +70,7 @@ impl Tree {
             shown: BTreeMap::new(),
             split: BTreeSet::new(),
             claimed: BTreeSet::new(),
+            reserve: 0,
             eyes: vec![],
             wanted: Wanted::default(),
             kept: Wanted::default(),
@@ -83,7 +85,8 @@ impl Tree {
         let mut finest = levels.finest;
         let bytes = loop {
             self.kept = Wanted::new(levels, &eyes, HYSTERESIS, finest);
-            let bytes = self.kept.bytes(levels);
+            self.reserve = levels.reserve(finest);
+            let bytes = self.kept.bytes(levels) + self.reserve as f64;
             if finest == levels.coarsest || bytes <= levels.memory as f64 {
                 break bytes;
             }
@@ -182,18 +185,13 @@ impl Tree {
     /// The nearest swap that is wanted, allowed and fits the memory. It must then be made or released.
     pub fn claim(&mut self, is_allowed: impl Fn(Swap) -> bool) -> Option<Swap> {
         let levels = 0..=self.levels.coarsest;
-        let used: u64 = levels
-            .clone()
-            .zip(&self.counts)
-            .map(|(level, count)| count * self.levels.bytes(level))
-            .sum();
-        // Room is left for a merge, which takes memory before it gives any back.
-        let reserve = levels.map(|level| self.levels.bytes(level)).max().unwrap_or(0);
+        let used: u64 =
+            levels.zip(&self.counts).map(|(level, count)| count * self.levels.bytes(level)).sum();
         while let Some((_, swap)) = self.due.pop_first() {
             let added = swap.added();
             let bytes = added.len() as u64 * self.levels.bytes(added[0].level);
             let fits =
-                matches!(swap, Swap::Merge(_)) || used + bytes + reserve <= self.levels.memory;
+                matches!(swap, Swap::Merge(_)) || used + bytes + self.reserve <= self.levels.memory;
             if fits && self.wants(swap) && is_allowed(swap) && self.claimed.insert(swap) {
                 self.counts[usize::from(added[0].level)] += added.len() as u64;
                 return Some(swap);

@@ -69,7 +69,9 @@ impl Levels {
         let roots = (squares(HYSTERESIS * view_distance / chunker.extent(coarsest)) + 4.0)
             * bytes(coarsest);
         let ring = |level| squares(HYSTERESIS * detail) * (4.0 * bytes(level) - bytes(level + 1));
-        let needed = |finest: u8| roots + (finest..coarsest).map(ring).sum::<f64>();
+        let reserve = |finest: u8| (finest..=coarsest).map(bytes).fold(0.0, libm::fmax);
+        let needed =
+            |finest: u8| roots + (finest..coarsest).map(ring).sum::<f64>() + reserve(finest);
         let memory = u64::from(memory_mib) << 20;
         require!(roots <= memory as f64, "{}", too_little_memory(memory_mib, roots));
         let finest =
@@ -91,6 +93,11 @@ impl Levels {
 
     pub fn bytes(&self, level: u8) -> u64 {
         self.sizes[usize::from(level)].1
+    }
+
+    /// The room that is left for a merge, which takes memory before it gives any back.
+    pub fn reserve(&self, finest: u8) -> u64 {
+        (finest..=self.coarsest).map(|level| self.bytes(level)).max().unwrap_or(0)
     }
 
     pub fn root(&self, id: ChunkId) -> ChunkId {

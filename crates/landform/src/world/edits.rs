@@ -71,7 +71,7 @@ impl World {
         Fingerprint::of_bytes(&postcard::to_allocvec(&parts).expect("a vector takes any bytes"))
     }
 
-    /// The areas outside which another world has this one's values. `None` if that is not known.
+    /// The areas of the edits in which another world differs from this one. `None` if it may differ anywhere.
     pub(crate) fn differences(&self, other: &Self) -> Option<Vec<Corners>> {
         /// With more than this, it is quicker to compare what they give.
         const MOST: usize = 4096;
@@ -82,9 +82,7 @@ impl World {
             && theirs.preview.is_none()
             && self.recipe() == other.recipe();
         is_alike.then_some(())?;
-        let margin = self.0.compiled.edit_reach.max(other.0.compiled.edit_reach);
-        let grown = |[from, to]: Corners| [from.map(|at| at - margin), to.map(|at| at + margin)];
-        let areas: Vec<_> = own.edits.differences(&theirs.edits).take(MOST).map(grown).collect();
+        let areas: Vec<_> = own.edits.differences(&theirs.edits).take(MOST).collect();
         (areas.len() < MOST).then_some(areas)
     }
 }

@@ -84,7 +84,8 @@ impl World {
         }
         let steps = [0, 1].map(|axis| ((to[axis] - from[axis]) / walker.spacing).round());
         let margin = (walker.detour / walker.spacing).ceil();
-        let places: f64 = steps.map(|steps| steps.abs() + 2.0 * margin + 1.0).iter().product();
+        let places: f64 =
+            steps.map(|steps| steps.abs() + 2.0 * (margin + BLOCK as f64)).iter().product();
         require!(
             places <= MOST_PLACES,
             "this search could look at {places:.0} places, and 20 million are the most; widen `spacing`, lower `detour`, or go in stages"

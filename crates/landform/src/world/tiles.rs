@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::{Error, Grid, Result, locate_area, ticks};
-use crate::program::Positions;
+use crate::program::{Positions, Sampler};
 use crate::tiles::{Address, Jobs, TileId, TileUsage, Tiles};
 
 impl World {
@@ -98,23 +98,38 @@ impl World {
 
     /// The tiles that a chunk on this grid can read. Where its samples lie so far apart that they
     /// pass over tiles, those are only the ones under them.
-    pub(crate) fn tiles_for(&self, grid: &Grid, margin: f64) -> Vec<(Tiles, Vec<Address>)> {
+    pub(crate) fn tiles_for(
+        &self,
+        sampler: &Sampler,
+        grid: &Grid,
+        margin: f64,
+    ) -> Vec<(Tiles, Vec<Address>)> {
         let [from, to] = grid.corners();
         let [from, to] = [from.map(|at| at - margin), to.map(|at| at + margin)]
             .map(|corner| corner.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
-        let is_dense =
-            self.heights().tiling().is_none_or(|tiling| grid.spacing() < tiling.width / 8.0);
-        let near = is_dense.then(|| self.tiles_near(from, to).ok()).flatten();
+        let is_dense = sampler.tiling().is_none_or(|tiling| grid.spacing() < tiling.width / 8.0);
+        // The sampler can read a field that the recipe does not, and scatter one that it does not.
+        let all = self.tiles().into_iter().chain(sampler.supplies().map(Tiles::behind).cloned());
+        let near = is_dense.then(|| self.those_near(all, from, to).ok()).flatten();
         near.unwrap_or_else(|| {
             let [xs, zs] = [0, 1].map(|axis| -> Vec<_> {
                 (0..grid.size()[axis]).map(|index| grid.ticks(axis, index)).collect()
             });
-            Tiles::read_by(self.heights(), Positions::Grid { xs: &xs, zs: &zs })
+            Tiles::read_by(sampler, Positions::Grid { xs: &xs, zs: &zs })
         })
     }
 
     /// The tiles that samples in an area can read. Slopes and warps look a little beyond it.
     fn tiles_near(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<(Tiles, Vec<Address>)>> {
+        self.those_near(self.tiles().into_iter(), from, to)
+    }
+
+    fn those_near(
+        &self,
+        all: impl Iterator<Item = Tiles>,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> Result<Vec<(Tiles, Vec<Address>)>> {
         let [first, last] = locate_area(from, to)?;
         let near = |tiles: Tiles| {
             // A field can warp the height by any distance, which must not ask for half the world.
@@ -125,6 +140,6 @@ impl World {
                 .within([first.map(|at| at - margin), last.map(|at| at + margin)])?;
             Ok((tiles, addresses))
         };
-        self.tiles().into_iter().map(near).collect()
+        all.map(near).collect()
     }
 }

@@ -143,6 +143,30 @@ proptest! {
 }
 
 #[test]
+fn a_world_that_changes_in_every_frame_still_gets_its_detail() {
+    let plain = world(HILLS);
+    let mut scene = Scene::new(&plain, by_hand().own_jobs(false).background(false));
+    for seed in 0..400 {
+        scene.streamer.set_world(&plain.with_seed(seed)).unwrap();
+        scene.update(&[Focus::new([3.0, -99.0, 5.0]).radius(10.0)]);
+    }
+    assert_eq!(scene.level_at(CAMERA), Some(0));
+}
+
+#[test]
+fn a_field_that_looks_far_is_renewed_as_far() {
+    let plain = world(HILLS);
+    let options = ChunkOptions::new().cells(8).fields(vec!["occlusion".into()]);
+    let streamer =
+        Streamer::new(Chunker::new(&plain, options).unwrap(), by_hand().view_distance(30.0));
+    let mut scene = Scene { streamer: streamer.unwrap(), shown: BTreeMap::new() };
+    scene.settle(&[Focus::new(CAMERA)]);
+    let tower = [Edit::raise(Region::circle([4.0, 4.0], 2.0), 90.0)].into_iter().collect();
+    scene.streamer.set_world(&plain.with_edits(&tower).unwrap()).unwrap();
+    assert!(scene.settle(&[Focus::new(CAMERA)]).0[0].len() > 9 && scene.stale().is_empty());
+}
+
+#[test]
 fn each_player_has_their_own_radius_and_finest_level() {
     let flat = crate::stack("Constant(value: 0)");
     let mut scene = Scene::new(&flat, StreamOptions::new().view_distance(2000.0));

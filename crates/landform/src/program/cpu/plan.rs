@@ -136,6 +136,11 @@ impl Plan {
         }
     }
 
+    /// How far from a sample it reads what can be idle, in ticks.
+    pub fn idle_reach(&self) -> i64 {
+        self.shortcut.as_ref().map_or(0, |shortcut| shortcut.reach)
+    }
+
     /// The bounds of each output.
     pub fn bounds(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
         self.outputs.iter().map(|output| output.bounds)

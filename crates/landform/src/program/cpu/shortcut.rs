@@ -9,7 +9,7 @@ pub(super) struct Shortcut {
     /// The readers that can be [idle](crate::program::Reader::is_idle), and how far from a sample
     /// they are read, in ticks.
     readers: Vec<usize>,
-    reach: i64,
+    pub reach: i64,
     outputs: Vec<Output>,
     /// Made when it is first taken.
     plan: OnceLock<Plan>,
