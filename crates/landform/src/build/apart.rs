@@ -52,7 +52,8 @@ impl Context<'_> {
         self.apart_at(None, lower)
     }
 
-    fn apart_at(
+    /// The same for a world whose simulations stop at cells of about this size.
+    pub fn apart_at(
         &self,
         coarse: Option<f64>,
         lower: impl FnOnce(&mut Self) -> Lowered<Vec<Id>>,

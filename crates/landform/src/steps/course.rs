@@ -6,13 +6,17 @@ use crate::program::Math;
 use crate::shapes::{Course, Way, distinct, length};
 use std::sync::Arc;
 
+/// A course sees no simulated detail finer than about this many metres. Its stations are further
+/// apart, and a search over square kilometres of finer tiles would take hours.
+const FINEST_GROUND: f64 = 1.0;
+
 pub(super) fn course<W: Way>(
     cx: &mut Context<'_>,
     way: W,
     points: &[[f64; 2]],
 ) -> Lowered<Arc<Course<W>>> {
     cx.once(|cx| {
-        let (ground, print) = cx.apart(|cx| {
+        let (ground, print) = cx.apart_at(Some(FINEST_GROUND), |cx| {
             cx.just_before(|cx| {
                 let [sea, lake, river] = [Body::Sea, Body::Lake, Body::River]
                     .map(|body| cx.built_in(BuiltIn::Depth(body)));

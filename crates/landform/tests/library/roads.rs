@@ -224,3 +224,13 @@ fn moving_a_pad_or_a_road_below_erode_changes_only_its_own_ground_and_erodes_not
         );
     }
 }
+
+#[test]
+fn it_is_planned_without_the_tiles_of_gullies_that_are_far_finer_than_itself() {
+    let world = stack(
+        "Noise(size: 3000, octaves: 2, range: (10, 60)), Weather(size: 0.5, depth: 0.2), \
+         Road(points: [(0, 0), (900, 400)])",
+    );
+    assert_eq!(roads(&world).len(), 1);
+    assert_eq!(world.tile_usage().made, 1);
+}
