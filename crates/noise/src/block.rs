@@ -4,7 +4,7 @@ use crate::axis::Place;
 use crate::kernels::{
     Kernel, Kind, Simplex1, Simplex2, Simplex3, Simplex4, Stripes, Switches, WithKernel,
 };
-use crate::lanes::{Isa, MAX_LANES, Scalar, Task, Twice, Wide};
+use crate::lanes::{Isa, Scalar, Task, Twice, Wide};
 use crate::octaves::{Octave, Octaves};
 use crate::point::Point;
 use crate::rows::Rows;
@@ -41,7 +41,7 @@ impl Along<'_> {
 /// Rows of positions. A grid has one axis along its columns; loose points are a single row.
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'a> {
-    /// The length of a row, a multiple of [`MAX_LANES`].
+    /// The length of a row, a multiple of [`Isa::lanes`].
     pub columns: usize,
     /// Each axis of the position.
     pub axes: [Along<'a>; 4],
@@ -53,7 +53,7 @@ impl Octaves {
     /// The sum at each position of `block`, which has as many rows as `values` holds.
     pub fn fill(&self, isa: Isa, block: &Block<'_>, values: &mut [f32]) {
         assert!(
-            block.columns.is_multiple_of(MAX_LANES) && values.len().is_multiple_of(block.columns)
+            block.columns.is_multiple_of(isa.lanes()) && values.len().is_multiple_of(block.columns)
         );
         let mut done = 0;
         if let [Along::Columns(xs), Along::Rows(zs), ..] = block.axes

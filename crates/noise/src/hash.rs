@@ -7,7 +7,9 @@ pub(crate) const AXIS_FACTORS: [u32; 4] = [0x9E37_79B1, 0x85EB_CA77, 0xC2B2_AE3D
 
 /// A seed for one part of whatever `seed` describes. Nearby seeds and parts give unrelated
 /// results. The mixing function is that of SplitMix64 (Steele, Lea and Flood, 2014).
+#[inline]
 pub fn derive_seed(seed: u64, part: u64) -> u64 {
+    #[inline]
     fn mix(state: u64) -> u64 {
         let state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let state = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -16,6 +16,7 @@ mod point;
 mod rows;
 mod settings;
 mod slabs;
+mod stages;
 mod vector;
 mod warped;
 mod wobble;

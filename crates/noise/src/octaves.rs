@@ -145,6 +145,25 @@ impl Octaves {
         self.list.len()
     }
 
+    /// About the nanoseconds for each sample of a block, on one Zen 3 core, if that is a grid and
+    /// if it is warped or turned.
+    pub fn cost(&self, is_grid: bool) -> f32 {
+        let [on_grid, warped] = match self.kind {
+            Kind::Simplex2 => [0.55, 1.8],
+            Kind::Crossed => [1.2, 4.0],
+            Kind::Simplex3 => [1.5, 4.5],
+            Kind::Simplex4 => [9.0, 9.5],
+            Kind::Simplex1 | Kind::White1 | Kind::White2 | Kind::White3 | Kind::White4 => {
+                [0.7, 1.0]
+            }
+            Kind::Perlin2 => [1.8, 2.2],
+            Kind::Perlin3 | Kind::Stripes => [3.2, 3.6],
+            Kind::Nearest2 | Kind::Edge2 | Kind::Value2 | Kind::Discs => [5.0, 5.5],
+            Kind::Nearest3 | Kind::Edge3 | Kind::Value3 => [16.0, 17.0],
+        };
+        self.count() as f32 * if is_grid { on_grid } else { warped }
+    }
+
     /// What the sum starts from.
     pub fn bias(&self) -> f32 {
         self.bias

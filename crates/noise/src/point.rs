@@ -83,13 +83,15 @@ impl<const GRADIENT: bool> WithKernel for Plain<'_, GRADIENT> {
         let Self(octaves, point, mut gradient) = self;
         let mut sum = octaves.bias;
         for octave in &octaves.list {
-            let at = from_fn(|axis| {
+            let mut at = [Place::zero(Scalar); D];
+            for (axis, place) in at.iter_mut().enumerate() {
                 let (scale, reads) = (&octave.scales[axis], K::READS[axis]);
-                let place = scale.place(point.ticks[reads]);
-                point.displacement.map_or(place, |by| {
-                    place.displaced(Scalar, by[reads] * scale.frequency, octaves.switches.tiled)
-                })
-            });
+                *place = scale.place(point.ticks[reads]);
+                if let Some(by) = point.displacement {
+                    let distance = by[reads] * scale.frequency;
+                    *place = place.displaced(Scalar, distance, octaves.switches.tiled);
+                }
+            }
             let knobs = Knobs {
                 steer: [gradient[0], gradient[1]],
                 ..octave.knobs(Scalar, octaves.switches)

@@ -10,6 +10,7 @@ use crate::kernels::simplex2::{Part, gradient, weighted};
 use crate::kernels::{Kernel, Knobs, Simplex2, Switches};
 use crate::lanes::{Lanes, SIGN_BIT, Scalar, Task, Wide};
 use crate::octaves::{Octave, Octaves};
+use crate::stages;
 
 /// Rows in one descent.
 const TALL: usize = 64;
@@ -20,7 +21,7 @@ const MOST_OCTAVES: usize = 10;
 /// Shorter descents do not repay their start.
 pub(crate) const FEWEST_ROWS: usize = 8;
 /// Once one row in this many needs new gradients, the next octave is faster without keeping them.
-const ROWS_PER_REFRESH: usize = 3;
+const ROWS_PER_REFRESH: usize = 12;
 
 /// Writes the bias plus the first octaves, and gives how many it took. For none, it writes nothing.
 /// No switch may be set.
@@ -189,7 +190,11 @@ impl Task for Warped<'_> {
                 }
             }
         }
-        coarse.len()
+        if L::LEN != stages::LANES {
+            return coarse.len();
+        }
+        stages::add(l, &octaves.list[coarse.len()..], [xs, zs], displacement, values);
+        octaves.list.len()
     }
 }
 

@@ -116,7 +116,7 @@ impl<L: Lanes> Part<L> {
 
 /// A corner of a sample's triangle.
 #[derive(Clone, Copy)]
-pub(super) struct Vertex<L: Lanes> {
+pub(crate) struct Vertex<L: Lanes> {
     /// Still to be stirred.
     pub hash: L::U,
     pub offset: [L::F; 2],

@@ -39,6 +39,15 @@ macro_rules! instruction_sets {
                 }
             }
 
+            /// How many lanes it has.
+            #[inline]
+            pub fn lanes(self) -> usize {
+                match self {
+                    $(#[$available] Self::$token(_) => <fearless_simd::$token as Wide>::LEN,)*
+                    Self::Scalar => Scalar::LEN,
+                }
+            }
+
             /// Runs `task`, compiled for this instruction set.
             #[inline]
             pub fn run<T: Task>(self, task: T) -> T::Output {

@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i32x4, mask32x4, u32x4};
 
 macro_rules! lanes {
-    ($token:ty, $len:literal, $f:ident, $u:ident, $i:ident, $m:ident, $pick:ident) => {
+    ($token:ty, $len:literal, $f:ident, $u:ident, $i:ident, $m:ident, $pick:ident $(, $min:ident, $max:ident)?) => {
         impl Lanes for $token {
             type F = $f<Self>;
             type U = $u<Self>;
@@ -71,6 +71,16 @@ macro_rules! lanes {
             fn pick(self, table: &[f32; 8], index: Self::U) -> Self::F {
                 $pick(self, table, index)
             }
+            $(
+                #[inline(always)]
+                fn min(self, a: Self::F, b: Self::F) -> Self::F {
+                    $min(self, a, b)
+                }
+                #[inline(always)]
+                fn max(self, a: Self::F, b: Self::F) -> Self::F {
+                    $max(self, a, b)
+                }
+            )?
         }
 
         impl Wide for $token {
@@ -136,7 +146,28 @@ mod x86 {
         }
     );
 
-    lanes!(Sse4_2, 4, f32x4, u32x4, i32x4, mask32x4, pick_by_bytes);
-    lanes!(Avx2, 8, f32x8, u32x8, i32x8, mask32x8, pick_avx2);
-    lanes!(Avx512, 16, f32x16, u32x16, i32x16, mask32x16, pick_avx512);
+    // These instructions give their second operand for a tie or a NaN, as `Lanes` asks.
+    macro_rules! extremes {
+        ($($name:ident: $token:ident $f:ident $instruction:ident;)*) => {$(
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn $name(simd: $token, a: $f<$token>, b: $f<$token>) -> $f<$token> {
+                    $instruction(a.into(), b.into()).simd_into(simd)
+                }
+            );
+        )*};
+    }
+
+    extremes! {
+        min_sse: Sse4_2 f32x4 _mm_min_ps;
+        max_sse: Sse4_2 f32x4 _mm_max_ps;
+        min_avx2: Avx2 f32x8 _mm256_min_ps;
+        max_avx2: Avx2 f32x8 _mm256_max_ps;
+        min_avx512: Avx512 f32x16 _mm512_min_ps;
+        max_avx512: Avx512 f32x16 _mm512_max_ps;
+    }
+
+    lanes!(Sse4_2, 4, f32x4, u32x4, i32x4, mask32x4, pick_by_bytes, min_sse, max_sse);
+    lanes!(Avx2, 8, f32x8, u32x8, i32x8, mask32x8, pick_avx2, min_avx2, max_avx2);
+    lanes!(Avx512, 16, f32x16, u32x16, i32x16, mask32x16, pick_avx512, min_avx512, max_avx512);
 }

@@ -80,6 +80,8 @@ impl<L: Lanes> Lanes for Twice<L> {
         floor(x: F) -> F;
         sqrt(x: F) -> F;
         positive_part(x: F) -> F;
+        min(a: F, b: F) -> F;
+        max(a: F, b: F) -> F;
         less(a: F, b: F) -> M;
         less_word(a: U, b: U) -> M;
         select(mask: M, yes: F, no: F) -> F;
