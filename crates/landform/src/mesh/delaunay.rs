@@ -44,11 +44,14 @@ impl Delaunay {
     }
 
     fn point(&self, index: u32) -> [i64; 2] {
-        self.points[index as usize].map(i64::from)
+        let [column, row] = self.points[index as usize];
+        [column.into(), row.into()]
     }
 
+    #[inline]
     pub fn triangle(&self, triangle: u32) -> [[i64; 2]; 3] {
-        [0, 1, 2].map(|corner| self.point(self.corners[3 * triangle as usize + corner]))
+        let [a, b, c] = self.corners.as_chunks().0[triangle as usize];
+        [self.point(a), self.point(b), self.point(c)]
     }
 
     fn encircles(&self, triangle: u32, point: [i64; 2]) -> bool {
@@ -78,8 +81,9 @@ impl Delaunay {
         }
         let count = self.ring.len();
         for (index, &[a, b, outer]) in self.ring.iter().enumerate() {
-            let (first, after, before) =
-                (3 * self.fresh[index], (index + 1) % count, (index + count - 1) % count);
+            let first = 3 * self.fresh[index];
+            let after = if index + 1 == count { 0 } else { index + 1 };
+            let before = index.checked_sub(1).unwrap_or(count - 1);
             let after = if self.ring[after][0] == b { 3 * self.fresh[after] + 2 } else { NONE };
             let before = if self.ring[before][1] == a { 3 * self.fresh[before] + 1 } else { NONE };
             self.corners[first as usize..][..3].copy_from_slice(&[a, b, new]);

@@ -4,21 +4,26 @@
 //! The vertices on each side are chosen first, from that side's heights alone (Douglas and
 //! Peucker, 1973). A neighbour has the same heights there, and so makes the same choice.
 
-use super::delaunay::{Delaunay, area};
+use super::delaunay::Delaunay;
+use super::scan::{Plane, Row, Scan};
+use landform_noise::engine::Isa;
 use std::cell::Cell;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 #[derive(Default)]
 struct Scratch {
     mesh: Delaunay,
-    /// The worst sample of a triangle: its error's bits, the triangle, its age and the sample.
-    queue: BinaryHeap<(u64, u32, u32, [u32; 2])>,
-    /// For each triangle, how many points there were when it was made.
-    ages: Vec<u32>,
+    /// Triangles that have a sample too far off: from the top bits down, its error's bits, the
+    /// triangle and its age.
+    queue: BinaryHeap<u128>,
+    /// For each triangle, how many points there were when it was made, and that sample.
+    ages: Vec<(u32, [u32; 2])>,
     /// For each place on the rim, whether it has yet to become a vertex.
     wanted: Vec<bool>,
     spans: Vec<[usize; 2]>,
     rim: Vec<u32>,
+    rows: Vec<Row>,
 }
 
 thread_local! {
@@ -29,6 +34,7 @@ struct Field<'a> {
     size: [usize; 2],
     heights: &'a [f32],
     max_error: f64,
+    isa: Isa,
 }
 
 /// Shows `read` the vertices, the triangles, and the vertices on the rim in clockwise order.
@@ -38,24 +44,29 @@ pub(super) fn triangulate(
     max_error: f64,
     read: impl FnOnce(&[[u32; 2]], &[u32], &[u32]),
 ) {
-    let (field, mut scratch) = (Field { size, heights, max_error }, SCRATCH.take());
-    let Scratch { mesh, queue, ages, wanted, spans, rim } = &mut scratch;
+    let (field, mut scratch) =
+        (Field { size, heights, max_error, isa: Isa::chosen() }, SCRATCH.take());
+    let Scratch { mesh, queue, ages, wanted, spans, rim, rows } = &mut scratch;
     field.choose_rim(wanted, spans);
     mesh.reset(size.map(|count| count as u32 - 1));
     loop {
         let age = mesh.points.len() as u32;
-        ages.resize(mesh.corners.len() / 3, 0);
+        ages.resize(mesh.corners.len() / 3, (0, [0; 2]));
         for &triangle in &mesh.fresh {
-            ages[triangle as usize] = age;
-            let worst = field.worst(mesh.triangle(triangle), wanted);
-            queue.extend(worst.map(|(error, at)| (error.to_bits(), triangle, age, at)));
+            let worst = field.worst(mesh.triangle(triangle), wanted, rows);
+            ages[triangle as usize] = (age, worst.unwrap_or_default().1);
+            if let Some((error, _)) = worst {
+                let name = u64::from(triangle) << 32 | u64::from(age);
+                queue.push(u128::from(error.to_bits()) << 64 | u128::from(name));
+            }
         }
-        let mut waiting = std::iter::from_fn(|| queue.pop());
-        let Some((_, triangle, _, at)) =
-            waiting.find(|&(_, triangle, age, _)| ages[triangle as usize] == age)
+        let mut waiting =
+            std::iter::from_fn(|| queue.pop().map(|key| [key >> 32, key].map(|part| part as u32)));
+        let Some([triangle, _]) = waiting.find(|&[triangle, age]| ages[triangle as usize].0 == age)
         else {
             break;
         };
+        let (_, at) = ages[triangle as usize];
         if let Some(place) = field.place_on_rim(at) {
             wanted[place] = false;
         }
@@ -120,49 +131,41 @@ impl Field<'_> {
 
     /// The sample of a triangle that should become a vertex next, with its error. One that the
     /// rim wants counts as being too far, and no other on the rim ever does.
-    fn worst(&self, corners: [[i64; 2]; 3], wanted: &[bool]) -> Option<(f64, [u32; 2])> {
+    fn worst(
+        &self,
+        corners: [[i64; 2]; 3],
+        wanted: &[bool],
+        rows: &mut Vec<Row>,
+    ) -> Option<(f64, [u32; 2])> {
         let [a, b, c] = corners;
-        let [ha, hb, hc] = corners.map(|corner| self.height(corner.map(|index| index as usize)));
-        let whole = area(a, b, c) as f64;
-        let rise = |to: [i64; 2]| {
-            ((hb - ha) * area(a, to, c) as f64 + (hc - ha) * area(a, b, to) as f64) / whole
+        let height = |[column, row]: [i64; 2]| self.height([column as usize, row as usize]);
+        let plane = Plane::new(corners, [height(a), height(b), height(c)]);
+        let error = |at: [i64; 2]| (plane.at(at[0], at[1]) - height(at)).abs();
+        // Of those that are equally far, the first in the grid is taken.
+        let mut worst = (self.max_error, Reverse([-1; 2]));
+        let mut weigh = |error: f64, [column, row]: [i64; 2]| {
+            let own = (error, Reverse([row, column]));
+            if own > worst && !corners.contains(&[column, row]) {
+                worst = own;
+            }
         };
-        let (east, south) = (rise([a[0] + 1, a[1]]), rise([a[0], a[1] + 1]));
-        let [last_column, last_row] = self.size.map(|count| count as i64 - 1);
-
-        let mut worst = (self.max_error, None);
-        for row in a[1].min(b[1]).min(c[1])..=a[1].max(b[1]).max(c[1]) {
-            let [left, right] = span(corners, row, last_column);
-            let start = ha + south * (row - a[1]) as f64;
-            let heights = &self.heights[row as usize * self.size[0]..][..self.size[0]];
-            for column in left..=right {
-                let mut error = (start + east * (column - a[0]) as f64
-                    - f64::from(heights[column as usize]))
-                .abs();
-                let at = [column as u32, row as u32];
-                if row == 0 || row == last_row || column == 0 || column == last_column {
-                    let is_wanted = self.place_on_rim(at).is_some_and(|place| wanted[place]);
-                    error = if is_wanted { (error + self.max_error).next_up() } else { 0.0 };
-                }
-                if error > worst.0 && !corners.contains(&[column, row]) {
-                    worst = (error, Some(at));
+        let Self { size, heights, max_error, isa } = *self;
+        let visit = |at| weigh(error(at), at);
+        isa.run(Scan { plane: &plane, size, heights, max_error, rows, visit });
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            let is_rim = |&axis: &usize| {
+                from[axis] == to[axis] && (from[axis] == 0 || from[axis] as usize == size[axis] - 1)
+            };
+            let Some(along) = (0..2).find(is_rim).map(|axis| 1 - axis) else { continue };
+            for index in from[along].min(to[along])..from[along].max(to[along]) {
+                let mut at = from;
+                at[along] = index;
+                if self.place_on_rim(at.map(|at| at as u32)).is_some_and(|place| wanted[place]) {
+                    weigh((error(at) + max_error).next_up(), at);
                 }
             }
         }
-        worst.1.map(|at| (worst.0, at))
+        let (error, Reverse([row, column])) = worst;
+        (row >= 0).then_some((error, [column as u32, row as u32]))
     }
-}
-
-/// The first and the last column of a row that lie in a triangle or on its edge.
-fn span([a, b, c]: [[i64; 2]; 3], row: i64, last_column: i64) -> [i64; 2] {
-    let [mut left, mut right] = [0, last_column];
-    for [from, to] in [[a, b], [b, c], [c, a]] {
-        let (down, across) = (to[1] - from[1], (to[0] - from[0]) * (row - from[1]));
-        if down > 0 {
-            left = left.max(from[0] - (-across).div_euclid(down));
-        } else if down < 0 {
-            right = right.min(from[0] + (-across).div_euclid(-down));
-        }
-    }
-    [left, right]
 }

@@ -2,6 +2,7 @@
 
 mod delaunay;
 mod greedy;
+mod scan;
 
 use crate::base::{Grid, Result, check_length, require};
 

@@ -1,0 +1,198 @@
+//! A quick look at how far a triangle lies from its samples.
+//!
+//! It works in `f32`, and only says which samples could be the worst. `greedy` then weighs
+//! those in full precision, so the mesh does not depend on this rounding.
+
+use super::delaunay::area;
+use landform_noise::engine::{MAX_LANES, Task, Wide};
+
+/// Covers the rounding of an error, as a share of the heights' size. It is some 30 times `f32`'s.
+const ROUNDING: f64 = 2e-6;
+/// Past this height the rise of a thin triangle could overflow.
+const HIGHEST: f64 = 1e25;
+
+/// The most columns in a small triangle.
+const SMALL: u32 = 32;
+
+const LANES: [f32; MAX_LANES] =
+    [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
+
+/// The surface of a triangle.
+pub(super) struct Plane {
+    corners: [[i64; 2]; 3],
+    heights: [f64; 3],
+    /// Its rise for each column and each row.
+    east: f64,
+    south: f64,
+}
+
+impl Plane {
+    #[inline]
+    pub fn new(corners: [[i64; 2]; 3], heights: [f64; 3]) -> Self {
+        let [a, b, c] = corners;
+        let [ha, hb, hc] = heights;
+        let whole = area(a, b, c) as f64;
+        let rise = |to: [i64; 2]| {
+            ((hb - ha) * area(a, to, c) as f64 + (hc - ha) * area(a, b, to) as f64) / whole
+        };
+        Self { corners, heights, east: rise([a[0] + 1, a[1]]), south: rise([a[0], a[1] + 1]) }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, column: i64, row: i64) -> f64 {
+        let [x, z] = self.corners[0];
+        self.heights[0] + self.south * (row - z) as f64 + self.east * (column - x) as f64
+    }
+}
+
+/// The samples of a row that lie in a triangle or on its edge, and not on the grid's rim.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
+    first: i32,
+    last: i32,
+    /// About the greatest error that each lane met.
+    errors: [f32; MAX_LANES],
+}
+
+/// Where an edge crosses each row, from its upper end down: at `column + part / down`.
+struct Edge {
+    column: i32,
+    part: i32,
+    /// What a row adds to those.
+    step: i32,
+    rest: i32,
+    down: i32,
+}
+
+impl Edge {
+    /// On the left of a triangle, its columns are rounded up.
+    #[inline(always)]
+    fn new(upper: [i64; 2], lower: [i64; 2], is_left: bool) -> Self {
+        let across = (lower[0] - upper[0]) as i32;
+        let down = ((lower[1] - upper[1]) as i32).max(1);
+        let part = if is_left { down - 1 } else { 0 };
+        let (step, rest) = (across.div_euclid(down), across.rem_euclid(down));
+        Self { column: upper[0] as i32, part, step, rest, down }
+    }
+
+    /// Gives its column, and goes on to the next row.
+    #[inline(always)]
+    fn next(&mut self) -> i32 {
+        let column = self.column;
+        let carries = self.part + self.rest >= self.down;
+        self.part += self.rest - if carries { self.down } else { 0 };
+        self.column += self.step + i32::from(carries);
+        column
+    }
+}
+
+/// Shows `visit` at least those of a triangle's samples that are the worst, if they are further off
+/// than `max_error`. It leaves out the grid's rim.
+pub(super) struct Scan<'a, V> {
+    pub plane: &'a Plane,
+    pub size: [usize; 2],
+    pub heights: &'a [f32],
+    pub max_error: f64,
+    /// Memory for it.
+    pub rows: &'a mut Vec<Row>,
+    pub visit: V,
+}
+
+impl<V: FnMut([i64; 2])> Task for Scan<'_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Wide>(mut self, l: L) {
+        let [mut top, mut middle, mut bottom] = self.plane.corners;
+        for _ in 0..2 {
+            (top, middle) = if middle[1] < top[1] { (middle, top) } else { (top, middle) };
+            (middle, bottom) =
+                if bottom[1] < middle[1] { (bottom, middle) } else { (middle, bottom) };
+        }
+        let count = (bottom[1] - top[1] + 1) as usize;
+        if self.rows.len() < count {
+            self.rows.resize(count, Row::default());
+        }
+        let bends_left = area(top, middle, bottom) > 0;
+        let mut long = Edge::new(top, bottom, !bends_left);
+        let mut short = Edge::new(top, middle, bends_left);
+        // The rows of a small triangle all take as many vectors as the widest, so that the processor
+        // can foresee the end of each.
+        let widest = area(top, middle, bottom).unsigned_abs() as u32 / (count as u32 - 1) + 1;
+        let least_length = if widest <= SMALL { widest as usize } else { 1 };
+        let mut most = l.float(0.0);
+        for (index, row) in (top[1]..bottom[1] + 1).enumerate() {
+            if row == middle[1] {
+                short = Edge::new(middle, bottom, bends_left);
+            }
+            let [one, other] = [short.next(), long.next()];
+            let [left, right] = if bends_left { [one, other] } else { [other, one] };
+            let is_rim = row == 0 || row as usize == self.size[1] - 1;
+            let first = left.max(1);
+            let last = if is_rim { 0 } else { right.min(self.size[0] as i32 - 2) };
+            let errors = self.errors(l, row, [first, last], least_length);
+            most = l.max(errors, most);
+            let own = &mut self.rows[index];
+            (own.first, own.last) = (first, last);
+            l.store(errors, &mut own.errors);
+        }
+
+        let least = self.least(l, most);
+        for (row, own) in (top[1]..).zip(&self.rows[..count]) {
+            if l.none(l.less(l.float(least), l.load(&own.errors))) {
+                continue;
+            }
+            for lane in (0..L::LEN).filter(|&lane| least < own.errors[lane]) {
+                let columns = (own.first + lane as i32..own.last + 1).step_by(L::LEN);
+                columns.for_each(|column| (self.visit)([column.into(), row]));
+            }
+        }
+    }
+}
+
+impl<V> Scan<'_, V> {
+    #[inline(always)]
+    fn errors<L: Wide>(
+        &self,
+        l: L,
+        row: i64,
+        [first, last]: [i32; 2],
+        least_length: usize,
+    ) -> L::F {
+        let zero = l.float(0.0);
+        let count = (last + 1 - first).max(0);
+        let at = row as usize * self.size[0] + first as usize;
+        let length = (count as usize).max(least_length).next_multiple_of(L::LEN);
+        // Columns must be exact as floats, and the last vector must lie in the grid.
+        let Some(samples) = self.heights.get(at..at + length).filter(|_| length < 1 << 24) else {
+            return l.float(if count == 0 { 0.0 } else { f32::INFINITY });
+        };
+        let start = l.float(self.plane.at(first.into(), row) as f32);
+        let east = l.float(self.plane.east as f32);
+        let mut columns = l.load(&LANES);
+        let mut errors = zero;
+        for samples in samples.chunks_exact(L::LEN) {
+            let own = l.abs(start + east * columns - l.load(samples));
+            errors = l.max(l.select(l.less(columns, l.float(count as f32)), own, zero), errors);
+            columns = columns + L::LEN as f32;
+        }
+        errors
+    }
+
+    /// A sample must seem further off than this, to matter.
+    #[inline(always)]
+    fn least<L: Wide>(&self, l: L, errors: L::F) -> f32 {
+        let mut listed = [0.0; MAX_LANES];
+        l.store(errors, &mut listed);
+        // The bits of floats that are not negative are in the same order as they are.
+        let most = listed[..L::LEN].iter().fold(0, |most, own| own.to_bits().max(most));
+        let most = f64::from(f32::from_bits(most));
+        let [a, b, c] = self.plane.heights;
+        let size = a.abs() + b.abs() + c.abs() + most;
+        if size > HIGHEST {
+            return -1.0;
+        }
+        let slack = ROUNDING * size + f64::from(f32::MIN_POSITIVE);
+        libm::fmax(most - 2.0 * slack, self.max_error - slack) as f32
+    }
+}
