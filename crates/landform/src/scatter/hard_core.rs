@@ -32,6 +32,15 @@ const NEIGHBOURS: [[i64; 2]; 24] = {
     list
 };
 
+/// Those of [`NEIGHBOURS`] whose bits are set.
+fn neighbours(mut bits: u32) -> impl Iterator<Item = [i64; 2]> {
+    std::iter::from_fn(move || {
+        let step = *NEIGHBOURS.get(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(step)
+    })
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dart {
     /// In ticks.
@@ -132,16 +141,49 @@ impl HardCore {
         ) {
             return known;
         }
+        let [x, z] = [0, 1].map(|axis| cell[axis] - self.memory.first[axis]);
+        let [width, height] = self.memory.size;
+        if let Some(slot) = slot.filter(|_| x.min(z).min(width - 1 - x).min(height - 1 - z) >= 2) {
+            return self.settle(cell, slot);
+        }
         let own = self.place(cell);
         let taken = !NEIGHBOURS.iter().any(|[east, south]| {
             let neighbour = [cell[0] + east, cell[1] + south];
-            let Dart { at: [x, z], hash } = self.place(neighbour);
-            let near = (x - own.at[0]).pow(2) + (z - own.at[1]).pow(2) < 4 * self.cell * self.cell;
-            near & ((hash, neighbour) > (own.hash, cell)) && self.is_taken(neighbour)
+            let other = self.place(neighbour);
+            self.are_near(own, other)
+                && (other.hash, neighbour) > (own.hash, cell)
+                && self.is_taken(neighbour)
         });
         match slot {
             Some(slot) => self.memory.slots[slot].1 = Some(taken),
             None => drop(self.memory.beyond.insert(cell, taken)),
+        }
+        taken
+    }
+
+    #[inline]
+    fn are_near(&self, a: Dart, b: Dart) -> bool {
+        (a.at[0] - b.at[0]).pow(2) + (a.at[1] - b.at[1]).pow(2) < 4 * self.cell * self.cell
+    }
+
+    /// The same answer, sooner, for a cell whose neighbours all have slots.
+    fn settle(&mut self, cell: [i64; 2], slot: usize) -> bool {
+        let width = self.memory.size[0];
+        let beside = |[east, south]: [i64; 2]| (slot as i64 + south * width + east) as usize;
+        let own = self.memory.slots[slot].0;
+        // A bit for each neighbour.
+        let [mut near, mut higher] = [0u32; 2];
+        for (bit, step) in NEIGHBOURS.into_iter().enumerate() {
+            let other = self.memory.slots[beside(step)].0;
+            let wins = if step > [0, 0] { other.hash >= own.hash } else { other.hash > own.hash };
+            near |= u32::from(self.are_near(own, other)) << bit;
+            higher |= u32::from(wins) << bit;
+        }
+        let taken = !neighbours(near & higher)
+            .any(|[east, south]| self.is_taken([cell[0] + east, cell[1] + south]));
+        self.memory.slots[slot].1 = Some(taken);
+        if taken {
+            neighbours(near).for_each(|step| self.memory.slots[beside(step)].1 = Some(false));
         }
         taken
     }
