@@ -78,7 +78,7 @@ pub enum Command {
     /// Write heightmaps, textures, meshes and more
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(Export),
-    /// Report every mistake in a recipe, and what is unlikely to be meant
+    /// Report every mistake in a recipe, what is unlikely to be meant, and where its time goes
     Check {
         /// Files, or presets' names
         #[arg(required = true, value_name = "RECIPE")]

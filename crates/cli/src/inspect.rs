@@ -42,8 +42,24 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
     landform_export::Exporter::new(world, "").check(&recipe.exports)?;
     let [least, most] = world.bounds();
     Ok(format!(
-        "{name}: ok; heights can be from {least} to {most} m, and on the map are about {lowest:.1} to {highest:.1} m"
+        "{name}: ok; heights can be from {least} to {most} m, and on the map are about {lowest:.1} to {highest:.1} m\n{}",
+        time_hint(world)
     ))
+}
+
+fn time_hint(world: &World) -> String {
+    /// The steps that are listed at most, and the least share of one.
+    const MOST_STEPS: usize = 10;
+    const LEAST_SHARE: f32 = 0.02;
+    let mut hint =
+        "  roughly where the time for its heights and bands goes, once tiles are made:".to_owned();
+    for cost in world.costs().iter().take(MOST_STEPS).filter(|cost| cost.share >= LEAST_SHARE) {
+        hint += &format!("\n  {:4.0}%  {}", 100.0 * cost.share, cost.name);
+        if cost.path != "/bands" {
+            hint += &format!(", line {}", world.problem(&cost.path, "").line);
+        }
+    }
+    hint
 }
 
 /// The decimal that an `f32` prints as, which reads back to the same bits.

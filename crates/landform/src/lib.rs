@@ -53,7 +53,7 @@ pub use scatter::Instance;
 pub use shapes::{Crossing, RoadCourse};
 pub use stream::{Changes, Focus, StreamJob, StreamOptions, Streamer};
 pub use tiles::{Job, Jobs, TileId, TileUsage};
-pub use world::{Channel, Hit, Loader, Shader, ShaderData, Site, Walker, World};
+pub use world::{Channel, Cost, Hit, Loader, Shader, ShaderData, Site, Walker, World};
 
 /// Runs the Rust in the repository's manual.
 #[cfg(doctest)]

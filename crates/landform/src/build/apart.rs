@@ -3,7 +3,7 @@
 use super::context::{Place, Prefix};
 use super::{Context, Globals, Lowered};
 use crate::base::{Fingerprint, Threads};
-use crate::program::{Bounds, Frame, Id, Plan, Sampler};
+use crate::program::{Bounds, Frame, Id, Sampler};
 use crate::tiles::sheets::{Pyramid, Sheets, Stencil};
 use crate::tiles::{Input, Lattices};
 use landform_noise::engine::Isa;
@@ -63,7 +63,7 @@ impl Context<'_> {
         apart.here = Prefix { frame: apart.here.frame, ..self.here };
         let outputs: Vec<_> = lower(&mut apart)?.into_iter().map(|id| apart.output(id)).collect();
         let program = Arc::new(apart.finish());
-        let sampler = Sampler::new(Plan::new(&program, &outputs), Isa::chosen(), Threads::Caller);
+        let sampler = Sampler::new(&program, &outputs, Isa::chosen(), Threads::Caller);
         Ok((sampler, program.fingerprint(&outputs)))
     }
 

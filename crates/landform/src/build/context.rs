@@ -5,7 +5,7 @@ use crate::base::{Remark, metres, ticks};
 use crate::edits::Edits;
 use crate::erosion::Erosion;
 use crate::erosion::island::Land;
-use crate::program::{Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Turn};
+use crate::program::{Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Sides, Turn};
 use foldhash::{HashMap, HashMapExt};
 use landform_noise::engine::derive_seed;
 use std::ops::{Deref, DerefMut};
@@ -275,6 +275,21 @@ impl<'a> Context<'a> {
         Ok(gradient)
     }
 
+    /// The gradient of the height, whose samples a grid can share.
+    pub fn height_gradient(&mut self) -> Lowered<[Id; 2]> {
+        let gradient = self.gradient(Self::height)?;
+        let reach = ticks(self.globals.slope_step / 2.0);
+        let mut around = [Builder::ZERO; 4];
+        for (side, by) in around.iter_mut().zip([[reach, 0], [-reach, 0], [0, reach], [0, -reach]])
+        {
+            let frame = self.shifted(Frame::SAMPLE, by);
+            *side = self.in_frame(frame, Self::height)?;
+        }
+        let height = self.height()?;
+        self.declare(Sides { height, around, reach });
+        Ok(gradient)
+    }
+
     fn stack(&mut self, stack: usize) -> Lowered<Id> {
         self.value(Prefix { stack, end: self.stacks.list[stack].lines.len(), ..self.here })
     }
@@ -294,6 +309,7 @@ impl<'a> Context<'a> {
             )));
         }
         let outer = self.here;
+        let origin = self.origin;
         let lines = &self.stacks.list[prefix.stack].lines[..prefix.end];
         self.nesting += 1;
         // A step that moves reads those above it by itself, in another frame.
@@ -303,6 +319,7 @@ impl<'a> Context<'a> {
         while let Some(line) = lines.get(end) {
             let seen = line.filler.filter(|_| is_height).map_or(prefix.seen, |filler| filler + 1);
             self.here = Prefix { end, seen, ..prefix };
+            self.origin = Some([prefix.stack, end]);
             let run = super::runs::length(&lines[end..]);
             end += run.max(1);
             let after = Prefix { end, ..prefix };
@@ -315,6 +332,7 @@ impl<'a> Context<'a> {
             self.check_limits()?;
         }
         self.here = outer;
+        self.origin = origin;
         self.nesting -= 1;
         Ok(value)
     }

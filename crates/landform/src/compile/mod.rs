@@ -80,7 +80,7 @@ fn lower(
     let mut cx = Context::new(globals, stacks, assets, &made);
     cx.edits = Some(options.edits);
     let height = cx.settled_height()?;
-    let gradient = cx.gradient(Context::height)?;
+    let gradient = cx.height_gradient()?;
     let slope = cx.math(Math::Steepness, &gradient, &[]);
     let mut fields = BTreeMap::new();
     let read: BTreeSet<_> = check::references(recipe, stacks).map(|(_, name)| name).collect();

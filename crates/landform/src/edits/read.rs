@@ -87,6 +87,10 @@ impl Reader for Reading {
         self.edits.fill(isa, spots, |entry| self.layer.deed(entry), planes);
     }
 
+    fn cost(&self) -> f32 {
+        0.5
+    }
+
     fn fingerprint(&self) -> u64 {
         Fingerprint::of(&(self.edits.summary().map(|summary| summary.fingerprint), self.layer))
     }
@@ -99,8 +103,12 @@ impl Reader for Reading {
         glsl::write_directory(&self.edits, self.layer, data, anchor, table);
     }
 
-    fn is_idle(&self, area: Corners) -> Option<bool> {
-        Some(!self.edits.tree.as_ref().is_some_and(|tree| tree.meets(area)))
+    fn can_idle(&self) -> bool {
+        true
+    }
+
+    fn is_idle(&self, area: Corners) -> bool {
+        !self.edits.tree.as_ref().is_some_and(|tree| tree.meets(area))
     }
 
     fn samples(&self) -> Option<Arc<dyn Samples>> {

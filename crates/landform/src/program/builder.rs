@@ -1,6 +1,9 @@
 //! Adding nodes to a program. Asking twice for the same one gives it once.
 
-use super::{Bounds, Frame, Id, Math, Measure, NoiseSource, Op, Output, Position, Program, Reader};
+use super::{
+    Bounds, Frame, Id, Math, Measure, NoiseSource, Op, Origin, Output, Position, Program, Reader,
+    Sides,
+};
 use crate::base::{Grid, metres, ticks};
 use foldhash::{HashMap, HashMapExt};
 use std::sync::Arc;
@@ -9,6 +12,8 @@ pub(crate) struct Builder {
     program: Program,
     nodes: HashMap<Op, Id>,
     positions: HashMap<Position, usize>,
+    /// That of the nodes that are added next.
+    pub origin: Origin,
     octaves: usize,
     overflowed: bool,
 }
@@ -25,9 +30,12 @@ impl Builder {
                 sources: vec![],
                 readers: vec![],
                 bounds: vec![],
+                origins: vec![],
+                sides: None,
             },
             nodes: HashMap::new(),
             positions: HashMap::new(),
+            origin: None,
             octaves: 0,
             overflowed: false,
         };
@@ -37,6 +45,11 @@ impl Builder {
 
     pub fn finish(self) -> Program {
         self.program
+    }
+
+    /// Lets grids take these nodes from the heights of other samples.
+    pub fn declare(&mut self, sides: Sides) {
+        self.program.sides = Some(sides);
     }
 
     /// How many nodes there are, and how many octaves they sum.
@@ -69,6 +82,7 @@ impl Builder {
         self.overflowed |= !bounds.is_finite();
         self.program.ops.push(op);
         self.program.bounds.push(bounds);
+        self.program.origins.push(self.origin);
         self.nodes.insert(op, id);
         id
     }

@@ -156,7 +156,7 @@ impl Sampler {
         threads: &Threads,
     ) {
         let height = grid.size()[1];
-        let rows = self.pass_size(grid)[1];
+        let rows = self.strip_rows(grid);
         let mut strips: Vec<_> =
             (0..height).step_by(rows).map(|top| (top..height.min(top + rows), vec![])).collect();
         for buffer in buffers {

@@ -38,9 +38,11 @@ impl Spots<'_> {
 
     /// A rectangle around them all.
     pub fn corners(&self) -> Corners {
-        // The bits of a float's size are in the same order as that size.
-        let longest =
-            |by: &[f32]| f32::from_bits(by.iter().map(|by| by.abs().to_bits()).max().unwrap_or(0));
+        // The bits of a float's size are in the same order as that size, and any processor compares
+        // signed words side by side.
+        let longest = |by: &[f32]| {
+            f32::from_bits(by.iter().fold(0, |most, by| most.max(by.abs().to_bits() as i32)) as u32)
+        };
         let slack =
             self.displacement.map_or([0; 2], |by| by.map(|by| ticks(longest(by).into()) + 1));
         let axes = [self.xs, self.zs];
@@ -134,8 +136,11 @@ pub(crate) fn blend_in<L: Wide>(
     count: usize,
     index: usize,
 ) {
-    for (&value, plane) in values.iter().zip(planes.chunks_mut(count)) {
-        l.store(l.select(mask, value, l.load(&plane[index..])), &mut plane[index..]);
+    let is_whole = l.none(l.less_word(l.select_word(mask, l.word(1), l.word(0)), l.word(1)));
+    for (channel, &value) in values.iter().enumerate() {
+        let start = channel * count + index;
+        let Some(to) = planes.get_mut(start..start + L::LEN) else { return };
+        l.store(if is_whole { value } else { l.select(mask, value, l.load(to)) }, to);
     }
 }
 

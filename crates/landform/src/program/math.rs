@@ -43,7 +43,7 @@ macro_rules! primitives {
             }
 
             /// For scalars and traces. SIMD goes through [`Self::fill`].
-            #[inline]
+            #[inline(always)]
             pub fn apply<L: Lanes>(self, l: L, operands: [L::F; 3], knobs: [L::F; 4]) -> L::F {
                 match self {
                     $(Self::$name => definitions::$name::apply(l, operands, knobs),)*

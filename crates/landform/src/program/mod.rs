@@ -7,6 +7,7 @@
 mod bounds;
 mod builder;
 mod bulk;
+mod cost;
 mod cpu;
 mod glsl;
 mod lattice;
@@ -20,6 +21,7 @@ mod walk;
 pub(crate) use bounds::Bounds;
 pub(crate) use builder::Builder;
 pub(crate) use bulk::{Hold, Supply, Tiling};
+pub(crate) use cost::Origin;
 pub(crate) use cpu::{Plan, Positions};
 pub(crate) use glsl::Glsl;
 pub(crate) use lattice::{
@@ -189,6 +191,16 @@ pub(crate) struct Output {
     pub bounds: [f32; 2],
 }
 
+/// The height at a sample, and on the sides that its slope is measured between.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sides {
+    pub height: Id,
+    /// East, west, south and north.
+    pub around: [Id; 4],
+    /// How far away those are, in ticks.
+    pub reach: i64,
+}
+
 /// Each node reads only earlier ones, and so does each position.
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -198,6 +210,8 @@ pub(crate) struct Program {
     pub readers: Vec<Arc<dyn Reader>>,
     /// Of each node.
     bounds: Vec<Bounds>,
+    origins: Vec<Origin>,
+    sides: Option<Sides>,
 }
 
 impl Program {
@@ -238,12 +252,13 @@ impl Program {
     }
 }
 
-/// The nodes that `outputs` need, in order.
-fn needed(ops: &[Op], outputs: &[Output]) -> Vec<Id> {
-    let mut needed = vec![false; ops.len()];
-    outputs.iter().for_each(|output| needed[output.id.0] = true);
+/// The nodes that `outputs` need, in order. Those that are `given` need no others.
+fn needed(ops: &[Op], outputs: impl IntoIterator<Item = Id>, given: &[Id]) -> Vec<Id> {
+    let [mut needed, mut is_given] = [(); 2].map(|()| vec![false; ops.len()]);
+    outputs.into_iter().for_each(|output| needed[output.0] = true);
+    given.iter().for_each(|given| is_given[given.0] = true);
     for (index, op) in ops.iter().enumerate().rev() {
-        if needed[index] {
+        if needed[index] && !is_given[index] {
             op.operands().for_each(|operand| needed[operand.0] = true);
         }
     }

@@ -16,6 +16,9 @@ pub(crate) trait Reader: Shareable {
     /// Fills `planes` with the first few channels, one after the other.
     fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]);
 
+    /// About the nanoseconds that it takes for each sample of a grid, on one Zen 3 core.
+    fn cost(&self) -> f32;
+
     /// Equal for readers that give the same values.
     fn fingerprint(&self) -> u64;
 
@@ -32,9 +35,14 @@ pub(crate) trait Reader: Shareable {
         true
     }
 
-    /// Whether it is a factor and a term that change nothing in an area: 1 and -0. `None` if it never is.
-    fn is_idle(&self, _area: Corners) -> Option<bool> {
-        None
+    /// Whether it is a factor and a term that mostly change nothing.
+    fn can_idle(&self) -> bool {
+        false
+    }
+
+    /// Whether those are 1 and -0 all over an area.
+    fn is_idle(&self, _area: Corners) -> bool {
+        false
     }
 
     /// What it reads, if that is always there.

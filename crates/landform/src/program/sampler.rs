@@ -1,24 +1,32 @@
 //! Reading several values of a world at once.
 
-use super::cpu::Results;
-use super::{Plan, Positions};
-use crate::base::{Grid, Result, Threads, check_length, locate, require};
+use super::cpu::{Pass, Results, SHEET, Split, evenly};
+use super::{Output, Plan, Positions, Program};
+use crate::base::{Grid, Result, Threads, check_length, locate, require, ticks};
 use landform_noise::engine::{Isa, MAX_LANES};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Some channels of a world, ready to be read. What they have in common is worked out once, and
 /// what none of them needs is not. [`World::sampler`](crate::World::sampler) makes one; keep it.
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub(super) plan: Arc<Plan>,
+    /// The plan again, for grids, if it reads a slope. It is made when one is first filled.
+    split: Arc<(Vec<Output>, OnceLock<Option<Split>>)>,
     isa: Isa,
     threads: Threads,
 }
 
 impl Sampler {
-    pub(crate) fn new(plan: Plan, isa: Isa, threads: Threads) -> Self {
-        Self { plan: Arc::new(plan), isa, threads }
+    pub(crate) fn new(
+        program: &Arc<Program>,
+        outputs: &[Output],
+        isa: Isa,
+        threads: Threads,
+    ) -> Self {
+        let plan = Arc::new(Plan::new(program, outputs, &[]));
+        Self { plan, split: Arc::new((outputs.to_vec(), OnceLock::new())), isa, threads }
     }
 
     /// The least and the greatest value that each channel could have.
@@ -99,15 +107,13 @@ impl Sampler {
             for (index, &[x, z]) in batch.iter().enumerate() {
                 [xs[index], zs[index]] = locate(x, z).unwrap_or_default();
             }
-            self.plan.run_block(
-                self.isa,
-                Positions::Loose { xs: &xs[..batch.len()], zs: &zs[..batch.len()] },
-                |results| {
-                    buffers.iter_mut().enumerate().for_each(|(output, buffer)| {
-                        results.copy(output, &mut buffer[start..], BATCH)
-                    });
-                },
-            );
+            let count = batch.len();
+            let results = self
+                .plan
+                .run_block(self.isa, Positions::Loose { xs: &xs[..count], zs: &zs[..count] });
+            for (output, buffer) in buffers.iter_mut().enumerate() {
+                results.copy(output, &mut buffer[start..], BATCH);
+            }
             for (index, _) in
                 batch.iter().enumerate().filter(|(_, [x, z])| locate(*x, *z).is_none())
             {
@@ -138,18 +144,11 @@ impl Sampler {
     /// The first few channels, for each x with each z.
     pub(crate) fn planes_at_ticks<const N: usize>(&self, xs: &[i64], zs: &[i64]) -> [Vec<f32>; N] {
         let mut planes = [(); N].map(|()| vec![0.0; xs.len() * zs.len()]);
-        let columns = xs.len().min(Plan::COLUMNS);
-        let rows = (self.plan.block_samples() / columns).clamp(1, Plan::COLUMNS);
-        for (top, zs) in (0..).step_by(rows).zip(zs.chunks(rows)) {
-            for (left, some) in (0..).step_by(columns).zip(xs.chunks(columns)) {
-                let copy = |results: &Results<'_>| {
-                    for (output, plane) in planes.iter_mut().enumerate() {
-                        results.copy(output, &mut plane[top * xs.len() + left..], xs.len());
-                    }
-                };
-                self.plan.run_block(self.isa, Positions::Grid { xs: some, zs }, copy);
+        self.plan.each_pass(self.isa, [xs, zs], &mut |pass, results| {
+            for (output, plane) in planes.iter_mut().enumerate() {
+                results.copy(output, &mut plane[pass.start(xs.len())..], xs.len());
             }
-        }
+        });
         planes
     }
 
@@ -176,14 +175,16 @@ impl Sampler {
         });
     }
 
-    /// The columns and rows that one pass of the plan takes. They divide the grid evenly, so that
-    /// none is a sliver.
-    pub(super) fn pass_size(&self, grid: &Grid) -> [usize; 2] {
-        let even = |total: usize, most: usize| total.div_ceil(total.div_ceil(most));
-        let width = wide(grid);
-        let height = grid.size()[1];
-        let columns = even(width, Plan::COLUMNS).next_multiple_of(MAX_LANES);
-        [columns, even(height, (self.plan.block_samples() / columns).clamp(1, Plan::COLUMNS))]
+    fn split(&self) -> Option<&Split> {
+        let (outputs, split) = &*self.split;
+        split.get_or_init(|| Split::new(self.plan.program(), outputs)).as_ref()
+    }
+
+    /// The rows that are worth giving to one thread.
+    pub(super) fn strip_rows(&self, grid: &Grid) -> usize {
+        let [width, height] = grid.size();
+        let least = self.split().map_or(0, |split| split.least_rows(ticks(grid.spacing())));
+        evenly(height, self.plan.block_size(width)[1].max(least))
     }
 
     /// Shows `read` each pass over these rows, with its first column and row.
@@ -193,42 +194,29 @@ impl Sampler {
         rows: Range<usize>,
         mut read: impl FnMut([usize; 2], &Results<'_>),
     ) {
-        let [block_width, block_height] = self.pass_size(grid);
-        let width = wide(grid);
-        let (mut xs, mut zs) = ([0; Plan::COLUMNS], [0; Plan::COLUMNS]);
-        for top in rows.clone().step_by(block_height) {
-            let zs = &mut zs[..block_height.min(rows.end - top)];
+        let width = grid.size()[0];
+        let (mut xs, mut zs) = ([0; SHEET[0] + MAX_LANES], [0; SHEET[1]]);
+        // The last sheet takes a few more columns, so that none is a sliver.
+        let columns =
+            evenly(width.saturating_sub(MAX_LANES).max(1), SHEET[0]).next_multiple_of(MAX_LANES);
+        let tall = evenly(rows.len(), SHEET[1]);
+        for top in rows.clone().step_by(tall) {
+            let zs = &mut zs[..tall.min(rows.end - top)];
             zs.iter_mut().zip(top..).for_each(|(z, row)| *z = grid.ticks(1, row));
-            for left in (0..width).step_by(block_width) {
-                let xs = &mut xs[..block_width.min(width - left)];
+            let mut left = 0;
+            while left < width {
+                let is_last = width - left <= columns + MAX_LANES;
+                let xs = &mut xs[..if is_last { width - left } else { columns }];
                 xs.iter_mut().zip(left..).for_each(|(x, column)| *x = grid.ticks(0, column));
-                self.plan.run_block(self.isa, Positions::Grid { xs, zs }, |results| {
-                    read([left, top], results)
-                });
-            }
-        }
-        let fringe = width..grid.size()[0];
-        let Some(step) = Plan::COLUMNS.checked_div(fringe.len()) else { return };
-        for top in rows.clone().step_by(step) {
-            let mut count = 0;
-            for row in top..rows.end.min(top + step) {
-                for column in fringe.clone() {
-                    (xs[count], zs[count]) = (grid.ticks(0, column), grid.ticks(1, row));
-                    count += 1;
+                let mut read = |pass: &Pass, results: &Results<'_>| {
+                    read([left + pass.columns.start, top + pass.rows.start], results);
+                };
+                match self.split() {
+                    Some(split) => split.each_pass(&self.plan, self.isa, [xs, zs], &mut read),
+                    None => self.plan.each_pass(self.isa, [xs, zs], &mut read),
                 }
+                left += xs.len();
             }
-            let positions = Positions::Loose { xs: &xs[..count], zs: &zs[..count] };
-            self.plan.run_block(self.isa, positions, |results| {
-                read([width, top], &results.in_rows_of(fringe.len()))
-            });
         }
     }
-}
-
-/// The columns that are sampled as a grid. Sizes such as 65 and 67 leave a fringe that would fill
-/// little of a vector, and that is quicker as loose points.
-fn wide(grid: &Grid) -> usize {
-    let [width, height] = grid.size();
-    let fringe = width % MAX_LANES;
-    if fringe <= 3 && width > fringe && height >= MAX_LANES { width - fringe } else { width }
 }

@@ -119,6 +119,10 @@ impl<R: Reader> Reader for Turned<R> {
         LIST.set(list);
     }
 
+    fn cost(&self) -> f32 {
+        4.0 * self.reader.cost()
+    }
+
     fn fingerprint(&self) -> u64 {
         Fingerprint::of(&(self.reader.fingerprint(), self.pivot, self.turn))
     }

@@ -12,8 +12,8 @@ pub(crate) const STRIP: usize = TABLE - 3;
 /// The bits of a cell's column within its key, and the key of a lane that has been read.
 const COLUMN_BITS: u32 = 15;
 const DONE: u32 = 1 << 30;
-/// The rows that are located at once.
-const ROWS: usize = 32;
+/// The vectors of columns that are located at once.
+const VECTORS: usize = 16;
 
 /// What is done for each vector of positions.
 pub(crate) trait CellWork {
@@ -164,19 +164,16 @@ impl<C: Cells, W: CellWork> Task for Walk<'_, C, W> {
     #[inline(always)]
     fn run<L: Wide>(mut self, l: L) {
         let Spots { xs, zs, loose, .. } = *self.spots;
-        let rows = if loose { 1 } else { zs.len() };
-        let mut located = [[0.0; 2]; ROWS];
-        for top in (0..rows).step_by(ROWS) {
-            let located = &mut located[..ROWS.min(rows - top)];
-            if !loose {
-                located
-                    .iter_mut()
-                    .zip(&zs[top..])
-                    .for_each(|(row, &z)| *row = self.lattice.locate(1, z));
+        let mut located = [[l.float(0.0); 2]; VECTORS];
+        // Row by row, so that each plane is written in order.
+        for left in (0..xs.len()).step_by(VECTORS * L::LEN) {
+            let columns = (left..xs.len()).step_by(L::LEN);
+            for (x, column) in located.iter_mut().zip(columns.clone()) {
+                *x = locate_lanes(l, self.lattice, 0, &xs[column..]);
             }
-            for column in (0..xs.len()).step_by(L::LEN) {
-                let x = locate_lanes(l, self.lattice, 0, &xs[column..]);
-                for (row, &[cell, within]) in (top..).zip(&*located) {
+            for (row, &z) in zs.iter().enumerate().take(if loose { 1 } else { zs.len() }) {
+                let [cell, within] = if loose { [0.0; 2] } else { self.lattice.locate(1, z) };
+                for (&x, column) in located.iter().zip(columns.clone()) {
                     let z = match loose {
                         true => locate_lanes(l, self.lattice, 1, &zs[column..]),
                         false => [l.float(cell), l.float(within)],

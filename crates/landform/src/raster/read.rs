@@ -133,6 +133,10 @@ impl Reader for Placed {
         isa.run(Walk::new(&self.lattice, spots, work));
     }
 
+    fn cost(&self) -> f32 {
+        4.0
+    }
+
     fn fingerprint(&self) -> u64 {
         Fingerprint::of(&(self.raster.fingerprint(), self.lattice, self.filter))
     }

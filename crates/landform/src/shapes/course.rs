@@ -233,6 +233,10 @@ impl<W: Way> Reader for Course<W> {
         read::fill(tile.as_ref().map(|tile| &tile.atlas), isa, spots, planes);
     }
 
+    fn cost(&self) -> f32 {
+        0.5
+    }
+
     fn fingerprint(&self) -> u64 {
         self.planner.identity
     }

@@ -26,6 +26,10 @@ impl Reader for Shapes {
         fill(Some(&self.0), isa, spots, planes);
     }
 
+    fn cost(&self) -> f32 {
+        0.5
+    }
+
     fn fingerprint(&self) -> u64 {
         Fingerprint::of_floats(self.0.values())
     }

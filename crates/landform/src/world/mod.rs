@@ -1,6 +1,7 @@
 //! A recipe, ready to be sampled.
 
 mod channel;
+mod cost;
 mod edits;
 mod loader;
 mod minimap;
@@ -14,6 +15,7 @@ mod tiles;
 mod water;
 
 pub use channel::Channel;
+pub use cost::Cost;
 pub use loader::Loader;
 pub use path::Walker;
 pub use ray::Hit;
@@ -27,7 +29,7 @@ use crate::base::{
 use crate::build::BuiltIn;
 use crate::compile::{Compiled, Options, compile, if_stated, loop_breaks};
 use crate::edits::Edits;
-use crate::program::{Output, Plan, Sampler};
+use crate::program::{Output, Sampler};
 use crate::recipe::{Band, Recipe, RecipeText};
 use crate::tiles::{Store, Tiles};
 use landform_noise::engine::Isa;
@@ -132,9 +134,9 @@ impl World {
             .map_err(|mistakes| Error::Recipe(setting.source.problems(mistakes)))?;
         let names =
             recipe.fields.keys().map(String::as_str).chain(BuiltIn::ALL.map(|(name, _)| name));
-        let heights = Plan::new(&compiled.program, &[compiled.height]);
+        let threads = setting.loader.assets.threads.clone();
         Ok(Self(Arc::new(Inner {
-            heights: Sampler::new(heights, setting.isa, setting.loader.assets.threads.clone()),
+            heights: Sampler::new(&compiled.program, &[compiled.height], setting.isa, threads),
             with_all_fields: OnceLock::new(),
             rises: OnceLock::new(),
             slopes: OnceLock::new(),
@@ -399,11 +401,7 @@ impl World {
     }
 
     fn plan(&self, compiled: &Compiled, outputs: &[Output]) -> Sampler {
-        Sampler::new(
-            Plan::new(&compiled.program, outputs),
-            self.0.setting.isa,
-            self.threads().clone(),
-        )
+        Sampler::new(&compiled.program, outputs, self.0.setting.isa, self.threads().clone())
     }
 
     fn cached<'a>(&self, cache: &'a OnceLock<Sampler>, outputs: &[Output]) -> &'a Sampler {

@@ -23,6 +23,7 @@ mod serving;
 mod shading;
 mod shapes;
 mod shaping;
+mod skipping;
 mod spellings;
 mod streaming;
 mod surfaces;

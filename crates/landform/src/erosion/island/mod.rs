@@ -142,6 +142,10 @@ impl Reader for Islands {
         read::fill(self, isa, spots, planes);
     }
 
+    fn cost(&self) -> f32 {
+        13.0
+    }
+
     fn fingerprint(&self) -> u64 {
         self.bakes.identity
     }

@@ -36,6 +36,8 @@ pub(crate) struct Plots {
     /// The metres between the samples of every bake.
     pub spacing: f64,
     resolution: u32,
+    /// The plot, if there is just one.
+    pub(super) only: Option<Plot>,
 }
 
 /// The place of one bake.
@@ -59,12 +61,15 @@ impl Plots {
         };
         // Further than this, an island would be lost in its own margin.
         let margin = libm::fmin(margin, width / 4.0);
-        Self {
+        let plots = Self {
+            only: None,
             land,
             margin,
             spacing: libm::fmax((width + 2.0 * margin) / cells, FINEST),
             resolution,
-        }
+        };
+        let is_one = matches!(plots.land, Land::Area { .. });
+        Self { only: plots.plot([0; 2]).filter(|_| is_one), ..plots }
     }
 
     /// No bake covers more square metres than this.
@@ -115,6 +120,12 @@ impl Plots {
 
     /// Visits the plots that reach into an area, unless it spans more than `most` cells.
     pub(super) fn each(&self, area: Corners, most: i64, mut visit: impl FnMut(Plot)) -> bool {
+        if let Some(plot) = self.only {
+            if plot.reaches(area) {
+                visit(plot);
+            }
+            return true;
+        }
         if self.are_too_close() {
             return true;
         }

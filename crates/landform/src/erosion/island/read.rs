@@ -243,6 +243,9 @@ pub(super) fn fill(islands: &Islands, isa: Isa, spots: &Spots<'_>, planes: &mut 
             Reading { tiles: &islands.tiles, plot: &plot, bake: OnceCell::new(), planes, count };
         isa.run(Walk::new(&plot.lattice, spots, work));
     };
+    if let Some(plot) = plots.only.filter(|_| spots.count() == 1) {
+        return read(plot);
+    }
     if plots.each(spots.corners(), FEW_CELLS, &mut read) {
         return;
     }

@@ -231,7 +231,7 @@ mod tests {
     use super::super::{Inputs, Settings, model::Model};
     use super::*;
     use crate::base::{TICK, Threads};
-    use crate::program::{Bounds, Builder, Frame, NoiseSource, Plan, Sampler};
+    use crate::program::{Bounds, Builder, Frame, NoiseSource, Sampler};
     use crate::tiles::Tiles;
     use crate::tiles::{Input, Layering, TILE};
     use landform_noise::engine::{Isa, Octaves};
@@ -256,11 +256,7 @@ mod tests {
             ]),
         );
         let output = builder.output(id);
-        Sampler::new(
-            Plan::new(&Arc::new(builder.finish()), &[output]),
-            Isa::chosen(),
-            Threads::Caller,
-        )
+        Sampler::new(&Arc::new(builder.finish()), &[output], Isa::chosen(), Threads::Caller)
     }
 
     fn pyramid() -> Arc<Pyramid> {

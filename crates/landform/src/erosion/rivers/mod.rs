@@ -99,6 +99,10 @@ impl Reader for Rivers {
         read::fill(self, isa, spots, planes);
     }
 
+    fn cost(&self) -> f32 {
+        16.0
+    }
+
     fn fingerprint(&self) -> u64 {
         landform_noise::engine::derive_seed(self.pyramid.identity, self.pyramid.level.into())
     }

@@ -1,91 +1,191 @@
-//! The part of a program that some outputs need, with its nodes placed in few registers.
+//! The part of a program that some outputs need, in the order in which it runs.
 
-use super::shortcut::Shortcut;
-use crate::program::{Id, Op, Output, Position, Positions, Program, Supply, needed};
+use super::schedule;
+use super::settle::{Settled, Values};
+use crate::program::{Id, Math, Op, Output, Position, Positions, Program, Supply, needed};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// In a plan, every [`Id`] is a register, and positions are numbered afresh.
+/// Up to this, no square or quotient overflows. Infinity times 0 is not 0, so larger operands of those
+/// keep a plan from skipping anything.
+const LARGEST_OPERAND: f64 = 1e15;
+/// A given value may be a whole world's height, so it is demanded last.
+const GIVEN_COST: f32 = 1e3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Work {
+    Op(Op),
+    /// One of the values that the plan's caller supplies.
+    Given(usize),
+}
+
+impl Work {
+    pub fn operands(self) -> impl Iterator<Item = Id> {
+        let op = if let Self::Op(op) = self { Some(op) } else { None };
+        op.into_iter().flat_map(Op::operands)
+    }
+
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let op = if let Self::Op(op) = self { Some(op) } else { None };
+        op.into_iter().flat_map(Op::operands_mut)
+    }
+
+    pub fn can_skip(self, operand: usize) -> bool {
+        matches!(self, Self::Op(Op::Math { math, .. }) if math.can_skip(operand))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub work: Work,
+    /// The nodes that run together with it.
+    pub region: Range<usize>,
+    /// Its operands that have been put off, in the order in which to demand them.
+    pub waits: Vec<Id>,
+    /// The values that nothing reads after it.
+    pub spent: Vec<Id>,
+}
+
+impl Node {
+    /// Demands its operands until they settle it, or until it has them all.
+    #[inline]
+    pub fn settle(&self, values: &mut impl Values) -> Option<Settled> {
+        let mut waits = self.waits.iter();
+        loop {
+            if let Work::Op(Op::Math { math, operands, knobs }) = self.work
+                && let Some(settled) = math.settle(operands, knobs.map(f32::from_bits), values)
+            {
+                if let Settled::SameAs(operand) = settled {
+                    values.demand(operand);
+                }
+                return Some(settled);
+            }
+            values.demand(*waits.next()?);
+        }
+    }
+}
+
+/// An output of a plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outlet {
+    pub id: Id,
+    pub bounds: [f32; 2],
+    /// Whether a zero that it gives can have either sign. Otherwise that is positive.
+    pub has_signed_zeros: bool,
+}
+
+impl Outlet {
+    /// What is added to its values: the zero that leaves them as they are, or makes -0 into 0.
+    #[inline]
+    pub fn zero(&self) -> f32 {
+        if self.has_signed_zeros { -0.0 } else { 0.0 }
+    }
+}
+
+/// In a plan, nodes and positions are numbered afresh.
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub(super) program: Arc<Program>,
     pub(super) positions: Vec<Position>,
-    /// Each op, and the register that it writes, which is never one that it reads.
-    pub(super) instructions: Vec<(Op, usize)>,
+    /// Those of the first one's region give the outputs.
+    pub(super) nodes: Vec<Node>,
+    pub(super) outputs: Vec<Outlet>,
+    /// About how many values are held at once.
     pub(super) registers: usize,
-    pub(super) outputs: Vec<Output>,
+    pub(super) can_skip: bool,
     /// Each reader that has a supply, and the positions at which it is read.
     reads: BTreeMap<usize, BTreeSet<usize>>,
-    pub(super) shortcut: Option<Box<Shortcut>>,
 }
 
 impl Plan {
-    pub fn new(program: &Arc<Program>, outputs: &[Output]) -> Self {
-        Self {
-            shortcut: Shortcut::new(program, outputs),
-            ..Self::of(program, &program.ops, outputs)
-        }
-    }
-
-    /// `ops` stand in for the program's own.
-    pub(super) fn of(program: &Arc<Program>, ops: &[Op], outputs: &[Output]) -> Self {
-        let needed = needed(ops, outputs);
-        let mut last_reader = vec![0; ops.len()];
-        for id in &needed {
-            ops[id.0].operands().for_each(|operand| last_reader[operand.0] = id.0);
-        }
-        outputs.iter().for_each(|output| last_reader[output.id.0] = usize::MAX);
-
+    /// Its caller supplies the `given` nodes.
+    pub fn new(program: &Arc<Program>, outputs: &[Output], given: &[Id]) -> Self {
         let mut plan = Self {
             program: Arc::clone(program),
             positions: vec![Position::Sample],
-            instructions: Vec::with_capacity(needed.len()),
-            registers: 0,
+            nodes: vec![],
             outputs: vec![],
+            registers: 0,
+            can_skip: program.ops.iter().all(|op| !can_overflow(program, op)),
             reads: BTreeMap::new(),
-            shortcut: None,
         };
-        let mut renumbered = vec![0; program.positions.len()];
-        let (mut register_of, mut free) = (vec![0; ops.len()], Vec::new());
+        let needed = needed(&program.ops, outputs.iter().map(|output| output.id), given);
+        let mut numbers = vec![Id(0); program.ops.len()];
+        needed.iter().enumerate().for_each(|(number, id)| numbers[id.0] = Id(number));
+        let nodes = plan.adopt_nodes(&needed, given, &numbers);
+        let ends: Vec<_> = outputs.iter().map(|output| numbers[output.id.0]).collect();
+        plan.registers = most_held(&nodes, &ends);
+        let cost = |id: &Id| match given.contains(id) {
+            true => GIVEN_COST,
+            false => program.cost(*id),
+        };
+        let costs: Vec<_> = needed.iter().map(cost).collect();
+        let moved;
+        (plan.nodes, moved) = schedule::arrange(nodes, &ends, &costs);
+        let outlet = |(&Output { id, bounds: [least, most] }, end): (&Output, Id)| Outlet {
+            id: moved[end.0],
+            bounds: [least, most],
+            has_signed_zeros: least < 0.0 && most > 0.0 && !ends_by_adding_zero(program, id),
+        };
+        plan.outputs = outputs.iter().zip(ends).map(outlet).collect();
+        plan
+    }
+
+    fn adopt_nodes(&mut self, needed: &[Id], given: &[Id], numbers: &[Id]) -> Vec<Node> {
+        let mut positions = vec![0; self.program.positions.len()];
+        let mut nodes: Vec<Node> = Vec::with_capacity(needed.len());
+        // The program's first node of the latest read, and the plan's.
         let mut reading = None;
-        for Id(index) in needed {
-            register_of[index] = free.pop().unwrap_or_else(|| {
-                plan.registers += 1;
-                plan.registers - 1
-            });
-            let mut op = ops[index];
-            for operand in op.operands_mut() {
-                if last_reader[operand.0] == index {
-                    last_reader[operand.0] = usize::MAX;
-                    free.push(register_of[operand.0]);
+        for id in needed {
+            let given = given.iter().position(|given| given == id);
+            let mut work = given.map_or(Work::Op(self.program.ops[id.0]), Work::Given);
+            work.operands_mut().for_each(|operand| *operand = numbers[operand.0]);
+            if let Work::Op(op) = &mut work {
+                if let Some(position) = op.position_mut() {
+                    *position = self.adopt(*position, &mut positions);
                 }
-                *operand = Id(register_of[operand.0]);
-            }
-            if let Some(position) = op.position_mut() {
-                *position = plan.adopt(*position, &mut renumbered);
-            }
-            if let Op::Math { math, knobs, .. } = &mut op {
-                *math = math.specialised(knobs.map(f32::from_bits));
-            }
-            plan.instructions.push((op, register_of[index]));
-            if let Op::Read { channel, reader, frame, .. } = op {
-                if program.readers[reader].supply().is_some() {
-                    plan.reads.entry(reader).or_default().insert(frame.position);
+                if let Op::Math { math, knobs, operands } = op {
+                    *math = math.specialised(knobs.map(f32::from_bits));
+                    // Any node can stand in for an operand that is not read.
+                    operands[math.arity()..].fill(Id(0));
                 }
-                let (node, first) = reading
-                    .filter(|&(node, _)| node == index - channel)
-                    .unwrap_or((index - channel, plan.instructions.len() - 1));
-                if let (Op::Read { channels, .. }, _) = &mut plan.instructions[first] {
+            }
+            nodes.push(Node { work, region: 0..0, waits: vec![], spent: vec![] });
+            if let Work::Op(Op::Read { channel, reader, frame, .. }) = work {
+                if self.program.readers[reader].supply().is_some() {
+                    self.reads.entry(reader).or_default().insert(frame.position);
+                }
+                let own = (id.0 - channel, nodes.len() - 1);
+                let (_, first) =
+                    *reading.insert(reading.filter(|&(node, _)| node == own.0).unwrap_or(own));
+                if let Work::Op(Op::Read { channels, .. }) = &mut nodes[first].work {
                     *channels = channel + 1;
                 }
-                reading = Some((node, first));
             }
         }
-        plan.outputs = outputs
-            .iter()
-            .map(|output| Output { id: Id(register_of[output.id.0]), ..*output })
-            .collect();
-        plan
+        nodes
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The nodes that always run.
+    #[inline]
+    pub(super) fn outermost(&self) -> Range<usize> {
+        self.nodes.first().map_or(0..0, |node| node.region.clone())
+    }
+
+    /// The nodes of one read, given the first, each with its channel.
+    #[inline]
+    pub(super) fn channels(&self, Id(first): Id) -> impl Iterator<Item = (Id, usize)> {
+        (first..).zip(&self.nodes[first..]).map_while(move |(index, node)| match node.work {
+            Work::Op(Op::Read { channel, channels, .. }) if index == first || channels == 0 => {
+                Some((Id(index), channel))
+            }
+            _ => None,
+        })
     }
 
     /// The plan's number for one of the program's positions.
@@ -138,11 +238,47 @@ impl Plan {
 
     /// How far from a sample it reads what can be idle, in ticks.
     pub fn idle_reach(&self) -> i64 {
-        self.shortcut.as_ref().map_or(0, |shortcut| shortcut.reach)
+        self.program.reach_of(|reader| self.program.readers[reader].can_idle())
     }
 
     /// The bounds of each output.
     pub fn bounds(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
-        self.outputs.iter().map(|output| output.bounds)
+        self.outputs.iter().map(|outlet| outlet.bounds)
     }
+}
+
+fn can_overflow(program: &Program, op: &Op) -> bool {
+    let is_large = |operand: Id| {
+        let bounds = program.bounds[operand.0];
+        libm::fmax(-bounds.least, bounds.most) > LARGEST_OPERAND
+    };
+    matches!(op, Op::Math { math: Math::Length | Math::Terrace | Math::Quantize, .. })
+        && op.operands().any(is_large)
+}
+
+/// Whether a node's last term is never -0, so that the node is not either.
+fn ends_by_adding_zero(program: &Program, node: Id) -> bool {
+    let is_unit =
+        |id: Id| matches!(program.ops[id.0], Op::Math { math: Math::Unit | Math::Ramp, .. });
+    match program.ops[node.0] {
+        Op::Math { math: Math::Affine, knobs: [_, _, term, _], .. } => term != (-0f32).to_bits(),
+        Op::Math { math: Math::Fade, operands: [_, share, _], knobs: [to, ..] } => {
+            f32::from_bits(to).is_sign_positive() && is_unit(share)
+        }
+        _ => false,
+    }
+}
+
+/// If the nodes ran in their order.
+fn most_held(nodes: &[Node], outputs: &[Id]) -> usize {
+    let mut is_held = vec![false; nodes.len()];
+    let mut hold = |id: Id| usize::from(!std::mem::replace(&mut is_held[id.0], true));
+    let mut held: usize = outputs.iter().map(|&output| hold(output)).sum();
+    let mut most = held;
+    for node in nodes.iter().rev() {
+        held += node.work.operands().map(&mut hold).sum::<usize>();
+        most = most.max(held);
+        held -= 1;
+    }
+    most
 }

@@ -1,83 +1,142 @@
 //! Running a plan at one position.
 
-use crate::program::{MOST_CHANNELS, Math, Op, Plan, Spots};
+use super::plan::{Node, Work};
+use super::settle::{Settled, Values};
+use crate::program::{Frame, Id, MOST_CHANNELS, Math, Op, Plan, Spots};
 use landform_noise::engine::{Isa, Point, Scalar};
+use std::ops::Range;
 
-/// Plans of up to this many registers and positions need no heap.
-const SMALL: (usize, usize) = (24, 6);
+/// Plans of up to this many nodes clear only that many values.
+const FEW_NODES: usize = 16;
+/// Plans of up to this many nodes and positions need no heap.
+const MANY_NODES: usize = 192;
+const MANY_POSITIONS: usize = 6;
+/// The value of a node that has not run. It is a NaN that no arithmetic gives.
+const UNKNOWN: f32 = f32::from_bits(u32::MAX);
 
 impl Plan {
     /// Writes each output at `at`, which is in ticks.
     #[inline]
-    pub fn run_point(&self, isa: Isa, at: [i64; 2], values: &mut [f32]) {
-        if self.registers <= SMALL.0 && self.positions.len() <= SMALL.1 {
-            self.run_point_in(isa, &mut [0.0; SMALL.0], &mut [at; SMALL.1], values);
-        } else {
-            self.run_point_in(
-                isa,
-                &mut vec![0.0; self.registers],
-                &mut vec![at; self.positions.len()],
-                values,
-            );
+    pub fn run_point(&self, isa: Isa, at: [i64; 2], outputs: &mut [f32]) {
+        let mut run = |values: &mut [f32], positions: &mut [[i64; 2]]| {
+            Run { plan: self, isa, values, positions, skips: self.can_skip, is_rough: false }
+                .finish(outputs);
+        };
+        match (self.nodes.len(), self.positions.len()) {
+            (..=FEW_NODES, 1) => run(&mut [UNKNOWN; FEW_NODES], &mut [at]),
+            (..=MANY_NODES, ..=MANY_POSITIONS) => {
+                run(&mut [UNKNOWN; MANY_NODES], &mut [at; MANY_POSITIONS]);
+            }
+            (nodes, positions) => run(&mut vec![UNKNOWN; nodes], &mut vec![at; positions]),
+        }
+    }
+}
+
+struct Run<'a> {
+    plan: &'a Plan,
+    isa: Isa,
+    values: &'a mut [f32],
+    positions: &'a mut [[i64; 2]],
+    skips: bool,
+    /// Whether a zero may have lost its sign.
+    is_rough: bool,
+}
+
+impl Values for Run<'_> {
+    #[inline]
+    fn demand(&mut self, node: Id) {
+        if self.values[node.0].to_bits() == UNKNOWN.to_bits() {
+            self.region(self.plan.nodes[node.0].region.clone());
         }
     }
 
-    fn run_point_in(
-        &self,
-        isa: Isa,
-        registers: &mut [f32],
-        positions: &mut [[i64; 2]],
-        values: &mut [f32],
-    ) {
-        for (index, position) in self.positions.iter().enumerate().skip(1) {
-            positions[index] =
-                [0, 1].map(|axis| position.apply(axis, positions[position.parent()][axis]));
+    /// No test passes a NaN, and so none an unknown value.
+    #[inline]
+    fn all(&mut self, node: Id, test: impl Fn(f32) -> bool) -> bool {
+        self.skips && test(self.values[node.0])
+    }
+}
+
+impl Run<'_> {
+    fn finish(mut self, outputs: &mut [f32]) {
+        let plan = self.plan;
+        for (index, position) in plan.positions.iter().enumerate().skip(1) {
+            let parent = self.positions[position.parent()];
+            self.positions[index] = [0, 1].map(|axis| position.apply(axis, parent[axis]));
         }
-        let mut read = [0.0; MOST_CHANNELS];
-        for (op, target) in &self.instructions {
-            registers[*target] = match *op {
-                Op::Noise { source, frame, steer } => {
-                    let source = &self.program.sources[source];
-                    let displacement = frame.displacement.map(|by| {
-                        let by = by.map(|id| registers[id.0]);
-                        let [x, z] = source.turn.map_or(by, |turn| turn.metres(by));
-                        [x, z, 0.0, 0.0]
-                    });
-                    let point =
-                        Point { ticks: source.locate(positions[frame.position]), displacement };
-                    match steer {
-                        None => source.octaves.value(isa, &point),
-                        Some(steer) => {
-                            source.octaves.steered(&point, steer.map(|id| registers[id.0]))
-                        }
-                    }
+        self.region(plan.outermost());
+        let mut signed = plan.outputs.iter().filter(|outlet| outlet.has_signed_zeros);
+        if self.is_rough && signed.any(|outlet| self.values[outlet.id.0] == 0.0) {
+            self.skips = false;
+            self.values.fill(UNKNOWN);
+            self.region(plan.outermost());
+        }
+        for (output, outlet) in outputs.iter_mut().zip(&plan.outputs) {
+            let [least, most] = outlet.bounds;
+            let value = self.values[outlet.id.0] + outlet.zero();
+            *output = Math::Clamp.apply(Scalar, [value; 3], [least, most, 0.0, 0.0]);
+        }
+    }
+
+    fn region(&mut self, nodes: Range<usize>) {
+        for (index, node) in nodes.clone().zip(&self.plan.nodes[nodes]) {
+            if !node.waits.is_empty() && self.settle(index, node) {
+                continue;
+            }
+            let Work::Op(op) = &node.work else { unreachable!("points are given nothing") };
+            let value = |id: Id| self.values[id.0];
+            self.values[index] = match *op {
+                Op::Math { math, operands, knobs } => {
+                    let [a, b, c] = operands;
+                    math.apply(Scalar, [value(a), value(b), value(c)], knobs.map(f32::from_bits))
                 }
-                Op::Read { reader, frame, channel, channels } => {
-                    if channels > 0 {
-                        let [x, z] = positions[frame.position];
-                        let displacement =
-                            frame.displacement.map(|by| by.map(|id| &registers[id.0..=id.0]));
-                        let spots = Spots { xs: &[x], zs: &[z], loose: true, displacement };
-                        self.program.readers[reader].fill(
-                            Isa::Scalar,
-                            &spots,
-                            &mut read[..channels],
-                        );
-                    }
-                    read[channel]
+                Op::Noise { source, frame, steer } => self.noise(source, frame, steer),
+                Op::Coordinate { position, axis, measure } => {
+                    measure.of(self.positions[position][axis])
                 }
-                Op::Coordinate { position, axis, measure } => measure.of(positions[position][axis]),
-                Op::Math { math, operands, knobs } => math.apply(
-                    Scalar,
-                    operands.map(|id| registers[id.0]),
-                    knobs.map(f32::from_bits),
-                ),
+                // The first channel has written the others.
+                Op::Read { channels: 0, .. } => continue,
+                Op::Read { reader, frame, channels, .. } => {
+                    self.read(Id(index), reader, frame, channels);
+                    continue;
+                }
             };
         }
-        for (value, output) in values.iter_mut().zip(&self.outputs) {
-            let [least, most] = output.bounds;
-            *value =
-                Math::Clamp.apply(Scalar, [registers[output.id.0]; 3], [least, most, 0.0, 0.0]);
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, index: usize, node: &Node) -> bool {
+        self.values[index] = match node.settle(self) {
+            Some(Settled::Value(value)) => value,
+            Some(Settled::SameAs(other)) => self.values[other.0],
+            None => return false,
+        };
+        self.is_rough = true;
+        true
+    }
+
+    #[inline]
+    fn noise(&self, source: usize, frame: Frame, steer: Option<[Id; 2]>) -> f32 {
+        let source = &self.plan.program.sources[source];
+        let displacement = frame.displacement.map(|by| {
+            let by = by.map(|id| self.values[id.0]);
+            let [x, z] = source.turn.map_or(by, |turn| turn.metres(by));
+            [x, z, 0.0, 0.0]
+        });
+        let point = Point { ticks: source.locate(self.positions[frame.position]), displacement };
+        match steer {
+            None => source.octaves.value(self.isa, &point),
+            Some(steer) => source.octaves.steered(&point, steer.map(|id| self.values[id.0])),
         }
+    }
+
+    #[inline(never)]
+    fn read(&mut self, first: Id, reader: usize, frame: Frame, channels: usize) {
+        let [x, z] = self.positions[frame.position];
+        let displacement = frame.displacement.map(|by| by.map(|id| &self.values[id.0..=id.0]));
+        let spots = Spots { xs: &[x], zs: &[z], loose: true, displacement };
+        let mut read = [0.0; MOST_CHANNELS];
+        self.plan.program.readers[reader].fill(Isa::Scalar, &spots, &mut read[..channels]);
+        self.plan.channels(first).for_each(|(node, channel)| self.values[node.0] = read[channel]);
     }
 }

@@ -91,7 +91,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(mut self, outputs: &[Output]) -> Glsl {
-        let needed = needed(&self.program.ops, outputs);
+        let needed = needed(&self.program.ops, outputs.iter().map(|output| output.id), &[]);
         self.schedule(&needed);
         let variables = self.write_stages(&needed);
         let results = self.results(outputs);

@@ -138,6 +138,10 @@ impl<const N: usize> Reader for Sheets<N> {
         });
     }
 
+    fn cost(&self) -> f32 {
+        3.0 + 2.0 * N as f32
+    }
+
     fn fingerprint(&self) -> u64 {
         derive_seed(self.pyramid.identity, self.level.into())
     }
