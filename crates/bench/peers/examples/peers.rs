@@ -14,11 +14,11 @@ mod timing;
 type Octaves = FractalLayers<Octave<common_noise::Simplex>>;
 
 fn main() {
-    let (square, cube) = (Grid::<2>::new(512, 512), Grid::<3>::new(64, 64, 64));
+    let (square, cube) = (Grid::<2>::new(640, 640), Grid::<3>::new(64, 64, 64));
     let simplex = || BatchNoise::<2, Fbm, Simplex>::builder(square.x_iter(), square.y_iter());
     let layers = Octaves { layer: Default::default(), lacunarity: 2.0, amount: black_box(8) };
     let points = Noise::from(LayeredNoise::new(Normed::<f32>::default(), Persistence(0.5), layers));
-    let mut values = vec![0.0f32; 512 * 512];
+    let mut values = vec![0.0f32; 640 * 640];
     for name in std::io::stdin().lines().map_while(Result::ok) {
         let seconds = timing::seconds(|| {
             match name.as_str() {
@@ -45,7 +45,7 @@ fn main() {
                 )
                 .octaves(1)
                 .frequency(1.0 / 256.0)
-                .fill(&mut values),
+                .fill(&mut values[..64 * 64 * 64]),
                 "points" => {
                     for (index, value) in values[..128 * 128].iter_mut().enumerate() {
                         let at = Vec2::new((index % 128) as f32, (index / 128) as f32);

@@ -1,0 +1,13 @@
+//! Reads the name of some work from each line, and answers with the seconds that it takes. The
+//! benchmark builds this as an example of the last release.
+
+#[path = "../speed/work.rs"]
+mod work;
+
+fn main() {
+    let mut stopwatches = std::collections::HashMap::new();
+    for name in std::io::stdin().lines().map_while(Result::ok) {
+        let stopwatch = stopwatches.entry(name).or_insert_with_key(|name| work::stopwatch(name));
+        println!("{}", stopwatch());
+    }
+}
