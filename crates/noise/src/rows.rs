@@ -1,4 +1,4 @@
-//! 2D simplex noise on a grid, at 32 float operations a sample.
+//! 2D simplex noise on a grid, at 29 float operations a sample.
 //!
 //! What depends on x is worked out once a column, what depends on z once a row, and hashes and
 //! gradients once a lattice row. [`Simplex2`] and [`Crossed`] are the definitions.
@@ -98,17 +98,28 @@ impl<'a, L: Lanes, const C: usize, const R: usize> Descent<'a, L, C, R> {
                 }
             }
         }
-        (self.term(l, 0, row) + self.term(l, 1, row))
-            + (self.term(l, 2, row) + self.term(l, 3, row))
+        let [near, own] = [self.term(l, 0, row), self.term(l, 1, row)];
+        let [far, beside] = [self.term(l, 2, row), self.term(l, 3, row)];
+        // At least one of those two has a negative weight.
+        let ramp = l.select(l.less_word(l.bits(far.weight), l.word(0)), beside.ramp, far.ramp);
+        let third = weighted(l, l.max(far.weight, beside.weight), ramp);
+        weighted(l, near.weight, near.ramp) + weighted(l, own.weight, own.ramp) + third
     }
 
     #[inline(always)]
-    fn term(&self, l: L, vertex: usize, row: usize) -> L::F {
+    fn term(&self, l: L, vertex: usize, row: usize) -> Term<L> {
         let ([_, offsets, weights], own) =
             (&self.down.parts[vertex % R], self.columns[vertex % C].weight);
         let weight = if C == 4 { l.float(weights[row]) - own } else { own - weights[row] };
-        weighted(l, weight, self.rises[vertex] * offsets[row] + self.ramps[vertex])
+        Term { weight, ramp: self.rises[vertex] * offsets[row] + self.ramps[vertex] }
     }
+}
+
+/// What one vertex has at a vector of samples.
+struct Term<L: Lanes> {
+    weight: L::F,
+    /// Its gradient's dot product with the offset.
+    ramp: L::F,
 }
 
 impl<const CROSSED: bool> Task for Rows<'_, CROSSED> {

@@ -11,8 +11,8 @@
 //! ```
 //!
 //! The triangle of a sample × has the vertices *near* and *own*, and one of *far* and *beside*.
-//! The other of those two weighs exactly 0, so `rows` can sum all four with no choice to make, and
-//! every factor then depends on x alone, on z alone or on the vertex alone.
+//! The other of those two is out of reach, so `rows` can work out all four and choose last. Every
+//! factor then depends on x alone, on z alone or on the vertex alone.
 //!
 //! Offsets are in rows, √½, along both axes. That is also a vertex's reach, so its weight is 1 − r².
 
