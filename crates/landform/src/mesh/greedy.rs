@@ -169,3 +169,59 @@ impl Field<'_> {
         (row >= 0).then_some((error, [column as u32, row as u32]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::delaunay::area;
+    use landform_noise::engine::derive_seed;
+
+    /// Tries every sample that is not on the rim.
+    fn plain_worst(field: &Field<'_>, corners: [[i64; 2]; 3]) -> Option<(f64, [u32; 2])> {
+        let height = |at: [i64; 2]| field.height(at.map(|index| index as usize));
+        let plane = Plane::new(corners, corners.map(height));
+        let [a, b, c] = corners;
+        let [width, rows] = field.size.map(|count| count as i64);
+        let mut worst = None;
+        for at in (1..rows - 1).flat_map(|row| (1..width - 1).map(move |column| [column, row])) {
+            let is_inside =
+                [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| area(from, to, at) >= 0);
+            let error = (plane.at(at[0], at[1]) - height(at)).abs();
+            let least = worst.map_or(field.max_error, |(error, _)| error);
+            if is_inside && !corners.contains(&at) && error > least {
+                worst = Some((error, at.map(|index| index as u32)));
+            }
+        }
+        worst
+    }
+
+    #[test]
+    fn the_scan_finds_the_sample_that_trying_each_finds() {
+        let mut found = 0;
+        for case in 0..3000 {
+            let below = |part: u64, count: usize| (derive_seed(case, part) >> 8) as usize % count;
+            let size = [3 + below(0, 70), 3 + below(1, 70)];
+            // Few levels make ties, and a high base makes rounding matter.
+            let levels = [2, 1000][below(2, 2)];
+            let [base, step] = [[0.0, 1.0], [8000.0, 0.001], [0.0, 1e35]][below(3, 3)];
+            let heights: Vec<_> = (0..size[0] * size[1])
+                .map(|index| base + step * below(20 + index as u64, levels) as f32)
+                .collect();
+            let [a, b, c] = [4, 6, 8]
+                .map(|part| [0, 1].map(|axis| below(part + axis as u64, size[axis]) as i64));
+            if area(a, b, c) == 0 {
+                continue;
+            }
+            let corners = if area(a, b, c) > 0 { [a, b, c] } else { [a, c, b] };
+            let wanted = vec![false; 2 * (size[0] + size[1])];
+            for isa in Isa::all() {
+                let field =
+                    Field { size, heights: &heights, max_error: [0.0, 0.5][below(10, 2)], isa };
+                let worst = field.worst(corners, &wanted, &mut vec![]);
+                assert_eq!(worst, plain_worst(&field, corners), "case {case} on {}", isa.name());
+                found += usize::from(worst.is_some());
+            }
+        }
+        assert!(found > 1500, "{found}");
+    }
+}

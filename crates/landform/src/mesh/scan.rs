@@ -11,8 +11,8 @@ const ROUNDING: f64 = 2e-6;
 /// Past this height the rise of a thin triangle could overflow.
 const HIGHEST: f64 = 1e25;
 
-/// The most columns in a small triangle.
-const SMALL: u32 = 32;
+/// The most columns and rows of a small triangle.
+const SMALL: i64 = 32;
 
 const LANES: [f32; MAX_LANES] =
     [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
@@ -103,6 +103,82 @@ impl<V: FnMut([i64; 2])> Task for Scan<'_, V> {
 
     #[inline(always)]
     fn run<L: Wide>(mut self, l: L) {
+        if !self.by_box(l) {
+            self.by_rows(l);
+        }
+    }
+}
+
+/// The greatest of some errors.
+#[inline(always)]
+fn greatest<L: Wide>(l: L, errors: L::F) -> f32 {
+    let mut listed = [0.0; MAX_LANES];
+    l.store(errors, &mut listed);
+    // The bits of floats that are not negative are in the same order as they are.
+    f32::from_bits(listed[..L::LEN].iter().fold(0, |most, own| own.to_bits().max(most)))
+}
+
+impl<V: FnMut([i64; 2])> Scan<'_, V> {
+    /// Tries the whole box around a small triangle, which is quicker than following its edges. It
+    /// gives up if two samples of one lane are about equally far off.
+    #[inline(always)]
+    fn by_box<L: Wide>(&mut self, l: L) -> bool {
+        let Plane { corners: [a, b, c], east, south, .. } = *self.plane;
+        let [width, height] = self.size;
+        let [left, top] = [0, 1].map(|axis| a[axis].min(b[axis]).min(c[axis]).max(1));
+        let right = a[0].max(b[0]).max(c[0]).min(width as i64 - 2);
+        let bottom = a[1].max(b[1]).max(c[1]).min(height as i64 - 2);
+        if right - left >= SMALL || bottom - top >= SMALL || width < L::LEN {
+            return false;
+        }
+        let zero = l.float(0.0);
+        let [mut best, mut second, mut places] = [zero; 3];
+        for first in (left..right + 1).step_by(L::LEN) {
+            let columns = l.load(&LANES) + (first - left) as f32;
+            // Twice the area that a sample spans with each edge. These are exact.
+            let [mut areas, mut steps] = [[zero; 3]; 2];
+            for (edge, [from, to]) in [[a, b], [b, c], [c, a]].into_iter().enumerate() {
+                areas[edge] =
+                    columns * (to[1] - from[1]) as f32 + area(from, to, [left, top]) as f32;
+                steps[edge] = l.float((from[0] - to[0]) as f32);
+            }
+            let room = l.float((right - left) as f32) - columns;
+            let start = columns * east as f32 + self.plane.at(left, top) as f32;
+            let mut rows = zero;
+            for row in top..bottom + 1 {
+                let samples = l.load(&self.heights[row as usize * width + first as usize..]);
+                let is_outside =
+                    l.less(l.min(l.min(areas[0], areas[1]), l.min(areas[2], room)), zero);
+                let errors =
+                    l.select(is_outside, zero, l.abs(start + rows * south as f32 - samples));
+                places = l.select(l.less(best, errors), rows * SMALL as f32 + columns, places);
+                second = l.max(l.min(best, errors), second);
+                best = l.max(errors, best);
+                rows = rows + 1.0;
+                for edge in 0..3 {
+                    areas[edge] = areas[edge] + steps[edge];
+                }
+            }
+        }
+        let least = self.least(greatest(l, best), (east.abs() + south.abs()) * SMALL as f64);
+        if !l.none(l.less(l.float(least), second)) {
+            return false;
+        }
+        let mut listed = [[0.0; MAX_LANES]; 2];
+        l.store(best, &mut listed[0]);
+        l.store(places, &mut listed[1]);
+        let mut lanes = (0..L::LEN)
+            .fold(0u32, |lanes, lane| lanes | u32::from(least < listed[0][lane]) << lane);
+        while lanes != 0 {
+            let place = listed[1][lanes.trailing_zeros() as usize] as i64;
+            (self.visit)([left + place % SMALL, top + place / SMALL]);
+            lanes &= lanes - 1;
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn by_rows<L: Wide>(&mut self, l: L) {
         let [mut top, mut middle, mut bottom] = self.plane.corners;
         for _ in 0..2 {
             (top, middle) = if middle[1] < top[1] { (middle, top) } else { (top, middle) };
@@ -116,10 +192,6 @@ impl<V: FnMut([i64; 2])> Task for Scan<'_, V> {
         let bends_left = area(top, middle, bottom) > 0;
         let mut long = Edge::new(top, bottom, !bends_left);
         let mut short = Edge::new(top, middle, bends_left);
-        // The rows of a small triangle all take as many vectors as the widest, so that the processor
-        // can foresee the end of each.
-        let widest = area(top, middle, bottom).unsigned_abs() as u32 / (count as u32 - 1) + 1;
-        let least_length = if widest <= SMALL { widest as usize } else { 1 };
         let mut most = l.float(0.0);
         for (index, row) in (top[1]..bottom[1] + 1).enumerate() {
             if row == middle[1] {
@@ -130,14 +202,14 @@ impl<V: FnMut([i64; 2])> Task for Scan<'_, V> {
             let is_rim = row == 0 || row as usize == self.size[1] - 1;
             let first = left.max(1);
             let last = if is_rim { 0 } else { right.min(self.size[0] as i32 - 2) };
-            let errors = self.errors(l, row, [first, last], least_length);
+            let errors = self.errors(l, row, [first, last]);
             most = l.max(errors, most);
             let own = &mut self.rows[index];
             (own.first, own.last) = (first, last);
             l.store(errors, &mut own.errors);
         }
 
-        let least = self.least(l, most);
+        let least = self.least(greatest(l, most), 0.0);
         for (row, own) in (top[1]..).zip(&self.rows[..count]) {
             if l.none(l.less(l.float(least), l.load(&own.errors))) {
                 continue;
@@ -148,21 +220,13 @@ impl<V: FnMut([i64; 2])> Task for Scan<'_, V> {
             }
         }
     }
-}
 
-impl<V> Scan<'_, V> {
     #[inline(always)]
-    fn errors<L: Wide>(
-        &self,
-        l: L,
-        row: i64,
-        [first, last]: [i32; 2],
-        least_length: usize,
-    ) -> L::F {
+    fn errors<L: Wide>(&self, l: L, row: i64, [first, last]: [i32; 2]) -> L::F {
         let zero = l.float(0.0);
         let count = (last + 1 - first).max(0);
         let at = row as usize * self.size[0] + first as usize;
-        let length = (count as usize).max(least_length).next_multiple_of(L::LEN);
+        let length = (count as usize).max(1).next_multiple_of(L::LEN);
         // Columns must be exact as floats, and the last vector must lie in the grid.
         let Some(samples) = self.heights.get(at..at + length).filter(|_| length < 1 << 24) else {
             return l.float(if count == 0 { 0.0 } else { f32::INFINITY });
@@ -179,20 +243,17 @@ impl<V> Scan<'_, V> {
         errors
     }
 
-    /// A sample must seem further off than this, to matter.
+    /// A sample must seem further off than this to matter, given the `most` that any does. Outside
+    /// the triangle, the plane has risen by up to `beyond`.
     #[inline(always)]
-    fn least<L: Wide>(&self, l: L, errors: L::F) -> f32 {
-        let mut listed = [0.0; MAX_LANES];
-        l.store(errors, &mut listed);
-        // The bits of floats that are not negative are in the same order as they are.
-        let most = listed[..L::LEN].iter().fold(0, |most, own| own.to_bits().max(most));
-        let most = f64::from(f32::from_bits(most));
+    fn least(&self, most: f32, beyond: f64) -> f32 {
+        let most = f64::from(most);
         let [a, b, c] = self.plane.heights;
-        let size = a.abs() + b.abs() + c.abs() + most;
+        let size = a.abs() + b.abs() + c.abs() + most + beyond;
         if size > HIGHEST {
             return -1.0;
         }
         let slack = ROUNDING * size + f64::from(f32::MIN_POSITIVE);
-        libm::fmax(most - 2.0 * slack, self.max_error - slack) as f32
+        (if most - slack > self.max_error { most - slack } else { self.max_error } - slack) as f32
     }
 }

@@ -199,7 +199,7 @@ impl Sampler {
         // The last sheet takes a few more columns, so that none is a sliver.
         let columns =
             evenly(width.saturating_sub(MAX_LANES).max(1), SHEET[0]).next_multiple_of(MAX_LANES);
-        let tall = evenly(rows.len(), SHEET[1]);
+        let tall = evenly(rows.len(), SHEET[1]).next_multiple_of(SHEET[1] / 4);
         for top in rows.clone().step_by(tall) {
             let zs = &mut zs[..tall.min(rows.end - top)];
             zs.iter_mut().zip(top..).for_each(|(z, row)| *z = grid.ticks(1, row));
