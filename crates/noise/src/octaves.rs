@@ -145,6 +145,12 @@ impl Octaves {
         self.list.len()
     }
 
+    /// The most cells that a unit has, in any octave.
+    pub fn highest_frequency(&self) -> f32 {
+        let scales = self.list.iter().flat_map(|octave| &octave.scales);
+        scales.map(|scale| scale.frequency).fold(0.0, libm::fmaxf)
+    }
+
     /// About the nanoseconds for each sample of a block, on one Zen 3 core, if that is a grid and
     /// if it is warped or turned.
     pub fn cost(&self, is_grid: bool) -> f32 {

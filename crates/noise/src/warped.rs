@@ -1,7 +1,8 @@
 //! The coarse octaves of 2D simplex noise on a grid whose samples are displaced.
 //!
 //! Going down a column, a sample mostly has the same four vertices as the one above it, so their
-//! gradients are kept. That saves two fifths of the work, until the octaves get too fine.
+//! gradients are kept. That saves two fifths of the work, until the octaves get too fine for
+//! that, and go to `stages`.
 //! [`Simplex2`] is the definition.
 
 use crate::axis::{Located, Place};

@@ -87,6 +87,15 @@ fn slopes_that_share_a_grids_heights_equal_those_of_single_points() {
 }
 
 #[test]
+fn noise_that_is_warped_beyond_its_precision_still_has_equal_bits_on_every_path() {
+    let world = stack(
+        "Noise(size: 300, range: (-50, 50)), Clamp(min: 0), \
+         Gullies(size: 10, depth: 3, octaves: 16), Warp(size: 90000, distance: 3e4)",
+    );
+    crate::conformance::check_paths("far warp", &world, &square([0.0; 2], 9.0, 60));
+}
+
+#[test]
 fn hundreds_of_islands_within_islands_need_no_deep_stack() {
     let world = stack(&format!(
         "Noise(size: 90, range: (1, 9)), {}",

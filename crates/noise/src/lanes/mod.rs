@@ -20,7 +20,7 @@ pub use scalar::Scalar;
 pub use trace::{Term, Trace, glsl_float};
 pub(crate) use twice::Twice;
 
-/// The most lanes that any instruction set has. Blocks are a multiple of this wide.
+/// The most lanes that any instruction set has.
 pub const MAX_LANES: usize = 16;
 
 pub(crate) const SIGN_BIT: u32 = 1 << 31;

@@ -2,14 +2,15 @@
 
 use super::schedule;
 use super::settle::{Settled, Values};
-use crate::program::{Id, Math, Op, Output, Position, Positions, Program, Supply, needed};
+use crate::program::{Frame, Id, Math, Op, Output, Position, Positions, Program, Supply, needed};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Up to this, no square or quotient overflows. Infinity times 0 is not 0, so larger operands of those
-/// keep a plan from skipping anything.
+/// Infinity or NaN times 0 is not 0, so a plan that could give either skips nothing. No square or
+/// quotient overflows up to this operand, and no noise that is warped by up to this many cells.
 const LARGEST_OPERAND: f64 = 1e15;
+const FURTHEST_WARP: f64 = 2e6;
 /// A given value may be a whole world's height, so it is demanded last.
 const GIVEN_COST: f32 = 1e3;
 
@@ -107,7 +108,7 @@ impl Plan {
             nodes: vec![],
             outputs: vec![],
             registers: 0,
-            can_skip: program.ops.iter().all(|op| !can_overflow(program, op)),
+            can_skip: is_always_finite(program),
             reads: BTreeMap::new(),
         };
         let needed = needed(&program.ops, outputs.iter().map(|output| output.id), given);
@@ -247,13 +248,18 @@ impl Plan {
     }
 }
 
-fn can_overflow(program: &Program, op: &Op) -> bool {
-    let is_large = |operand: Id| {
-        let bounds = program.bounds[operand.0];
-        libm::fmax(-bounds.least, bounds.most) > LARGEST_OPERAND
-    };
-    matches!(op, Op::Math { math: Math::Length | Math::Terrace | Math::Quantize, .. })
-        && op.operands().any(is_large)
+pub(super) fn is_always_finite(program: &Program) -> bool {
+    let size = |id: Id| libm::fmax(-program.bounds[id.0].least, program.bounds[id.0].most);
+    program.ops.iter().all(|op| match *op {
+        Op::Math { math: Math::Length | Math::Terrace | Math::Quantize, .. } => {
+            op.operands().all(|operand| size(operand) <= LARGEST_OPERAND)
+        }
+        Op::Noise { source, frame: Frame { displacement: Some([x, z]), .. }, .. } => {
+            let frequency = f64::from(program.sources[source].octaves.highest_frequency());
+            (size(x) + size(z)) * frequency <= FURTHEST_WARP
+        }
+        _ => true,
+    })
 }
 
 /// Whether a node's last term is never -0, so that the node is not either.

@@ -11,6 +11,7 @@
 //! ```
 
 use super::block::room;
+use super::plan::is_always_finite;
 use super::{Pass, Plan, Positions, Results};
 use crate::program::{Id, Op, Output, Program, Sides, needed};
 use landform_noise::engine::Isa;
@@ -78,7 +79,9 @@ thread_local! {
 impl Split {
     /// `None` if the outputs read no slope.
     pub fn new(program: &Arc<Program>, outputs: &[Output]) -> Option<Self> {
-        let Sides { height, around, reach } = program.sides?;
+        // A NaN would not survive the copy to a sheet.
+        let Sides { height, around, reach } =
+            program.sides.filter(|_| is_always_finite(program))?;
         let ends = || outputs.iter().map(|output| output.id);
         let mut given = around.to_vec();
         let after = needed(&program.ops, ends(), &given);
