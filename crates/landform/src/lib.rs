@@ -47,7 +47,7 @@ pub use edits::{Edit, Edits, Region};
 pub use erosion::{Lake, Mouth, River, RiverPoint, Waters};
 pub use mesh::Mesh;
 pub use program::Sampler;
-pub use raster::Raster;
+pub use raster::{Georeference, Raster};
 pub use recipe::Recipe;
 pub use scatter::Instance;
 pub use shapes::{Crossing, RoadCourse};

@@ -24,7 +24,7 @@ pub(crate) use stacks::{Line, Meaning, Stack, Stacks};
 pub(crate) use version::{ErosionMethod, Version};
 
 use crate::base::{Remark, Threads};
-use crate::raster::Raster;
+use crate::raster::{Georeference, Raster};
 use crate::tiles::Store;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,13 +33,12 @@ pub(crate) const HEIGHT: &str = "height";
 
 pub(crate) type Lowered<T> = Result<T, Remark>;
 
-/// A step's `file` and `width`.
-pub(crate) type RasterName = (String, Option<u32>);
-
 /// What lowering needs besides the recipe.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assets {
-    pub rasters: BTreeMap<RasterName, Raster>,
+    pub rasters: BTreeMap<String, Raster>,
+    /// That of the first map, which the others line up with.
+    pub earth: Option<Georeference>,
     pub store: Arc<Store>,
     pub threads: Threads,
 }

@@ -3,6 +3,8 @@
 //! A released version's worlds keep their bits for ever. So code never compares version numbers:
 //! it asks here for the behaviour that differs, and each answer lists every version.
 
+use crate::raster::Rules;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
     One = 1,
@@ -33,6 +35,22 @@ impl Version {
     /// outlives a change of the tiles' layout.
     pub fn stamp(self) -> (u32, &'static str) {
         (self as u32, env!("CARGO_PKG_VERSION"))
+    }
+
+    /// How files are read. Only the true ground keeps its place on Earth.
+    pub fn imports(self) -> Rules {
+        match self {
+            Self::One => Rules::First,
+            Self::Two => Rules::Ground,
+        }
+    }
+
+    /// Whether masks of water have a 16-bit range that shows them, not their bounds.
+    pub fn fits_water_masks(self) -> bool {
+        match self {
+            Self::One => false,
+            Self::Two => true,
+        }
     }
 
     pub fn erosion(self) -> ErosionMethod {

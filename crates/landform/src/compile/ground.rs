@@ -8,6 +8,8 @@ use crate::recipe::{Band, Recipe, Scatter};
 #[derive(Debug)]
 pub(crate) struct Ground {
     pub weights: Vec<Output>,
+    /// The same with no bands of water. It is empty unless all fields are asked for.
+    pub ground_weights: Vec<Output>,
     /// The index of the heaviest band.
     pub band: Output,
     pub color: [Output; 4],
@@ -28,18 +30,16 @@ pub(super) fn lower(
     recipe: &Recipe,
     bands: &[Band],
     [height, slope, depth]: [Id; 3],
+    all_fields: bool,
 ) -> Lowered<Ground> {
     let terrain = Terrain { height: settled(cx, height), slope, depth };
     let mut weights = weights(cx, bands, terrain)?;
     let paint = cx.paint();
     if let Some((keep, painted)) = &paint {
-        for (weight, band) in weights.iter_mut().zip(bands) {
-            *weight = match painted.iter().find(|(name, _)| *name == band.name) {
-                Some(&(_, own)) => cx.known(Math::MultiplyAdd, [*weight, *keep, own], Bounds::UNIT),
-                None => cx.times(*weight, *keep),
-            };
-        }
+        paint_over(cx, &mut weights, bands, *keep, painted);
     }
+    let ground_weights =
+        if all_fields { ground_weights(cx, recipe, bands, terrain)? } else { vec![] };
     let band = heaviest(cx, &weights);
     let color = [0, 1, 2, 3].map(|channel| {
         if recipe.gradient.is_empty() {
@@ -53,6 +53,7 @@ pub(super) fn lower(
     Ok(Ground {
         chances: recipe.scatter.iter().map(chance).collect::<Lowered<_>>()?,
         weights: weights.into_iter().map(unit).collect(),
+        ground_weights: ground_weights.into_iter().map(unit).collect(),
         band: Output { id: band, bounds: [0.0, (bands.len() - 1) as f32] },
         color: color.map(unit),
     })
@@ -99,6 +100,42 @@ fn weights(cx: &mut Context<'_>, bands: &[Band], terrain: Terrain) -> Lowered<Ve
     }
     weights.push(rest);
     Ok(weights)
+}
+
+fn paint_over(
+    cx: &mut Builder,
+    weights: &mut [Id],
+    bands: &[Band],
+    keep: Id,
+    painted: &[(&str, Id)],
+) {
+    for (weight, band) in weights.iter_mut().zip(bands) {
+        *weight = match painted.iter().find(|(name, _)| *name == band.name) {
+            Some(&(_, own)) => cx.known(Math::MultiplyAdd, [*weight, keep, own], Bounds::UNIT),
+            None => cx.times(*weight, keep),
+        };
+    }
+}
+
+/// One for each band, which is 0 for those of water.
+fn ground_weights(
+    cx: &mut Context<'_>,
+    recipe: &Recipe,
+    bands: &[Band],
+    terrain: Terrain,
+) -> Lowered<Vec<Id>> {
+    let indices = Band::ground(bands, recipe);
+    let ground: Vec<_> = indices.iter().map(|&index| bands[index].clone()).collect();
+    let mut own = weights(cx, &ground, terrain)?;
+    if let Some((keep, painted)) = cx.paint() {
+        // The ground shows through painted water too.
+        let water = painted.iter().filter(|(name, _)| ground.iter().all(|band| band.name != *name));
+        let keep = water.fold(keep, |keep, &(_, share)| cx.add(keep, share));
+        paint_over(cx, &mut own, &ground, keep, &painted);
+    }
+    let mut all = vec![Builder::ZERO; bands.len()];
+    indices.into_iter().zip(own).for_each(|(index, weight)| all[index] = weight);
+    Ok(all)
 }
 
 fn heaviest(cx: &mut Builder, weights: &[Id]) -> Id {

@@ -7,7 +7,7 @@ mod rasters;
 mod stacks;
 mod warnings;
 
-pub(crate) use rasters::heightmaps;
+pub(crate) use rasters::{covering_map, cropping, heightmaps};
 pub(crate) use warnings::{if_stated, loop_breaks};
 
 use crate::base::Remark;
@@ -93,7 +93,8 @@ fn lower(
         fields.insert(name.to_owned(), cx.output(field));
     }
     let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
-    let ground = ground::lower(&mut cx, recipe, bands, [height, slope, water[1]])?;
+    let ground =
+        ground::lower(&mut cx, recipe, bands, [height, slope, water[1]], options.all_fields)?;
     let [height, slope] = [height, slope].map(|id| cx.output(id));
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);

@@ -26,7 +26,11 @@ pub(super) fn warnings(
     [height, slope]: [Output; 2],
     fields: &BTreeMap<String, Output>,
 ) -> Vec<Remark> {
-    let exported = recipe.exports.iter().filter_map(|export| export.layer.as_deref());
+    let exported = recipe
+        .exports
+        .iter()
+        .flat_map(|export| export.layer.iter().chain(&export.masks))
+        .map(String::as_str);
     let used: BTreeSet<_> =
         references(recipe, stacks).map(|(_, name)| name).chain(exported).collect();
     let unused = stacks.list[1..].iter().filter(|stack| !used.contains(stack.name));

@@ -117,6 +117,7 @@ impl Edit {
         angle: f64,
         scale: f64,
     ) -> Self {
+        let raster = raster.as_stamp();
         let scale = scale / raster.highest_code(false).unwrap_or(1.0);
         Self::new(Action::Stamp { heights: Heights(raster.clone()), center, extent, angle, scale })
     }

@@ -38,10 +38,12 @@ struct Field<'a> {
 }
 
 /// Shows `read` the vertices, the triangles, and the vertices on the rim in clockwise order.
+/// `proceed` hears the count of vertices so far, and can stop it before that.
 pub(super) fn triangulate(
     size: [usize; 2],
     heights: &[f32],
     max_error: f64,
+    mut proceed: impl FnMut(usize) -> bool,
     read: impl FnOnce(&[[u32; 2]], &[u32], &[u32]),
 ) {
     let (field, mut scratch) =
@@ -50,6 +52,9 @@ pub(super) fn triangulate(
     field.choose_rim(wanted, spans);
     mesh.reset(size.map(|count| count as u32 - 1));
     loop {
+        if !proceed(mesh.points.len()) {
+            return;
+        }
         let age = mesh.points.len() as u32;
         ages.resize(mesh.corners.len() / 3, (0, [0; 2]));
         for &triangle in &mesh.fresh {

@@ -4,7 +4,7 @@ mod delaunay;
 mod greedy;
 mod scan;
 
-use crate::base::{Grid, Result, check_length, require};
+use crate::base::{Error, Grid, Result, check_length, require};
 
 /// Triangles as plain arrays, which Bevy, Godot, wgpu and `three-d` take as they are.
 ///
@@ -42,6 +42,35 @@ impl Mesh {
     /// If the grid is a single row or column or has 2²⁹ samples, if `heights` does not hold one
     /// finite value for each, or if `max_error` is negative.
     pub fn from_heights(grid: &Grid, heights: &[f32], max_error: Option<f64>) -> Result<Self> {
+        Self::check(grid, heights, max_error)?;
+        let mut mesh = Self::default();
+        mesh.build(grid.size(), grid.spacing(), heights, max_error, None);
+        Ok(mesh)
+    }
+
+    /// Only the samples and the indices of an adaptive one, for `landform-export`. `proceed` hears
+    /// the count of vertices so far, and cancels by returning `false`.
+    #[doc(hidden)]
+    pub fn bare(
+        grid: &Grid,
+        heights: &[f32],
+        max_error: f64,
+        proceed: impl FnMut(usize) -> bool,
+    ) -> Result<Self> {
+        Self::check(grid, heights, Some(max_error))?;
+        let mut mesh = None;
+        greedy::triangulate(grid.size(), heights, max_error, proceed, |points, triangles, _| {
+            let samples = points.iter().map(|&[column, row]| row * grid.size()[0] as u32 + column);
+            mesh = Some(Self {
+                samples: samples.collect(),
+                indices: triangles.to_vec(),
+                ..Self::default()
+            });
+        });
+        mesh.ok_or(Error::Cancelled)
+    }
+
+    fn check(grid: &Grid, heights: &[f32], max_error: Option<f64>) -> Result<()> {
         let [width, height] = grid.size();
         require!(
             width > 1 && height > 1,
@@ -53,10 +82,7 @@ impl Mesh {
         );
         check_length(grid.count(), heights.len())?;
         require!(heights.iter().all(|height| height.is_finite()), "a mesh needs finite heights");
-        Self::check_error(max_error)?;
-        let mut mesh = Self::default();
-        mesh.build(grid.size(), grid.spacing(), heights, max_error, None);
-        Ok(mesh)
+        Self::check_error(max_error)
     }
 
     pub(crate) fn check_error(max_error: Option<f64>) -> Result<()> {
@@ -110,16 +136,22 @@ impl Mesh {
                 .map(|[column, row]| (row * width + column) as u32);
             return self.finish(rim, skirt);
         };
-        greedy::triangulate(size, heights, max_error, |points, triangles, rim| {
-            for &[column, row] in points {
-                let sample = row * width as u32 + column;
-                self.positions.push([along(column), heights[sample as usize], along(row)]);
-                self.uvs.push([column as f32 / last[0], row as f32 / last[1]]);
-                self.samples.push(sample);
-            }
-            self.indices.extend_from_slice(triangles);
-            self.finish(rim.iter().copied(), skirt);
-        });
+        greedy::triangulate(
+            size,
+            heights,
+            max_error,
+            |_| true,
+            |points, triangles, rim| {
+                for &[column, row] in points {
+                    let sample = row * width as u32 + column;
+                    self.positions.push([along(column), heights[sample as usize], along(row)]);
+                    self.uvs.push([column as f32 / last[0], row as f32 / last[1]]);
+                    self.samples.push(sample);
+                }
+                self.indices.extend_from_slice(triangles);
+                self.finish(rim.iter().copied(), skirt);
+            },
+        );
     }
 
     fn reserve(&mut self, samples: usize, cells: usize, rim: usize) {

@@ -1,20 +1,19 @@
 //! Imported elevation maps and painted masks.
 
-#[cfg(feature = "import")]
-mod geo;
-#[cfg(feature = "import")]
-mod images;
-mod plain;
+mod earth;
+mod gaps;
+mod import;
 mod read;
 
+pub use earth::Georeference;
+pub(crate) use earth::{Pitch, Place};
+pub use import::{Crop, HeightUnit, SampleFormat};
+pub(crate) use import::{Input, Purpose, Request, Rules, are_shares};
 pub use read::Filter;
 pub(crate) use read::Placed;
 
-use crate::base::{Error, Fingerprint, Result, check_length, open_regular};
+use crate::base::{Error, Fingerprint, Result, check_length};
 use crate::program::{Bounds, Samples};
-use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Cursor, Seek, SeekFrom};
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 /// Samples for a `Heightmap` step, row by row from the north-west. A clone is cheap, and equal.
@@ -23,33 +22,74 @@ pub struct Raster(Arc<Finished>);
 
 struct Finished {
     /// With no sample missing.
-    file: Decoded,
+    sheet: Sheet,
     bounds: [f32; 2],
     fingerprint: OnceLock<u64>,
+    /// Why the terrain may not be true to the file.
+    caveats: Vec<String>,
+    /// The name and the bytes of a file that was given in memory, which each step reads in its own way.
+    file: Option<(String, Arc<[u8]>)>,
+    stamp: OnceLock<Option<Raster>>,
 }
 
 /// What a file holds. A sample that is missing is NaN.
-struct Decoded {
+struct Sheet {
     size: [usize; 2],
     values: Vec<f32>,
     unit: Unit,
-    spacing: Option<f64>,
-    /// Why the terrain will not be true to the file.
-    caveat: Option<&'static str>,
+    place: Option<Place>,
+    pitch: Option<Pitch>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Unit {
     Metres,
     /// Whole numbers from 0 to this.
     Codes(f64),
-    /// Whole numbers that are metres, unless the step gives them a range.
-    #[cfg_attr(not(feature = "import"), allow(dead_code))]
+    /// Numbers from 0 to this that are metres, unless the step gives them a range.
     Either(f64),
 }
 
 /// An error is what is wrong with the file.
-type Decoding<T = Decoded> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Decoding<T = Sheet> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+impl Sheet {
+    fn new(size: [usize; 2], values: Vec<f32>, unit: Unit) -> Self {
+        Self { size, values, unit, place: None, pitch: None }
+    }
+
+    /// Those of the samples that are there.
+    fn extremes(&self) -> [f32; 2] {
+        let widen =
+            |[least, most]: [f32; 2], &value| [libm::fminf(least, value), libm::fmaxf(most, value)];
+        self.values.iter().fold([f32::MAX, f32::MIN], widen)
+    }
+}
+
+impl Unit {
+    /// `None` if the samples are metres.
+    fn highest_code(self, has_range: bool) -> Option<f64> {
+        match self {
+            Self::Metres => None,
+            Self::Codes(highest) => Some(highest),
+            Self::Either(highest) => has_range.then_some(highest),
+        }
+    }
+}
+
+impl Finished {
+    fn new(sheet: Sheet, caveats: Vec<String>) -> Self {
+        let bounds = sheet.extremes();
+        Self {
+            sheet,
+            bounds,
+            fingerprint: OnceLock::new(),
+            caveats,
+            file: None,
+            stamp: OnceLock::new(),
+        }
+    }
+}
 
 impl Raster {
     pub(crate) const LONGEST_SIDE: usize = 32_000;
@@ -62,79 +102,85 @@ impl Raster {
     pub fn new(size: [usize; 2], heights: Vec<f32>) -> Result<Self> {
         let refuse = |why| Error::Raster(format!("this is no raster: {why}"));
         check_length(count(size).map_err(refuse)?, heights.len())?;
-        Self::finish(Decoded {
-            size,
-            values: heights,
-            unit: Unit::Metres,
-            spacing: None,
-            caveat: None,
-        })
-        .map_err(refuse)
+        let mut sheet = Sheet::new(size, heights, Unit::Metres);
+        gaps::fill_from_nearest(&mut sheet).map_err(refuse)?;
+        Ok(Self(Arc::new(Finished::new(sheet, vec![]))))
     }
 
-    /// Reads a file that is in memory. `name` is for messages, and its ending for `.r16` and `.r32`,
-    /// which have no header and must be square.
+    /// Reads a file that is in memory. `name` is for messages, and its ending for formats with no
+    /// signature, such as `.r16` and `.r32`, which must be square.
+    ///
+    /// It keeps the bytes, and a `Heightmap` step reads them as it would read the file. The methods
+    /// here show them as recipe version 1 does.
     ///
     /// # Errors
     /// If it is damaged, too large, or of an unknown kind.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        Self::read(Path::new(name), Cursor::new(bytes), None)
+        let bytes = Arc::<[u8]>::from(bytes);
+        let input = Input::memory(name, &bytes);
+        let finished = import::read(&[input], &Request::plain(Rules::First))?;
+        Ok(Self(Arc::new(Finished { file: Some((name.to_owned(), bytes)), ..finished })))
     }
 
-    pub(crate) fn load(path: &Path, width: Option<u32>) -> Result<Self> {
-        let file = open_regular(path);
-        Self::read(
-            path,
-            BufReader::new(file.map_err(|cause| Error::Read { path: path.to_owned(), cause })?),
-            width,
-        )
+    /// Reads one file, or joins several.
+    pub(crate) fn load(inputs: &[Input], request: &Request) -> Result<Self> {
+        Ok(Self(Arc::new(import::read(inputs, request)?)))
     }
 
-    fn read(path: &Path, file: impl BufRead + Seek, width: Option<u32>) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let raster = decode(file, &ending, width).and_then(Self::finish);
-        raster.map_err(|why| Error::Raster(format!("cannot read {}: {why}", path.display())))
+    /// The file that it was decoded from, under another folder and stem if `name` has its ending.
+    pub(crate) fn input(&self, name: &str) -> Option<Input> {
+        let (own, bytes) = self.0.file.as_ref()?;
+        let [own_ending, ending] =
+            [own, name].map(|name| name.rsplit_once('.').map(|parts| parts.1));
+        Some(Input::memory(
+            if own_ending == ending && !own.contains('/') { name } else { own },
+            bytes,
+        ))
     }
 
-    fn finish(mut decoded: Decoded) -> Decoding<Self> {
-        fill_gaps(&mut decoded)?;
-        decoded.spacing = decoded.spacing.filter(|spacing| (1e-2..=1e6).contains(spacing));
-        let widen =
-            |[least, most]: [f32; 2], &value| [libm::fminf(least, value), libm::fmaxf(most, value)];
-        let bounds = decoded.values.iter().fold([f32::MAX, f32::MIN], widen);
-        Ok(Self(Arc::new(Finished { file: decoded, bounds, fingerprint: OnceLock::new() })))
+    /// As an edit takes it: read by the newest rules.
+    pub(crate) fn as_stamp(&self) -> &Self {
+        let read = || {
+            let (name, bytes) = self.0.file.as_ref()?;
+            Self::load(&[Input::memory(name, bytes)], &Request::plain(Rules::Ground)).ok()
+        };
+        self.0.stamp.get_or_init(read).as_ref().unwrap_or(self)
     }
 
-    pub(crate) fn caveat(&self) -> Option<&'static str> {
-        self.0.file.caveat
+    pub(crate) fn caveats(&self) -> &[String] {
+        &self.0.caveats
     }
 
     /// The samples across and down.
     pub fn size(&self) -> [usize; 2] {
-        self.0.file.size
+        self.0.sheet.size
     }
 
     /// The samples as the file holds them: metres, or an image's codes.
     pub fn values(&self) -> &[f32] {
-        &self.0.file.values
+        &self.0.sheet.values
     }
 
-    /// The metres between samples, if the file says.
+    /// The metres between the samples of a row, if the file says.
     pub fn spacing(&self) -> Option<f64> {
-        self.0.file.spacing
+        self.pitch().map(|pitch| pitch.spacing[0])
+    }
+
+    pub(crate) fn pitch(&self) -> Option<Pitch> {
+        self.0.sheet.pitch
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.sheet.place.as_ref()
     }
 
     /// `None` if it holds metres.
     pub(crate) fn highest_code(&self, has_range: bool) -> Option<f64> {
-        match self.0.file.unit {
-            Unit::Metres => None,
-            Unit::Codes(highest) => Some(highest),
-            Unit::Either(highest) => has_range.then_some(highest),
-        }
+        self.0.sheet.unit.highest_code(has_range)
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        match self.0.file.unit {
+        match self.0.sheet.unit {
             Unit::Codes(highest) => Bounds::around([0.0, highest]),
             _ => Bounds::around(self.0.bounds.map(f64::from)),
         }
@@ -145,10 +191,10 @@ impl Raster {
         self.0.bounds
     }
 
-    /// All that a world takes from it.
+    /// All that a world takes from it, but for where it lies.
     pub(crate) fn identity(&self) -> impl serde::Serialize + use<> {
         let codes = [false, true].map(|has_range| self.highest_code(has_range));
-        (self.size(), self.fingerprint(), self.spacing(), codes)
+        (self.size(), self.fingerprint(), codes)
     }
 
     /// Equal for equal samples.
@@ -159,7 +205,7 @@ impl Raster {
 
 impl Samples for Finished {
     fn values(&self) -> &[f32] {
-        &self.file.values
+        &self.sheet.values
     }
 }
 
@@ -177,26 +223,7 @@ impl std::fmt::Debug for Raster {
 
 impl std::fmt::Debug for Finished {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Raster").field("size", &self.file.size).finish_non_exhaustive()
-    }
-}
-
-fn decode(mut file: impl BufRead + Seek, ending: &str, width: Option<u32>) -> Decoding {
-    let length = file.seek(SeekFrom::End(0))?;
-    file.rewind()?;
-    match (ending, file.fill_buf()?) {
-        (_, []) => Err("it is empty".into()),
-        ("r16" | "raw", _) => plain::raw(file, length, width, Unit::Codes(65535.0), |code| u16::from_le_bytes(code).into()),
-        ("r32", _) => plain::raw(file, length, width, Unit::Metres, f32::from_le_bytes),
-        #[cfg(feature = "import")]
-        (_, [0x89, b'P', b'N', b'G', ..]) => images::png(file, length),
-        #[cfg(feature = "import")]
-        (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => images::tiff(file),
-        #[cfg(feature = "import")]
-        (_, [0x76, 0x2f, 0x31, 0x01, ..]) => images::exr(file),
-        ("asc" | "txt" | "grd", _) => plain::esri(file, length),
-        _ if cfg!(feature = "import") => Err("it is no PNG, TIFF or EXR, and does not end in .asc, .r16 or .r32; convert it to one of these".into()),
-        _ => Err("without the feature `import`, only .asc, .r16 and .r32 files can be read".into()),
+        f.debug_struct("Raster").field("size", &self.sheet.size).finish_non_exhaustive()
     }
 }
 
@@ -207,51 +234,21 @@ fn count([width, height]: [usize; 2]) -> Decoding<usize> {
         return Ok(width * height);
     }
     let longest = Raster::LONGEST_SIDE;
-    Err(format!("it has {width}×{height} samples; a raster has 1 to {longest} a side, and at most 16385² in all").into())
+    Err(format!("it has {width}×{height} samples; a raster has 1 to {longest} a side, and at most 16385² in all, so of a larger GeoTIFF or set of tiles choose a piece with `crop`").into())
 }
+
+const NO_ROOM: &str = "it does not fit in memory; use a smaller one";
 
 /// An empty buffer with room for `count` values, or an error where there would be an abort.
 fn room<T>(count: usize) -> Decoding<Vec<T>> {
     let mut values = Vec::new();
-    values.try_reserve_exact(count).map_err(|_| "it does not fit in memory; use a smaller one")?;
+    values.try_reserve_exact(count).map_err(|_| NO_ROOM)?;
     Ok(values)
 }
 
-/// Gives each missing sample the value of the nearest one that is there.
-fn fill_gaps(Decoded { size: [width, height], values, .. }: &mut Decoded) -> Decoding<()> {
-    // Writers that mark missing data without saying so use the ends of the range of floats.
-    let is_there = |value: f32| value.abs() < 1e29;
-    if values.iter().all(|&value| is_there(value)) {
-        return Ok(());
-    }
-    let around = |index: usize| {
-        let column = index % *width;
-        let row = index / *width;
-        let sides = [
-            (column > 0, -1),
-            (column + 1 < *width, 1),
-            (row > 0, -(*width as isize)),
-            (row + 1 < *height, *width as isize),
-        ];
-        sides
-            .into_iter()
-            .filter(|(inside, _)| *inside)
-            .map(move |(_, by)| index.wrapping_add_signed(by))
-    };
-    let is_rim = |&index: &usize| {
-        is_there(values[index]) && around(index).any(|next| !is_there(values[next]))
-    };
-    let mut rim: VecDeque<_> = (0..values.len()).filter(is_rim).collect();
-    if rim.is_empty() {
-        return Err("all of its samples are marked as missing".into());
-    }
-    while let Some(index) = rim.pop_front() {
-        for next in around(index) {
-            if !is_there(values[next]) {
-                values[next] = values[index];
-                rim.push_back(next);
-            }
-        }
-    }
-    Ok(())
+/// `count` copies of a value, likewise.
+fn filled<T: Clone>(count: usize, value: T) -> Decoding<Vec<T>> {
+    let mut values = room(count)?;
+    values.resize(count, value);
+    Ok(values)
 }

@@ -3,8 +3,8 @@
 use super::Raster;
 use crate::base::Fingerprint;
 use crate::program::{
-    CellWork, Lattice, Listed, Next, Reader, STRIP, Samples, Spots, Strip, TABLE, Walk, cubic,
-    cubic_weights,
+    CellWork, Cells, Lattice, Listed, Next, Reader, STRIP, Samples, Spots, Strip, TABLE, Walk,
+    cubic, cubic_weights,
 };
 use crate::schema::choice;
 use landform_noise::engine::{Isa, Lanes, Trace, Wide};
@@ -30,8 +30,24 @@ choice! {
 #[derive(Debug)]
 pub(crate) struct Placed {
     pub raster: Raster,
-    pub lattice: Lattice,
+    /// That of the columns and that of the rows, which differ only in their spacing.
+    pub axes: [Lattice; 2],
     pub filter: Filter,
+}
+
+impl Cells for Placed {
+    #[inline(always)]
+    fn locate(&self, axis: usize, ticks: i64) -> [f32; 2] {
+        self.axes[axis].locate(axis, ticks)
+    }
+
+    fn per_metre(&self) -> [f32; 2] {
+        [0, 1].map(|axis| self.axes[axis].per_metre()[axis])
+    }
+
+    fn size(&self) -> [usize; 2] {
+        self.axes[0].size
+    }
 }
 
 /// `cell` and `last` count samples along each axis, and `taps` are the 4 × 4 around the cell.
@@ -88,7 +104,7 @@ impl CellWork for Reading<'_> {
         _: [L::F; 2],
     ) -> Strip<L> {
         let cell = next.cell;
-        let size = self.placed.lattice.size;
+        let size = self.placed.size();
         let beside =
             |axis: usize, by: i32| (cell[axis] + by).clamp(0, size[axis] as i32 - 1) as usize;
         let is_inside = cell[0] >= 1 && cell[0] as usize + TABLE <= size[0];
@@ -114,7 +130,7 @@ impl CellWork for Reading<'_> {
         within: [L::F; 2],
         index: usize,
     ) {
-        let [width, height] = self.placed.lattice.size;
+        let [width, height] = self.placed.size();
         let last = [l.float((width - 1) as f32), l.float((height - 1) as f32)];
         let values = interpolate(l, self.placed.filter, [*cell, within, last], taps);
         for (value, plane) in values.into_iter().zip(self.planes.chunks_mut(self.count)) {
@@ -130,7 +146,7 @@ impl Reader for Placed {
 
     fn fill(&self, isa: Isa, spots: &Spots<'_>, planes: &mut [f32]) {
         let work = Reading { placed: self, planes, count: spots.count() };
-        isa.run(Walk::new(&self.lattice, spots, work));
+        isa.run(Walk::new(self, spots, work));
     }
 
     fn cost(&self) -> f32 {
@@ -138,7 +154,7 @@ impl Reader for Placed {
     }
 
     fn fingerprint(&self) -> u64 {
-        Fingerprint::of(&(self.raster.fingerprint(), self.lattice, self.filter))
+        Fingerprint::of(&(self.raster.fingerprint(), self.axes, self.filter))
     }
 
     fn glsl(&self, shader: &str, own: &str) -> String {
@@ -147,7 +163,11 @@ impl Reader for Placed {
 
     fn write_directory(&self, data: &[Listed<'_>], anchor: [i64; 2], table: &mut Vec<[u32; 4]>) {
         let own = data.iter().find(|listed| std::ptr::addr_eq(listed.samples, &*self.raster.0));
-        table.extend(own.into_iter().flat_map(|listed| self.lattice.entries(anchor, listed.start)));
+        let Some(listed) = own else { return };
+        let [[[column, _, east, _], shape], [[_, row, _, south], _]] =
+            self.axes.map(|axis| axis.entries(anchor, listed.start));
+        let stretch = (self.axes[0].spacing / self.axes[1].spacing) as f32;
+        table.extend([[column, row, east, south], shape, [stretch.to_bits(), 0, 0, 0]]);
     }
 
     fn samples(&self) -> Option<Arc<dyn Samples>> {
@@ -169,6 +189,7 @@ fn glsl(name: &str, own: &str, filter: Filter) -> String {
     read[0] = 0.0; read[1] = 1.0;
     int entry = entries.x;
     if (entry < entries.y) {{
+        p.y *= {name}_floats(entry + 2).x;
 {}        ivec2 last = size - 1;
         ivec4 columns = clamp(cell.x + ivec4(-1, 0, 1, 2), 0, last.x);
         ivec4 rows = start + size.x * clamp(cell.y + ivec4(-1, 0, 1, 2), 0, last.y);

@@ -27,6 +27,9 @@ record! {
         slope_blend: f64 [Kind::Number(STEEPNESS)] = 0.0,
         /// Limits on fields, such as moisture and temperature.
         when: Vec<Condition> [Kind::List(&Kind::Record(&Condition::DESCRIPTION))] = Vec::new(),
+        /// Whether it shows water, which an engine's ground textures leave out. By default, if its limits
+        /// hold only under water.
+        water: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
     }
 }
 
@@ -47,6 +50,23 @@ record! {
 }
 
 impl Band {
+    /// The indices of those that are not water, or of all if each is.
+    pub(crate) fn ground(bands: &[Self], recipe: &Recipe) -> Vec<usize> {
+        let is_wet = |when: &Condition| {
+            ["water", "sea", "lake", "river"].contains(&when.field.as_str())
+                && !recipe.fields.contains_key(&when.field)
+                && when.above.is_some_and(|depth| depth > 0.0)
+        };
+        let is_water = |index: usize| {
+            let Self { below, when, water, .. } = &bands[index];
+            let is_sunk = recipe.sea && below.is_some_and(|below| below <= 0.0);
+            // The last band's limits do not count.
+            water.unwrap_or(index + 1 < bands.len() && (is_sunk || when.iter().any(is_wet)))
+        };
+        let ground: Vec<_> = (0..bands.len()).filter(|&index| !is_water(index)).collect();
+        if ground.is_empty() { (0..bands.len()).collect() } else { ground }
+    }
+
     /// The bands of a recipe that states none.
     pub(crate) fn defaults(recipe: &Recipe) -> Vec<Self> {
         let water = Self::new("water", Color::rgb(0x2088d8));

@@ -96,6 +96,10 @@ impl Binder<'_> {
             Kind::Text | Kind::Field | Kind::Band => {
                 words("text in quotes").map(|text| Value::Text(text.into()))
             }
+            Kind::Label => match node.form {
+                Form::Number { exact: Some(number), .. } => Ok(Value::Text(number.to_string())),
+                _ => words("a name or a whole number").map(|text| Value::Text(text.into())),
+            },
             Kind::Flag => {
                 let flag = node.words().and_then(|word| word.to_lowercase().parse().ok());
                 flag.map(Value::Flag).ok_or_else(|| format!("`{name}` must be true or false"))

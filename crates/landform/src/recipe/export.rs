@@ -53,7 +53,7 @@ record! {
     }
     optional {
         /// `Height`, `Color`, `Hillshade`, `Shaded`, `Normal`, `Slope`, `Band`, `Weights`, `Splat`,
-        /// `Terrarium` or a field's name. By default the height, or for a GIF or frames the colour.
+        /// `GroundWeights`, `GroundSplat`, `Terrarium` or a field's name. By default the height, or for a GIF or frames the colour.
         layer: Option<String> [Kind::Optional(&Kind::Text)] = None,
         /// The samples along each side, or (across, down).
         size: Option<[f64; 2]> [Kind::Optional(&Kind::PerAxis(SAMPLES))] = None,
@@ -63,7 +63,7 @@ record! {
         origin: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(POSITION))] = None,
         /// The values that become 0 and 65535 in a 16-bit file. By default the recipe's bounds.
         range: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(AMOUNT))] = None,
-        /// Cuts the map into files of this many samples a side, which share their edges.
+        /// Cuts the map into files of this many samples a side, which share their edges. Unreal's do not.
         tile: Option<u32> [Kind::Optional(&Kind::Whole(Limits::new(2.0, 1e6, "")))] = None,
         /// (K, N) writes only the Kth of N shares of the tiles, counting from 1.
         shard: Option<[f64; 2]> [Kind::Optional(&Kind::Pair(SAMPLES))] = None,
@@ -90,6 +90,8 @@ record! {
         /// Stops `Weather`, `Blur` and version 2's `Erode` at cells of about this size, which for a
         /// wide map is many times faster. The large rivers stay the same. With none, the land is exact.
         coarse: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
+        /// With `engine`, the fields to write as masks, such as `["flow", "wear"]`.
+        masks: Vec<String> [Kind::List(&Kind::Text)] = Vec::new(),
     }
 }
 
@@ -142,6 +144,11 @@ impl Export {
                 ("shard", "a shard is K of N, in whole numbers, with K from 1 to N")
             } else if self.shard.is_some() && self.tile.is_none() {
                 ("shard", "a shard is a share of the tiles; give `tile` too")
+            } else if !self.masks.is_empty() && self.engine.is_none() {
+                (
+                    "masks",
+                    "`masks` belong to an engine's set; give `engine` too, or for one mask use `layer`",
+                )
             } else {
                 return None;
             },

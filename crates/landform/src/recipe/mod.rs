@@ -27,7 +27,7 @@ mod serialize;
 mod text;
 
 pub use crate::base::Color;
-pub use crate::raster::Filter;
+pub use crate::raster::{Crop, Filter, HeightUnit, SampleFormat};
 pub use crate::steps::public::*;
 pub use band::{Band, Condition};
 pub use export::{Convention, Engine, Export, Trees};

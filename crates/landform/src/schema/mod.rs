@@ -158,6 +158,8 @@ pub enum Kind {
     Step,
     /// Values of one kind, under names that the user chooses.
     Named(&'static Kind),
+    /// Text, for which a whole number can stand.
+    Label,
 }
 
 /// The value of a parameter. It displays as RON.

@@ -38,7 +38,11 @@ pub(crate) fn same_name(written: &str, name: &str) -> bool {
     if written.len() == name.len() && written.eq_ignore_ascii_case(name) {
         return true;
     }
-    letters(written).replace("colour", "color").replace("centre", "center") == letters(name)
+    letters(written)
+        .replace("colour", "color")
+        .replace("centre", "center")
+        .replace("meters", "metres")
+        == letters(name)
 }
 
 pub(crate) fn number(node: &Node, name: &str, limits: Limits) -> Result<f64, String> {

@@ -1,20 +1,24 @@
 use crate::base::ticks;
-use crate::build::{Assets, Context, Lower, Lowered, RasterName, Scale};
+use crate::build::{Assets, Check, Context, Lower, Lowered, Scale, ensure};
 use crate::erosion::island::Land;
 use crate::program::{Bounds, Id, Lattice, Math, Turn, Turned};
-use crate::raster::{Filter, Placed, Raster};
-use crate::schema::{AMOUNT, ANGLE, Kind, LENGTH, Limits, POSITION, record};
+use crate::raster::{
+    Crop, Filter, Georeference, HeightUnit, Pitch, Placed, Purpose, Raster, Request, Rules,
+    SampleFormat,
+};
+use crate::schema::{AMOUNT, ANGLE, HEIGHT, Kind, LENGTH, Limits, POSITION, record};
 use std::sync::Arc;
 
 record! {
     /// Adds a raster: an elevation map, or in a field a painted mask. It is exact at its own
-    /// samples. Missing data is filled from the nearest sample.
+    /// samples. Missing data is filled from the samples around it.
     pub struct Heightmap {
-        /// A PNG, GeoTIFF, EXR, Esri ASCII (`.asc`), `.r16` or `.r32` file, relative to the recipe.
+        /// A GeoTIFF, Esri ASCII, XYZ, `.hgt`, PNG, JPEG, WebP, EXR, `.r16` or `.r32` file, relative to
+        /// the recipe. A `*` in it joins tiles by their own coordinates.
         file: String [Kind::Text],
     }
     optional {
-        /// The distance between its samples. GeoTIFF and Esri files in metres state their own.
+        /// The distance between its samples. A file with coordinates needs none.
         spacing: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(LENGTH.least, 1e6, "m")))] = None,
         /// What an image's lowest and highest code add: by default 0 and 1. Files that hold metres
         /// need none.
@@ -29,55 +33,134 @@ record! {
         filter: Filter [Filter::KIND] = Filter::Smooth,
         /// Turns it clockwise about its middle.
         angle: f64 [Kind::Number(ANGLE)] = 0.0,
+        /// The samples of a file with no header, or how heights are packed in a picture's colours.
+        format: Option<SampleFormat> [Kind::Optional(&SampleFormat::KIND)] = None,
+        /// The channel to read, by its name or by its number from 1. By default the one that is
+        /// called the height, or else the grey or the red.
+        channel: Option<String> [Kind::Optional(&Kind::Label)] = None,
+        /// What its heights are in. By default what the file says, or else metres.
+        unit: Option<HeightUnit> [Kind::Optional(&HeightUnit::KIND)] = None,
+        /// The piece to read, which then lies at `center`.
+        crop: Option<Crop> [Kind::Optional(&Kind::Record(&Crop::DESCRIPTION))] = None,
+        /// What missing data becomes: a height, as for a sea that was not surveyed, or an image's code.
+        missing: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
     }
     example r#"World(height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }
 
 impl Heightmap {
-    pub(crate) fn raster_name(&self) -> RasterName {
-        (self.file.clone(), self.width)
+    pub(crate) fn request(&self, rules: Rules) -> Request {
+        Request {
+            rules,
+            purpose: match self.range {
+                None => Purpose::Unstated,
+                Some([from, to]) if (to - from).abs() <= 1.0 => Purpose::Mask,
+                Some(_) => Purpose::Heights,
+            },
+            has_spacing: self.spacing.is_some(),
+            width: self.width,
+            format: self.format,
+            channel: self.channel.clone(),
+            unit: self.unit,
+            crop: self.crop.clone(),
+            missing: self.missing,
+        }
+    }
+
+    /// Equal for steps of one recipe that get the same samples.
+    pub(crate) fn raster_name(&self) -> String {
+        format!("{:?}", (&self.file, self.request(Rules::First)))
     }
 
     pub(crate) fn raster<'a>(&self, assets: &'a Assets) -> &'a Raster {
         &assets.rasters[&self.raster_name()]
     }
 
-    /// That of the rectangle around it.
-    fn extent(&self, assets: &Assets) -> Option<[f64; 2]> {
-        let (_, [width, depth]) = self.measure(self.raster(assets))?;
-        let (sin, cos) = libm::sincos(self.angle.to_radians());
-        Some([width * cos.abs() + depth * sin.abs(), width * sin.abs() + depth * cos.abs()])
+    /// What its file's coordinates would make of the world's. One that is turned has none.
+    pub(crate) fn georeference(&self, assets: &Assets) -> Option<Georeference> {
+        let raster = self.raster(assets);
+        Georeference::new(
+            raster.place().filter(|_| self.angle == 0.0)?,
+            raster.size(),
+            self.center,
+            self.spacing,
+        )
     }
 
-    /// The spacing, and the distances from the first sample to the last.
-    fn measure(&self, raster: &Raster) -> Option<(f64, [f64; 2])> {
-        let spacing = self.spacing.or(raster.spacing())?;
-        Some((spacing, raster.size().map(|samples| (samples - 1) as f64 * spacing)))
+    /// Whether it leaves its place to its file.
+    fn is_free(&self) -> bool {
+        self.spacing.is_none() && self.center == [0.0; 2] && self.angle == 0.0
     }
+
+    /// Whether its coordinates fail to line it up with the recipe's first map.
+    pub(crate) fn is_adrift(&self, assets: &Assets) -> bool {
+        let raster = self.raster(assets);
+        let pair = assets.earth.as_ref().zip(raster.place());
+        self.is_free()
+            && pair.is_some_and(|(earth, place)| earth.locate(place, raster.size()).is_none())
+    }
+
+    /// Where its middle lies, and how its samples do. `None` if nothing says how far apart they are.
+    pub(crate) fn layout(&self, assets: &Assets) -> Option<([f64; 2], Pitch)> {
+        let raster = self.raster(assets);
+        let earth = assets.earth.as_ref().filter(|_| self.is_free());
+        earth.and_then(|earth| earth.locate(raster.place()?, raster.size())).or_else(|| {
+            let pitch = self.spacing.map(Pitch::square).or(raster.pitch())?;
+            Some((self.center, Pitch { angle: pitch.angle + self.angle, ..pitch }))
+        })
+    }
+
+    /// The middle and the sides of the rectangle around it.
+    fn rectangle(&self, assets: &Assets) -> Option<([f64; 2], [f64; 2])> {
+        let (center, pitch) = self.layout(assets)?;
+        let [width, depth] = sides(self.raster(assets), pitch);
+        let (sin, cos) = libm::sincos(pitch.angle.to_radians());
+        Some((
+            center,
+            [width * cos.abs() + depth * sin.abs(), width * sin.abs() + depth * cos.abs()],
+        ))
+    }
+
+    /// Those of the same rectangle.
+    pub(crate) fn corners(&self, assets: &Assets) -> Option<[[f64; 2]; 2]> {
+        let (center, extent) = self.rectangle(assets)?;
+        Some([-0.5, 0.5].map(|side| [0, 1].map(|axis| center[axis] + side * extent[axis])))
+    }
+}
+
+/// The distances from the first sample to the last.
+fn sides(raster: &Raster, pitch: Pitch) -> [f64; 2] {
+    [0, 1].map(|axis| (raster.size()[axis] - 1) as f64 * pitch.spacing[axis])
 }
 
 impl Lower for Heightmap {
     fn scale(&self, assets: &Assets) -> Option<Scale> {
-        let extent = self.extent(assets)?;
-        let corner = |side: f64| [0, 1].map(|axis| self.center[axis] + side * extent[axis]);
+        let (_, extent) = self.rectangle(assets)?;
         Some(match self.outside {
-            None => Scale::Map([corner(-0.5), corner(0.5)]),
+            None => Scale::Map(self.corners(assets)?),
             Some(_) => Scale::Features(libm::fmax(extent[0], extent[1])),
         })
+    }
+
+    fn check(&self) -> Check {
+        let is_ordered =
+            self.crop.as_ref().is_none_or(|crop| crop.west < crop.east && crop.south < crop.north);
+        ensure(is_ordered, "crop", "`west` must be less than `east`, and `south` less than `north`")
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let raster = self.raster(cx.assets);
         let frame = cx.frame();
-        let unknown = "this file does not say how many metres apart its samples are; add that, as in `spacing: 30`";
-        let (spacing, extent) = self.measure(raster).ok_or_else(|| cx.remark(unknown.into()))?;
-        let origin = [0, 1].map(|axis| ticks(self.center[axis] - extent[axis] / 2.0));
-        let lattice = Lattice { origin, spacing, size: raster.size() };
+        let unknown = "this file does not say how many metres apart its samples are, in any way that is known here; add that, as in `spacing: 30`";
+        let (center, pitch) = self.layout(cx.assets).ok_or_else(|| cx.remark(unknown.into()))?;
+        let extent = sides(raster, pitch);
+        let origin = [0, 1].map(|axis| ticks(center[axis] - extent[axis] / 2.0));
+        let axes = pitch.spacing.map(|spacing| Lattice { origin, spacing, size: raster.size() });
         let reader = cx.reader(|| {
-            let reader = Placed { raster: raster.clone(), lattice, filter: self.filter };
-            match Turn::new(self.angle) {
+            let reader = Placed { raster: raster.clone(), axes, filter: self.filter };
+            match Turn::new(pitch.angle) {
                 None => Arc::new(reader),
-                Some(turn) => Arc::new(Turned { reader, pivot: self.center.map(ticks), turn }),
+                Some(turn) => Arc::new(Turned { reader, pivot: center.map(ticks), turn }),
             }
         });
 
@@ -100,7 +183,7 @@ impl Lower for Heightmap {
     }
 
     fn land(&self, cx: &Context<'_>) -> Option<Land> {
-        let extent = self.extent(cx.assets).unwrap_or([1.0; 2]);
-        Some(Land::Area { center: self.center, extent })
+        let (center, extent) = self.rectangle(cx.assets).unwrap_or((self.center, [1.0; 2]));
+        Some(Land::Area { center, extent })
     }
 }

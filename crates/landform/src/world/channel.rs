@@ -30,6 +30,9 @@ pub enum Channel {
     Alpha,
     /// The field of this name.
     Field(String),
+    /// The weight that the band with this index would have with no bands of water, so that the
+    /// ground goes on under it. Those of [`World::ground_bands`](crate::World::ground_bands) sum to 1.
+    GroundWeight(usize),
 }
 
 impl Channel {

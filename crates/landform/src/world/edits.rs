@@ -2,6 +2,7 @@
 
 use super::{Setting, World};
 use crate::base::{Corners, Error, Fingerprint, Grid, Result, require, suggestion};
+use crate::compile::heightmaps;
 use crate::edits::{Edit, Edits, Region};
 use crate::raster::Raster;
 use crate::recipe::{Map, Recipe};
@@ -65,7 +66,9 @@ impl World {
     /// save, to notice when the recipe has changed under it. It is no defence against cheating.
     pub fn fingerprint(&self) -> u64 {
         let recipe = Recipe { map: Map::new(), exports: vec![], ..self.recipe().clone() };
-        let rasters = self.0.setting.loader.assets.rasters.values().map(Raster::identity);
+        let assets = &self.0.setting.loader.assets;
+        let rasters = heightmaps(self.recipe())
+            .map(|(_, step)| (step.raster(assets).identity(), step.layout(assets)));
         let edits = self.edits().summary().map(|summary| summary.fingerprint);
         let parts = (recipe.to_ron(), rasters.collect::<Vec<_>>(), self.coarse_cell(), edits);
         Fingerprint::of_bytes(&postcard::to_allocvec(&parts).expect("a vector takes any bytes"))

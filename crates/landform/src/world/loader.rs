@@ -1,18 +1,18 @@
 //! Making worlds whose recipes name files.
 
+use super::files::{Finder, Stamped, matches};
 use super::{Setting, World, presets};
-use crate::base::{Error, Result, require};
-use crate::build::{Assets, RasterName};
+use crate::base::{Error, Result};
+use crate::build::{Assets, Version};
 use crate::compile::heightmaps;
 use crate::edits::Edits;
-use crate::raster::Raster;
+use crate::raster::{Raster, Rules};
 use crate::recipe::{Heightmap, Recipe, RecipeText};
 use crate::tiles::Store;
 use landform_noise::engine::Isa;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 /// Makes worlds, with control over where their rasters come from, how much memory their tiles
 /// keep and which threads make them. The worlds of one loader and its clones share their tiles.
@@ -32,13 +32,18 @@ pub struct Loader {
     folder: PathBuf,
     path: Option<PathBuf>,
     given: BTreeMap<String, Raster>,
-    /// Of the rasters that were read from files.
-    origins: BTreeMap<RasterName, Origin>,
+    fence: Option<PathBuf>,
+    origins: BTreeMap<String, Origin>,
     pub(super) assets: Assets,
 }
 
-/// A raster's file, with its length and time, which show whether it has changed.
-type Origin = (PathBuf, Option<(u64, SystemTime)>);
+/// What a raster was read from, and how.
+#[derive(Clone, Debug, PartialEq)]
+struct Origin {
+    files: Vec<Stamped>,
+    given: Vec<Raster>,
+    rules: Rules,
+}
 
 impl Loader {
     /// One that reads files relative to the current folder.
@@ -56,6 +61,13 @@ impl Loader {
     #[must_use]
     pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), ..self }
+    }
+
+    /// Forbids recipes to read any file outside this folder, by its name or through a link. Use it for
+    /// recipes that players share. The folder that their files are relative to must lie within it.
+    #[must_use]
+    pub fn confine_to(self, folder: impl Into<PathBuf>) -> Self {
+        Self { fence: Some(folder.into()), ..self }
     }
 
     /// Stands in for the file that a `Heightmap` step calls `file`.
@@ -122,15 +134,19 @@ impl Loader {
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.path.iter().chain(self.origins.values().map(|(path, _)| path)).map(PathBuf::as_path)
+        let rasters = self.origins.values().flat_map(|origin| &origin.files);
+        self.path.iter().chain(rasters.map(|(path, _)| path)).map(PathBuf::as_path)
     }
 
     fn build(mut self, (recipe, source): (Recipe, RecipeText)) -> Result<World> {
+        let rules =
+            Version::new(recipe.version).expect("the version is checked when it is read").imports();
         let mut wanted = BTreeSet::new();
         let mut mistakes = Vec::new();
         for (place, step) in heightmaps(&recipe) {
-            wanted.insert(step.raster_name());
-            if let Err(error) = self.refresh(step) {
+            if wanted.insert(step.raster_name())
+                && let Err(error) = self.refresh(step, rules)
+            {
                 mistakes.push((format!("{place}/file"), error.to_string()));
             }
         }
@@ -139,6 +155,8 @@ impl Loader {
         }
         self.assets.rasters.retain(|name, _| wanted.contains(name));
         self.origins.retain(|name, _| wanted.contains(name));
+        let first = heightmaps(&recipe).find_map(|(_, step)| step.georeference(&self.assets));
+        self.assets.earth = first.filter(|_| rules == Rules::Ground);
         World::build(
             recipe,
             Setting {
@@ -153,25 +171,35 @@ impl Loader {
     }
 
     /// Reads a step's raster, unless the one that is there is still good.
-    fn refresh(&mut self, step: &Heightmap) -> Result<()> {
+    fn refresh(&mut self, step: &Heightmap, rules: Rules) -> Result<()> {
         let name = step.raster_name();
-        if let Some(given) = self.given.get(&step.file) {
-            self.origins.remove(&name);
-            self.assets.rasters.insert(name, given.clone());
+        let request = step.request(rules);
+        let given: Vec<_> = match self.given.get_key_value(&step.file) {
+            None if step.file.contains('*') => {
+                self.given.iter().filter(|(name, _)| matches(&step.file, name)).collect()
+            }
+            exact => exact.into_iter().collect(),
+        };
+        let (inputs, files) = if given.is_empty() {
+            Finder { folder: &self.folder, fence: self.fence.as_deref() }.inputs(&step.file)?
+        } else {
+            (given.iter().filter_map(|(name, raster)| raster.input(name)).collect(), vec![])
+        };
+        let origin = Origin {
+            files,
+            given: given.iter().map(|(_, raster)| (*raster).clone()).collect(),
+            rules,
+        };
+        if self.origins.get(&name) == Some(&origin) {
             return Ok(());
         }
-        require!(
-            !step.file.contains(char::is_control),
-            "a `\\` in quotes starts an escape such as `\\n`; write `/` in a path"
-        );
-        let path = self.folder.join(step.file.replace('\\', "/"));
-        let stamp =
-            std::fs::metadata(&path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        let origin = (path, stamp);
-        if self.origins.get(&name) != Some(&origin) {
-            self.assets.rasters.insert(name.clone(), Raster::load(&origin.0, step.width)?);
-            self.origins.insert(name, origin);
-        }
+        let raster = match &origin.given[..] {
+            _ if inputs.len() >= given.len() => Raster::load(&inputs, &request)?,
+            [samples] if !request.needs_a_file() => samples.clone(),
+            _ => return Err(Error::Raster("this raster was given as samples, not as a file; remove `format`, `channel`, `unit`, `crop`, `missing` and `*`".into())),
+        };
+        self.assets.rasters.insert(name.clone(), raster);
+        self.origins.insert(name, origin);
         Ok(())
     }
 }

@@ -3,6 +3,8 @@
 mod channel;
 mod cost;
 mod edits;
+mod files;
+mod imports;
 mod loader;
 mod minimap;
 mod path;
@@ -27,7 +29,7 @@ use crate::base::{
     Color, Error, Grid, Problem, Remark, Result, Threads, metres, require, suggestion, ticks,
 };
 use crate::build::BuiltIn;
-use crate::compile::{Compiled, Options, compile, if_stated, loop_breaks};
+use crate::compile::{Compiled, Options, compile, cropping, if_stated, loop_breaks};
 use crate::edits::Edits;
 use crate::program::{Output, Sampler};
 use crate::recipe::{Band, Recipe, RecipeText};
@@ -255,7 +257,11 @@ impl World {
     pub fn warnings(&self) -> Vec<Problem> {
         let source = &self.0.setting.source;
         let stated = if_stated(self.recipe()).into_iter().filter(|(path, _)| source.states(path));
-        source.warnings(self.0.compiled.warnings.iter().cloned().chain(stated).collect())
+        let cropped = cropping(self.recipe(), &self.0.setting.loader.assets)
+            .filter(|_| !source.states("/map"));
+        source.warnings(
+            self.0.compiled.warnings.iter().cloned().chain(stated).chain(cropped).collect(),
+        )
     }
 
     /// Your own message about a part of the recipe, such as `/exports/0/file`, shown with its line.
@@ -277,6 +283,11 @@ impl World {
     /// The recipe's bands, or water and land if it has none.
     pub fn bands(&self) -> &[Band] {
         &self.0.bands
+    }
+
+    /// The indices of the bands that show ground, not [water](Band::water).
+    pub fn ground_bands(&self) -> Vec<usize> {
+        Band::ground(self.bands(), self.recipe())
     }
 
     /// The name of every field, the built-in ones included.
@@ -415,7 +426,12 @@ impl World {
     /// A program that has all of some channels that there are.
     fn compiled_for(&self, channels: &[Channel]) -> Result<&Compiled> {
         let Inner { recipe, setting, bands, compiled, fields, with_all_fields, .. } = &*self.0;
-        let is_lacking = |channel: &Channel| matches!(channel, Channel::Field(name) if fields.contains_key(name) && !compiled.fields.contains_key(name));
+        let is_lacking = |channel: &Channel| match channel {
+            Channel::Field(name) => {
+                fields.contains_key(name) && !compiled.fields.contains_key(name)
+            }
+            other => matches!(other, Channel::GroundWeight(_)),
+        };
         if !channels.iter().any(is_lacking) {
             return Ok(compiled);
         }
@@ -434,13 +450,14 @@ impl World {
                 Channel::WaterLevel => water[0],
                 Channel::WaterDepth => water[1],
                 Channel::Band => ground.band,
-                Channel::Weight(band) => {
+                Channel::Weight(band) | Channel::GroundWeight(band) => {
                     require!(
                         *band < ground.weights.len(),
                         "there is no band {band}; they count from 0 to {}",
                         ground.weights.len() - 1
                     );
-                    ground.weights[*band]
+                    let is_ground = matches!(channel, Channel::GroundWeight(_));
+                    if is_ground { ground.ground_weights[*band] } else { ground.weights[*band] }
                 }
                 Channel::Red => ground.color[0],
                 Channel::Green => ground.color[1],

@@ -2,7 +2,8 @@
 
 use super::World;
 use crate::base::{Grid, Problem, Progress, Result, locate_area};
-use crate::erosion::{Extent, Lake, Mouth, River, RiverPoint, Waters};
+use crate::build::Version;
+use crate::erosion::{Extent, Lake, Mouth, RUNOFF, River, RiverPoint, Waters};
 use crate::recipe::{Action, Step};
 use crate::shapes::{Feature, Pond};
 
@@ -59,6 +60,26 @@ impl World {
         waters.rivers = waters.rivers.iter().flat_map(|river| river.clipped([from, to])).collect();
         waters.lakes.retain(|lake| lake.touches([from, to]));
         Ok(waters)
+    }
+
+    /// The values that a 16-bit picture of a field of water should span, where its bounds would
+    /// leave it black. For `landform-export`.
+    #[doc(hidden)]
+    pub fn water_mask_range(&self, field: &str) -> Option<[f64; 2]> {
+        /// White stands for the depth of a small river, and for what drains from this many cells.
+        const METRES_DEEP: f64 = 2.0;
+        const CELLS_DRAINED: f64 = 4000.0;
+        let recipe = self.recipe();
+        Version::new(recipe.version)
+            .filter(|version| version.fits_water_masks() && !recipe.fields.contains_key(field))?;
+        let most = match field {
+            "water" | "lake" | "river" => METRES_DEEP,
+            "discharge" => {
+                self.erosion_cells().first().map(|cell| CELLS_DRAINED * cell * cell * RUNOFF)?
+            }
+            _ => return None,
+        };
+        Some([0.0, most])
     }
 
     /// A warning for each place near an area where a river runs onto ground that `Erode` keeps, and

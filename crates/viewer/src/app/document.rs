@@ -1,6 +1,6 @@
 //! The recipe that is being edited: its text, its history and its file.
 
-use landform::recipe::Action;
+use landform::recipe::{Action, Map};
 use landform::schema::Value;
 use landform::{Loader, Recipe, World};
 use std::io::Read;
@@ -110,7 +110,17 @@ impl Document {
     /// Makes the world follow the draft, if that has no mistakes.
     pub fn apply(&mut self) {
         let Some(recipe) = Recipe::from_value(self.draft.clone()) else { return };
-        match recipe.rewrite(self.world.text()).and_then(|text| self.world.loader().ron(&text)) {
+        let build =
+            |recipe: &Recipe, from: &World| from.loader().ron(&recipe.rewrite(self.world.text())?);
+        let had_import = self.world.imported_map().is_some();
+        // A first import brings the map that shows all of it.
+        let fitted = build(&recipe, &self.world).and_then(|world| match world.imported_map() {
+            Some(map) if !had_import && recipe.map == Map::new() => {
+                build(&recipe.clone().map(map), &world)
+            }
+            _ => Ok(world),
+        });
+        match fitted {
             Ok(world) if world.text() == self.world.text() => self.error = None,
             Ok(world) => {
                 if !std::mem::replace(&mut self.in_gesture, true) {

@@ -200,9 +200,11 @@ impl Form {
                 *seed = typed.map_or(*seed, |typed| landform::schema::parse_seed(&typed));
             }
             (Kind::Flag, Value::Flag(flag)) => drop(ui.checkbox(flag, "")),
-            (Kind::Text, Value::Text(text)) => text_line(ui, text, ui.available_width())
-                .into_iter()
-                .for_each(|typed| *text = typed),
+            (Kind::Text | Kind::Label, Value::Text(text)) => {
+                text_line(ui, text, ui.available_width())
+                    .into_iter()
+                    .for_each(|typed| *text = typed)
+            }
             (Kind::Field, Value::Text(name)) => choose(ui, name, &self.fields),
             (Kind::Band, Value::Text(name)) => choose(ui, name, &self.bands),
             (Kind::Choice(words), Value::Word(word)) => choose(ui, word, words),
@@ -291,6 +293,7 @@ impl Form {
                     .collect(),
             ),
             Kind::Text => Value::Text("new".into()),
+            Kind::Label => Value::Text("1".into()),
             _ => Value::None,
         }
     }

@@ -1,0 +1,181 @@
+//! A file to read, and the small ones beside it that say where it lies.
+
+use super::{Reading, text};
+use crate::base::{Error, Result, open_regular};
+use crate::raster::earth::{Name, Place, Projection, System};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(super) trait Stream: BufRead + Seek {}
+impl<T: BufRead + Seek> Stream for T {}
+
+pub(crate) struct Input {
+    pub(super) path: PathBuf,
+    /// For one that is in memory.
+    bytes: Option<Arc<[u8]>>,
+    /// Those of [`Self::companions`] that there are.
+    companions: Vec<PathBuf>,
+}
+
+const WORLD_FILES: [&str; 7] = ["tfw", "tifw", "pgw", "pngw", "jgw", "jpgw", "wld"];
+
+impl Input {
+    pub fn file(path: PathBuf, companions: Vec<PathBuf>) -> Self {
+        Self { path, bytes: None, companions }
+    }
+
+    pub fn memory(name: &str, bytes: &Arc<[u8]>) -> Self {
+        Self { path: name.into(), bytes: Some(Arc::clone(bytes)), companions: vec![] }
+    }
+
+    /// The files that could belong to this one.
+    pub fn companions(path: &Path) -> Vec<PathBuf> {
+        let endings: &[&str] = match ending(path).as_str() {
+            "tif" | "tiff" => &["prj", "tfw", "tifw", "wld"],
+            "png" => &["prj", "pgw", "pngw", "wld"],
+            "jpg" | "jpeg" => &["prj", "jgw", "jpgw", "wld"],
+            "r16" | "r32" | "raw" | "exr" | "hgt" | "webp" => return vec![],
+            _ => &["prj"],
+        };
+        let named = |ending: &str| {
+            [ending.to_owned(), ending.to_uppercase()].map(|own| path.with_extension(own))
+        };
+        endings.iter().copied().flat_map(named).chain([path.with_added_extension("msk")]).collect()
+    }
+
+    /// Whether it only describes another file.
+    pub fn is_companion(path: &Path) -> bool {
+        let others = ["prj", "msk", "ovr", "xml", "json", "hdr"];
+        WORLD_FILES.into_iter().chain(others).any(|known| known == ending(path))
+    }
+
+    pub(super) fn ending(&self) -> String {
+        ending(&self.path)
+    }
+
+    pub(super) fn open(&self) -> Result<Box<dyn Stream>> {
+        match &self.bytes {
+            Some(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
+            None => {
+                open(&self.path).map_err(|cause| Error::Read { path: self.path.clone(), cause })
+            }
+        }
+    }
+
+    pub(super) fn beside(&self, endings: &[&str]) -> Option<std::io::Result<Box<dyn Stream>>> {
+        self.companions
+            .iter()
+            .find(|path| endings.contains(&ending(path).as_str()))
+            .map(|path| open(path))
+    }
+
+    /// Empty if it cannot be read.
+    fn text_beside(&self, endings: &[&str]) -> Option<String> {
+        const LONGEST: u64 = 1 << 15;
+        let mut bytes = Vec::new();
+        let _ = self
+            .beside(endings)?
+            .and_then(|file| text::decoded(file).take(LONGEST).read_to_end(&mut bytes));
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+fn open(path: &Path) -> std::io::Result<Box<dyn Stream>> {
+    Ok(Box::new(BufReader::new(open_regular(path)?)))
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Gives a place with no system that of the `.prj` file, or else the one that its numbers suggest.
+pub(super) fn with_system(place: Place, size: [usize; 2], reading: &mut Reading<'_>) -> Place {
+    /// Cells under this size are taken as degrees. They are sure to be under the second.
+    const LIKELY: f64 = 0.1;
+    const SURE: f64 = 0.005;
+    let cell = place.area().abs().sqrt();
+    let is_on_globe = |at: &[f64; 2]| at[0].abs() <= 360.1 && at[1].abs() <= 90.1;
+    // A stated spacing overrules a guess.
+    let limit = if reading.request.has_spacing { SURE } else { LIKELY };
+    let system = match reading.input.text_beside(&["prj"]) {
+        Some(text) => described(text.trim(), reading),
+        None if cell < limit && place.bounds(size).iter().all(is_on_globe) => {
+            if cell >= SURE && reading.rules == super::Rules::Ground {
+                let cell = cell as f32;
+                reading.warn(format!("no .prj file says what this file's cells of {cell} are in, so they are taken as degrees; if they are metres, add `spacing: {cell}`"));
+            }
+            System::new(Name::Epsg(4326), Projection::Degrees)
+        }
+        None => System::new(Name::Unknown, Projection::True),
+    };
+    Place { system: Arc::new(system), ..place }
+}
+
+/// The system of a `.prj` file, in well-known text or in ArcInfo's older words.
+pub(super) fn described(text: &str, reading: &mut Reading<'_>) -> System {
+    // Esri appends the system of the heights, which ends with the metres in its unit.
+    let (text, vertical) = text.split_once(",VERTCS[").unwrap_or((text, ""));
+    let unit = vertical.rsplit(',').next().and_then(|last| last.trim_end_matches(']').parse().ok());
+    reading.height_unit = reading.height_unit.or(unit.filter(|unit: &f64| unit.is_normal()));
+    #[cfg(feature = "import")]
+    if let Some(system) = super::epsg::parse(text, reading) {
+        return system;
+    }
+    let plain = text.to_lowercase();
+    let words: Vec<_> =
+        plain.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let says = |any: &[&str]| words.iter().any(|word| any.contains(word));
+    if words.windows(2).any(|pair| pair == ["zunits", "feet"]) {
+        reading.height_unit = reading.height_unit.or(Some(super::HeightUnit::Feet.metres()));
+    }
+    let is_mercator = says(&["mercator"]) && !says(&["transverse", "oblique"]);
+    let is_in_metres = words
+        .windows(2)
+        .rfind(|pair| matches!(pair[0], "unit" | "units" | "lengthunit"))
+        .is_some_and(|pair| matches!(pair[1], "metre" | "meter" | "meters"));
+    let projection = match words[..] {
+        ["geogcs", ..] | ["projection", "geographic", ..] => Projection::Degrees,
+        _ if is_in_metres && !is_mercator => Projection::True,
+        _ => Projection::Unknown,
+    };
+    let is_named = text.contains('[') && words.first() != Some(&"local");
+    System::new(if is_named { Name::Wkt(text.to_owned()) } else { Name::Unknown }, projection)
+}
+
+/// Where a picture lies by its world file or, if it is a web map's tile, by its name.
+#[cfg(feature = "import")]
+pub(super) fn place(size: [usize; 2], reading: &mut Reading<'_>) -> Option<Place> {
+    let Some(text) = reading.input.text_beside(&WORLD_FILES) else {
+        return reading.request.is_packed().then(|| web_tile(&reading.input.path, size))?;
+    };
+    let numbers: Vec<_> =
+        text.split_whitespace().map_while(|word| text::number(word).ok()).collect();
+    let &[across_east, across_north, down_east, down_north, east, north] = numbers.first_chunk()?;
+    let unplaced =
+        Place::upright(System::new(Name::Unknown, Projection::True), [east, north], [1.0; 2]);
+    let steps = [[across_east, across_north], [down_east, down_north]];
+    Some(with_system(Place { steps, ..unplaced }, size, reading))
+}
+
+/// A name such as `12/2138/1447.png` or `12-2138-1447@2x.webp` gives the zoom, the column and the row.
+#[cfg(feature = "import")]
+fn web_tile(path: &Path, size: [usize; 2]) -> Option<Place> {
+    let stem = path.with_extension("").to_string_lossy().into_owned();
+    let mut numbers = stem
+        .trim_end_matches("@2x")
+        .rsplit(['/', '\\', '-', '_'])
+        .map(|part| part.parse::<u32>().ok());
+    let [row, column, zoom] = [numbers.next()??, numbers.next()??, numbers.next()??];
+    let tiles =
+        1u32.checked_shl(zoom).filter(|tiles| row.max(column) < *tiles && size[0] == size[1])?;
+    // Some servers add the neighbours' samples around each tile.
+    let own = 1usize << size[0].ilog2();
+    let border = (size[0] - own <= 4).then_some((size[0] - own) as f64 / 2.0)?;
+    let system = System::new(Name::Epsg(3857), Projection::WebMercator);
+    let half = std::f64::consts::PI * system.ellipsoid.radius;
+    let cell = 2.0 * half / f64::from(tiles) / own as f64;
+    let [east, south] =
+        [column, row].map(|index| (f64::from(index) * own as f64 + 0.5 - border) * cell - half);
+    Some(Place::upright(system, [east, -south], [cell; 2]))
+}

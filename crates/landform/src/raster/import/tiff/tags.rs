@@ -1,0 +1,142 @@
+//! What a GeoTIFF's tags, and GDAL's own, say about its samples.
+
+use super::keys::Keys;
+use crate::raster::earth::{Name, Place, Projection, System};
+use crate::raster::import::{HeightUnit, Reading, Rules, sidecars};
+use std::io::{Read, Seek};
+use std::sync::Arc;
+use tiff::decoder::Decoder;
+use tiff::tags::Tag;
+
+const GDAL_METADATA: Tag = Tag::Unknown(42112);
+
+pub(super) struct Tags {
+    /// Whether it is a map, not a picture.
+    pub is_survey: bool,
+    /// The sample that stands for missing data.
+    pub mark: Option<f64>,
+    pub place: Option<Place>,
+    /// GDAL's role, channel and text.
+    items: Vec<(String, usize, String)>,
+    /// The scale and the offset that a file with a system of heights keeps with its coordinates.
+    vertical: Option<[f64; 2]>,
+}
+
+impl Tags {
+    pub fn read(
+        tiff: &mut Decoder<impl Read + Seek>,
+        size: [usize; 2],
+        reading: &mut Reading<'_>,
+    ) -> Self {
+        let mut text = |tag| tiff.get_tag_ascii_string(tag).unwrap_or_default();
+        let mark = text(Tag::GdalNodata).trim().parse().ok();
+        let items = items(&text(GDAL_METADATA));
+        let keys = Keys::read(tiff);
+        let [scale, tie, matrix] =
+            [Tag::ModelPixelScaleTag, Tag::ModelTiepointTag, Tag::ModelTransformationTag]
+                .map(|tag| tiff.get_tag_f64_vec(tag).unwrap_or_default());
+        let mut vertical = None;
+        let grid = match (&scale[..], &tie[..], &matrix[..]) {
+            (&[across, down, ..], &[column, row, sample, x, y, height, ..], _) => {
+                let scale = scale.get(2).filter(|scale| **scale != 0.0 && keys.has_heights());
+                vertical = scale.map(|&scale| [scale, height - sample * scale]);
+                Some(([x - column * across, y + row * down], [[across, 0.0], [0.0, -down]]))
+            }
+            (&[across, down, ..], ..) => Some(([0.0; 2], [[across, 0.0], [0.0, -down]])),
+            (.., &[a, b, _, x, c, d, _, y, ..]) => Some(([x, y], [[a, c], [b, d]])),
+            _ => None,
+        };
+        reading.first_spacing =
+            grid.map(|(_, steps)| steps[0][0]).filter(|_| keys.first_takes_as_metres());
+        let mut tags = Self {
+            is_survey: grid.is_some() || mark.is_some(),
+            mark,
+            place: None,
+            items,
+            vertical,
+        };
+        let system = keys.system(reading);
+        // With a stated spacing, version 1 takes a TIFF that has only a world file as a picture.
+        let is_picture = reading.rules == Rules::First && reading.request.has_spacing;
+        tags.place = match grid {
+            Some((corner, steps)) => {
+                let own = system.clone().unwrap_or(System::new(Name::Unknown, Projection::True));
+                let mut place = Place { system: Arc::new(own), first: corner, steps };
+                place.first = place.at([if keys.samples_are_points() { 0.0 } else { 0.5 }; 2]);
+                Some(if system.is_some() {
+                    place
+                } else {
+                    sidecars::with_system(place, size, reading)
+                })
+            }
+            None if is_picture => None,
+            None => sidecars::place(size, reading)
+                .map(|place| Place { system: system.map_or(place.system, Arc::new), ..place }),
+        };
+        tags.is_survey |= tags.place.is_some();
+        tags
+    }
+
+    pub fn item(&self, role: &str, channel: usize) -> Option<&str> {
+        self.items
+            .iter()
+            .find(|item| item.0 == role && item.1 == channel)
+            .map(|item| item.2.as_str())
+    }
+
+    /// A height is a sample times the first, plus the second. This also notes the unit of that height.
+    pub fn scaling(&self, channel: usize, reading: &mut Reading<'_>) -> Option<[f64; 2]> {
+        if let Some(word) =
+            self.item("unittype", channel).map(str::trim).filter(|word| !word.is_empty())
+        {
+            reading.height_unit = metres_in(word).or(reading.height_unit);
+            if reading.height_unit.is_none() && reading.request.unit.is_none() {
+                reading.warn(format!("this file's values are in {word:?}, and are taken as metres; state their `unit`"));
+            }
+        }
+        let stated = |find: &dyn Fn(&str) -> Option<f64>| {
+            [find("scale").unwrap_or(1.0), find("offset").unwrap_or(0.0)]
+        };
+        let first = stated(&|role| self.items.iter().find(|item| item.0 == role)?.2.parse().ok());
+        let own = stated(&|role| self.item(role, channel)?.trim().parse().ok());
+        let own = self.vertical.filter(|_| own == [1.0, 0.0]).unwrap_or(own);
+        let is_own = own == first
+            || reading.request.channel.is_some()
+            || reading.corrects("misses the scale and the offset of this file's heights");
+        Some(if is_own { own } else { first }).filter(|scaling| *scaling != [1.0, 0.0])
+    }
+}
+
+fn items(xml: &str) -> Vec<(String, usize, String)> {
+    /// The parser calls itself for each element within another, and GDAL writes none.
+    const MOST_OPEN: usize = 64;
+    let is_flat = xml.matches('<').count()
+        <= 2 * xml.matches("</Item>").count() + xml.matches("/>").count() + MOST_OPEN;
+    let Some(document) = is_flat.then(|| roxmltree::Document::parse(xml).ok()).flatten() else {
+        return vec![];
+    };
+    let item = |node: roxmltree::Node<'_, '_>| {
+        let channel = node.attribute("sample").and_then(|sample| sample.parse().ok());
+        Some((node.attribute("role")?.to_owned(), channel.unwrap_or(0), node.text()?.to_owned()))
+    };
+    document.descendants().filter_map(item).collect()
+}
+
+/// GDAL's unit is free text.
+fn metres_in(unit: &str) -> Option<f64> {
+    let unit = unit.to_lowercase();
+    let is_feet = ["ft", "foot", "feet"].iter().any(|word| unit.contains(word));
+    let plain = unit.split_whitespace().next()?.replace("meter", "metre");
+    Some(match plain.trim_end_matches('s') {
+        _ if is_feet && (unit.contains("us") || unit.contains("survey")) => {
+            HeightUnit::SurveyFeet.metres()
+        }
+        _ if is_feet => HeightUnit::Feet.metres(),
+        "m" | "metre" => 1.0,
+        "dm" | "decimetre" => 0.1,
+        "cm" | "centimetre" => 0.01,
+        "mm" | "millimetre" => 0.001,
+        "km" | "kilometre" => 1000.0,
+        _ => return None,
+    })
+}

@@ -1,0 +1,127 @@
+//! Finding the files that a recipe names, within the folder that it is allowed.
+
+use crate::base::{Error, Result, require};
+use crate::raster::Input;
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+use wildmatch::WildMatchPattern;
+
+/// The most files that one `*` joins, and the most names that are looked at to find them.
+const MOST_TILES: usize = 10_000;
+const MOST_NAMES: usize = 500_000;
+
+/// A file, with its length and time, which show whether it has changed.
+pub(super) type Stamped = (PathBuf, Option<(u64, SystemTime)>);
+
+pub(super) struct Finder<'a> {
+    pub folder: &'a Path,
+    /// What it must not leave.
+    pub fence: Option<&'a Path>,
+}
+
+/// Whether a name fits a pattern in which `*` stands for anything. Letter case does not count.
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
+    WildMatchPattern::<'*', '\0'>::new_case_insensitive(pattern).matches(name)
+}
+
+impl Finder<'_> {
+    /// What a step's `file` stands for, and every file that will be read for it.
+    pub fn inputs(&self, file: &str) -> Result<(Vec<Input>, Vec<Stamped>)> {
+        require!(
+            !file.contains(char::is_control),
+            "a `\\` in quotes starts an escape such as `\\n`; write `/` in a path"
+        );
+        let file = file.replace('\\', "/");
+        let plain = self.admit(self.start()?.join(&file))?;
+        let paths =
+            if file.contains('*') && !plain.exists() { self.expand(&file)? } else { vec![plain] };
+        let mut inputs = Vec::new();
+        let mut stamps = Vec::new();
+        for path in paths {
+            let present =
+                Input::companions(&path).into_iter().filter(|path| path.symlink_metadata().is_ok());
+            let companions = present.map(|path| self.admit(path)).collect::<Result<Vec<_>>>()?;
+            stamps.extend([&path].into_iter().chain(&companions).map(|path| {
+                let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
+                (path.clone(), stamp.ok())
+            }));
+            inputs.push(Input::file(path, companions));
+        }
+        Ok((inputs, stamps))
+    }
+
+    fn start(&self) -> Result<PathBuf> {
+        if self.fence.is_some() { real(self.folder) } else { Ok(self.folder.to_owned()) }
+    }
+
+    /// Refuses a path that leaves the fence by its name or through a link. Of one that does so by
+    /// its name, the system is asked nothing, so the message does not tell what lies outside.
+    fn admit(&self, path: PathBuf) -> Result<PathBuf> {
+        let Some(fence) = self.fence.map(real).transpose()? else { return Ok(path) };
+        let mut plain = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::ParentDir => drop(plain.pop()),
+                _ => plain.push(part),
+            }
+        }
+        let is_inside = |path: &Path| {
+            let nearest = path.ancestors().find(|path| path.symlink_metadata().is_ok());
+            nearest
+                .and_then(|path| path.canonicalize().ok())
+                .is_some_and(|real| real.starts_with(&fence))
+        };
+        require!(
+            plain.starts_with(&fence) && is_inside(&plain),
+            "this recipe may read only files within its own folder; copy the file there"
+        );
+        Ok(plain)
+    }
+
+    /// The files that fit a pattern, in the order of their names.
+    fn expand(&self, pattern: &str) -> Result<Vec<PathBuf>> {
+        let (fixed, _) = pattern.split_once('*').unwrap_or_default();
+        let (head, tail) = pattern.split_at(fixed.rfind('/').map_or(0, |slash| slash + 1));
+        let mut paths = vec![self.admit(self.start()?.join(head))?];
+        let mut seen = 0;
+        for part in tail.split('/').filter(|part| !part.is_empty()) {
+            let mut found = Vec::new();
+            for folder in &paths {
+                for entry in Path::new(".").join(folder).read_dir().into_iter().flatten().flatten()
+                {
+                    seen += 1;
+                    require!(
+                        seen <= MOST_NAMES,
+                        "this pattern searches more than {MOST_NAMES} names; give more of the path"
+                    );
+                    let name = entry.file_name();
+                    // Such as the `._` files that a Mac leaves.
+                    let is_hidden =
+                        name.as_encoded_bytes().starts_with(b".") && !part.starts_with('.');
+                    if !is_hidden && matches(part, &name.to_string_lossy()) {
+                        found.push(self.admit(folder.join(name))?);
+                    }
+                }
+            }
+            paths = found;
+        }
+        paths.retain(|path| !path.is_dir() && !Input::is_companion(path));
+        require!(
+            !paths.is_empty(),
+            "no file fits {pattern:?}; the path is relative to the recipe, and `*` stands for any part of one name"
+        );
+        require!(
+            paths.len() <= MOST_TILES,
+            "more than {MOST_TILES} files fit this pattern; make it match fewer"
+        );
+        paths.sort();
+        Ok(paths)
+    }
+}
+
+fn real(folder: &Path) -> Result<PathBuf> {
+    Path::new(".")
+        .join(folder)
+        .canonicalize()
+        .map_err(|cause| Error::Read { path: folder.to_owned(), cause })
+}
