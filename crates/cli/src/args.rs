@@ -28,6 +28,7 @@ Examples:
   landform export island -o map.png --layer shaded
   landform export island -o land.glb --spacing 2 --max-error 1
   landform export archipelago -o tiles/h.r16 --size 32769 --spacing 2 --tile 1025 --shard 1/8
+  landform export island --for godot --masks flow,wear --out-dir godot
   landform export fire -o fire.gif";
 
 /// Procedural terrain from a short recipe: view it, render it, and export it for any engine.
@@ -198,11 +199,14 @@ pub struct Export {
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
     /// Write all that an engine needs, and the numbers for its import dialog
-    #[arg(long = "for", value_name = "ENGINE", conflicts_with_all = ["output", "layer", "tile", "frames"], ignore_case = true)]
+    #[arg(long = "for", value_name = "ENGINE", conflicts_with_all = ["output", "layer", "frames"], ignore_case = true)]
     #[arg(value_parser = word(&[("unreal", Engine::Unreal), ("unity", Engine::Unity), ("godot", Engine::Godot), ("blender", Engine::Blender)]))]
     pub engine: Option<Engine>,
-    /// height, color, hillshade, shaded, normal, slope, band, weights, splat, terrarium, water,
-    /// discharge, or a field's name
+    /// With --for, the fields to write as masks, such as flow,wear
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "engine")]
+    pub masks: Vec<String>,
+    /// height, color, hillshade, shaded, normal, slope, band, weights, splat, ground_weights,
+    /// ground_splat, terrarium, water, discharge, or a field's name
     #[arg(long, value_name = "NAME", requires = "output")]
     pub layer: Option<String>,
     /// Samples across and down. Alone, it keeps the map's east-west extent

@@ -20,7 +20,10 @@ pub fn run(world: &World, args: &args::Export, shared: &Shared) -> Result<()> {
             folder.push(path.parent().unwrap_or(Path::new("")));
             vec![Export::new(name)]
         }
-        (None, Some(engine)) => vec![Export::new(".").engine(engine)],
+        (None, Some(engine)) => {
+            let masks = args.masks.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+            vec![Export::new(".").engine(engine).masks(masks)]
+        }
         (None, None) => usual_exports(world),
     };
     if args.output.is_none() && args.engine.is_none() && world.recipe().exports.is_empty() {

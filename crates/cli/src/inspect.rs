@@ -82,8 +82,9 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
     let (height, slope, normal) =
         (world.height_at(x, z), world.slope_at(x, z), world.normal_at(x, z));
     let (color, water) = (world.color_at(x, z).to_string(), world.water_level_at(x, z));
+    let coordinates = world.georeference().map(|earth| earth.coordinates([x, z]));
     if as_json {
-        return print(json!({
+        let mut record = json!({
             "position": [x, z],
             "height": number(height),
             "slope": number(slope),
@@ -92,13 +93,18 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
             "color": color,
             "water_level": water.map(number),
             "fields": fields,
-        }));
+        });
+        coordinates.into_iter().for_each(|at| record["coordinates"] = json!(at));
+        return print(record);
     }
     let water = water.map_or("none".into(), |level| format!("up to {level} m"));
     let band = band.name.escape_debug();
     print(format_args!(
         "height  {height} m\nslope   {slope}°\nnormal  {normal:?}\nband    {band}\ncolor   {color}\nwater   {water}"
     ))?;
+    coordinates.into_iter().try_for_each(|[east, north]| {
+        print(format_args!("place   {east}, {north} in the import's coordinates"))
+    })?;
     fields.iter().try_for_each(|(name, value)| print(format_args!("{name:?}  {value}")))
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod export;
 mod inspect;
+mod interrupt;
 mod pictures;
 mod presets;
 mod terminal;
@@ -13,16 +14,13 @@ use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
 
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
-
 fn main() -> ExitCode {
     let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
     if error.is::<terminal::ClosedPipe>() {
         return ExitCode::SUCCESS;
     }
     terminal::error(&error);
-    if terminal::was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
+    if interrupt::has_come() { interrupt::STATUS.into() } else { ExitCode::FAILURE }
 }
 
 fn run(Arguments { command, shared }: Arguments) -> Result<()> {

@@ -1,14 +1,12 @@
 //! Results on standard output; progress, warnings and errors on standard error.
 
+use crate::interrupt;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Once, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Whoever read the results has gone, as `head` does. That is no failure.
 #[derive(Debug)]
@@ -56,10 +54,6 @@ pub fn error(error: &anyhow::Error) {
     }
 }
 
-pub fn was_interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
-
 /// A bar with the time left, which shows on a terminal once a job has taken a moment.
 pub struct Progress {
     start: Instant,
@@ -71,14 +65,7 @@ impl Progress {
 
     /// From now on, Ctrl-C asks the job to stop and clean up. A second one ends the program.
     pub fn start() -> Self {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            let _ = ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Relaxed) {
-                    std::process::exit(crate::INTERRUPTED.into());
-                }
-            });
-        });
+        interrupt::listen();
         Self { start: Instant::now(), bar: OnceLock::new() }
     }
 
@@ -94,7 +81,7 @@ impl Progress {
                 .get_or_init(|| ProgressBar::new(Self::STEPS as u64).with_style(style()))
                 .set_position(position);
         }
-        !was_interrupted()
+        !interrupt::has_come()
     }
 }
 

@@ -4,10 +4,14 @@ use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
+use std::time::{Duration, Instant};
+use tempfile::{PathPersistError, TempPath};
 
 const PREFIX: &str = ".landform-";
 const SUFFIX: &str = ".part";
+
+const RENAME_TRIES: u32 = 10;
+const RENAME_PAUSE: Duration = Duration::from_millis(200);
 
 /// A hidden file beside its target. It takes the target's place when it is committed, and is
 /// removed if it is dropped.
@@ -51,7 +55,16 @@ impl Draft {
     pub fn commit(mut self) -> io::Result<()> {
         self.finish()?;
         drop(self.file);
-        Ok(self.hidden.persist(&self.target)?)
+        let mut hidden = self.hidden;
+        for tries_left in (0..RENAME_TRIES).rev() {
+            let Err(failure) = hidden.persist(&self.target) else { break };
+            if tries_left == 0 || !may_pass(&failure.error) {
+                return Err(keep(failure, &self.target));
+            }
+            hidden = failure.path;
+            std::thread::sleep(RENAME_PAUSE);
+        }
+        Ok(())
     }
 
     /// The system's own error, which says more than an encoder's report of it.
@@ -84,6 +97,58 @@ impl Write for Draft {
 impl Seek for Draft {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.watch(|file| file.seek(to))
+    }
+}
+
+/// On Windows a virus scanner or an engine can hold a file for a moment.
+fn may_pass(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy)
+        || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION)
+}
+
+/// Gives a finished draft that cannot take its target's place a name of its own, and says which.
+fn keep(
+    PathPersistError { error, path: mut hidden }: PathPersistError,
+    target: &Path,
+) -> io::Error {
+    let ending = target.extension().unwrap_or_default();
+    for number in 1..100 {
+        let spare = target.with_extension(format!("new{number}")).with_added_extension(ending);
+        match hidden.persist_noclobber(&spare) {
+            Err(failure) => hidden = failure.path,
+            Ok(()) => {
+                let spare = spare.display();
+                return io::Error::new(
+                    error.kind(),
+                    format!(
+                        "{error}; close any program that has it open. The new file is kept as {spare}"
+                    ),
+                );
+            }
+        }
+    }
+    error
+}
+
+/// Makes runs take turns at putting a file and its sidecar in a folder, where the system can lock one.
+#[derive(Default)]
+pub(crate) struct Turns {
+    /// Something else holds the lock for long, as `flock` would.
+    has_given_up: bool,
+}
+
+impl Turns {
+    /// The turn lasts as long as the result.
+    pub fn take(&mut self, folder: &Path) -> Option<File> {
+        const PATIENCE: Duration = Duration::from_secs(2);
+        let folder = File::open(folder).ok().filter(|_| !self.has_given_up)?;
+        let start = Instant::now();
+        while matches!(folder.try_lock(), Err(fs::TryLockError::WouldBlock)) && !self.has_given_up {
+            std::thread::sleep(Duration::from_millis(1));
+            self.has_given_up = start.elapsed() > PATIENCE;
+        }
+        Some(folder)
     }
 }
 
@@ -127,4 +192,19 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.commit()
     };
     write().map_err(Error::writing(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_finished_file_that_cannot_take_its_place_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut draft = Draft::new(&folder.path().join("a.png")).unwrap();
+        draft.write_all(b"land").unwrap();
+        fs::create_dir_all(folder.path().join("a.png/held")).unwrap();
+        assert!(draft.commit().unwrap_err().to_string().ends_with("a.new1.png"));
+        assert_eq!(fs::read(folder.path().join("a.new1.png")).unwrap(), b"land");
+    }
 }

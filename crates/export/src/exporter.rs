@@ -1,15 +1,17 @@
 //! Running exports.
 
-use crate::draft::{Draft, folder_of, sweep};
+use crate::crew::Crew;
+use crate::draft::{Draft, Turns, folder_of, sweep};
 use crate::error::refuse;
 use crate::evaluation::{Evaluation, Evaluator};
 use crate::format::Format;
-use crate::guard::{Names, check_disk};
+use crate::guard::{Names, check_disk, check_memory};
 use crate::layer::Layer;
 use crate::output::Output;
 use crate::passes::passes;
 use crate::sidecar::Sidecars;
 use crate::strips::Broadcast;
+use crate::writers::Proceed;
 use crate::{Error, Result, plan, writers};
 use landform::recipe::Export;
 use landform::{Channel, World};
@@ -17,6 +19,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// What a run did.
 #[derive(Clone, Debug, Default)]
@@ -137,21 +140,25 @@ impl<'a> Exporter<'a> {
     /// written. After any error, each file is either whole or as it was.
     pub fn run(mut self, exports: &[Export]) -> Result<Report> {
         let sidecars = Sidecars::new(self.world, self.evaluator.is_some());
-        let (skipped, outputs): (Vec<_>, Vec<_>) =
+        let (skipped, mut outputs): (Vec<_>, Vec<_>) =
             self.plan(exports)?.into_iter().partition(|output| sidecars.is_done(output));
         let mut warnings = self.warnings(&skipped, &outputs);
         check_disk(self.world, &outputs, &self.folder)?;
+        check_memory(&outputs)?;
         self.check_roads(&outputs)?;
+        self.find_floors(&mut outputs)?;
         let folders: BTreeSet<_> = outputs.iter().map(|output| folder_of(&output.path)).collect();
         folders.into_iter().for_each(sweep);
 
         let passes = passes(self.world, &outputs)?;
         self.total = passes.iter().map(|pass| outputs[pass[0]].samples()).sum();
         let mut finished = Vec::new();
+        let mut turns = Turns::default();
         for pass in passes {
             let group: Vec<_> = pass.iter().map(|&index| &outputs[index]).collect();
             for (output, (draft, clipped)) in group.iter().zip(self.write(&group)?) {
-                commit(output, draft, clipped, &sidecars).map_err(Error::writing(&output.path))?;
+                commit(output, draft, clipped, &sidecars, &mut turns)
+                    .map_err(Error::writing(&output.path))?;
                 finished.push((pass[0], *output, clipped));
             }
         }
@@ -179,6 +186,44 @@ impl<'a> Exporter<'a> {
         Ok(())
     }
 
+    /// Gives the tiles of an STL one floor, so that their prints fit together.
+    fn find_floors(&self, outputs: &mut [Output]) -> Result<()> {
+        /// Samples along each side of what is looked at in one go.
+        const BLOCK: usize = 512;
+        let progress = &self.progress;
+        let is_tile = |output: &Output| output.format == Format::Stl && output.tile.is_some();
+        for own in outputs
+            .chunk_by_mut(|a, b| Arc::ptr_eq(&a.export, &b.export) && a.times == b.times)
+            .filter(|own| is_tile(&own[0]))
+        {
+            let world = own[0].world(self.world, own[0].times[0])?;
+            let whole = plan::whole_grid(self.world, &own[0].export, Format::Stl)?;
+            let [width, height] = whole.size();
+            let mut floor = f32::MAX;
+            for (left, top) in (0..height)
+                .step_by(BLOCK)
+                .flat_map(|top| (0..width).step_by(BLOCK).map(move |left| (left, top)))
+            {
+                self.proceed()?;
+                let block = whole.window(
+                    [left as i64, top as i64],
+                    [BLOCK.min(width - left), BLOCK.min(height - top)],
+                )?;
+                let mut heights = vec![0.0; block.count()];
+                world.sampler(&[Channel::Height])?.par_fill_with(
+                    &block,
+                    &mut [&mut heights],
+                    |_| progress(0.0),
+                )?;
+                floor = heights
+                    .into_iter()
+                    .fold(floor, |floor, height| if height < floor { height } else { floor });
+            }
+            own.iter_mut().for_each(|output| output.floor = Some(floor));
+        }
+        Ok(())
+    }
+
     /// Those that are known before anything is written.
     fn warnings(&self, skipped: &[Output], outputs: &[Output]) -> Vec<String> {
         let strays =
@@ -187,6 +232,7 @@ impl<'a> Exporter<'a> {
             format!("{} and its like are left from an earlier export; remove them", path.display())
         };
         let mut warnings: Vec<_> = strays.map(stray).collect();
+        warnings.extend(outputs.iter().flat_map(|output| output.warnings.iter().cloned()));
         if outputs.iter().any(|output| output.export.frames.is_some() || output.times.len() > 1) {
             warnings.extend(self.world.loop_warnings().iter().map(ToString::to_string));
         }
@@ -201,100 +247,84 @@ impl<'a> Exporter<'a> {
     fn write(&mut self, pass: &[&Output]) -> Result<Vec<(Draft, u64)>> {
         let first = pass[0];
         let world = first.world(self.world, first.times[0])?;
-        if first.format.is_sampled() {
-            return self.write_samples(&world, pass);
+        let is_cancelled = AtomicBool::new(false);
+        let Self { progress, done: before, total, .. } = self;
+        let proceed = |share: f64| {
+            let stops = !progress((*before + share * first.samples()) / *total);
+            !(is_cancelled.fetch_or(stops, Relaxed) || stops)
+        };
+        let written = if first.format.is_sampled() {
+            std::thread::scope(|scope| {
+                let (crew, channels, writers) = Crew::start(scope, &world, pass, &proceed)?;
+                evaluate(
+                    self.world,
+                    pass,
+                    &channels,
+                    self.evaluator.as_deref_mut(),
+                    writers,
+                    &proceed,
+                )?;
+                crew.finish()
+            })
+        } else {
+            let mut draft = Draft::new(&first.path).map_err(Error::writing(&first.path))?;
+            writers::write_area(&world, first, &mut draft, &proceed).map(|()| vec![(draft, 0)])
+        };
+        // A writer that was told to stop reports that as a failure of its own.
+        if is_cancelled.load(Relaxed) || written.is_ok() && !proceed(1.0) {
+            return Err(Error::Cancelled);
         }
-        let mut draft = open(first)?;
-        let before = self.done;
-        let progress = |share| (self.progress)((before + share * first.samples()) / self.total);
-        writers::write_area(&world, first, &mut draft, &progress)?;
         self.done += first.samples();
-        Ok(vec![(draft, 0)])
-    }
-
-    /// Each writer has a thread, and this one evaluates for them all.
-    fn write_samples(&mut self, world: &World, pass: &[&Output]) -> Result<Vec<(Draft, u64)>> {
-        std::thread::scope(|scope| {
-            let mut channels = Vec::new();
-            let mut broadcast = Broadcast::default();
-            let mut threads = Vec::new();
-            for &output in pass {
-                let planes = output
-                    .channels(world)
-                    .into_iter()
-                    .map(|channel| plane_of(&mut channels, channel));
-                let rows = broadcast.subscribe(planes.collect(), output.grid.size()[0]);
-                let mut draft = open(output)?;
-                let write = move || match writers::write_samples(world, output, &mut draft, rows) {
-                    Ok(clipped) => Ok((draft, clipped)),
-                    Err(error) => Err(draft.explain(error)),
-                };
-                let thread = std::thread::Builder::new().spawn_scoped(scope, write);
-                threads.push(thread.map_err(Error::writing(&output.path))?);
-            }
-            let stopped = self.evaluate(pass, &channels, broadcast)?;
-            let join =
-                |(output, thread): (&&Output, std::thread::ScopedJoinHandle<'_, io::Result<_>>)| {
-                    let result =
-                        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                    result.map_err(Error::writing(&output.path))
-                };
-            let mut results: Vec<_> = pass.iter().zip(threads).map(join).collect();
-            // The others failed only because this one did.
-            results.swap(0, stopped.unwrap_or(0));
-            results.into_iter().collect()
-        })
-    }
-
-    /// Works out each frame in turn. If a writer stops listening, it says which.
-    fn evaluate(
-        &mut self,
-        pass: &[&Output],
-        channels: &[Channel],
-        mut writers: Broadcast,
-    ) -> Result<Option<usize>> {
-        let first = pass[0];
-        for &time in &first.times {
-            self.proceed()?;
-            let evaluation = Evaluation {
-                world: &first.world(self.world, time)?,
-                channels,
-                grid: first.grid,
-                border: pass.iter().any(|output| output.needs_border()).into(),
-                evaluator: self.evaluator.as_deref_mut(),
-                path: &first.path,
-                progress: &|samples| (self.progress)(samples / self.total),
-                done: self.done,
-            };
-            if !evaluation.run(&mut writers)? {
-                return Ok(writers.stopped);
-            }
-            self.done += first.grid.count() as f64;
-        }
-        self.proceed().map(|()| None)
+        written
     }
 }
 
-fn open(output: &Output) -> Result<Draft> {
-    Draft::new(&output.path).map_err(Error::writing(&output.path))
+/// Works out each frame in turn, until a writer stops listening.
+fn evaluate(
+    world: &World,
+    pass: &[&Output],
+    channels: &[Channel],
+    mut evaluator: Option<&mut (dyn Evaluator + '_)>,
+    mut writers: Broadcast,
+    proceed: Proceed<'_>,
+) -> Result<()> {
+    let first = pass[0];
+    for (frame, &time) in first.times.iter().enumerate() {
+        let done = frame as f64 * first.grid.count() as f64;
+        let progress = |samples: f64| proceed(samples / first.samples());
+        progress(done).then_some(()).ok_or(Error::Cancelled)?;
+        let evaluation = Evaluation {
+            world: &first.world(world, time)?,
+            channels,
+            grid: first.grid,
+            border: pass.iter().any(|output| output.needs_border()).into(),
+            evaluator: evaluator.as_deref_mut(),
+            path: &first.path,
+            progress: &progress,
+            done,
+        };
+        if !evaluation.run(&mut writers)? {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Puts a finished file in its place, and then the JSON beside it.
-fn commit(output: &Output, mut draft: Draft, clipped: u64, sidecars: &Sidecars) -> io::Result<()> {
+fn commit(
+    output: &Output,
+    mut draft: Draft,
+    clipped: u64,
+    sidecars: &Sidecars,
+    turns: &mut Turns,
+) -> io::Result<()> {
     let Some(path) = output.sidecar_path() else { return draft.commit() };
     let mut sidecar = Draft::new(&path)?;
     sidecar.write_all(sidecars.text(output, clipped, draft.finish()?)?.as_bytes())?;
     sidecar.finish()?;
+    let _turn = turns.take(folder_of(&path));
     draft.commit()?;
     sidecar.commit()
-}
-
-/// The index of a channel, which is added if it is new.
-fn plane_of(channels: &mut Vec<Channel>, channel: Channel) -> usize {
-    channels.iter().position(|known| *known == channel).unwrap_or_else(|| {
-        channels.push(channel);
-        channels.len() - 1
-    })
 }
 
 /// One warning for each export that clipped samples.

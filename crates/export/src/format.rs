@@ -24,6 +24,9 @@ pub(crate) enum Format {
     Tileset,
     /// The numbers for an engine's import dialog.
     Note,
+    /// Any other text that is known beforehand.
+    Text,
+    Splines,
 }
 
 const ENDINGS: [(&str, Format); 17] = [

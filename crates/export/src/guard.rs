@@ -4,6 +4,7 @@ use crate::Result;
 use crate::draft::folder_of;
 use crate::error::refuse;
 use crate::output::Output;
+use crate::writers::{SAMPLE_BYTES, has_room};
 use landform::World;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -89,11 +90,40 @@ pub(crate) fn check_disk(world: &World, outputs: &[Output], folder: &Path) -> Re
     let needed: f64 = outputs.iter().map(Output::bytes).sum();
     match fs4::available_space(&root) {
         Ok(free) if needed > free as f64 => refuse!(
-            "this needs {:.2} GB or more, but the disk of {} has {:.2} GB free; use a smaller size, or --tile with --shard",
-            needed / 1e9,
+            "this needs {} or more, but the disk of {} has {} free; use a smaller size, or --tile with --shard",
+            amount(needed),
             root.display(),
-            free as f64 / 1e9
+            amount(free as f64)
         ),
         _ => Ok(()),
+    }
+}
+
+/// Refuses a mesh whose samples the memory cannot hold.
+pub(crate) fn check_memory(outputs: &[Output]) -> Result<()> {
+    let meshes = outputs.iter().filter(|output| output.format.is_mesh());
+    let Some(largest) = meshes.max_by_key(|output| output.grid.count()) else { return Ok(()) };
+    let needed = largest.grid.count().saturating_mul(SAMPLE_BYTES);
+    if !has_room(needed) {
+        let (name, needed) = (largest.path.display(), amount(needed as f64));
+        refuse!(
+            "{name} needs {needed} of memory, which is not there; use a smaller size, or --tile"
+        );
+    }
+    Ok(())
+}
+
+/// Bytes, in the unit that suits them.
+fn amount(bytes: f64) -> String {
+    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    let unit = units.into_iter().find(|(size, _)| bytes >= *size);
+    unit.map_or(format!("{bytes:.0} bytes"), |(size, name)| format!("{:.2} {name}", bytes / size))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn small_amounts_keep_their_figures() {
+        assert_eq!([12.0, 2_101_250.0, 3e9].map(super::amount), ["12 bytes", "2.10 MB", "3.00 GB"]);
     }
 }

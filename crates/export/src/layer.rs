@@ -9,8 +9,19 @@ use landform::{Channel, World};
 /// The bands in one packed weight map.
 pub(crate) const PACKED: usize = 4;
 
-const NAMES: [&str; 9] =
-    ["height", "color", "hillshade", "shaded", "normal", "band", "weights", "splat", "terrarium"];
+const NAMES: [&str; 11] = [
+    "height",
+    "color",
+    "hillshade",
+    "shaded",
+    "normal",
+    "band",
+    "weights",
+    "splat",
+    "ground_weights",
+    "ground_splat",
+    "terrarium",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Layer {
@@ -24,6 +35,13 @@ pub(crate) enum Layer {
     Weight(usize),
     /// Those of four bands, from this one on.
     Splat(usize),
+    /// The same among the bands of the ground, by their places among those.
+    GroundWeight(usize),
+    GroundSplat(usize),
+    /// Terrain3D's colour map, whose alpha is a roughness.
+    Tint,
+    /// Terrain3D's control map.
+    Control,
     Terrarium,
     /// The format itself says what it holds.
     Whole,
@@ -68,21 +86,28 @@ impl Layer {
                 };
                 return Ok((0..).map(layer).zip(band_suffixes(world)).collect());
             }
+            "ground_weights" => {
+                let suffixes = band_suffixes(world);
+                let layer = |(place, band): (usize, usize)| {
+                    let layer = if as_bytes {
+                        Self::GroundWeight(place)
+                    } else {
+                        Self::Value(Channel::GroundWeight(band))
+                    };
+                    (layer, suffixes[band].clone())
+                };
+                return Ok(world.ground_bands().into_iter().enumerate().map(layer).collect());
+            }
             _ if !format.holds_pictures() => {
                 refuse!(
                     "the layer `{name}` is a picture, which this format cannot hold; use .png or .tif"
                 )
             }
-            "splat" | "terrarium" if format == Format::Gif => {
+            "splat" | "ground_splat" | "terrarium" if format == Format::Gif => {
                 refuse!("a GIF's palette would spoil `{name}`; use .png")
             }
-            "splat" if bands.len() > PACKED => {
-                let files = 0..bands.len().div_ceil(PACKED);
-                return Ok(files
-                    .map(|file| (Self::Splat(file * PACKED), format!("_{file}")))
-                    .collect());
-            }
-            "splat" => Self::Splat(0),
+            "splat" => return Ok(packed(Self::Splat, bands.len())),
+            "ground_splat" => return Ok(packed(Self::GroundSplat, world.ground_bands().len())),
             "hillshade" => Self::Hillshade,
             "shaded" => Self::Shaded,
             "normal" => Self::Normal,
@@ -97,8 +122,11 @@ impl Layer {
             Self::Value(Channel::Field(name)) => name,
             Self::Value(Channel::Band) | Self::Band => "band",
             Self::Value(Channel::Weight(_)) | Self::Weight(_) => "weights",
+            Self::Value(Channel::GroundWeight(_)) | Self::GroundWeight(_) => "ground_weights",
+            Self::GroundSplat(_) => "ground_splat",
+            Self::Control => "control",
             Self::Value(_) | Self::Whole => "height",
-            Self::Color => "color",
+            Self::Color | Self::Tint => "color",
             Self::Hillshade => "hillshade",
             Self::Shaded => "shaded",
             Self::Normal => "normal",
@@ -113,7 +141,10 @@ fn resolve<'a>(world: &'a World, asked: &str) -> Result<&'a str> {
     let plain = asked.trim().to_lowercase().replace("colour", "color").replace('-', "_");
     let known = || NAMES.into_iter().chain(world.fields().filter(|&name| name != "height"));
     let exact = world.fields().find(|&name| name == asked);
-    if let Some(name) = exact.or_else(|| known().find(|name| name.to_lowercase() == plain)) {
+    let is_joined = |name: &&str| name.replace('_', "") == plain;
+    let loose =
+        || known().find(|name| name.to_lowercase() == plain).or(NAMES.into_iter().find(is_joined));
+    if let Some(name) = exact.or_else(loose) {
         return Ok(name);
     }
     match known().find(|name| strsim::damerau_levenshtein(name, &plain) <= 2) {
@@ -125,20 +156,27 @@ fn resolve<'a>(world: &'a World, asked: &str) -> Result<&'a str> {
     }
 }
 
-/// Each band's name as the end of a file's name: safe on any system, and unlike the others.
+/// The files that hold this many bands. One alone has no number.
+fn packed(layer: fn(usize) -> Layer, bands: usize) -> Vec<(Layer, String)> {
+    let suffix = |file: usize| if bands > PACKED { format!("_{file}") } else { String::new() };
+    (0..bands.div_ceil(PACKED)).map(|file| (layer(file * PACKED), suffix(file))).collect()
+}
+
 pub(crate) fn band_suffixes(world: &World) -> Vec<String> {
+    suffixes(world.bands().iter().map(|band| band.name.as_str()))
+}
+
+/// Each name as the end of a file's name: safe on any system, and unlike the others.
+pub(crate) fn suffixes<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = std::collections::BTreeSet::new();
-    let suffix = |(index, band): (usize, &landform::recipe::Band)| {
-        let safe = band
-            .name
-            .chars()
-            .take(40)
-            .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+    let suffix = |(index, name): (usize, &str)| {
+        let safe =
+            name.chars().take(40).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
         let mut suffix = format!("_{}", safe.collect::<String>());
         while !taken.insert(suffix.to_lowercase()) {
             suffix += &format!("_{index}");
         }
         suffix
     };
-    world.bands().iter().enumerate().map(suffix).collect()
+    names.enumerate().map(suffix).collect()
 }

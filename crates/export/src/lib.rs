@@ -15,6 +15,7 @@
 
 #![forbid(unsafe_code)]
 
+mod crew;
 mod draft;
 mod engine;
 mod error;

@@ -1,13 +1,18 @@
 //! Which outputs are evaluated together, and in what order.
 
+use crate::format::Format;
 use crate::output::Output;
 use crate::{Result, plan};
 use landform::{Channel, World};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Each writer is a thread and an open file.
-const MOST_WRITERS: usize = 32;
+/// Each writer is an open file. Each but for a PNG's is also a thread, for which the allocator can
+/// set 64 MiB of addresses aside.
+const MOST_FILES: usize = 128;
+const MOST_THREADS: usize = 5;
+/// In samples.
+const SMALL_MESH: f64 = 2e6;
 
 /// Groups the outputs that can share one evaluation, by their indices.
 pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>>> {
@@ -18,8 +23,17 @@ pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>
             .format
             .is_sampled()
             .then(|| format!("{:?}", (output.grid, &output.times, output.export.coarse)));
+        let has_place = |pass: &[usize]| {
+            let threads =
+                || pass.iter().filter(|&&other| outputs[other].format != Format::Png).count();
+            // Meshes take memory, so they take turns.
+            let has_mesh = || pass.iter().any(|&other| outputs[other].format.is_mesh());
+            pass.len() < MOST_FILES
+                && (output.format == Format::Png || threads() < MOST_THREADS)
+                && !(output.format.is_mesh() && output.samples() > SMALL_MESH && has_mesh())
+        };
         match key.as_ref().and_then(|key| open.get(key)) {
-            Some(&pass) if passes[pass].len() < MOST_WRITERS => passes[pass].push(index),
+            Some(&pass) if has_place(&passes[pass]) => passes[pass].push(index),
             _ => {
                 open.extend(key.map(|key| (key, passes.len())));
                 passes.push(vec![index]);
@@ -45,7 +59,7 @@ pub(crate) fn passes(world: &World, outputs: &[Output]) -> Result<Vec<Vec<usize>
 /// The columns and rows of an export's tiles whose simulation fits the memory.
 fn tiles_in_a_block(world: &World, tile: &Output) -> Result<[usize; 2]> {
     let whole = plan::whole_grid(world, &tile.export, tile.format)?;
-    let cells = tile.export.tile.map_or(1, |side| side as usize - 1);
+    let cells = tile.export.tile.map_or(1, |side| tile.tiling.step(side as usize));
     Ok(tile
         .world(world, tile.times[0])?
         .sampler(&[Channel::Height])?

@@ -11,9 +11,10 @@ use landform::recipe::Convention;
 /// Towards a sun in the north-west, 45° up.
 const SUN: [f32; 3] = [-0.5, std::f32::consts::FRAC_1_SQRT_2, -0.5];
 
+const NEUTRAL_ROUGHNESS: u8 = 128;
+
 pub(crate) struct Painter<'a> {
     output: &'a Output,
-    bands: usize,
     opaque: bool,
     contours: f32,
     has_sea: bool,
@@ -30,7 +31,6 @@ impl<'a> Painter<'a> {
         let [least, most] = world.bounds();
         Self {
             output,
-            bands: world.bands().len(),
             opaque: colors.all(|color| color.0[3] == 255),
             contours: output
                 .export
@@ -50,7 +50,8 @@ impl<'a> Painter<'a> {
     pub fn depth(&self) -> usize {
         match self.output.layer {
             Layer::Color if !self.opaque => 4,
-            Layer::Splat(_) => PACKED,
+            Layer::Splat(_) | Layer::GroundSplat(_) => PACKED,
+            Layer::Tint => 4,
             Layer::Color | Layer::Shaded | Layer::Normal | Layer::Terrarium => 3,
             _ => 1,
         }
@@ -87,6 +88,9 @@ impl<'a> Painter<'a> {
                 bytes.extend(row.colors(0).flat_map(|[r, g, b, _]| [r, g, b]))
             }
             Layer::Color => bytes.extend(row.colors(0).flatten()),
+            Layer::Tint => {
+                bytes.extend(row.colors(0).flat_map(|[r, g, b, _]| [r, g, b, NEUTRAL_ROUGHNESS]))
+            }
             Layer::Hillshade => bytes.extend(row.rises().map(|rises| byte(light(rises, scale)))),
             Layer::Shaded => {
                 self.shaded(row, scale, &mut bytes);
@@ -100,13 +104,15 @@ impl<'a> Painter<'a> {
                         [x, z * green, y].map(|part| byte(part * 0.5 + 0.5))
                     }));
             }
-            Layer::Band => bytes.extend(row.channel(0).iter().map(|&band| band as u8)),
-            Layer::Weight(band) => bytes
-                .extend((0..row.channel(0).len()).flat_map(|at| self.shares::<1>(row, at, band))),
-            Layer::Splat(first) => {
-                bytes.extend(
-                    (0..row.channel(0).len()).flat_map(|at| self.shares::<PACKED>(row, at, first)),
-                );
+            Layer::Band | Layer::Weight(_) | Layer::GroundWeight(_) => {
+                bytes.extend(row.channel(0).iter().map(|&code| code as u8));
+            }
+            Layer::Splat(_) | Layer::GroundSplat(_) => {
+                bytes.resize(PACKED * row.channel(0).len(), 0);
+                for band in 0..row.channels() {
+                    let to = bytes.iter_mut().skip(band).step_by(PACKED);
+                    to.zip(row.channel(band)).for_each(|(to, &share)| *to = share as u8);
+                }
             }
             Layer::Terrarium => {
                 for &height in row.channel(0) {
@@ -115,7 +121,7 @@ impl<'a> Painter<'a> {
                     bytes.extend(&(code.clamp(0.0, 16_777_215.0) as u32).to_be_bytes()[1..]);
                 }
             }
-            Layer::Value(_) | Layer::Whole => {
+            Layer::Value(_) | Layer::Control | Layer::Whole => {
                 debug_assert_eq!(self.output.format, Format::Gif);
                 bytes.extend(self.codes(row, u16::to_be_bytes).iter().step_by(2));
             }
@@ -133,16 +139,6 @@ impl<'a> Painter<'a> {
             });
         }
         Ok(())
-    }
-
-    /// Some bands' shares of 255. Rounding their running total makes all bands sum to exactly that.
-    fn shares<const N: usize>(&self, row: Row<'_>, at: usize, first: usize) -> [u8; N] {
-        let mut total = (0..first).fold(0.0, |total, band| total + row.channel(band)[at]);
-        std::array::from_fn(|index| {
-            let (band, before) = (first + index, byte(total));
-            total = if band + 1 < self.bands { total + row.channel(band)[at] } else { 1.0 };
-            byte(total) - before
-        })
     }
 
     fn shaded(&self, row: Row<'_>, scale: f32, bytes: &mut Vec<u8>) {
@@ -177,7 +173,31 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn byte(share: f32) -> u8 {
+/// Terrain3D's word for each sample: the two heaviest bands, and how much of the second shows.
+pub(crate) fn control(row: Row<'_>) -> Vec<u32> {
+    const BASE: u32 = 27;
+    const OVERLAY: u32 = 22;
+    const BLEND: u32 = 14;
+    let mut heaviest = vec![[(0, 0); 2]; row.channel(0).len()];
+    for band in 0..row.channels() {
+        for ([first, second], &share) in heaviest.iter_mut().zip(row.channel(band)) {
+            let own = (band as u32, share as u32);
+            if own.1 > first.1 {
+                *second = std::mem::replace(first, own);
+            } else if own.1 > second.1 {
+                *second = own;
+            }
+        }
+    }
+    let word = |[(base, heavy), (overlay, light)]: [(u32, u32); 2]| {
+        let overlay = if light == 0 { base } else { overlay };
+        let blend = (255 * light + (heavy + light) / 2) / (heavy + light).max(1);
+        base << BASE | overlay << OVERLAY | blend << BLEND
+    };
+    heaviest.into_iter().map(word).collect()
+}
+
+pub(crate) fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 

@@ -6,13 +6,33 @@ use crate::layer::Layer;
 use crate::output::Output;
 use crate::{Result, engine};
 use landform::recipe::{Export, Map};
-use landform::{Grid, World};
+use landform::{Channel, Grid, World};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// More files than this in one run are a slip, or work for several shards.
 pub(crate) const MOST_FILES: usize = 250_000;
 const GIF_FRAMES: u32 = 48;
+
+/// Whether neighbouring tiles share their edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tiling {
+    Overlapping,
+    Abutting,
+}
+
+impl Tiling {
+    /// The samples from one tile to the next.
+    pub fn step(self, side: usize) -> usize {
+        side - usize::from(self == Self::Overlapping)
+    }
+
+    fn counts(self, whole: &Grid, side: usize) -> [u64; 2] {
+        whole
+            .size()
+            .map(|samples| samples.saturating_sub(side).div_ceil(self.step(side)) as u64 + 1)
+    }
+}
 
 /// The recipe's `exports`. If it lists none: its heights and colours, and unless it is a texture
 /// a shaded map and a mesh.
@@ -66,9 +86,19 @@ pub(crate) fn whole_grid(world: &World, export: &Export, format: Format) -> Resu
 
 pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<Vec<Output>> {
     export.check()?;
-    if let Some(engine) = export.engine {
-        return engine::outputs(world, export, engine, folder);
+    match export.engine {
+        Some(engine) => engine::outputs(world, export, engine, folder),
+        None => files(world, export, folder, Tiling::Overlapping),
     }
+}
+
+/// Those of an export that is no engine's set.
+pub(crate) fn files(
+    world: &World,
+    export: &Export,
+    folder: &Path,
+    tiling: Tiling,
+) -> Result<Vec<Output>> {
     let path = export.path_parts().fold(folder.to_owned(), |path, part| path.join(part));
     let name = export.path_parts().last().unwrap_or_default();
     let format = Format::of(name)?;
@@ -76,7 +106,7 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
     let (layers, tiles, moments) = (
         Layer::choose(world, export, format)?,
-        tiles(&whole, export)?,
+        tiles(&whole, export, tiling)?,
         moments(world, export, format),
     );
     if layers.len().saturating_mul(tiles.len()).saturating_mul(moments.len()) > MOST_FILES {
@@ -98,7 +128,18 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
         let range = match &layer {
             Layer::Value(channel) => {
                 let bounds = world.sampler(std::slice::from_ref(channel))?.bounds()[0];
-                Some(export.range.filter(|_| format.is_coded()).unwrap_or(bounds.map(shortest)))
+                let fitted = if let Channel::Field(name) = channel {
+                    world.water_mask_range(name)
+                } else {
+                    None
+                };
+                Some(
+                    export
+                        .range
+                        .or(fitted)
+                        .filter(|_| format.is_coded())
+                        .unwrap_or(bounds.map(shortest)),
+                )
             }
             _ => None,
         };
@@ -106,26 +147,55 @@ pub(crate) fn outputs(world: &World, export: &Export, folder: &Path) -> Result<V
             for &(grid, tile) in &tiles {
                 format.check_size(grid.size(), export.max_error.is_some())?;
                 let place = tile.map(|[x, y]| format!("_x{x}_y{y}")).unwrap_or_default();
+                let path = path.with_file_name(format!("{stem}{suffix}{frame}{place}.{ending}"));
                 outputs.push(Output {
-                    path: path.with_file_name(format!("{stem}{suffix}{frame}{place}.{ending}")),
-                    format,
                     layer: layer.clone(),
-                    grid,
                     tile,
+                    tiling,
                     times: times.clone(),
                     range,
-                    south_first: false,
                     text: if format == Format::Tmx { tileset.clone() } else { String::new() },
-                    export: Arc::clone(&export),
+                    ..Output::new(path, format, grid, Arc::clone(&export), world)
                 });
             }
         }
+    }
+    if format == Format::Asc {
+        add_projections(world, &mut outputs);
     }
     if let Some(first) = outputs.first().filter(|_| format == Format::Tmx) {
         let path = path.with_file_name(tileset);
         outputs.push(Output { path, format: Format::Tileset, tile: None, ..first.clone() });
     }
     Ok(outputs)
+}
+
+/// Adds the `.prj` file that tells a GIS the system of each Esri grid.
+fn add_projections(world: &World, grids: &mut Vec<Output>) {
+    /// In metres. Smaller cells would pass for degrees.
+    const SMALLEST_PLAIN: f64 = 0.1;
+    let Some(first) = grids.first_mut() else { return };
+    let text = match world
+        .georeference()
+        .filter(|earth| earth.geo_keys().is_some())
+        .map(|earth| earth.wkt())
+    {
+        Some(Some(text)) => text,
+        Some(None) => {
+            let file = &first.export.file;
+            return first.warnings.push(format!("{file}: the import's coordinate system has no text for a .prj file; assign it in your GIS, or export a .tif"));
+        }
+        None if first.grid.spacing() < SMALLEST_PLAIN => crate::writers::LOCAL_SYSTEM.to_owned(),
+        None => return,
+    };
+    let beside = |grid: &Output| Output {
+        path: grid.path.with_extension("prj"),
+        format: Format::Text,
+        tile: None,
+        text: text.clone(),
+        ..grid.clone()
+    };
+    grids.extend(grids.iter().map(beside).collect::<Vec<_>>());
 }
 
 /// A tile of an earlier export that lies beyond those of this one, beside its first.
@@ -136,14 +206,10 @@ pub(crate) fn stray_tile(world: &World, first: &Output) -> Option<PathBuf> {
     );
     let whole = whole_grid(world, &first.export, first.format);
     let ([across, down], (stem, ending)) =
-        (tile_counts(&whole.ok()?, side), name.rsplit_once("_x0_y0")?);
+        (first.tiling.counts(&whole.ok()?, side), name.rsplit_once("_x0_y0")?);
     let beyond = [(across, 0), (0, down)]
         .map(|(x, y)| first.path.with_file_name(format!("{stem}_x{x}_y{y}{ending}")));
     beyond.into_iter().find(|path| path.exists())
-}
-
-fn tile_counts(whole: &Grid, side: usize) -> [u64; 2] {
-    whole.size().map(|samples| (samples - 1).div_ceil(side - 1).max(1) as u64)
 }
 
 /// The decimal that an `f32` prints as, so that a bound of 0.1 is recorded as 0.1.
@@ -152,13 +218,13 @@ pub(crate) fn shortest(value: f32) -> f64 {
 }
 
 /// This shard's tiles. They are dealt out in turn, so that land and sea are shared evenly.
-fn tiles(whole: &Grid, export: &Export) -> Result<Vec<(Grid, Option<[usize; 2]>)>> {
+fn tiles(whole: &Grid, export: &Export, tiling: Tiling) -> Result<Vec<(Grid, Option<[usize; 2]>)>> {
     let Some(side) = export.tile.map(|side| side as usize) else { return Ok(vec![(*whole, None)]) };
-    let [across, down] = tile_counts(whole, side);
+    let [across, down] = tiling.counts(whole, side);
     let [shard, shards] = export.shard.unwrap_or([1.0; 2]);
     let tile = |index: u64| {
         let place = [index % across, index / across].map(|index| index as usize);
-        let first = place.map(|index| index * (side - 1));
+        let first = place.map(|index| index * tiling.step(side));
         let size = [0, 1].map(|axis| side.min(whole.size()[axis] - first[axis]));
         Ok((whole.window(first.map(|index| index as i64), size)?, Some(place)))
     };

@@ -1,7 +1,9 @@
 //! The JSON beside each file, which says what it holds. For a tile it also says that it is done.
 
+use crate::format::Format;
 use crate::layer::{Layer, PACKED};
 use crate::output::Output;
+use crate::plan::Tiling;
 use landform::schema::parse_seed;
 use landform::{Channel, World};
 use serde_json::{Value, json};
@@ -20,21 +22,13 @@ impl<'a> Sidecars<'a> {
     pub fn new(world: &'a World, on_gpu: bool) -> Self {
         let mut recipe = world.recipe().clone();
         recipe.exports.clear();
-        if !world.edits().is_empty() {
-            return Self {
-                world,
-                on_gpu,
-                identity: parse_seed(&format!("{:?}", (world.fingerprint(), recipe.map))),
-            };
-        }
-        let data = world.unbaked_shader_data();
-        let checksum = |part: &[f32]| {
-            let mut hasher = crc32fast::Hasher::new();
-            part.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
-            hasher.finalize()
+        // The tiles of a release still count as finished, but for those of an import, whose cells it overlooked.
+        let is_plain = world.edits().is_empty() && world.unbaked_shader_data().count() == 0;
+        let identity = match is_plain {
+            true => format!("{}[]", recipe.to_ron()),
+            false => format!("{:?}", (world.fingerprint(), recipe.map, world.georeference())),
         };
-        let rasters: Vec<_> = data.parts().map(checksum).collect();
-        Self { world, on_gpu, identity: parse_seed(&format!("{}{rasters:?}", recipe.to_ron())) }
+        Self { world, on_gpu, identity: parse_seed(&identity) }
     }
 
     fn fingerprint(&self, output: &Output) -> String {
@@ -44,8 +38,13 @@ impl<'a> Sidecars<'a> {
         export.coarse = self.coarse(output);
         let settings =
             (self.identity, self.on_gpu, &export, &output.layer, output.tile, &output.times);
-        // The tiles of a release that had no `coarse` still count as finished.
-        format!("{:016x}", parse_seed(&format!("{settings:?}").replace(", coarse: None", "")))
+        // What an earlier release lacked counts only where it changes the file.
+        let mut text =
+            format!("{settings:?}").replace(", coarse: None", "").replace(", masks: []", "");
+        if output.tiling == Tiling::Abutting || output.format == Format::Stl {
+            text += &format!("{:?}", output.tiling);
+        }
+        format!("{:016x}", parse_seed(&text))
     }
 
     fn coarse(&self, output: &Output) -> Option<f64> {
@@ -73,6 +72,9 @@ impl<'a> Sidecars<'a> {
         if let Some(range) = output.range {
             record["range"] = json!(range);
         }
+        if let Some(earth) = self.world.georeference() {
+            record["georeference"] = json!({ "epsg": earth.epsg(), "origin": earth.coordinates(grid.origin()), "metres_per_unit": earth.metres_per_unit() });
+        }
         if let Some(cell) = self.coarse(output) {
             record["coarse"] = json!(cell);
         }
@@ -82,15 +84,10 @@ impl<'a> Sidecars<'a> {
         if clipped > 0 {
             record["clipped"] = json!(clipped);
         }
-        let (first, count) = match output.layer {
-            Layer::Band | Layer::Value(Channel::Band) => (0, usize::MAX),
-            Layer::Weight(band) | Layer::Value(Channel::Weight(band)) => (band, 1),
-            Layer::Splat(first) => (first, PACKED),
-            _ => (0, 0),
-        };
-        if count > 0 {
+        let bands = self.bands(&output.layer);
+        if !bands.is_empty() {
             record["bands"] =
-                self.world.bands().iter().skip(first).take(count).map(|band| &*band.name).collect();
+                bands.into_iter().map(|band| &*self.world.bands()[band].name).collect();
         }
         if let Some(tile) = output.tile {
             record["tile"] = json!(tile);
@@ -98,6 +95,24 @@ impl<'a> Sidecars<'a> {
             record["crc32"] = json!(checksum(written)?);
         }
         Ok(format!("{record:#}\n"))
+    }
+
+    /// The indices of those that a layer tells of.
+    fn bands(&self, layer: &Layer) -> Vec<usize> {
+        let all = 0..self.world.bands().len();
+        let ground = |first: usize, count: usize| {
+            self.world.ground_bands().into_iter().skip(first).take(count).collect()
+        };
+        match *layer {
+            Layer::Band | Layer::Value(Channel::Band) => all.collect(),
+            Layer::Weight(band)
+            | Layer::Value(Channel::Weight(band) | Channel::GroundWeight(band)) => vec![band],
+            Layer::Splat(first) => all.skip(first).take(PACKED).collect(),
+            Layer::GroundWeight(place) => ground(place, 1),
+            Layer::GroundSplat(first) => ground(first, PACKED),
+            Layer::Control => ground(0, usize::MAX),
+            _ => vec![],
+        }
     }
 
     /// Whether this tile stands there already, whole, from the same recipe and settings.

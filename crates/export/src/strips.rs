@@ -1,10 +1,12 @@
 //! A grid's samples on their way from one evaluation to several writers, a few rows at a time.
 
+use crate::pixels::byte;
 use landform::Grid;
 use std::collections::VecDeque;
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, RecvError, SyncSender, sync_channel};
 
 /// Some whole rows of each channel.
 #[derive(Default)]
@@ -28,8 +30,8 @@ impl Strip {
 pub(crate) struct Broadcast {
     senders: Vec<SyncSender<Arc<Strip>>>,
     sent: VecDeque<Arc<Strip>>,
-    /// The writer that stopped listening, if one did.
-    pub stopped: Option<usize>,
+    /// Runs of planes that hold weights, which are sent as shares.
+    shared: Vec<Range<usize>>,
 }
 
 impl Broadcast {
@@ -40,6 +42,11 @@ impl Broadcast {
         Rows { strips, planes, width, strip: Arc::default(), next: 0 }
     }
 
+    /// Turns these planes from weights into shares of 255.
+    pub fn share_out(&mut self, planes: Range<usize>) {
+        self.shared.push(planes);
+    }
+
     /// A strip whose memory can be used again, or a new one.
     pub fn spare(&mut self) -> Strip {
         let unused = self.sent.pop_front_if(|strip| Arc::strong_count(strip) == 1);
@@ -47,13 +54,26 @@ impl Broadcast {
     }
 
     /// Says whether more are wanted.
-    pub fn send(&mut self, strip: Strip) -> bool {
+    pub fn send(&mut self, mut strip: Strip) -> bool {
+        self.shared.iter().for_each(|planes| to_shares(&mut strip.planes[planes.clone()]));
         let strip = Arc::new(strip);
-        self.stopped =
-            self.senders.iter().position(|sender| sender.send(Arc::clone(&strip)).is_err());
-        self.sent.push_back(strip);
-        self.stopped.is_none()
+        self.sent.push_back(Arc::clone(&strip));
+        self.senders.iter().all(|sender| sender.send(Arc::clone(&strip)).is_ok())
     }
+}
+
+/// Rounding the running total of the weights makes all the shares sum to exactly 255.
+fn to_shares(planes: &mut [Vec<f32>]) {
+    let Some((last, others)) = planes.split_last_mut() else { return };
+    last.fill(0.0);
+    for plane in others {
+        for (weight, total) in plane.iter_mut().zip(last.iter_mut()) {
+            let before = byte(*total);
+            *total += *weight;
+            *weight = (byte(*total) - before).into();
+        }
+    }
+    last.iter_mut().for_each(|total| *total = (u8::MAX - byte(*total)).into());
 }
 
 /// One writer's end: the rows from north to south, of each frame in turn.
@@ -74,6 +94,11 @@ pub(crate) struct Row<'a> {
 }
 
 impl Rows {
+    /// Whether an error came from [`Self::take`].
+    pub fn has_stopped(error: &io::Error) -> bool {
+        error.to_string().contains(&RecvError.to_string())
+    }
+
     /// An error means that the evaluation has stopped, and knows why.
     pub fn take(&mut self) -> io::Result<Row<'_>> {
         if self.next == self.strip.rows {
@@ -89,6 +114,10 @@ impl Rows {
 }
 
 impl<'a> Row<'a> {
+    pub fn channels(self) -> usize {
+        self.rows.planes.len()
+    }
+
     pub fn channel(self, index: usize) -> &'a [f32] {
         self.from(index, self.start)
     }

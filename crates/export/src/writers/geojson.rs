@@ -9,7 +9,7 @@ use landform::World;
 use serde_json::json;
 use std::io::{self, Write};
 
-/// Coordinates are metres east and north, as in a GeoTIFF, and then the height of the water or the road.
+/// Coordinates are east and north, as in a GeoTIFF, and then the height of the water or the road.
 pub(super) fn write(
     world: &World,
     output: &Output,
@@ -26,7 +26,20 @@ pub(super) fn write(
         world.waters(from, to, progress)
     }?;
     let millimetres = |value: f64| (value * 1e3).round() / 1e3 + 0.0;
-    let place = |[x, y, z]: [f64; 3]| [x, -z, y].map(millimetres);
+    let earth = world.georeference();
+    let place = |[x, y, z]: [f64; 3]| {
+        let Some(earth) = earth else { return [x, -z, y].map(millimetres) };
+        // A billionth of a degree is a tenth of a millimetre.
+        let steps = if earth.metres_per_unit()[1] > 1e3 { 1e9 } else { 1e3 };
+        let [east, north] = earth.coordinates([x, z]).map(|at| (at * steps).round() / steps + 0.0);
+        [east, north, millimetres(y)]
+    };
+    let system = match earth.map(|earth| (earth.epsg(), earth.wkt())) {
+        Some((Some(4326), _)) => "urn:ogc:def:crs:OGC:1.3:CRS84".to_owned(),
+        Some((Some(code), _)) => format!("urn:ogc:def:crs:EPSG::{code}"),
+        Some((None, Some(text))) => text,
+        _ => super::LOCAL_SYSTEM.to_owned(),
+    };
     let rivers = waters.rivers.into_iter().map(|river| {
         let along = |value: fn(&landform::RiverPoint) -> f32| river.points.iter().map(move |point| shortest(value(point)));
         let mut feature = json!({
@@ -80,9 +93,10 @@ pub(super) fn write(
 }));
     let write = || -> io::Result<()> {
         // Without this older member, a GIS would read the coordinates as degrees.
-        let system = json!({ "type": "name", "properties": { "name": r#"LOCAL_CS["unnamed",UNIT["metre",1]]"# } });
+        let system = json!({ "type": "name", "properties": { "name": system } });
         write!(file, r#"{{"type":"FeatureCollection","crs":{system},"features":["#)?;
         for (index, feature) in rivers.chain(lakes).chain(courses).chain(crossings).enumerate() {
+            super::check(proceed)?;
             write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
         }
         writeln!(file, "\n]}}")

@@ -3,6 +3,7 @@
 //! Vertices are relative to the first sample, and the root node puts them in their place, so that
 //! far worlds keep their precision and tiles fit together.
 
+use super::Proceed;
 use super::gltf::Gltf;
 use super::images::png_encoder;
 use super::scatter::each_patch;
@@ -25,13 +26,14 @@ pub(super) fn write(
     world: &World,
     output: &Output,
     file: &mut Draft,
-    surface: Surface,
+    surface: Surface<'_>,
+    proceed: Proceed<'_>,
 ) -> io::Result<()> {
-    let (mut gltf, grid) = (Gltf::new(), &output.grid);
+    let (mut gltf, grid) = (Gltf::new(&output.path, proceed)?, &output.grid);
     let mut children = vec![terrain(&mut gltf, grid, &surface)?];
-    children.extend(water(&mut gltf, grid, &surface, world.recipe().sea));
+    children.extend(water(&mut gltf, grid, &surface, world.recipe().sea)?);
     drop(surface);
-    children.extend(trees(&mut gltf, world, output).map_err(io::Error::other)?);
+    children.extend(trees(&mut gltf, world, output, proceed)?);
     let [x, z] = grid.origin();
     let root = gltf.add(
         "nodes",
@@ -41,21 +43,15 @@ pub(super) fn write(
     gltf.write(file)
 }
 
-fn terrain(
-    gltf: &mut Gltf,
-    grid: &Grid,
-    Surface { mesh, colors, .. }: &Surface,
-) -> io::Result<usize> {
+fn terrain(gltf: &mut Gltf<'_>, grid: &Grid, surface: &Surface<'_>) -> io::Result<usize> {
     const LINEAR: u32 = 9729;
     const MIPMAPPED: u32 = 9987;
     const CLAMPED: u32 = 33071;
     let mut picture = Vec::new();
     let mut writer = png_encoder(&mut picture, grid.size(), 3).write_header()?;
-    writer.write_image_data(
-        &colors.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>(),
-    )?;
+    writer.write_image_data(surface.colors.as_flattened())?;
     writer.finish()?;
-    let view = gltf.view(picture, None);
+    let view = gltf.view(std::iter::once(picture), None)?;
     let image =
         gltf.add("images", json!({ "name": "color", "bufferView": view, "mimeType": "image/png" }));
     let sampler = gltf.add(
@@ -68,61 +64,64 @@ fn terrain(
 
     // Each sample is the middle of its texel.
     let size = grid.size().map(|samples| samples as f32);
-    let uvs: Vec<_> = mesh
-        .uvs
-        .iter()
-        .map(|uv| [0, 1].map(|axis| (uv[axis] * (size[axis] - 1.0) + 0.5) / size[axis]))
-        .collect();
+    let texel =
+        |uv: [f32; 2]| [0, 1].map(|axis| (uv[axis] * (size[axis] - 1.0) + 0.5) / size[axis]);
+    let vertices = || 0..surface.vertices();
     let attributes = json!({
-        "POSITION": gltf.attribute(&mesh.positions),
-        "NORMAL": gltf.attribute(&mesh.normals),
-        "TEXCOORD_0": gltf.attribute(&uvs),
+        "POSITION": gltf.attribute(vertices().map(|vertex| surface.position(vertex)))?,
+        "NORMAL": gltf.attribute(vertices().map(|vertex| surface.normal(vertex)))?,
+        "TEXCOORD_0": gltf.attribute(vertices().map(|vertex| texel(surface.uv(vertex))))?,
     });
-    let mesh = gltf.mesh("terrain", attributes, &mesh.indices, material);
+    let indices = (0..surface.triangles()).flat_map(|index| surface.triangle(index));
+    let mesh = gltf.mesh("terrain", attributes, (indices, surface.vertices()), material)?;
     Ok(gltf.add("nodes", json!({ "name": "terrain", "mesh": mesh })))
 }
 
 /// One sheet for the sea, and a square for each cell that touches a lake or a river.
 fn water(
-    gltf: &mut Gltf,
+    gltf: &mut Gltf<'_>,
     grid: &Grid,
-    Surface { heights, water, .. }: &Surface,
+    Surface { heights, water, .. }: &Surface<'_>,
     has_sea: bool,
-) -> Option<usize> {
+) -> io::Result<Option<usize>> {
     let dry = if has_sea { 0.0 } else { f32::MIN };
-    let ([width, height], mut positions) = (grid.size(), Vec::new());
+    let [width, height] = grid.size();
     let along = |index: usize| (index as f64 * grid.spacing()) as f32;
-    if has_sea && heights.iter().any(|&height| height < 0.0) {
+    let sea = (has_sea && heights.iter().any(|&height| height < 0.0)).then(|| {
         let corners = [(0, 0), (0, height - 1), (width - 1, 0), (width - 1, height - 1)];
-        positions.extend(corners.map(|(column, row)| [along(column), 0.0, along(row)]));
-    }
-    for first in (0..width * (height - 1)).filter(|first| first % width + 1 < width) {
+        corners.map(|(column, row)| [along(column), 0.0, along(row)])
+    });
+    let square = |first: usize| {
         let corners = [first, first + width, first + 1, first + width + 1];
         // `max` passes over the NaN of dry corners.
         let level = corners.iter().fold(dry, |level, &corner| level.max(water[corner]));
-        if level > dry {
-            positions.extend(corners.map(|corner| {
+        (level > dry).then(|| {
+            corners.map(|corner| {
                 let surface =
                     if water[corner].is_nan() { level.min(heights[corner]) } else { water[corner] };
                 [along(corner % width), surface, along(corner / width)]
-            }));
-        }
+            })
+        })
+    };
+    let cells = (0..height - 1).flat_map(|row| row * width..(row + 1) * width - 1);
+    let squares = sea.into_iter().chain(cells.filter_map(square));
+    let vertices = 4 * squares.clone().count();
+    if vertices == 0 {
+        return Ok(None);
     }
-    if positions.is_empty() {
-        return None;
-    }
-    let indices: Vec<_> = (0..positions.len() as u32)
-        .step_by(4)
-        .flat_map(|at| [0, 1, 2, 2, 1, 3].map(|by| at + by))
-        .collect();
     let look = json!({ "baseColorFactor": [0.02, 0.16, 0.3, 0.6], "metallicFactor": 0, "roughnessFactor": 0.15 });
     let material = gltf.add(
         "materials",
         json!({ "name": "water", "alphaMode": "BLEND", "pbrMetallicRoughness": look }),
     );
-    let attributes = json!({ "POSITION": gltf.attribute(&positions), "NORMAL": gltf.attribute(&vec![[0.0, 1.0, 0.0]; positions.len()]) });
-    let mesh = gltf.mesh("water", attributes, &indices, material);
-    Some(gltf.add("nodes", json!({ "name": "water", "mesh": mesh })))
+    let attributes = json!({
+        "POSITION": gltf.attribute(squares.flatten())?,
+        "NORMAL": gltf.attribute(std::iter::repeat_n([0.0, 1.0, 0.0], vertices))?,
+    });
+    let indices =
+        (0..vertices as u32).step_by(4).flat_map(|at| [0, 1, 2, 2, 1, 3].map(|by| at + by));
+    let mesh = gltf.mesh("water", attributes, (indices, vertices), material)?;
+    Ok(Some(gltf.add("nodes", json!({ "name": "water", "mesh": mesh }))))
 }
 
 /// An instance, as glTF places it.
@@ -143,18 +142,35 @@ impl Placement {
             Self { translation, rotation: [0.0, sin, 0.0, cos], scale: [scale; 3] },
         )
     }
+
+    fn turn(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        let [_, half_sin, _, half_cos] = self.rotation;
+        let (sin, cos) = (2.0 * half_sin * half_cos, half_cos * half_cos - half_sin * half_sin);
+        [x * cos + z * sin, y, z * cos - x * sin]
+    }
+
+    fn place(&self, at: [f32; 3]) -> [f32; 3] {
+        let turned = self.turn(at);
+        [0, 1, 2].map(|axis| turned[axis] * self.scale[axis] + self.translation[axis])
+    }
 }
 
-fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<usize>> {
-    let style = output.export.trees.unwrap_or(Trees::Instanced);
+/// The placements of each kind and variant.
+fn placements(
+    world: &World,
+    output: &Output,
+    style: Trees,
+    proceed: Proceed<'_>,
+) -> crate::Result<BTreeMap<(usize, u32), Vec<Placement>>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     let (most, instead) = match style {
         Trees::Instanced => (4_000_000, "omitted and a .csv of them"),
         Trees::Nodes | Trees::Merged => (500_000, "instanced or omitted"),
-        _ => return Ok(vec![]),
+        _ => return Ok(groups),
     };
     let mut patches = BTreeMap::new();
     let mut count = 0;
-    each_patch(world, &output.grid, &|_| true, |index, instances| {
+    each_patch(world, &output.grid, &|_| proceed(1.0), |index, instances| {
         count += instances.len();
         if count > most {
             refuse!("there are more than {most} trees; use --tile, or --trees {instead}");
@@ -163,27 +179,42 @@ fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<u
         patches.insert(index, placed.collect::<Vec<_>>());
         Ok(())
     })?;
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (model, placement) in patches.into_values().flatten() {
         groups.entry(model).or_default().push(placement);
     }
+    Ok(groups)
+}
+
+fn trees(
+    gltf: &mut Gltf<'_>,
+    world: &World,
+    output: &Output,
+    proceed: Proceed<'_>,
+) -> io::Result<Vec<usize>> {
+    let style = output.export.trees.unwrap_or(Trees::Instanced);
     let mut material = None;
     let group = |((kind, variant), places): ((usize, u32), Vec<Placement>)| {
         let scatter = &world.recipe().scatter[kind];
-        let model = match style {
-            Trees::Merged => merge(&Model::coarse(scatter, variant), &places),
-            _ => Model::new(scatter, variant),
-        };
         let look = json!({ "name": "scatter", "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 1 } });
         let material = *material.get_or_insert_with(|| gltf.add("materials", look));
-        let attributes = json!({
-            "POSITION": gltf.attribute(&model.positions),
-            "NORMAL": gltf.attribute(&model.normals),
-            "COLOR_0": gltf.colors(&model.colors),
-        });
-        let mesh = gltf.mesh(&scatter.name, attributes, &model.indices, material);
+        let mesh = match style {
+            Trees::Merged => copies(
+                gltf,
+                &scatter.name,
+                &Model::coarse(scatter, variant),
+                places.iter().map(Some),
+                material,
+            ),
+            _ => copies(
+                gltf,
+                &scatter.name,
+                &Model::new(scatter, variant),
+                std::iter::once(None),
+                material,
+            ),
+        }?;
         let mut node = match style {
-            Trees::Instanced => instanced(gltf, mesh, &places),
+            Trees::Instanced => instanced(gltf, mesh, &places)?,
             Trees::Nodes => {
                 let node = |place: &Placement| {
                     let Placement { translation, rotation, scale } = place;
@@ -194,35 +225,59 @@ fn trees(gltf: &mut Gltf, world: &World, output: &Output) -> crate::Result<Vec<u
             _ => json!({ "mesh": mesh }),
         };
         node["name"] = json!(scatter.name);
-        gltf.add("nodes", node)
+        Ok(gltf.add("nodes", node))
     };
-    Ok(groups.into_iter().map(group).collect())
+    placements(world, output, style, proceed)
+        .map_err(io::Error::other)?
+        .into_iter()
+        .map(group)
+        .collect()
 }
 
 /// The node stands on the first instance, which an importer without the extension then shows.
-fn instanced(gltf: &mut Gltf, mesh: usize, places: &[Placement]) -> serde_json::Value {
+fn instanced(
+    gltf: &mut Gltf<'_>,
+    mesh: usize,
+    places: &[Placement],
+) -> io::Result<serde_json::Value> {
     let first = places[0].translation;
     let moved =
         places.iter().map(|place| [0, 1, 2].map(|axis| place.translation[axis] - first[axis]));
     let attributes = json!({
-        "TRANSLATION": gltf.per_instance(&moved.collect::<Vec<_>>()),
-        "ROTATION": gltf.per_instance(&places.iter().map(|place| place.rotation).collect::<Vec<_>>()),
-        "SCALE": gltf.per_instance(&places.iter().map(|place| place.scale).collect::<Vec<_>>()),
+        "TRANSLATION": gltf.per_instance(moved)?,
+        "ROTATION": gltf.per_instance(places.iter().map(|place| place.rotation))?,
+        "SCALE": gltf.per_instance(places.iter().map(|place| place.scale))?,
     });
     gltf.root["extensionsUsed"] = json!([INSTANCING]);
-    json!({ "mesh": mesh, "translation": first, "extensions": { INSTANCING: { "attributes": attributes } } })
+    Ok(
+        json!({ "mesh": mesh, "translation": first, "extensions": { INSTANCING: { "attributes": attributes } } }),
+    )
 }
 
-fn merge(model: &Model, places: &[Placement]) -> Model {
-    let mut all = Model::default();
-    for Placement { translation, rotation: [_, half_sin, _, half_cos], scale } in places {
-        let (sin, cos) = (2.0 * half_sin * half_cos, half_cos * half_cos - half_sin * half_sin);
-        let turn = |&[x, y, z]: &[f32; 3]| [x * cos + z * sin, y, z * cos - x * sin];
-        all.indices.extend(model.indices.iter().map(|index| index + all.positions.len() as u32));
-        let place = |at: [f32; 3]| [0, 1, 2].map(|axis| at[axis] * scale[axis] + translation[axis]);
-        all.positions.extend(model.positions.iter().map(turn).map(place));
-        all.normals.extend(model.normals.iter().map(turn));
-        all.colors.extend(&model.colors);
-    }
-    all
+/// One mesh with a copy of a model at each place, or for `None` as it is.
+fn copies<'a>(
+    gltf: &mut Gltf<'_>,
+    name: &str,
+    model: &Model,
+    places: impl ExactSizeIterator<Item = Option<&'a Placement>> + Clone,
+    material: usize,
+) -> io::Result<usize> {
+    let each = |values: &[[f32; 3]], change: fn(&Placement, [f32; 3]) -> [f32; 3]| {
+        let values = values.to_vec();
+        places.clone().flat_map(move |place| {
+            values
+                .clone()
+                .into_iter()
+                .map(move |value| place.map_or(value, |place| change(place, value)))
+        })
+    };
+    let attributes = json!({
+        "POSITION": gltf.attribute(each(&model.positions, Placement::place))?,
+        "NORMAL": gltf.attribute(each(&model.normals, Placement::turn))?,
+        "COLOR_0": gltf.colors(places.clone().flat_map(|_| model.colors.iter().copied()))?,
+    });
+    let vertices = places.len() * model.positions.len();
+    let firsts = (0..vertices as u32).step_by(model.positions.len());
+    let indices = firsts.flat_map(|first| model.indices.iter().map(move |index| index + first));
+    gltf.mesh(name, attributes, (indices, vertices), material)
 }

@@ -1,23 +1,36 @@
 //! Collecting the parts of a glTF 2.0 scene, and writing them as one binary file.
 
+use super::{Proceed, check};
+use crate::draft::folder_of;
 use serde_json::{Value, json};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::Path;
 
 const FLOAT: u32 = 5126;
+const SHORT: u32 = 5123;
+const WORD: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
-pub(super) struct Gltf {
+const TOO_LARGE: &str = "a GLB holds at most 4 GB; use --max-error, --tile or fewer trees";
+
+pub(super) struct Gltf<'a> {
     pub root: Value,
-    bytes: Vec<u8>,
+    /// The binary part waits here, since the text that describes it comes first.
+    bytes: BufWriter<File>,
+    length: u64,
+    proceed: Proceed<'a>,
 }
 
-impl Gltf {
-    pub fn new() -> Self {
-        Self {
+impl<'a> Gltf<'a> {
+    pub fn new(path: &Path, proceed: Proceed<'a>) -> io::Result<Self> {
+        Ok(Self {
             root: json!({ "asset": { "version": "2.0", "generator": "landform" }, "scene": 0 }),
-            bytes: vec![],
-        }
+            bytes: BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(folder_of(path))?),
+            length: 0,
+            proceed,
+        })
     }
 
     /// Adds to one of the top-level lists, and gives the index.
@@ -34,91 +47,123 @@ impl Gltf {
         }
     }
 
-    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
-        let start = self.bytes.len();
-        self.bytes.extend(bytes);
+    /// A view of the bytes of some items.
+    pub fn view<B: AsRef<[u8]>>(
+        &mut self,
+        items: impl Iterator<Item = B>,
+        target: Option<u32>,
+    ) -> io::Result<usize> {
+        const BETWEEN_CHECKS: usize = 1 << 18;
+        let start = self.length;
+        for (index, item) in items.enumerate() {
+            if index.is_multiple_of(BETWEEN_CHECKS) {
+                check(self.proceed)?;
+                u32::try_from(self.length).map_err(|_| io::Error::other(TOO_LARGE))?;
+            }
+            self.bytes.write_all(item.as_ref())?;
+            self.length += item.as_ref().len() as u64;
+        }
         let mut view =
-            json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start });
+            json!({ "buffer": 0, "byteOffset": start, "byteLength": self.length - start });
         if let Some(target) = target {
             view["target"] = target.into();
         }
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.add("bufferViews", view)
+        let padding = self.length.next_multiple_of(4) - self.length;
+        self.bytes.write_all(&[0; 3][..padding as usize])?;
+        self.length += padding;
+        Ok(self.add("bufferViews", view))
     }
 
-    fn floats<const N: usize>(&mut self, values: &[[f32; N]], target: Option<u32>) -> usize {
-        let view =
-            self.view(values.as_flattened().iter().flat_map(|value| value.to_le_bytes()), target);
-        let extremes = |pick: fn(f32, f32) -> f32| -> Vec<_> {
-            (0..N).filter_map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect()
-        };
+    fn floats<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+        target: Option<u32>,
+    ) -> io::Result<usize> {
+        let [mut least, mut most] = [[f32::INFINITY; N], [f32::NEG_INFINITY; N]];
+        let mut count = 0_usize;
+        let values = values.inspect(|value| {
+            count += 1;
+            least = std::array::from_fn(|axis| least[axis].min(value[axis]));
+            most = std::array::from_fn(|axis| most[axis].max(value[axis]));
+        });
+        let view = self.view(values.flatten().map(f32::to_le_bytes), target)?;
         let accessor = json!({
             "bufferView": view,
             "componentType": FLOAT,
-            "count": values.len(),
+            "count": count,
             "type": format!("VEC{N}"),
-            "min": extremes(f32::min),
-            "max": extremes(f32::max),
+            "min": least[..],
+            "max": most[..],
         });
-        self.add("accessors", accessor)
+        Ok(self.add("accessors", accessor))
     }
 
     /// An accessor with a value for each vertex.
-    pub fn attribute<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
+    pub fn attribute<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> io::Result<usize> {
         self.floats(values, Some(VERTICES))
     }
 
     /// An accessor with a value for each instance.
-    pub fn per_instance<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
+    pub fn per_instance<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> io::Result<usize> {
         self.floats(values, None)
     }
 
     /// Linear colours, in 16 bits a channel.
-    pub fn colors(&mut self, colors: &[[f32; 4]]) -> usize {
-        let codes = colors.as_flattened().iter().map(|level| (level * 65535.0 + 0.5) as u16);
-        let view = self.view(codes.flat_map(u16::to_le_bytes), Some(VERTICES));
-        let accessor = json!({ "bufferView": view, "componentType": 5123, "normalized": true, "count": colors.len(), "type": "VEC4" });
-        self.add("accessors", accessor)
+    pub fn colors(&mut self, colors: impl Iterator<Item = [f32; 4]>) -> io::Result<usize> {
+        let mut count = 0_usize;
+        let codes =
+            colors.inspect(|_| count += 1).flatten().map(|level| (level * 65535.0 + 0.5) as u16);
+        let view = self.view(codes.map(u16::to_le_bytes), Some(VERTICES))?;
+        let accessor = json!({ "bufferView": view, "componentType": SHORT, "normalized": true, "count": count, "type": "VEC4" });
+        Ok(self.add("accessors", accessor))
     }
 
+    /// The indices use all of this many vertices.
     pub fn mesh(
         &mut self,
         name: &str,
         attributes: Value,
-        indices: &[u32],
+        (indices, vertices): (impl Iterator<Item = u32>, usize),
         material: usize,
-    ) -> usize {
+    ) -> io::Result<usize> {
+        let mut count = 0_usize;
+        let indices = indices.inspect(|_| count += 1);
         // The highest 16-bit index is reserved.
-        let (view, kind) = match indices.iter().all(|&index| index < u16::MAX.into()) {
+        let (view, kind) = match vertices <= u16::MAX.into() {
             true => (
-                self.view(
-                    indices.iter().flat_map(|&index| (index as u16).to_le_bytes()),
-                    Some(INDICES),
-                ),
-                5123,
+                self.view(indices.map(|index| (index as u16).to_le_bytes()), Some(INDICES))?,
+                SHORT,
             ),
-            false => (
-                self.view(indices.iter().flat_map(|index| index.to_le_bytes()), Some(INDICES)),
-                5125,
-            ),
+            false => (self.view(indices.map(u32::to_le_bytes), Some(INDICES))?, WORD),
         };
-        let indices = json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" });
+        let indices =
+            json!({ "bufferView": view, "componentType": kind, "count": count, "type": "SCALAR" });
         let primitive = json!({ "attributes": attributes, "indices": self.add("accessors", indices), "material": material });
-        self.add("meshes", json!({ "name": name, "primitives": [primitive] }))
+        Ok(self.add("meshes", json!({ "name": name, "primitives": [primitive] })))
     }
 
     pub fn write(mut self, file: &mut impl Write) -> io::Result<()> {
-        self.root["buffers"] = json!([{ "byteLength": self.bytes.len() }]);
+        const AT_ONCE: u64 = 1 << 24;
+        self.root["buffers"] = json!([{ "byteLength": self.length }]);
         let mut text = self.root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let too_large = |_| {
-            io::Error::other("a GLB holds at most 4 GB; use --max-error, --tile or fewer trees")
-        };
-        let total = u32::try_from(28 + text.len() + self.bytes.len()).map_err(too_large)?;
+        let total = u32::try_from(28 + text.len() as u64 + self.length)
+            .map_err(|_| io::Error::other(TOO_LARGE))?;
         file.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
-        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &self.bytes)] {
-            file.write_all(&[(chunk.len() as u32).to_le_bytes(), *kind].concat())?;
-            file.write_all(chunk)?;
+        file.write_all(&[(text.len() as u32).to_le_bytes(), *b"JSON"].concat())?;
+        file.write_all(&text)?;
+        file.write_all(&[(self.length as u32).to_le_bytes(), *b"BIN\0"].concat())?;
+        let mut bytes = self.bytes.into_inner()?;
+        bytes.rewind()?;
+        let mut bytes = io::BufReader::with_capacity(1 << 18, bytes);
+        while io::copy(&mut (&mut bytes).take(AT_ONCE), file)? > 0 {
+            check(self.proceed)?;
         }
         Ok(())
     }

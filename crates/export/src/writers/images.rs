@@ -1,39 +1,62 @@
-//! PNG, GIF, OpenEXR and GeoTIFF, each written row by row.
+//! PNG, GIF and OpenEXR, each written row by row.
 
+use super::Job;
 use crate::draft::Draft;
 use crate::layer::Layer;
 use crate::output::Output;
-use crate::pixels::Painter;
+use crate::pixels::{Painter, control};
 use crate::strips::Rows;
 use landform::World;
 use std::io::{self, Write};
-use tiff::encoder::colortype::{self, ColorType};
-use tiff::encoder::{TiffEncoder, TiffKind, TiffValue};
-use tiff::tags::Tag;
 
-pub(super) fn png(
-    output: &Output,
-    file: &mut Draft,
-    rows: &mut Rows,
-    painter: &mut Painter<'_>,
-) -> io::Result<()> {
-    let ([width, height], is_value) = (output.grid.size(), matches!(output.layer, Layer::Value(_)));
-    let mut encoder = png_encoder(file, [width, height], painter.depth());
-    if is_value {
-        encoder.set_depth(png::BitDepth::Sixteen);
+/// Several files over one grid, a row of each in turn. An error comes with the index of its file.
+pub(super) fn pngs(
+    jobs: &mut [Job<'_>],
+    painters: &mut [Painter<'_>],
+) -> Result<(), (usize, io::Error)> {
+    fn blame<E: Into<io::Error>>(index: usize) -> impl Fn(E) -> (usize, io::Error) {
+        move |error| (index, error.into())
     }
-    let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    for _ in 0..height {
-        let row = rows.take()?;
-        stream.write_all(if is_value {
-            painter.codes(row, u16::to_be_bytes)
-        } else {
-            painter.picture(row)?
-        })?;
+    let size = jobs[0].output.grid.size();
+    let mut writers = Vec::new();
+    let mut sources = Vec::new();
+    for (index, (Job { output, rows, file }, painter)) in jobs.iter_mut().zip(painters).enumerate()
+    {
+        let is_value = matches!(output.layer, Layer::Value(_));
+        let mut encoder = png_encoder(file, size, painter.depth());
+        if is_value {
+            encoder.set_depth(png::BitDepth::Sixteen);
+        }
+        writers.push(encoder.write_header().map_err(blame(index))?);
+        sources.push((rows, painter, is_value));
     }
-    stream.finish()?;
-    Ok(writer.finish()?)
+    let mut streams = Vec::new();
+    for (index, writer) in writers.iter_mut().enumerate() {
+        streams.push(writer.stream_writer_with_size(1 << 16).map_err(blame(index))?);
+    }
+    for _ in 0..size[1] {
+        for (index, (stream, (rows, painter, is_value))) in
+            streams.iter_mut().zip(&mut sources).enumerate()
+        {
+            let mut write = || {
+                let row = rows.take()?;
+                stream.write_all(if *is_value {
+                    painter.codes(row, u16::to_be_bytes)
+                } else {
+                    painter.picture(row)?
+                })
+            };
+            write().map_err(blame(index))?;
+        }
+    }
+    streams
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, stream)| stream.finish().map_err(blame(index)))?;
+    writers
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, writer)| writer.finish().map_err(blame(index)))
 }
 
 /// It states no gamma, so that no reader converts what may be data.
@@ -110,7 +133,12 @@ pub(super) fn exr(output: &Output, file: &mut Draft, rows: &mut Rows) -> io::Res
     header.own_attributes.layer_name = None;
     exr::block::write(file, std::iter::once(header).collect(), true, |meta, writer| {
         for (number, index) in enumerate_ordered_header_block_indices(&meta.headers) {
-            let data = bytemuck::cast_slice::<_, u8>(rows.take()?.channel(0)).repeat(3);
+            let row = rows.take()?;
+            let data = match output.layer {
+                // Terrain3D reads the bits of these floats as words.
+                Layer::Control => bytemuck::cast_slice::<_, u8>(&control(row)).repeat(3),
+                _ => bytemuck::cast_slice::<_, u8>(row.channel(0)).repeat(3),
+            };
             writer.write_chunk(
                 number,
                 UncompressedBlock { index, data }.compress_to_chunk(&meta.headers)?,
@@ -119,72 +147,4 @@ pub(super) fn exr(output: &Output, file: &mut Draft, rows: &mut Rows) -> io::Res
         Ok(())
     })
     .map_err(io::Error::other)
-}
-
-/// It is not compressed: `tiff` 0.11 writes a corrupt file when it deflates strip by strip.
-pub(super) fn geotiff(
-    output: &Output,
-    file: &mut Draft,
-    rows: &mut Rows,
-    painter: &mut Painter<'_>,
-) -> io::Result<()> {
-    fn layer<K: TiffKind>(
-        tiff: TiffEncoder<&mut Draft, K>,
-        output: &Output,
-        rows: &mut Rows,
-        painter: &mut Painter<'_>,
-    ) -> tiff::TiffResult<()> {
-        let depth = painter.depth();
-        let picture =
-            |strip: &mut Vec<u8>| painter.picture(rows.take()?).map(|row| strip.extend(row));
-        match depth {
-            _ if matches!(output.layer, Layer::Value(_)) => {
-                strips::<colortype::Gray32Float, K>(tiff, output, |strip| {
-                    rows.take().map(|row| strip.extend(row.channel(0)))
-                })
-            }
-            1 => strips::<colortype::Gray8, K>(tiff, output, picture),
-            3 => strips::<colortype::RGB8, K>(tiff, output, picture),
-            _ => strips::<colortype::RGBA8, K>(tiff, output, picture),
-        }
-    }
-    // Offsets have 32 bits, and the list of strips needs room too.
-    let written = match output.samples() * 4.0 < 4.2e9 {
-        true => TiffEncoder::new(file).and_then(|tiff| layer(tiff, output, rows, painter)),
-        false => TiffEncoder::new_big(file).and_then(|tiff| layer(tiff, output, rows, painter)),
-    };
-    written.map_err(io::Error::other)
-}
-
-fn strips<C: ColorType, K: TiffKind>(
-    mut tiff: TiffEncoder<&mut Draft, K>,
-    output: &Output,
-    mut add_row: impl FnMut(&mut Vec<C::Inner>) -> io::Result<()>,
-) -> tiff::TiffResult<()>
-where
-    [C::Inner]: TiffValue,
-{
-    /// A header, and then: a projected model, samples that are points, no known system, metres.
-    const GEO_KEYS: [[u16; 4]; 5] =
-        [[1, 1, 0, 4], [1024, 0, 1, 1], [1025, 0, 1, 2], [3072, 0, 1, 32767], [3076, 0, 1, 9001]];
-    const STRAIGHT_ALPHA: u16 = 2;
-    let ([width, height], [x, z], spacing) =
-        (output.grid.size(), output.grid.origin(), output.grid.spacing());
-    let mut image = tiff.new_image::<C>(width as u32, height as u32)?;
-    let tags = image.encoder();
-    tags.write_tag::<&[f64]>(Tag::ModelPixelScaleTag, &[spacing, spacing, 0.0])?;
-    tags.write_tag::<&[f64]>(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, 0.0 - z, 0.0])?;
-    tags.write_tag::<&[u16]>(Tag::GeoKeyDirectoryTag, GEO_KEYS.as_flattened())?;
-    if C::BITS_PER_SAMPLE.len() == 4 {
-        tags.write_tag::<u16>(Tag::ExtraSamples, STRAIGHT_ALPHA)?;
-    }
-    let mut strip = Vec::new();
-    while image.next_strip_sample_count() > 0 {
-        strip.clear();
-        while (strip.len() as u64) < image.next_strip_sample_count() {
-            add_row(&mut strip)?;
-        }
-        image.write_strip(&strip)?;
-    }
-    image.finish()
 }

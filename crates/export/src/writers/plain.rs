@@ -5,6 +5,7 @@ use crate::layer::Layer;
 use crate::output::Output;
 use crate::pixels::Painter;
 use crate::strips::Rows;
+use landform::World;
 use std::io::{self, Seek, SeekFrom, Write};
 
 pub(super) fn r16(
@@ -56,13 +57,21 @@ pub(super) fn npy(
     (0..height).try_for_each(|_| file.write_all(painter.picture(rows.take()?)?))
 }
 
-pub(super) fn asc(output: &Output, file: &mut Draft, rows: &mut Rows) -> io::Result<()> {
-    let ([width, height], [[west, _], [_, south]]) = (output.grid.size(), output.grid.corners());
-    let (bottom, spacing) = (0.0 - south, output.grid.spacing());
-    writeln!(
-        file,
-        "ncols {width}\nnrows {height}\nxllcenter {west}\nyllcenter {bottom}\ncellsize {spacing}"
-    )?;
+pub(super) fn asc(
+    world: &World,
+    output: &Output,
+    file: &mut Draft,
+    rows: &mut Rows,
+) -> io::Result<()> {
+    let [width, height] = output.grid.size();
+    let ([west, south], [across, down]) =
+        super::locate(world.georeference(), &output.grid, [0, height - 1]);
+    let cell = if across == down {
+        format!("cellsize {across}")
+    } else {
+        format!("dx {across}\ndy {down}")
+    };
+    writeln!(file, "ncols {width}\nnrows {height}\nxllcenter {west}\nyllcenter {south}\n{cell}")?;
     for _ in 0..height {
         for (column, value) in rows.take()?.channel(0).iter().enumerate() {
             // Always with a point, or GDAL would read whole numbers.

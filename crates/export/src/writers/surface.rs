@@ -1,47 +1,162 @@
-//! A grid's samples, gathered into a mesh.
+//! A grid's samples, and the mesh over them. Its vertices are worked out as they are written.
 
+use super::Proceed;
 use crate::format::Format;
 use crate::output::Output;
 use crate::strips::{Rows, normal};
-use landform::Mesh;
+use landform::{Grid, Mesh};
+use std::collections::BTreeMap;
 use std::io;
 
-/// What a format does not need is empty.
-pub(super) struct Surface {
-    /// With normals.
-    pub mesh: Mesh,
-    /// The rest is for each sample, not each vertex.
-    pub heights: Vec<f32>,
-    pub colors: Vec<[u8; 4]>,
-    /// The level of the water, or NaN where it is dry.
-    pub water: Vec<f32>,
+/// The most bytes that a mesh takes for each sample, and an adaptive one for each vertex besides.
+pub(crate) const SAMPLE_BYTES: usize = 15;
+const VERTEX_BYTES: usize = 220;
+
+/// Whether the system would give this much memory now.
+pub(crate) fn has_room(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let is_there = probe.try_reserve_exact(bytes).is_ok();
+    // Or the compiler would leave the allocation out.
+    std::hint::black_box(&probe);
+    is_there
 }
 
-impl Surface {
-    pub fn read(output: &Output, rows: &mut Rows) -> io::Result<Self> {
-        let (mut heights, mut colors, mut water, mut rises) = (vec![], vec![], vec![], vec![]);
-        for _ in 0..output.grid.size()[1] {
+/// What a format does not need is empty.
+pub(super) struct Surface<'a> {
+    grid: Grid,
+    pub heights: Vec<f32>,
+    pub colors: Vec<[u8; 3]>,
+    /// The level of the water, or NaN where it is dry.
+    pub water: Vec<f32>,
+    /// The rises of the outer samples, which depend on heights beyond the grid.
+    rim: BTreeMap<usize, [f32; 2]>,
+    /// With none, each sample is a vertex.
+    adaptive: Option<Mesh>,
+    proceed: Proceed<'a>,
+}
+
+impl<'a> Surface<'a> {
+    pub fn read(output: &Output, rows: &mut Rows, proceed: Proceed<'a>) -> io::Result<Self> {
+        let grid = output.grid;
+        let [width, height] = grid.size();
+        let has_colors = output.format != Format::Stl;
+        let has_water = output.format == Format::Glb;
+        let mut this = Self {
+            grid,
+            heights: vec![],
+            colors: vec![],
+            water: vec![],
+            rim: BTreeMap::new(),
+            adaptive: None,
+            proceed,
+        };
+        this.heights.try_reserve_exact(grid.count())?;
+        this.colors.try_reserve_exact(if has_colors { grid.count() } else { 0 })?;
+        this.water.try_reserve_exact(if has_water { grid.count() } else { 0 })?;
+        for index in 0..height {
             let row = rows.take()?;
-            heights.extend(row.channel(0));
-            if output.format != Format::Stl {
-                rises.extend(row.rises());
-                colors.extend(row.colors(1));
+            this.heights.extend(row.channel(0));
+            if has_colors {
+                let step = if index == 0 || index + 1 == height { 1 } else { width - 1 };
+                this.rim.extend((index * width..).zip(row.rises()).step_by(step));
+                this.colors.extend(row.colors(1).map(|[red, green, blue, _]| [red, green, blue]));
             }
-            if output.format == Format::Glb {
+            if has_water {
                 let levels = row.channel(5).iter().zip(row.channel(6));
-                water.extend(
+                this.water.extend(
                     levels.map(|(&level, &depth)| if depth > 0.0 { level } else { f32::NAN }),
                 );
             }
         }
-        let mut mesh = Mesh::from_heights(&output.grid, &heights, output.export.max_error)
-            .map_err(io::Error::other)?;
-        let per_metre = (1.0 / output.grid.spacing()) as f32;
-        mesh.normals = mesh
-            .samples
-            .iter()
-            .filter_map(|&at| Some(normal(*rises.get(at as usize)?, per_metre)))
-            .collect();
-        Ok(Self { mesh, heights, colors, water })
+        this.adaptive =
+            output.export.max_error.map(|max_error| this.thin(max_error)).transpose()?;
+        Ok(this)
+    }
+
+    fn thin(&self, max_error: f64) -> io::Result<Mesh> {
+        /// Until then, each vertex can take a scan of the whole grid.
+        const SLOW_VERTICES: usize = 256;
+        let mut is_full = false;
+        let proceed = |vertices: usize| {
+            // Its lists double in length at about these counts.
+            is_full =
+                vertices.is_power_of_two() && !has_room(vertices.saturating_mul(2 * VERTEX_BYTES));
+            !is_full
+                && (vertices > SLOW_VERTICES && !vertices.is_multiple_of(SLOW_VERTICES)
+                    || (self.proceed)(1.0))
+        };
+        let mesh = Mesh::bare(&self.grid, &self.heights, max_error, proceed);
+        let full = "its vertices do not fit in memory; use a greater --max-error, or --tile";
+        mesh.map_err(|error| if is_full { io::Error::other(full) } else { io::Error::other(error) })
+    }
+
+    /// Shows `write` each index below `count`, unless the export is cancelled.
+    pub fn each(
+        &self,
+        count: usize,
+        mut write: impl FnMut(usize) -> io::Result<()>,
+    ) -> io::Result<()> {
+        const AT_ONCE: usize = 1 << 14;
+        for start in (0..count).step_by(AT_ONCE) {
+            super::check(self.proceed)?;
+            (start..count.min(start + AT_ONCE)).try_for_each(&mut write)?;
+        }
+        Ok(())
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.adaptive.as_ref().map_or(self.heights.len(), |mesh| mesh.samples.len())
+    }
+
+    pub fn triangles(&self) -> usize {
+        let [width, height] = self.grid.size();
+        self.adaptive.as_ref().map_or(2 * (width - 1) * (height - 1), |mesh| mesh.indices.len() / 3)
+    }
+
+    /// Cells are split as [`Mesh::from_heights`] splits them.
+    pub fn triangle(&self, index: usize) -> [u32; 3] {
+        if let Some(mesh) = &self.adaptive {
+            return mesh.indices.as_chunks().0[index];
+        }
+        let width = self.grid.size()[0] as u32;
+        let cell = index as u32 / 2;
+        let nw = cell + cell / (width - 1);
+        if index.is_multiple_of(2) {
+            [nw, nw + width, nw + 1]
+        } else {
+            [nw + 1, nw + width, nw + width + 1]
+        }
+    }
+
+    /// The sample that a vertex stands on.
+    pub fn sample(&self, vertex: usize) -> usize {
+        self.adaptive.as_ref().map_or(vertex, |mesh| mesh.samples[vertex] as usize)
+    }
+
+    /// Its column and its row.
+    pub fn place(&self, vertex: usize) -> [usize; 2] {
+        let [sample, width] = [self.sample(vertex), self.grid.size()[0]].map(|count| count as u32);
+        [sample % width, sample / width].map(|index| index as usize)
+    }
+
+    /// Relative to the first sample.
+    pub fn position(&self, vertex: usize) -> [f32; 3] {
+        let [x, z] = self.place(vertex).map(|index| (index as f64 * self.grid.spacing()) as f32);
+        [x, self.heights[self.sample(vertex)], z]
+    }
+
+    pub fn uv(&self, vertex: usize) -> [f32; 2] {
+        let place = self.place(vertex);
+        [0, 1].map(|axis| place[axis] as f32 / (self.grid.size()[axis] - 1) as f32)
+    }
+
+    pub fn normal(&self, vertex: usize) -> [f32; 3] {
+        let (sample, place, size) = (self.sample(vertex), self.place(vertex), self.grid.size());
+        let rises = match (0..2).all(|axis| place[axis] > 0 && place[axis] + 1 < size[axis]) {
+            true => [1, size[0]]
+                .map(|step| (self.heights[sample + step] - self.heights[sample - step]) / 2.0),
+            false => self.rim[&sample],
+        };
+        normal(rises, (1.0 / self.grid.spacing()) as f32)
     }
 }

@@ -1,0 +1,130 @@
+//! Godot, with or without Terrain3D.
+//!
+//! Terrain3D 1.0 takes an import's position in metres and snaps it to a region, and later code takes
+//! it in vertices. The two agree on whole regions at a vertex spacing of 1, so the note imports at
+//! that spacing, and sets the true one afterwards.
+
+use super::{Kit, typed};
+use crate::Result;
+use crate::format::Format;
+use crate::layer::Layer;
+use landform::Grid;
+
+/// Terrain3D's limits, the first two in metres.
+const SPACINGS: std::ops::RangeInclusive<f64> = 0.25..=100.0;
+const SPACINGS_IN_A_METRE: f64 = 20.0;
+const REGIONS: [f64; 5] = [1024.0, 512.0, 256.0, 128.0, 64.0];
+const REGIONS_FROM_ORIGIN: f64 = 16.0;
+const FARTHEST_POSITION: f64 = 8192.0;
+const MOST_TEXTURES: usize = 32;
+
+/// Without this, Godot would import a CSV as a translation.
+const KEEP: &str = "[remap]\n\nimporter=\"keep\"\n";
+
+pub(super) fn fill(kit: &mut Kit<'_>) -> Result<String> {
+    // A region has as many cells as samples.
+    let size = kit.nearest_side((6..=14).map(|power| 1 << power))?;
+    let spacing = spacing(kit, size);
+    kit.resize(size, size, spacing)?;
+    let (region, position) = place(kit)?;
+
+    kit.add(&kit.file("height.exr"))?;
+    kit.add(&kit.layer("color"))?[0].layer = Layer::Tint;
+    let splat = kit.add_weights("splat", |export| export)?;
+    // Whole cells of the same ground, and few enough for one mesh.
+    let kept = size.min(4096) as f64;
+    kit.add(&kit.mesh().size(kept + 1.0).spacing(spacing * size as f64 / kept))?;
+    let bands = kit.bands();
+    let control = if bands.len() <= MOST_TEXTURES {
+        let control = &mut kit.add(&kit.file("control.exr"))?[0];
+        (control.layer, control.range) = (Layer::Control, None);
+        "control.exr"
+    } else {
+        kit.warnings.push(format!("Terrain3D has at most {MOST_TEXTURES} textures, so there is no control map; use fewer bands"));
+        "none"
+    };
+    if !kit.world.recipe().scatter.is_empty() {
+        kit.add_text("scatter.csv.import", Format::Text, KEEP.to_owned());
+    }
+
+    let origin = kit.grid.origin();
+    let [east, south] = [0, 1].map(|axis| typed(position[axis] * spacing - origin[axis]));
+    let shift = if [&east, &south] == ["0"; 2] {
+        String::new()
+    } else {
+        let cure = format!("move the scatter and the splines by X {east}  Z {south}");
+        kit.warnings.push(format!("Terrain3D imports only at whole regions near its origin, so the land lies there; {cure}"));
+        format!("Terrain3D cannot lie in the land's own place, so with it {cure}.\n")
+    };
+    let [x, z] = position.map(typed);
+    let spacing = typed(spacing);
+    let textures: Vec<_> =
+        (0..).zip(&bands).map(|(id, name): (usize, _)| format!("{id} {name}")).collect();
+    let (textures, bands) = (textures.join(", "), bands.join(", "));
+    Ok(format!(
+        "Godot: drag terrain.glb into a scene. It is in metres, in its place, with the sea at Y = 0.
+With Terrain3D instead, open addons/terrain_3d/tools/importer.tscn, and leave its vertex spacing at 1
+  Height File Name   height.exr ({size} x {size}, in metres)
+  Control File Name  {control}
+  Color File Name    color.png, or none once you have textures
+  Region Size        {region}
+  Import Position    X {x}  Z {z}
+  Import Scale       1
+  Height Offset      0
+Run the import and save it. Then, on the Terrain3D in your own scene, set
+  Vertex Spacing     {spacing}
+  Texture ids        {textures}
+{shift}For a shader of your own, the red, green, blue and alpha of each {splat}*.png in turn are {bands}.
+A row (x, y, z) of scatter.csv, if there is one, stands at (x, y, z).
+"
+    ))
+}
+
+/// The least that covers the map and that Terrain3D can be set to, unless it is stated.
+fn spacing(kit: &mut Kit<'_>, cells: usize) -> f64 {
+    let asked = kit.spacing_for(cells);
+    let snapped = (asked * SPACINGS_IN_A_METRE - 1e-9).ceil() / SPACINGS_IN_A_METRE;
+    if !SPACINGS.contains(&asked) {
+        let [least, most] = [SPACINGS.start(), SPACINGS.end()];
+        kit.warnings.push(format!("Terrain3D's vertex spacing is from {least} to {most} m, and this is {}; choose another --size", typed(asked)));
+        return asked;
+    }
+    if kit.export.size.and(kit.export.spacing).is_none() {
+        return snapped;
+    }
+    if (snapped - asked).abs() > 1e-9 {
+        kit.warnings.push(format!("Terrain3D snaps its vertex spacing to 0.05 m, so {asked} would stretch the land; use --spacing {snapped}"));
+    }
+    asked
+}
+
+/// The size of a region, and the first sample's position in vertices. If no origin is stated, the
+/// grid can move to the corner of a region.
+fn place(kit: &mut Kit<'_>) -> Result<(f64, [f64; 2])> {
+    let size = kit.grid.size()[0] as f64;
+    let spacing = kit.grid.spacing();
+    let asked = kit.grid.origin().map(|corner| corner / spacing);
+    let snap = |region: f64, position: [f64; 2]| {
+        let position = position.map(|at| (at / region).round() * region + 0.0);
+        let reach = REGIONS_FROM_ORIGIN * region;
+        let fits = |at: &f64| at.abs() <= FARTHEST_POSITION && -reach <= *at && at + size <= reach;
+        (region <= size && position.iter().all(fits)).then_some((region, position))
+    };
+    let mut near = REGIONS.into_iter().filter_map(|region| snap(region, asked));
+    if let Some(exact) =
+        near.clone().find(|(_, at)| (0..2).all(|axis| (at[axis] - asked[axis]).abs() < 1e-6))
+    {
+        return Ok(exact);
+    }
+    // An eighth of the side may be lost to that.
+    let is_close =
+        |(_, at): &(f64, [f64; 2])| (0..2).all(|axis| (at[axis] - asked[axis]).abs() <= size / 8.0);
+    if let Some((region, position)) =
+        near.next_back().filter(|own| kit.export.origin.is_none() && is_close(own))
+    {
+        kit.grid = Grid::new(position.map(|at| at * spacing), spacing, kit.grid.size())?;
+        return Ok((region, position));
+    }
+    let region = (size / 2.0).clamp(64.0, 1024.0);
+    Ok(snap(region, [-size / 2.0; 2]).expect("each size fits around the origin"))
+}
