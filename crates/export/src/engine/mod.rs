@@ -67,7 +67,9 @@ pub(crate) fn outputs(
         let splines = &mut kit.add(&kit.untiled("splines.json"))?[0];
         splines.format = Format::Splines;
         Arc::make_mut(&mut splines.export).engine = Some(engine);
-        note += "splines.json has the roads, rivers and shores of lakes, in this program's own axes and units.\n";
+        note += &format!(
+            "splines.json has the roads, rivers and shores of lakes, in {engine:?}'s axes and units.\n"
+        );
     }
     kit.add_text("import.txt", Format::Note, note);
     let Kit { mut outputs, warnings, .. } = kit;

@@ -67,8 +67,8 @@ impl World {
     #[doc(hidden)]
     pub fn water_mask_range(&self, field: &str) -> Option<[f64; 2]> {
         /// White stands for the depth of a small river, and for what drains from this many cells.
-        const METRES_DEEP: f64 = 2.0;
-        const CELLS_DRAINED: f64 = 4000.0;
+        const METRES_DEEP: f64 = 1.0;
+        const CELLS_DRAINED: f64 = 2000.0;
         let recipe = self.recipe();
         Version::new(recipe.version)
             .filter(|version| version.fits_water_masks() && !recipe.fields.contains_key(field))?;
