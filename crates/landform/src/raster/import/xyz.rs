@@ -4,7 +4,9 @@ use super::text::{self, number};
 use super::{Reading, sidecars};
 use crate::raster::earth::{Name, Place, Projection, System};
 use crate::raster::{Decoding, NO_ROOM, Raster, Sheet, Unit, count, filled};
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead};
+
+const LONGEST_LINE: usize = 2000;
 
 const NO_GRID: &str =
     "its points lie on no regular grid; make one of them with `gdal_grid`, QGIS or PDAL";
@@ -50,18 +52,17 @@ fn each_point(
     mut file: impl BufRead,
     mut take: impl FnMut([f64; 3]) -> Decoding<()>,
 ) -> Decoding<()> {
-    const LONGEST_LINE: u64 = 2000;
     /// Lines of titles and comments before the first point.
     const MOST_TITLES: usize = 50;
     let mut order = None;
     let mut has_begun = false;
     let mut bytes = Vec::new();
     for line in 1.. {
-        bytes.clear();
-        match (&mut file).take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64 {
-            0 => break,
-            LONGEST_LINE => return Err(format!("line {line} is too long for an easting, a northing and a height; is it an XYZ grid?").into()),
-            _ => {}
+        if !next_line(&mut file, &mut bytes)? {
+            break;
+        }
+        if bytes.len() > LONGEST_LINE {
+            return Err(format!("line {line} is too long for an easting, a northing and a height; is it an XYZ grid?").into());
         }
         let text = String::from_utf8_lossy(&bytes);
         let fields = fields(&text);
@@ -92,6 +93,22 @@ fn each_point(
     Ok(())
 }
 
+/// Reads up to any line end, since spreadsheets on a Mac write a lone `\r`. `false` at the file's end.
+fn next_line(file: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    line.clear();
+    while let Some(&byte) = file.fill_buf()?.first() {
+        file.consume(1);
+        if byte == b'\r' && file.fill_buf()?.starts_with(b"\n") {
+            file.consume(1);
+        }
+        if matches!(byte, b'\r' | b'\n') || line.len() > LONGEST_LINE {
+            return Ok(true);
+        }
+        line.push(byte);
+    }
+    Ok(!line.is_empty())
+}
+
 /// A comma divides them only if nothing else does, since it can be a decimal one.
 fn fields(line: &str) -> Vec<&str> {
     let is_title = line.contains(|c: char| c.is_alphabetic() && !"eE".contains(c));
@@ -102,7 +119,11 @@ fn fields(line: &str) -> Vec<&str> {
         () => &[','],
     };
     let fields = line.split(dividers).map(|field| field.trim().trim_matches(['"', ',']));
-    fields.filter(|field| !field.is_empty()).collect()
+    // Blanks can pad, but an empty cell of a table keeps the next ones in their columns.
+    let is_table = dividers == [','] || line.contains(';');
+    let mut fields: Vec<_> = fields.filter(|field| is_table || !field.is_empty()).collect();
+    while fields.pop_if(|field| field.is_empty()).is_some() {}
+    fields
 }
 
 /// Which columns a line of titles calls the easting, the northing and the height.

@@ -108,18 +108,16 @@ impl Tags {
 }
 
 fn items(xml: &str) -> Vec<(String, usize, String)> {
-    /// The parser calls itself for each element within another, and GDAL writes none.
-    const MOST_OPEN: usize = 64;
-    let is_flat = xml.matches('<').count()
-        <= 2 * xml.matches("</Item>").count() + xml.matches("/>").count() + MOST_OPEN;
-    let Some(document) = is_flat.then(|| roxmltree::Document::parse(xml).ok()).flatten() else {
-        return vec![];
-    };
-    let item = |node: roxmltree::Node<'_, '_>| {
+    // The parser calls itself for each element within another, so it gets one item at a time.
+    let item = |text: &str| {
+        let options = roxmltree::ParsingOptions { nodes_limit: 8, ..Default::default() };
+        let own = &text[text.rfind("<Item")?..];
+        let document = roxmltree::Document::parse_with_options(own, options).ok()?;
+        let node = document.root_element();
         let channel = node.attribute("sample").and_then(|sample| sample.parse().ok());
         Some((node.attribute("role")?.to_owned(), channel.unwrap_or(0), node.text()?.to_owned()))
     };
-    document.descendants().filter_map(item).collect()
+    xml.split_inclusive("</Item>").filter_map(item).collect()
 }
 
 /// GDAL's unit is free text.
