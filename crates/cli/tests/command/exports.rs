@@ -6,10 +6,6 @@ use landform::recipe::Export;
 use landform::{Grid, Mesh, World};
 use serde_json::json;
 
-fn codes(bytes: &[u8]) -> Vec<u16> {
-    bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect()
-}
-
 #[test]
 fn the_sidecar_records_the_area_and_the_range_of_the_recipe() {
     let desk = Desk::with(RAMP);
@@ -29,7 +25,7 @@ fn the_sidecar_records_the_area_and_the_range_of_the_recipe() {
         desk.expect(0, "landform export w.ron -o a.r16 --size 3x2 --range 0,1")[1]
             .contains("3 samples")
     );
-    assert_eq!(codes(&desk.read("a.r16")), [0, 32768, 65535, 65535, 65535, 65535]);
+    assert_eq!(desk.codes("a.r16"), [0, 32768, 65535, 65535, 65535, 65535]);
 }
 
 #[test]
@@ -37,10 +33,10 @@ fn a_point_has_one_code_in_every_export_and_a_flat_world_exports() {
     let desk = Desk::with("World(height: [Constant(value: 5)])");
     desk.run("landform export classic -o a.r16 --size 257");
     desk.run("landform export classic -o b.r16 --size 3 --spacing 16 --origin 0,0");
-    assert_eq!(codes(&desk.read("a.r16"))[128 * 257 + 128..][..3], codes(&desk.read("b.r16"))[..3]);
+    assert_eq!(desk.codes("a.r16")[128 * 257 + 128..][..3], desk.codes("b.r16")[..3]);
     desk.run("landform export w.ron -o c.r16 --size 2");
     assert_eq!(
-        (codes(&desk.read("c.r16")), &desk.json("c.r16.json")["range"]),
+        (desk.codes("c.r16"), &desk.json("c.r16.json")["range"]),
         (vec![0; 4], &json!([5.0, 5.0]))
     );
 }
@@ -115,6 +111,44 @@ fn a_rerun_skips_only_whole_tiles_of_the_same_recipe_and_settings() {
         desk.expect(0, "landform export classic -o t.r16 --size 65 --tile 65")[1]
             .contains("t_x1_y0.r16")
     );
+}
+
+#[test]
+fn a_rerun_notices_another_cell_size_in_an_import() {
+    let desk = Desk::with(r#"World(height: [Heightmap(file: "a.asc")])"#);
+    let written = |cell: u32| {
+        desk.write(
+            "a.asc",
+            format!("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize {cell}\n3 4"),
+        );
+        desk.run("landform export w.ron -o t.r16 --size 9 --tile 5").lines().count()
+    };
+    assert_eq!([30, 30, 40].map(written), [4, 0, 4]);
+}
+
+#[test]
+fn printed_tiles_share_one_floor() {
+    let desk = Desk::with(RAMP);
+    desk.run("landform export w.ron -o t.stl --size 3 --tile 2 --base 1");
+    for name in ["t_x0_y0.stl", "t_x1_y1.stl"] {
+        let bytes = desk.read(name);
+        let corners = bytes[84..].chunks(50).flat_map(|facet| facet[12..48].chunks(12));
+        let heights = corners.map(|corner| f32::from_le_bytes(corner[8..].try_into().unwrap()));
+        let (floor, top) =
+            heights.fold((9.0, -9.0), |(least, most), z| (z.min(least), z.max(most)));
+        assert_eq!(top - floor, if name == "t_x0_y0.stl" { 1.0 + 1.5 } else { 1.0 + 3.0 });
+    }
+}
+
+#[test]
+fn water_shows_in_a_picture_with_no_range() {
+    let desk =
+        Desk::with(&ISLET.replace("seed", "version: 2, seed").replace("resolution: 128,", ""));
+    for layer in ["water", "discharge"] {
+        desk.run(&format!("landform export w.ron -o a.png --layer {layer} --size 300"));
+        let picture = desk.picture("a.png").into_luma8();
+        assert!(picture.iter().filter(|grey| **grey > 60).count() > 100, "{layer}");
+    }
 }
 
 #[test]
@@ -229,51 +263,6 @@ fn scatter_files_hold_the_library_s_instances_and_no_formula() {
         desk.text("t.csv")
             .contains(&format!("\n{id},\"'=pine, \"\"tall\"\"\",{x:?},{:?},", y as f32))
     );
-}
-
-#[test]
-fn an_engine_s_numbers_give_back_the_heights() {
-    let desk = Desk::with(RAMP);
-    let numbers = |note: &str, label: &str| -> Vec<f64> {
-        note.lines()
-            .find(|line| line.trim().starts_with(label))
-            .unwrap()
-            .split(' ')
-            .filter_map(|word| word.parse().ok())
-            .collect()
-    };
-    let note = desk.run("landform export w.ron --for unreal --out-dir u --size 250");
-    let (picture, location, scale) = (
-        desk.picture("u/height.png").into_luma16(),
-        numbers(&note, "Location"),
-        numbers(&note, "Scale"),
-    );
-    assert!(
-        picture.dimensions() == (253, 253)
-            && note.contains(&desk.text("u/import.txt"))
-            && (scale[0] * 252.0 - 2000.0).abs() < 0.01
-    );
-    let centimetres =
-        |x, y| (f64::from(picture.get_pixel(x, y)[0]) - 32768.0) / 128.0 * scale[2] + location[2];
-    assert!(
-        centimetres(0, 0).abs() < 0.01
-            && (centimetres(252, 0) - 100.0).abs() < 0.01
-            && location[..2] == [11_000.0, 20_500.0]
-    );
-
-    let note = desk.run("landform export w.ron --for unity --out-dir y --size 30");
-    let raw = codes(&desk.read("y/height.raw"));
-    assert_eq!(
-        [raw.len(), raw[32].into(), raw[32 * 33].into()],
-        [33 * 33, 65535, 0],
-        "the first row is the southern one"
-    );
-    assert_eq!(
-        [numbers(&note, "Terrain Size"), numbers(&note, "Transform")],
-        [[20.0, 3.0, 20.0], [100.0, 0.0, -215.0]]
-    );
-    desk.run("landform export w.ron --for godot --out-dir g --size 65");
-    assert_eq!(desk.json("g/height.exr.json")["size"], json!([64, 64]));
 }
 
 #[test]

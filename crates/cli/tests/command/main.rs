@@ -2,8 +2,10 @@
 
 mod design;
 mod edits;
+mod engines;
 mod exports;
 mod gpu;
+mod imports;
 mod manual;
 mod presets;
 mod readers;
@@ -56,6 +58,10 @@ impl Desk {
         self.read(name).as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
     }
 
+    fn codes(&self, name: &str) -> Vec<u16> {
+        self.read(name).as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes)).collect()
+    }
+
     fn picture(&self, name: &str) -> image::DynamicImage {
         image::open(self.path(name)).unwrap()
     }
@@ -100,6 +106,16 @@ impl Desk {
 
     fn run(&self, line: &str) -> String {
         self.expect(0, line)[0].clone()
+    }
+
+    /// GDAL's tools bring their modules to the system's Python, which need not be the first on the path.
+    fn python_with(&self, module: &str) -> Option<&'static str> {
+        let imports = |python: &&str| {
+            let output = self.command(&format!("{python} -c import~{module}")).output();
+            output.is_ok_and(|output| output.status.success())
+        };
+        let python = ["python3", "/usr/bin/python3"].into_iter().find(imports);
+        has(&format!("Python's {module}"), python.is_some()).then_some(python).flatten()
     }
 
     fn refuses(&self, line: &str, says: &str) {

@@ -43,44 +43,6 @@ fn gdal_finds_each_sample_in_its_place() {
 }
 
 #[test]
-fn what_gdal_writes_is_imported() {
-    if !has_programs(&["gdal_translate"]) {
-        return;
-    }
-    let desk = Desk::with(
-        "World(height: [Noise(size: 900, range: (-500, 900)), Terrace(height: 1, sharpness: 1)])",
-    );
-    desk.run("landform export w.ron -o a.tif --size 70x40 --spacing 30");
-    desk.run("landform export w.ron -o a.r32 --size 70x40 --spacing 30");
-    desk.write("back.ron", r#"World(height: [Heightmap(file: "b.tif")])"#);
-    for options in [
-        "-ot Int16 -co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=16 -co COMPRESS=LZW -co PREDICTOR=2",
-        "-co COMPRESS=DEFLATE -co PREDICTOR=3 -co BIGTIFF=YES",
-        "-ot Float64 -co ENDIANNESS=BIG -co COMPRESS=PACKBITS",
-        "-of COG -a_nodata -9999",
-        "-ot Int16 -scale 0 100 -40 360 -a_scale 0.25 -a_offset 10",
-    ] {
-        desk.run(&format!("gdal_translate -q {options} a.tif b.tif"));
-        desk.run("landform export back.ron -o b.r32 --size 70x40 --spacing 30");
-        assert!(desk.floats("b.r32") == desk.floats("a.r32"), "{options}");
-    }
-    desk.run("gdal_translate -q -a_ullr 0 0 2100 1200 a.tif b.tif");
-    desk.run("landform export back.ron -o b.r32 --size 70x40 --spacing 30");
-    assert!(
-        desk.floats("b.r32").chunks(70).rev().eq(desk.floats("a.r32").chunks(70)),
-        "its first row is the southern one"
-    );
-    for (options, status, says) in [
-        ("-a_ullr 0 600 2100 0", 0, "not square"),
-        ("-a_srs EPSG:26918+6360", 0, "feet"),
-        ("-a_srs EPSG:3857", 1, "`spacing: 30`"),
-    ] {
-        desk.run(&format!("gdal_translate -q {options} a.tif b.tif"));
-        assert!(desk.expect(status, "landform check back.ron")[1].contains(says), "{options}");
-    }
-}
-
-#[test]
 fn an_interlaced_png_is_imported() {
     if !has_programs(&["convert"]) {
         return;
@@ -147,21 +109,11 @@ fn openexr_reads_three_channels_of_floats() {
 #[test]
 fn numpy_reads_the_array() {
     let desk = Desk::with(RAMP);
-    // GDAL's tools bring NumPy to the system's Python, which need not be the first on the path.
-    let has_numpy = |python: &&str| {
-        desk.command(&format!("{python} -c import~numpy"))
-            .output()
-            .is_ok_and(|output| output.status.success())
-    };
-    let python = ["python3", "/usr/bin/python3"].into_iter().find(has_numpy);
-    if has("NumPy", python.is_some()) {
-        desk.run("landform export w.ron -o a.npy --size 3x2");
-        let printed = desk.run(&format!(
-            "{} -c import~numpy;print(numpy.load('a.npy').tolist())",
-            python.unwrap()
-        ));
-        assert_eq!(printed.trim(), "[[0.0, 0.5, 1.0], [2.0, 2.5, 3.0]]");
-    }
+    let Some(python) = desk.python_with("numpy") else { return };
+    desk.run("landform export w.ron -o a.npy --size 3x2");
+    let printed =
+        desk.run(&format!("{python} -c import~numpy;print(numpy.load('a.npy').tolist())"));
+    assert_eq!(printed.trim(), "[[0.0, 0.5, 1.0], [2.0, 2.5, 3.0]]");
 }
 
 #[test]

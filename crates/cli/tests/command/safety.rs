@@ -1,6 +1,7 @@
 //! Nothing is lost, and nothing is left half written.
 
 use crate::{Desk, RAMP};
+use std::process::Stdio;
 
 #[test]
 fn exports_cannot_replace_an_input_or_each_other() {
@@ -40,6 +41,21 @@ fn a_size_that_fits_neither_the_format_nor_the_disk_is_refused_at_once() {
         desk.refuses(&format!("landform export classic -o {flags}"), says);
     }
     assert!(desk.list("").is_empty());
+}
+
+#[test]
+fn two_exports_to_one_name_leave_a_matching_pair() {
+    let desk = Desk::with(RAMP);
+    for _ in 0..40 {
+        let start = |size| {
+            let mut command =
+                desk.command(&format!("landform export w.ron -o a.r16 --size {size}"));
+            command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        };
+        assert!([2, 3].map(start).iter_mut().all(|child| child.wait().unwrap().success()));
+        let side = desk.json("a.r16.json")["size"][0].as_u64().unwrap();
+        assert_eq!(desk.codes("a.r16").len() as u64, side * side);
+    }
 }
 
 #[cfg(unix)]
@@ -85,6 +101,57 @@ mod unix {
                 (status, files)
             );
             assert_eq!(desk.text("a.png"), "earlier");
+        }
+    }
+
+    /// Signals an export once it has begun its file, and gives its status.
+    fn signalled(desk: &Desk, prelude: &str, flags: &str, signal: &str) -> Option<i32> {
+        let before = desk.list("").len();
+        let script = format!("{prelude} exec \"$0\" export {flags} >/dev/null 2>&1");
+        let mut command = desk.command("sh -c");
+        let mut child = command.args([&script, env!("CARGO_BIN_EXE_landform")]).spawn().unwrap();
+        while desk.list("").len() == before && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        desk.run(&format!("sh -c kill~-{signal}~{}", child.id()));
+        child.wait().unwrap().code()
+    }
+
+    #[test]
+    fn an_ignored_signal_stays_ignored_and_any_other_stops_every_writer() {
+        let flags = "classic -o a.png --size 3000";
+        assert_eq!(signalled(&Desk::new(), "trap '' HUP;", flags, "HUP"), Some(0));
+        for flags in ["continents -o a.geojson", "dunes -o a.glb --size 2049 --max-error 0.001"] {
+            let desk = Desk::new();
+            assert_eq!(signalled(&desk, "", flags, "TERM"), Some(130), "{flags}");
+            assert!(desk.list("").is_empty());
+        }
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn within_1_gb_a_set_is_written_a_mesh_streams_and_huge_claims_are_refused() {
+        if !has_programs(&["prlimit"]) {
+            return;
+        }
+        let desk = Desk::with(crate::ISLET);
+        let capped = |bytes: u64, status: i32, line: &str| {
+            let program = env!("CARGO_BIN_EXE_landform").replace(' ', "~");
+            let prefix = format!("env RAYON_NUM_THREADS=2 prlimit --as={bytes} {program}");
+            desk.expect(status, &format!("{prefix} {line}"))[1].clone()
+        };
+        capped(1 << 30, 0, "export w.ron --for unreal --size 253");
+        // The file alone is 235 MB.
+        capped(400 << 20, 0, "export classic -o a.glb --size 2049");
+        assert!(
+            capped(400 << 20, 1, "export classic -o a.glb --size 8193 --max-error 1")
+                .contains("of memory")
+        );
+        let header = "ncols 16000\nnrows 16000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2";
+        for (name, text) in [("a.asc", header), ("a.xyz", "0 0 1\n1 0 1\n0 1 1\n30000 30000 1")] {
+            desk.write(name, text);
+            desk.write("w.ron", format!("World(height: [Heightmap(file: {name:?})])"));
+            assert!(capped(1 << 30, 1, "check w.ron").contains(name));
         }
     }
 

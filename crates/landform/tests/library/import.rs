@@ -9,7 +9,7 @@ use tiff::tags::Tag;
 
 const CODES: [u16; 6] = [0, 0x1234, 300, 65535, 7, 32768];
 
-fn png(color: png::ColorType, depth: png::BitDepth, bytes: &[u8]) -> Vec<u8> {
+pub fn png(color: png::ColorType, depth: png::BitDepth, bytes: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 3, 2);
     encoder.set_color(color);
@@ -28,7 +28,7 @@ fn geotiff() -> Vec<u8> {
     file.into_inner()
 }
 
-const ESRI: &str = "NCOLS 3\r\nnrows 2\r\nxllcorner 0\r\nyllcorner 0\r\ncellsize 30\r\nNODATA_value -9999\r\n-5 10,0 1e1\r\n7 10 -9999\r\n";
+pub const ESRI: &str = "NCOLS 3\r\nnrows 2\r\nxllcorner 0\r\nyllcorner 0\r\ncellsize 30\r\nNODATA_value -9999\r\n-5 10,0 1e1\r\n7 10 -9999\r\n";
 
 fn files() -> Vec<(&'static str, Vec<u8>)> {
     let grey: Vec<_> = CODES.iter().flat_map(|code| code.to_be_bytes()).collect();

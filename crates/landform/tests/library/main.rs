@@ -2,6 +2,8 @@
 
 mod chunks;
 mod conformance;
+#[cfg(feature = "import")]
+mod downloads;
 mod drawn_water;
 mod edits;
 mod erosion;

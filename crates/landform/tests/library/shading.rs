@@ -183,3 +183,29 @@ fn a_ray_meets_a_chunk_where_its_mesh_is() {
     }
     assert_eq!(Chunk::default().raycast([0.0; 3], [1.0; 3], 9.0).unwrap(), None);
 }
+
+#[test]
+fn ground_weights_leave_out_the_bands_that_are_water_or_say_so() {
+    for (flags, ground, under_the_sea) in [
+        (["", ""], vec![1, 2], [0.0, 1.0, 0.0]),
+        (["", "water: true"], vec![2], [0.0, 0.0, 1.0]),
+        (["water: false", ""], vec![0, 1, 2], [1.0, 0.0, 0.0]),
+    ] {
+        let [sea, surf] = flags;
+        let world = crate::world(&format!(
+            r##"World(height: [Constant(value: -5)], bands: [
+                (name: "sea", color: "#00f", below: 0, {sea}),
+                (name: "surf", color: "#fff", below: 2, {surf}),
+                (name: "grass", color: "#0f0")])"##
+        ));
+        let mut weights = [0.0; 3];
+        let channels = [0, 1, 2].map(landform::Channel::GroundWeight);
+        let grid = crate::square([0.0; 2], 1.0, 1);
+        world
+            .sampler(&channels)
+            .unwrap()
+            .fill(&grid, &mut weights.each_mut().map(std::slice::from_mut))
+            .unwrap();
+        assert_eq!((world.ground_bands(), weights), (ground, under_the_sea));
+    }
+}

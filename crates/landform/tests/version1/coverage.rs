@@ -7,8 +7,8 @@ use landform::schema::{Description, Kind, Param, Value};
 use std::collections::BTreeSet;
 
 /// Parameters that change no sample, no band and no instance.
-const IDLE: [&str; 5] =
-    ["World.map", "World.exports", "World.version", "Scatter.shape", "Scatter.color"];
+const IDLE: [&str; 6] =
+    ["World.map", "World.exports", "World.version", "Scatter.shape", "Scatter.color", "Band.water"];
 
 /// All steps have `mask` and `muted` in common, so one fixture does for each.
 fn label(description: &Description, param: &Param) -> String {

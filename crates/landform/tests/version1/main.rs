@@ -4,9 +4,10 @@
 //! What has not been released is in `../provisional`, whose hashes can change until it is.
 
 // It needs files, and the runner for WebAssembly cannot leave a test out.
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "import", not(target_arch = "wasm32")))]
 mod coverage;
 mod edited;
+mod files;
 mod hashing;
 
 use landform::{Edits, Loader, Raster, World};
@@ -21,12 +22,12 @@ macro_rules! fixtures {
 const FROZEN: &[Fixture] = fixtures!("": "island", "classic", "archipelago", "lakes", "continents",
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
-const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast");
+const PROVISIONAL: &[Fixture] = fixtures!("../provisional/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures");
 
 fn loader() -> Loader {
     let samples = (0..40 * 30).map(|index| (index * index % 101) as f32);
     let codes = (0..36u16).flat_map(|index| (index * index * 53).to_le_bytes());
-    let loader = Loader::new()
+    let loader = files::give(Loader::new())
         .folder(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version1"))
         .raster("raster", Raster::new([40, 30], samples.collect()).unwrap())
         .raster("codes", Raster::decode("a.r16", &codes.collect::<Vec<_>>()).unwrap());
@@ -48,9 +49,12 @@ fn compare(fixtures: &[Fixture], expected: [&str; 2]) {
         let world: World = loader().ron(text).unwrap();
         (line(name, &hashing::hashes(&world)), line(name, &hashing::details(&world)))
     };
-    let (hashes, details): (Vec<_>, Vec<_>) = fixtures.iter().map(lines).unzip();
+    let can_read = |name: &&str| cfg!(feature = "import") || !name.starts_with("pictures");
+    let (hashes, details): (Vec<_>, Vec<_>) =
+        fixtures.iter().filter(|(name, _)| can_read(name)).map(lines).unzip();
+    let [old_hashes, old_details] = expected.map(|text| text.lines().filter(can_read));
     assert!(
-        hashes.iter().eq(expected[0].lines()) && details.iter().eq(expected[1].lines()),
+        hashes.iter().eq(old_hashes) && details.iter().eq(old_details),
         "hashes.txt would now be\n{}\nand details.txt\n{}\n",
         hashes.join("\n"),
         details.join("\n")

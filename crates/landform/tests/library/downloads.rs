@@ -1,0 +1,194 @@
+//! Elevation files that are made here byte by byte, and where a recipe may look for them.
+
+use crate::import::{ESRI, png};
+use landform::{Loader, World};
+use png::{BitDepth, ColorType};
+use std::fs;
+use tempfile::TempDir;
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn load(loader: &Loader, params: &str) -> Result<World, String> {
+    let text = format!("World(version: 2, map: (), height: [Heightmap({params})])");
+    loader.ron(&text).map_err(|error| error.to_string())
+}
+
+fn import(name: &str, bytes: &[u8], more: &str) -> Result<World, String> {
+    let folder = folder(&[(name, bytes)]);
+    load(&Loader::new().folder(folder.path()), &format!("file: {name:?}, {more}"))
+}
+
+/// Its error, or its warnings.
+fn said(world: Result<World, String>) -> String {
+    let warnings = |world: World| world.warnings().into_iter().map(|own| own.message).collect();
+    world.map_or_else(|error| error, warnings)
+}
+
+/// 33² codes of rolling land, with 30,000 in the middle.
+fn hills() -> impl Iterator<Item = u16> {
+    let height = |x: f32, z: f32| 30_000.0 + 9000.0 * (x / 7.0).sin() + 7000.0 * (z / 5.0).sin();
+    (0..33 * 33).map(move |index| height((index % 33 - 16) as f32, (index / 33 - 16) as f32) as u16)
+}
+
+#[test]
+fn bare_samples_of_another_layout_name_their_format() {
+    let layouts: [(_, _, Vec<u8>, _); 3] = [
+        (
+            "U16BigEndian",
+            "range: (0, 65535)",
+            hills().flat_map(u16::to_be_bytes).collect(),
+            30_000.0,
+        ),
+        ("U8", "range: (0, 255)", hills().map(|code| (code >> 8) as u8).collect(), 117.0),
+        (
+            "F32",
+            "",
+            hills().flat_map(|code| (f32::from(code) / 75.0).to_le_bytes()).collect(),
+            400.0,
+        ),
+    ];
+    for (format, range, bytes, middle) in layouts {
+        let advice = said(import("a.raw", &bytes, &format!("spacing: 9, {range}")));
+        assert!(advice.contains(&format!("`format: {format}`")), "{advice}");
+        let world = import("a.raw", &bytes, &format!("format: {format}, spacing: 9, {range}"));
+        assert_eq!(world.unwrap().height_at(0.0, 0.0), middle);
+    }
+    let usual: Vec<_> = hills().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(said(import("a.raw", &usual, "spacing: 9, range: (0, 900)")), "");
+}
+
+#[test]
+fn floats_from_0_to_1_take_a_range_and_ask_for_one() {
+    let bytes: Vec<_> = hills().flat_map(|code| (f32::from(code) / 6e4).to_le_bytes()).collect();
+    let world = import("a.r32", &bytes, "spacing: 9, range: (0, 800)").unwrap();
+    assert_eq!(world.height_at(0.0, 0.0), 400.0);
+    assert!(said(import("a.r32", &bytes, "spacing: 9")).contains("`range: (0, 800)`"));
+}
+
+#[test]
+fn an_srtm_tile_lies_where_its_name_says_and_has_no_void() {
+    let heights = (0..121 * 121).map(|index| if index == 60 * 121 + 60 { i16::MIN } else { 500 });
+    let bytes: Vec<_> = heights.flat_map(i16::to_be_bytes).collect();
+    let world = import("s01w079.SRTMGL1.hgt", &bytes, "").unwrap();
+    assert_eq!(world.bounds(), [500.0; 2]);
+    let earth = world.georeference().unwrap();
+    assert_eq!((earth.epsg(), earth.coordinates([0.0; 2])), (Some(4326), [-78.5, -0.5]));
+    // A degree at the equator is 111,319 m wide and 110,574 m long.
+    let [x, z] = earth.position([-78.0, 0.0]);
+    assert!((x - 55_658.0).abs() < 5.0 && (z + 55_287.0).abs() < 5.0, "{x} {z}");
+}
+
+#[test]
+fn a_web_map_s_tiles_join_by_their_names() {
+    let tile = |metres: u32| {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 4, 4);
+        encoder.set_color(ColorType::Rgb);
+        let pixel = &(10 * (metres + 10_000)).to_be_bytes()[1..];
+        encoder.write_header().unwrap().write_image_data(&pixel.repeat(16)).unwrap();
+        file
+    };
+    let folder = folder(&[("12/2047/2047.png", &tile(1100)), ("12/2048/2047.png", &tile(300))]);
+    let loader = Loader::new().folder(folder.path());
+    let world = load(&loader, r#"file: "12/*/*.png", format: TerrainRgb"#).unwrap();
+    assert_eq!([-5000.0, 5000.0].map(|x| world.height_at(x, 0.0)), [1100.0, 300.0]);
+    // Each is a 4096th of the equator wide, and the map spans seven of their eight cells.
+    assert!((world.imported_map().unwrap().extent - 40_075_017.0 / 4096.0 * 1.75).abs() < 2.0);
+    let plain = load(&loader, r#"file: "12/2047/2047.png", spacing: 9"#);
+    assert!(said(plain).contains("`format: TerrainRgb`"));
+}
+
+#[test]
+fn transparency_fades_a_mask_and_a_channel_can_be_chosen() {
+    let picture = png(ColorType::Rgba, BitDepth::Eight, &[255, 255, 255, 51].repeat(6));
+    for (more, value) in [("", 0.2), (r#"channel: "green""#, 1.0), (r#"channel: "4""#, 0.2)] {
+        let world = import("a.png", &picture, &format!("spacing: 1, {more}")).unwrap();
+        assert!((world.height_at(0.0, 0.0) - value).abs() < 1e-6, "{more}");
+    }
+    assert!(said(import("a.png", &picture, r#"channel: "up""#)).contains(r#""R", "G", "B", "A""#));
+}
+
+#[test]
+fn an_exr_gives_the_channel_that_is_called_the_height() {
+    use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
+    let channel = |name, value| AnyChannel::new(name, FlatSamples::F32(vec![value; 4]));
+    let channels = AnyChannels::sort(
+        vec![channel("mask", 1.0), channel("height", 400.0), channel("flow", 3.0)].into(),
+    );
+    let mut file = std::io::Cursor::new(Vec::new());
+    Image::from_channels((2, 2), channels).write().to_buffered(&mut file).unwrap();
+    assert_eq!(import("a.exr", file.get_ref(), "spacing: 9").unwrap().bounds(), [400.0; 2]);
+}
+
+#[test]
+fn text_as_users_save_it_gives_the_same_ground() {
+    let points = "X,Y,Z\n0,30,1\n30,30,2\n60,30,3\n0,0,4\n30,0,5.5\n60,0,6\n";
+    let grid = "ncols 3\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 30\n1 2 3\n4 5.5 6\n";
+    let shuffled = "60 0 6\n0 30 1\n30 0 5.5\n60 30 3\n0 0 4\n30 30 2";
+    let spreadsheet = points.replace(',', ";").replace('.', ",");
+    for (name, text) in
+        [("a.csv", points), ("a.asc", grid), ("a.xyz", shuffled), ("a.csv", &spreadsheet)]
+    {
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.into(), text.replace('\n', "\r").into_bytes(), marked.into_bytes(), wide]
+        {
+            let world = import(name, &bytes, "").unwrap();
+            assert_eq!(
+                [world.height_at(0.0, 15.0), world.height_at(30.0, -15.0)],
+                [5.5, 3.0],
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_empty_cell_of_a_table_shifts_no_column() {
+    let table = ",x,y,z,class\n,0,0,4,2\n,9,0,4,2\n,0,9,4,\n,9,9,4,2\n,,,,\n";
+    assert_eq!(import("a.csv", table.as_bytes(), "").unwrap().bounds(), [4.0; 2]);
+    let refusal = said(import("a.csv", table.replace("9,9,4", "9,9,").as_bytes(), ""));
+    assert!(refusal.contains("line 5"), "{refusal}");
+}
+
+#[test]
+fn an_import_that_the_usual_map_would_cut_names_one_that_covers_it() {
+    let folder = folder(&[("a.asc", ESRI.replace("30", "5000").as_bytes())]);
+    let world =
+        Loader::new().folder(folder.path()).ron(r#"World(height: [Heightmap(file: "a.asc")])"#);
+    assert!(world.unwrap().warnings()[0].message.contains("`map: (extent: 10000)`"));
+}
+
+#[test]
+fn a_confined_recipe_reads_nothing_outside_its_folder_and_learns_nothing_of_it() {
+    let grid = ESRI.as_bytes();
+    let root =
+        folder(&[("mods/a/own.asc", grid), ("mods/shared.asc", grid), ("private.asc", grid)]);
+    let free = Loader::new().folder(root.path().join("mods/a"));
+    let confined = free.clone().confine_to(root.path().join("mods"));
+    for file in ["own.asc", "../shared.asc", "*.asc"] {
+        assert_eq!(load(&confined, &format!("file: {file:?}")).unwrap().bounds(), [-5.0, 10.0]);
+    }
+    let mut outside = vec!["../../private.asc", "..\\..\\private.asc", "../../priv*.asc"];
+    let whole = root.path().join("private.asc");
+    outside.push(whole.to_str().unwrap());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&whole, root.path().join("mods/a/link.asc")).unwrap();
+        std::os::unix::fs::symlink(root.path(), root.path().join("mods/a/up")).unwrap();
+        outside.extend(["link.asc", "up/private.asc", "u*/private.asc"]);
+    }
+    assert!(outside.iter().all(|file| load(&free, &format!("file: {file:?}")).is_ok()));
+    for file in outside.into_iter().chain(["../../absent.asc"]) {
+        let refusal = said(load(&confined, &format!("file: {file:?}")));
+        assert!(refusal.contains("only files within its own folder"), "{file}: {refusal}");
+    }
+}
