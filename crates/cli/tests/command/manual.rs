@@ -18,7 +18,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 #[test]
 fn every_recipe_exports_with_no_warning() {
     let (desk, mut count) = (Desk::new(), 0);
-    desk.run("landform export classic -o survey.tif --size 65");
+    let heights = (0..1201 * 1201).map(|index: i32| (900 + index % 1201 + index % 7) as i16);
+    desk.write("N34W119.hgt", heights.flat_map(i16::to_be_bytes).collect::<Vec<_>>());
     for (path, text) in pages() {
         for block in text.split("```ron").skip(1) {
             desk.write("w.ron", block.split("```").next().unwrap());
