@@ -42,7 +42,10 @@ impl Camera {
         let map = &world.recipe().map;
         let (mode, distance) =
             if map.flat { (Mode::Map, map.extent) } else { (Mode::Orbit, 0.86 * map.extent) };
-        let at = [map.center[0], 0.0, map.center[1]];
+        // From the level of the sea, a camera would start inside a highland.
+        let [low, high] = world.bounds().map(f64::from);
+        let level = if low > 0.0 { low.midpoint(high) } else { 0.0 };
+        let at = [map.center[0], level, map.center[1]];
         Self { mode, at, heading: 340.0, pitch: 16.0, distance, field_of_view: 42.0 }
     }
 
