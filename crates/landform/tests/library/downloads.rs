@@ -34,7 +34,8 @@ fn said(world: Result<World, String>) -> String {
 
 /// 33² codes of rolling land, with 30,000 in the middle.
 fn hills() -> impl Iterator<Item = u16> {
-    let height = |x: f32, z: f32| 30_000.0 + 9000.0 * (x / 7.0).sin() + 7000.0 * (z / 5.0).sin();
+    let height =
+        |x: f32, z: f32| 30_000.0 + 9000.0 * libm::sinf(x / 7.0) + 7000.0 * libm::sinf(z / 5.0);
     (0..33 * 33).map(move |index| height((index % 33 - 16) as f32, (index / 33 - 16) as f32) as u16)
 }
 
@@ -152,11 +153,13 @@ fn text_as_users_save_it_gives_the_same_ground() {
 }
 
 #[test]
-fn an_empty_cell_of_a_table_shifts_no_column() {
+fn an_empty_cell_or_a_thousands_comma_shifts_no_column() {
     let table = ",x,y,z,class\n,0,0,4,2\n,9,0,4,2\n,0,9,4,\n,9,9,4,2\n,,,,\n";
     assert_eq!(import("a.csv", table.as_bytes(), "").unwrap().bounds(), [4.0; 2]);
-    let refusal = said(import("a.csv", table.replace("9,9,4", "9,9,").as_bytes(), ""));
-    assert!(refusal.contains("line 5"), "{refusal}");
+    for row in ["9,9,", r#"9,9,"1,250.5""#] {
+        let refusal = said(import("a.csv", table.replace("9,9,4", row).as_bytes(), ""));
+        assert!(refusal.contains("line 5"), "{refusal}");
+    }
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn each_point(
 ) -> Decoding<()> {
     /// Lines of titles and comments before the first point.
     const MOST_TITLES: usize = 50;
-    let mut order = None;
+    let mut order = [0, 1, 2];
+    let mut columns = order.len();
     let mut has_begun = false;
     let mut bytes = Vec::new();
     for line in 1.. {
@@ -69,7 +70,9 @@ fn each_point(
         let is_title = fields.first().is_none_or(|first| first.starts_with('#'))
             || fields.iter().all(|field| number(field).is_err());
         if fields.is_empty() || is_title && !has_begun && line <= MOST_TITLES {
-            order = named_columns(&fields).or(order);
+            if let Some(named) = named_columns(&fields) {
+                (order, columns) = (named, fields.len());
+            }
             continue;
         }
         let mistake = |why: &str| {
@@ -79,14 +82,14 @@ fn each_point(
             let field = fields.get(index).ok_or_else(|| mistake("it is too short"))?;
             number(field).map_err(|why| mistake(&why))
         };
-        if order.is_none() && fields.len() > 3 {
+        if fields.len() > columns {
             return Err(mistake(&format!(
-                "it has {} columns; name them on a first line, as x, y and z",
+                "it has {} columns; name each on a first line, with x, y and z among them, and write numbers with no commas",
                 fields.len()
             ))
             .into());
         }
-        let [east, north, up] = order.unwrap_or([0, 1, 2]);
+        let [east, north, up] = order;
         take([value(east)?, value(north)?, value(up)?])?;
         has_begun = true;
     }
