@@ -92,6 +92,19 @@ fn the_water_of_a_world_with_a_period_agrees_with_the_cpu() {
 }
 
 #[test]
+fn an_import_with_oblong_cells_agrees_with_the_cpu() {
+    if !has_gl() {
+        return;
+    }
+    let heights: String = (0..81).map(|index| format!("{} ", index * index % 53)).collect();
+    let desk = Desk::with(r#"World(version: 2, height: [Heightmap(file: "a.asc", angle: 20)])"#);
+    desk.write("a.asc", format!("ncols 9 nrows 9 dx 30 dy 70 {heights}"));
+    let world = World::load(desk.path("w.ron")).unwrap();
+    let grid = Grid::new([-400.0; 2], 6.3, [128; 2]).unwrap();
+    compare(&mut Gpu::new().unwrap(), "oblong", &world, Channel::Height, &grid);
+}
+
+#[test]
 fn drawn_land_its_masks_and_turned_patterns_agree_with_the_cpu() {
     if !has_gl() {
         return;

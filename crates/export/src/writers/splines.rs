@@ -16,20 +16,22 @@ const TOLERANCE: f64 = 0.25;
 /// (x, y, z), and half the width.
 type Point = [f64; 4];
 
+/// From our axes to an engine's.
+type Turn = fn([f64; 3]) -> [f64; 3];
+
 pub(super) fn write(
     world: &World,
     output: &Output,
     file: &mut Draft,
     proceed: Proceed<'_>,
 ) -> Result<()> {
-    let (units, per_metre, axes, turn): (_, f64, _, fn([f64; 3]) -> [f64; 3]) =
-        match output.export.engine {
-            Some(Engine::Unreal) => ("cm", 100.0, "x east, y south, z up", |[x, y, z]| [x, z, y]),
-            Some(Engine::Unity) => ("m", 1.0, "x east, y up, z north", |[x, y, z]| [x, y, -z]),
-            Some(Engine::Godot) => ("m", 1.0, "x east, y up, z south", |at| at),
-            Some(Engine::Blender) => ("m", 1.0, "x east, y north, z up", |[x, y, z]| [x, -z, y]),
-            _ => refuse!("splines belong to an engine's set"),
-        };
+    let (units, per_metre, axes, turn): (_, f64, _, Turn) = match output.export.engine {
+        Some(Engine::Unreal) => ("cm", 100.0, "x east, y south, z up", |[x, y, z]| [x, z, y]),
+        Some(Engine::Unity) => ("m", 1.0, "x east, y up, z north", |[x, y, z]| [x, y, -z]),
+        Some(Engine::Godot) => ("m", 1.0, "x east, y up, z south", |at| at),
+        Some(Engine::Blender) => ("m", 1.0, "x east, y north, z up", |[x, y, z]| [x, -z, y]),
+        _ => refuse!("splines belong to an engine's set"),
+    };
     let length = |metres: f64| (metres * 1e3).round() * per_metre / 1e3 + 0.0;
     let spline = |kind: &str, points: Vec<Point>| {
         let points = thinned(&points);

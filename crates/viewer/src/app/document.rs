@@ -319,6 +319,16 @@ mod tests {
     }
 
     #[test]
+    fn a_first_import_brings_the_map_that_shows_it() {
+        let (folder, _, mut document) = opened();
+        std::fs::write(folder.path().join("a.asc"), "ncols 2 nrows 1 cellsize 9000 5 6").unwrap();
+        let step = landform::recipe::Heightmap::new("a.asc");
+        document.draft = document.world.recipe().clone().step(step).to_value();
+        document.apply();
+        assert_eq!(document.world.recipe().map.extent, 9000.0);
+    }
+
+    #[test]
     fn a_drag_is_one_step_of_the_history() {
         let (_folder, _, mut document) = opened();
         (2..9).for_each(|seed| reseed(&mut document, seed));
