@@ -58,6 +58,7 @@ impl Threads {
     }
 
     /// Queues work behind what is queued already.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
         match self {
             Self::Current => rayon::spawn_fifo(work),
