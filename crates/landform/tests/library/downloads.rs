@@ -174,10 +174,10 @@ fn an_import_that_the_usual_map_would_cut_names_one_that_covers_it() {
 fn a_confined_recipe_reads_nothing_outside_its_folder_and_learns_nothing_of_it() {
     let grid = ESRI.as_bytes();
     let root =
-        folder(&[("mods/a/own.asc", grid), ("mods/shared.asc", grid), ("private.asc", grid)]);
+        folder(&[("mods/a/own.asc", grid), ("mods/common.asc", grid), ("private.asc", grid)]);
     let free = Loader::new().folder(root.path().join("mods/a"));
     let confined = free.clone().confine_to(root.path().join("mods"));
-    for file in ["own.asc", "../shared.asc", "*.asc"] {
+    for file in ["own.asc", "../common.asc", "*.asc"] {
         assert_eq!(load(&confined, &format!("file: {file:?}")).unwrap().bounds(), [-5.0, 10.0]);
     }
     let mut outside = vec!["../../private.asc", "..\\..\\private.asc", "../../priv*.asc"];
