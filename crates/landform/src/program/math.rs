@@ -93,10 +93,10 @@ primitives! { l;
     Cube [a] [] { a * a * a }
     Fourth [a] [] { a * l.abs(a) * (a * a) }
     /// Rounds down to a multiple of `cell`.
-    Quantize [a] [cell] { l.floor(a / cell) * cell }
+    Quantize [a] [cell] { l.floor(l.quotient(a, cell)) * cell }
     /// The first `tread` of each step is level. `inverse` is one over the rest.
     Terrace [a] [height, tread, inverse] {
-        let steps = a / height;
+        let steps = l.quotient(a, height);
         let whole = l.floor(steps);
         let riser = saturate(l, (steps - whole - tread) * inverse);
         (whole + riser + (ease(l, riser) - riser) * tread) * height

@@ -113,6 +113,13 @@ pub trait Lanes: Copy {
     fn max(self, a: Self::F, b: Self::F) -> Self::F {
         self.select(self.less(b, a), a, b)
     }
+
+    /// `a / b`, for rounding down. A GPU divides by way of a reciprocal, which can leave a whole
+    /// multiple just short, so a shader checks for those.
+    #[inline(always)]
+    fn quotient(self, a: Self::F, b: Self::F) -> Self::F {
+        a / b
+    }
 }
 
 /// Lanes that live in memory, as opposed to a shader's.

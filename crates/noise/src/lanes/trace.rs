@@ -159,6 +159,11 @@ impl<'a> Lanes for &'a Trace {
     fn floor(self, x: Term<'a>) -> Term<'a> {
         x.combine("floor($0)", &[x])
     }
+    fn quotient(self, a: Term<'a>, b: Term<'a>) -> Term<'a> {
+        let rough = a / b;
+        let whole = a.combine("round($0)", &[rough]);
+        a.combine("($0 == $1 ? $2 : $3)", &[whole * b, a, whole, rough])
+    }
     fn sqrt(self, x: Term<'a>) -> Term<'a> {
         x.combine("sqrt($0)", &[x])
     }

@@ -191,12 +191,14 @@ impl Writer<'_> {
             Position::Shift(_, by) => (Entry::Anchor([Measure::Within(1); 2], by), "$ + k.zw"),
             Position::Snap(_, cell) => (
                 Entry::Anchor(cell.map(Measure::Within), cell),
-                "(floor(($ + k.xy) / k.zw) + 0.5) * k.zw - k.xy",
+                // A division can fall just short of a whole multiple, which the comparison mends.
+                "round(($ + k.xy) / k.zw); @ = (@ + 0.5 - vec2(lessThan($ + k.xy, @ * k.zw))) * k.zw - k.xy",
             ),
         };
         let formula = formula.replace('$', &self.position(self.program.positions[index].parent()));
         let knobs = self.floats(entry);
         let variable = format!("p{}", self.positions.len());
+        let formula = formula.replace('@', &variable);
         let _ = writeln!(self.stages[0], "    k = {knobs}; {variable} = {formula};");
         self.positions.insert(index, variable.clone());
         variable
