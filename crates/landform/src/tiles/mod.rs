@@ -148,6 +148,11 @@ impl Tiles {
         self.store.find(self.id(address))
     }
 
+    /// A tile, if it is one of these and is there.
+    pub fn find_own(&self, id: TileId) -> Option<Arc<dyn Tile>> {
+        self.owns(id).then(|| self.find(id.address))?
+    }
+
     /// Whether it only ever has the tiles that it has now.
     pub fn is_preview(&self) -> bool {
         self.store.is_sealed()

@@ -125,6 +125,16 @@ impl World {
         data
     }
 
+    /// The rasters, and those of some tiles that are this world's and are there. It makes none. So
+    /// a changed recipe keeps what it can of the [tiles](ShaderData::tiles) that were shown before.
+    pub fn shader_data_of(&self, tiles: impl IntoIterator<Item = TileId>) -> ShaderData {
+        let owners = self.tiles();
+        let find = |id: TileId| Some((id, owners.iter().find_map(|owner| owner.find_own(id))?));
+        let found =
+            ShaderData { rasters: vec![], tiles: tiles.into_iter().filter_map(find).collect() };
+        self.unbaked_shader_data().with(&found)
+    }
+
     /// The rasters, and the tiles that reach into the area from `from` to `to`. Those that are not
     /// [prepared](Self::prepare) are made now.
     ///
@@ -164,6 +174,11 @@ impl ShaderData {
         self.tiles.sort_by_key(|(id, _)| *id);
         self.tiles.dedup_by_key(|(id, _)| *id);
         self
+    }
+
+    /// The tiles that it holds.
+    pub fn tiles(&self) -> impl Iterator<Item = TileId> {
+        self.tiles.iter().map(|(id, _)| *id)
     }
 
     /// Its values, in runs that follow each other.
