@@ -3,13 +3,15 @@
 use crate::base::Color;
 use crate::build::{Context, Filled, Lowered};
 use crate::program::{Bounds, Builder, Id, Math, Output};
-use crate::recipe::{Band, Recipe, Scatter};
+use crate::recipe::{Band, Material, Recipe, Scatter};
 
 #[derive(Debug)]
 pub(crate) struct Ground {
     pub weights: Vec<Output>,
     /// The same with no bands of water. It is empty unless all fields are asked for.
     pub ground_weights: Vec<Output>,
+    /// The weight of each material, and likewise empty.
+    pub materials: Vec<Output>,
     /// The index of the heaviest band.
     pub band: Output,
     pub color: [Output; 4],
@@ -40,6 +42,7 @@ pub(super) fn lower(
     }
     let ground_weights =
         if all_fields { ground_weights(cx, recipe, bands, terrain)? } else { vec![] };
+    let materials = if all_fields { materials(cx, recipe, bands, &weights) } else { vec![] };
     let band = heaviest(cx, &weights);
     let color = [0, 1, 2, 3].map(|channel| {
         if recipe.gradient.is_empty() {
@@ -54,6 +57,7 @@ pub(super) fn lower(
         chances: recipe.scatter.iter().map(chance).collect::<Lowered<_>>()?,
         weights: weights.into_iter().map(unit).collect(),
         ground_weights: ground_weights.into_iter().map(unit).collect(),
+        materials: materials.into_iter().map(unit).collect(),
         band: Output { id: band, bounds: [0.0, (bands.len() - 1) as f32] },
         color: color.map(unit),
     })
@@ -150,6 +154,15 @@ fn heaviest(cx: &mut Builder, weights: &[Id]) -> Id {
 
 fn level(color: Color, channel: usize) -> f64 {
     f64::from(color.0[channel]) / 255.0
+}
+
+fn materials(cx: &mut Builder, recipe: &Recipe, bands: &[Band], weights: &[Id]) -> Vec<Id> {
+    let mut sums = vec![Builder::ZERO; Material::COUNT];
+    for (material, &weight) in Material::of_bands(bands, recipe).into_iter().zip(weights) {
+        let sum = &mut sums[material as usize];
+        *sum = cx.math(Math::AddScaled, &[*sum, weight], &[1.0]);
+    }
+    sums
 }
 
 fn blend(cx: &mut Builder, bands: &[Band], weights: &[Id], channel: usize) -> Id {

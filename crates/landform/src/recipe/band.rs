@@ -1,6 +1,6 @@
 //! Kinds of ground.
 
-use super::{Color, Recipe, Step};
+use super::{Color, Material, Recipe, Step};
 use crate::build::Role;
 use crate::schema::{AMOUNT, HEIGHT, Kind, Limits, STEEPNESS, WIDTH, record};
 
@@ -30,6 +30,8 @@ record! {
         /// Whether it shows water, which an engine's ground textures leave out. By default, if its limits
         /// hold only under water.
         water: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
+        /// How the viewer shows it close up. By default it is guessed from the name and the colour.
+        material: Option<Material> [Kind::Optional(&Material::KIND)] = None,
     }
 }
 

@@ -22,6 +22,7 @@ mod band;
 mod bind;
 mod export;
 mod map;
+mod material;
 mod scatter;
 mod serialize;
 mod text;
@@ -32,6 +33,7 @@ pub use crate::steps::public::*;
 pub use band::{Band, Condition};
 pub use export::{Convention, Engine, Export, Trees};
 pub use map::Map;
+pub use material::Material;
 pub use scatter::{Scatter, Shape};
 pub(crate) use text::RecipeText;
 

@@ -33,6 +33,8 @@ pub enum Channel {
     /// The weight that the band with this index would have with no bands of water, so that the
     /// ground goes on under it. Those of [`World::ground_bands`](crate::World::ground_bands) sum to 1.
     GroundWeight(usize),
+    /// The weight of all bands of this [material](crate::World::materials).
+    Material(crate::recipe::Material),
 }
 
 impl Channel {

@@ -32,7 +32,7 @@ use crate::build::BuiltIn;
 use crate::compile::{Compiled, Options, compile, cropping, if_stated, loop_breaks};
 use crate::edits::Edits;
 use crate::program::{Output, Sampler};
-use crate::recipe::{Band, Recipe, RecipeText};
+use crate::recipe::{Band, Material, Recipe, RecipeText};
 use crate::tiles::{Store, Tiles};
 use landform_noise::engine::Isa;
 use std::collections::BTreeMap;
@@ -290,6 +290,12 @@ impl World {
         Band::ground(self.bands(), self.recipe())
     }
 
+    /// What each band is made of: what it states, or else what its name or its colour suggests. For
+    /// a band of water it is the bed.
+    pub fn materials(&self) -> Vec<Material> {
+        Material::of_bands(self.bands(), self.recipe())
+    }
+
     /// The name of every field, the built-in ones included.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.0.fields.keys().map(String::as_str)
@@ -430,7 +436,7 @@ impl World {
             Channel::Field(name) => {
                 fields.contains_key(name) && !compiled.fields.contains_key(name)
             }
-            other => matches!(other, Channel::GroundWeight(_)),
+            other => matches!(other, Channel::GroundWeight(_) | Channel::Material(_)),
         };
         if !channels.iter().any(is_lacking) {
             return Ok(compiled);
@@ -459,6 +465,7 @@ impl World {
                     let is_ground = matches!(channel, Channel::GroundWeight(_));
                     if is_ground { ground.ground_weights[*band] } else { ground.weights[*band] }
                 }
+                Channel::Material(material) => ground.materials[*material as usize],
                 Channel::Red => ground.color[0],
                 Channel::Green => ground.color[1],
                 Channel::Blue => ground.color[2],

@@ -1,0 +1,109 @@
+//! What the ground is made of, and guessing that for a band that does not say.
+
+use super::{Band, Recipe};
+use crate::schema::choice;
+
+choice! {
+    /// What the ground of a [`Band`] is made of, close up.
+    pub enum Material {
+        /// Turf, with tufts.
+        Grass,
+        /// Bare earth, or the floor of a forest.
+        Soil,
+        /// Sand, with ripples.
+        Sand,
+        /// Loose stones.
+        Scree,
+        /// Rock, with cracks and layers.
+        Rock,
+        /// Snow or ice.
+        Snow,
+    }
+}
+
+/// The words of a band's name end in these, or in these and an s.
+const HINTS: [(Material, &[&str]); Material::COUNT] = [
+    (
+        Material::Grass,
+        &[
+            "grass", "meadow", "heath", "moor", "pasture", "alp", "fell", "steppe", "savanna",
+            "tundra", "village",
+        ],
+    ),
+    (
+        Material::Soil,
+        &["forest", "wood", "jungle", "taiga", "soil", "dirt", "mud", "earth", "road", "path"],
+    ),
+    (Material::Sand, &["sand", "beach", "dune", "desert"]),
+    (Material::Scree, &["scree", "shingle", "gravel", "talus", "pebble", "ash", "river", "lake"]),
+    (Material::Rock, &["rock", "cliff", "crag", "stone", "granite", "mountain"]),
+    (Material::Snow, &["snow", "ice", "glacier"]),
+];
+
+impl Material {
+    pub(crate) const COUNT: usize = 6;
+
+    pub(crate) fn of_bands(bands: &[Band], recipe: &Recipe) -> Vec<Self> {
+        let ground = Band::ground(bands, recipe);
+        let of = |(index, band): (usize, &Band)| {
+            let is_water = ground.binary_search(&index).is_err();
+            let guess = || if is_water { Self::Sand } else { Self::of_color(band) };
+            band.material.or_else(|| Self::of_name(&band.name)).unwrap_or_else(guess)
+        };
+        bands.iter().enumerate().map(of).collect()
+    }
+
+    /// The last word counts most, as in "forest rocks".
+    fn of_name(name: &str) -> Option<Self> {
+        name.to_lowercase().rsplit(|letter: char| !letter.is_alphabetic()).find_map(|word| {
+            let fits =
+                |hint: &&str| word.ends_with(hint) || word.trim_end_matches('s').ends_with(hint);
+            HINTS.iter().find(|(_, hints)| hints.iter().any(fits)).map(|&(material, _)| material)
+        })
+    }
+
+    /// The limits are in codes of sRGB, and tuned by eye.
+    fn of_color(band: &Band) -> Self {
+        let [red, green, blue, _] = band.color.0.map(i32::from);
+        let spread = red.max(green).max(blue) - red.min(green).min(blue);
+        match () {
+            () if band.steeper_than.is_some_and(|slope| slope >= 30.0) => Self::Rock,
+            () if red.min(green).min(blue) > 210 => Self::Snow,
+            () if spread < 24 => Self::Rock,
+            () if green >= red - 4 && green > blue => Self::Grass,
+            () if red > 180 => Self::Sand,
+            () => Self::Soil,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Material::*;
+    use crate::{Channel, World};
+
+    #[test]
+    fn a_material_is_stated_or_guessed_and_weighs_as_much_as_its_bands() {
+        let world = World::from_ron(
+            r##"World(height: [Plane(from: (0, 0), to: (100, 0), range: (0, 100))], bands: [
+                (name: "Meer", color: "#2060c0", below: 0),
+                (name: "Forest Rocks", color: "#30c030", below: 20, blend: 10),
+                (name: "Wiese", color: "#60a040", below: 22, blend: 10),
+                (name: "Fels", color: "#808080", below: 24, blend: 10),
+                (name: "snow", color: "#ffffff", material: Scree),
+            ])"##,
+        );
+        let world = world.unwrap();
+        assert_eq!(world.materials(), [Sand, Rock, Grass, Rock, Scree]);
+        let channels = [
+            Channel::Material(Rock),
+            Channel::Weight(1),
+            Channel::Weight(3),
+            Channel::Material(Snow),
+        ];
+        let mut values = [0.0; 4];
+        world.sampler(&channels).unwrap().point(21.0, 0.0, &mut values);
+        let [rock, first, second, snow] = values;
+        assert!(first > 0.0 && second > 0.0 && rock == first + second && snow == 0.0, "{values:?}");
+    }
+}
