@@ -14,7 +14,7 @@ use crate::strips::Broadcast;
 use crate::writers::Proceed;
 use crate::{Error, Result, plan, writers};
 use landform::recipe::Export;
-use landform::{Channel, World};
+use landform::{Channel, Grid, World};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -71,6 +71,15 @@ impl<'a> Exporter<'a> {
     /// With each of them. One in the recipe's own `exports` is shown with its line.
     pub fn check(&self, exports: &[Export]) -> Result<()> {
         self.plan(exports).map(drop)
+    }
+
+    /// The files that some exports would write, without the JSON beside each, and the samples that
+    /// each covers. An engine's set has the nearest size that the engine takes.
+    ///
+    /// # Errors
+    /// As for [`Self::check`].
+    pub fn files(&self, exports: &[Export]) -> Result<Vec<(PathBuf, Grid)>> {
+        Ok(self.plan(exports)?.into_iter().map(|output| (output.path, output.grid)).collect())
     }
 
     /// Says which of some exports `coarse` would make many times faster.

@@ -30,6 +30,11 @@ impl Model {
     pub fn coarse(scatter: &Scatter, variant: u32) -> Self {
         Builder::build(scatter, variant, false)
     }
+
+    /// The shape that a kind of scatter states, or else the one that its name suggests.
+    pub fn shape(scatter: &Scatter) -> Shape {
+        shape_of(scatter)
+    }
 }
 
 fn shape_of(scatter: &Scatter) -> Shape {
