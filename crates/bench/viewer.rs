@@ -1,23 +1,21 @@
-//! The viewer's frame time, the time from an edit to its picture, and its memory over a flight.
+//! The viewer's frame time beside the last release's, the time from an edit to its picture, its
+//! memory over a flight, and how far its shaders are from the CPU. A word picks the parts.
 
-use landform::World;
-use landform_viewer::{Camera, Mode, Quality, Renderer, Settings, Source};
-use std::time::Instant;
+mod frames;
+#[allow(dead_code)]
+#[path = "speed/rivals.rs"]
+mod rivals;
+#[allow(dead_code)]
+mod timing;
 
-const SIZE: [u32; 2] = [1280, 720];
-const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
+use frames::{ISLAND, SIZE, VIEWS, median, median_seconds};
+use landform::{Channel, World};
+use landform_export::Evaluator;
+use landform_viewer::{Camera, Gpu, Mode, Quality, Renderer, Settings};
+
 const MOUNTAINS: &str = include_str!("../landform/tests/version1/mountains.ron");
 
-fn median_ms(count: u32, mut work: impl FnMut(u32)) -> f64 {
-    let timed = |index| {
-        let start = Instant::now();
-        work(index);
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    let mut times: Vec<_> = (0..count).map(timed).collect();
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
-}
+type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 /// `None` except on Linux.
 fn resident_megabytes() -> Option<u64> {
@@ -25,49 +23,88 @@ fn resident_megabytes() -> Option<u64> {
     Some(status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse::<u64>().ok()? / 1024)
 }
 
-fn main() -> Result<(), landform_viewer::Error> {
+fn main() -> Outcome {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts = [
+        ("release", release as fn() -> Outcome),
+        ("qualities", qualities),
+        ("parity", parity),
+        ("flight", flight),
+    ];
+    parts
+        .iter()
+        .filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+        .try_for_each(|(_, part)| part())
+}
+
+fn release() -> Outcome {
+    let release = rivals::Rival::new(|| {
+        std::process::Command::new(rivals::release().join("examples/release"))
+    });
+    println!(
+        "| Version 1's `island`, low quality | Frame, ms | The last release, ms | Ratio |\n|---|--:|--:|--:|"
+    );
+    for view in VIEWS {
+        let (theirs, ours): (Vec<_>, Vec<_>) =
+            (0..5).map(|_| (release.asked(view)(), frames::low_frame(view))).unzip();
+        let [ours, theirs] = [ours, theirs].map(|seconds| 1e3 * median(seconds));
+        println!("| {view} | {ours:.0} | {theirs:.0} | {:.2} |", ours / theirs);
+    }
+    Ok(())
+}
+
+fn qualities() -> Outcome {
     let island = World::from_ron(ISLAND)?;
     let mut renderer = Renderer::new(&island)?;
-    let overview = Camera::overview(&island);
-    let ground = Camera { mode: Mode::Walk, at: [1300.0, 0.0, 1700.0], pitch: -5.0, ..overview };
     println!(
-        "| `island`, low quality, 1280×720 | Source | Frame, ms | Frames a second | Edit, ms | Edit, in frames |\n|---|---|--:|--:|--:|--:|"
+        "\n| Version 1's `island` | Quality | Frame, ms | From an edit to its picture, ms |\n|---|---|--:|--:|"
     );
-    for source in [Source::Cpu, Source::Gpu] {
-        for (name, camera) in [("Orbiting", overview), ("Turning on the ground", ground)] {
-            let settings = Settings {
-                quality: Some(Quality::Low),
-                source: Some(source),
-                ..Settings::new(&island)
-            };
+    for view in VIEWS {
+        for quality in [Quality::Low, Quality::Medium, Quality::High] {
+            let settings = Settings { quality: Some(quality), ..Settings::new(&island) };
+            let camera = frames::camera(&island, view);
             renderer.set_world(&island);
-            while !renderer.frame(&camera, &settings, SIZE, false)? {}
-            let turned =
-                |index: u32| Camera { heading: camera.heading + f64::from(index + 1), ..camera };
-            let frame =
-                median_ms(60, |index| drop(renderer.frame(&turned(index), &settings, SIZE, false)));
-            let edit = median_ms(15, |index| {
+            let frame = frames::turning(&mut renderer, camera, &settings);
+            let edit = median_seconds(15, |index| {
                 let text = ISLAND.replace("size: 3600", &format!("size: {}", 3601 + index));
                 renderer.set_world(&island.loader().ron(&text).unwrap());
                 renderer.frame(&camera, &settings, SIZE, true).unwrap();
             });
-            println!(
-                "| {name} | {source:?} | {frame:.0} | {:.1} | {edit:.0} | {:.1} |",
-                1e3 / frame,
-                edit / frame
-            );
+            println!("| {view} | {quality:?} | {:.1} | {:.1} |", 1e3 * frame, 1e3 * edit);
         }
     }
+    Ok(())
+}
 
+fn parity() -> Outcome {
+    let mut gpu = Gpu::new()?;
+    println!("\n| Heights on the GPU | Off by, of their range: 99.9% | At most |\n|---|--:|--:|");
+    for (name, _) in World::PRESETS {
+        let world = World::preset(name)?;
+        let grid = world.recipe().map.clone().size(512).grid()?;
+        let world = world.coarse(grid.spacing())?;
+        let [mut found, mut expected] = [(); 2].map(|()| vec![0.0; grid.count()]);
+        world.par_fill_heights(&grid, &mut expected)?;
+        gpu.fill(&world, &[Channel::Height], &grid, &mut [&mut found])?;
+        let [low, high] = world.bounds();
+        let mut off: Vec<_> =
+            found.iter().zip(expected).map(|(a, b)| (a - b).abs() / (high - low)).collect();
+        off.sort_by(f32::total_cmp);
+        println!("| `{name}` | {:.0e} | {:.0e} |", off[off.len() * 999 / 1000], off[off.len() - 1]);
+    }
+    Ok(())
+}
+
+fn flight() -> Outcome {
     let mountains = World::from_ron(MOUNTAINS)?;
-    renderer.set_world(&mountains);
+    let mut renderer = Renderer::new(&mountains)?;
     let (settings, mut megabytes) =
         (Settings { quality: Some(Quality::Low), ..Settings::new(&mountains) }, vec![]);
     for frame in 1..=500 {
         let x = f64::from(frame) * 200.0;
         let at = [x, f64::from(mountains.height_at(x, 0.0)) + 300.0, 0.0];
         renderer.frame(
-            &Camera { mode: Mode::Fly, at, heading: 90.0, ..overview },
+            &Camera { mode: Mode::Fly, at, heading: 90.0, ..Camera::overview(&mountains) },
             &settings,
             SIZE,
             false,

@@ -1,0 +1,47 @@
+//! Timing the viewer's frames. The last release is timed with this very code.
+
+use landform::World;
+use landform_viewer::{Camera, Mode, Quality, Renderer, Settings, Source};
+use std::time::Instant;
+
+pub const SIZE: [u32; 2] = [1280, 720];
+pub const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
+pub const VIEWS: [&str; 2] = ["Orbiting", "Turning on the ground"];
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn median_seconds(count: u32, mut work: impl FnMut(u32)) -> f64 {
+    let timed = |index| {
+        let start = Instant::now();
+        work(index);
+        start.elapsed().as_secs_f64()
+    };
+    median((0..count).map(timed).collect())
+}
+
+pub fn camera(world: &World, view: &str) -> Camera {
+    let overview = Camera::overview(world);
+    let ground = Camera { mode: Mode::Walk, at: [1300.0, 0.0, 1700.0], pitch: -5.0, ..overview };
+    if view == VIEWS[0] { overview } else { ground }
+}
+
+/// The seconds of a frame while the camera turns, once the first picture is finished.
+pub fn turning(renderer: &mut Renderer, camera: Camera, settings: &Settings) -> f64 {
+    while !renderer.frame(&camera, settings, SIZE, false).unwrap() {}
+    let turned = |index: u32| Camera { heading: camera.heading + f64::from(index + 1), ..camera };
+    median_seconds(40, |index| _ = renderer.frame(&turned(index), settings, SIZE, false).unwrap())
+}
+
+/// For one of the views of `island`, at low quality and with the CPU's heights.
+pub fn low_frame(view: &str) -> f64 {
+    let island = World::from_ron(ISLAND).unwrap();
+    let settings = Settings {
+        quality: Some(Quality::Low),
+        source: Some(Source::Cpu),
+        ..Settings::new(&island)
+    };
+    turning(&mut Renderer::new(&island).unwrap(), camera(&island, view), &settings)
+}
