@@ -18,6 +18,16 @@ pub enum Error {
     /// The GPU cannot evaluate this recipe.
     #[error("the GPU cannot run this recipe: {0}")]
     Shader(String),
+    /// The driver refused a shader.
+    #[error(
+        "the graphics driver refused a shader; try a lower quality or a newer driver. It says:\n{0}"
+    )]
+    Driver(String),
+    /// The driver could not draw, most often for lack of memory.
+    #[error(
+        "the graphics driver could not draw the picture ({0}); try a smaller one, or a lower quality"
+    )]
+    Drawing(String),
     /// An option is out of range.
     #[error("{0}")]
     Argument(String),

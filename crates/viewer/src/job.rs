@@ -3,13 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::thread::JoinHandle;
 
 /// Hands out any number of results.
 pub(crate) struct Job<T> {
     results: Receiver<T>,
     state: Arc<State>,
-    thread: Option<JoinHandle<()>>,
     done: bool,
 }
 
@@ -20,24 +18,18 @@ struct State {
     share: AtomicU32,
 }
 
-/// The worker's end of a job.
+/// The worker's end of a job, which is done when this is dropped.
 pub(crate) struct Worker<T> {
     results: Sender<T>,
     state: Arc<State>,
 }
 
-impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&Worker<T>) + Send + 'static) -> Self {
-        let ((sender, results), state) = (channel(), Arc::<State>::default());
+impl<T> Job<T> {
+    pub fn new() -> (Self, Worker<T>) {
+        let (sender, results) = channel();
+        let state = Arc::<State>::default();
         let worker = Worker { results: sender, state: Arc::clone(&state) };
-        // A pool of its own, so that the window's parallel work never queues behind it.
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
-        let thread = std::thread::spawn(move || match pool {
-            Ok(pool) => pool.install(move || work(&worker)),
-            Err(_) => work(&worker),
-        });
-        Self { results, state, thread: Some(thread), done: false }
+        (Self { results, state, done: false }, worker)
     }
 
     /// The next result, if there is one yet.
@@ -62,16 +54,14 @@ impl<T: Send + 'static> Job<T> {
         f32::from_bits(self.state.share.load(Relaxed))
     }
 
-    /// Cancels it, and waits until it has cleaned up.
-    pub fn stop(mut self) {
+    pub fn cancel(&self) {
         self.state.cancelled.store(true, Relaxed);
-        self.thread.take().map(JoinHandle::join);
     }
 }
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.state.cancelled.store(true, Relaxed);
+        self.cancel();
     }
 }
 
@@ -79,6 +69,10 @@ impl<T> Worker<T> {
     /// Notes the share that is done, and says whether to go on.
     pub fn report(&self, share: f32) -> bool {
         self.state.share.store(share.to_bits(), Relaxed);
+        self.is_wanted()
+    }
+
+    pub fn is_wanted(&self) -> bool {
         !self.state.cancelled.load(Relaxed)
     }
 

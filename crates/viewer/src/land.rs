@@ -1,7 +1,10 @@
 //! The world as it can be drawn right now, while its bakes are made in the background.
 
+use crate::Here;
+use crate::host::Host;
 use crate::job::Job;
 use crate::rings::Rings;
+use crate::task::{Reply, Task};
 use landform::recipe::{Action, Step};
 use landform::{Error, Grid, Problem, ShaderData, World};
 
@@ -17,27 +20,37 @@ pub(crate) struct Land {
     pub mistakes: Vec<Problem>,
     /// What is baked or being baked.
     baked: Option<Rings>,
-    job: Option<Job<ShaderData>>,
+    job: Option<Job<Reply>>,
+    /// What the job has made so far.
+    fresh: Option<ShaderData>,
+    /// The job adds to what is shown, ring by ring. Otherwise it takes its place at the end.
+    is_gradual: bool,
 }
 
 impl Land {
     pub fn new(world: &World) -> Self {
-        let data = world.unbaked_shader_data();
-        let preview = world.preview(&data);
+        Self::showing(world, world.unbaked_shader_data())
+    }
+
+    fn showing(world: &World, data: ShaderData) -> Self {
         Self {
             world: world.clone(),
-            preview,
+            preview: world.preview(&data),
             data,
             edition: 1,
             revision: 1,
             mistakes: vec![],
             baked: None,
             job: None,
+            fresh: None,
+            is_gradual: true,
         }
     }
 
+    /// What is baked stays, as far as the change has left it true.
     pub fn set(&mut self, world: &World) {
-        *self = Self { edition: self.edition + 1, revision: self.revision + 1, ..Self::new(world) };
+        let land = Self::showing(world, world.shader_data_of(self.data.tiles()));
+        *self = Self { edition: self.edition + 1, revision: self.revision + 1, ..land };
     }
 
     /// Keeps the land around a place eroded, for a camera that is about `range` metres from it.
@@ -54,32 +67,34 @@ impl Land {
             return;
         }
         let rings = Rings::new(&self.world, focus, range);
-        // Once something is baked, smaller steps would take land away for a moment.
-        let is_first = self.baked.replace(rings.clone()).is_none();
-        let world = self.world.clone();
-        self.job = Some(Job::start(move |worker| {
-            let show = |data: &ShaderData| {
-                if is_first {
-                    worker.send(data.clone());
-                }
-            };
-            worker.send(rings.bake(&world, &|share| worker.report(share), show));
-        }));
+        self.is_gradual = self.baked.replace(rings.clone()).is_none();
+        self.job = Some(Here::start(&self.world, Task::Bake(rings)));
+        self.fresh = None;
     }
 
     /// Takes in the bakes that are finished, or with `wait` all of them.
     pub fn receive(&mut self, wait: bool) {
         let Some(job) = &mut self.job else { return };
         let latest = std::iter::from_fn(|| if wait { job.wait() } else { job.poll() }).last();
-        self.job.take_if(|job| job.is_done());
-        if let Some(data) = latest.filter(|data| *data != self.data) {
-            (self.preview, self.data) = (self.world.preview(&data), data);
+        let is_new = latest.is_some();
+        if let Some(Reply::Tiles(data)) = latest {
+            self.fresh = Some(data);
+        }
+        let shown = match &self.fresh {
+            _ if job.is_done() => self.job.take().and(self.fresh.take()),
+            Some(fresh) if is_new && self.is_gradual => Some(self.data.clone().with(fresh)),
+            _ => None,
+        };
+        let Some(data) = shown else { return };
+        if data != self.data {
+            self.preview = self.world.preview(&data);
+            self.data = data;
             self.revision += 1;
-            if let Err(Error::Recipe(mistakes)) =
-                self.preview.roads([-Grid::REACH; 2], [Grid::REACH; 2])
-            {
-                self.mistakes = mistakes;
-            }
+        }
+        if let Err(Error::Recipe(mistakes)) =
+            self.preview.roads([-Grid::REACH; 2], [Grid::REACH; 2])
+        {
+            self.mistakes = mistakes;
         }
     }
 
@@ -90,8 +105,11 @@ impl Land {
 
     /// The ground, or the water over it. It is 0 outside the world.
     pub fn surface_at(&self, x: f64, z: f64) -> f64 {
-        let height =
-            self.preview.water_level_at(x, z).unwrap_or_else(|| self.preview.height_at(x, z));
-        if height.is_finite() { height.into() } else { 0.0 }
+        surface_of(&self.preview, x, z)
     }
+}
+
+pub(crate) fn surface_of(world: &World, x: f64, z: f64) -> f64 {
+    let height = world.water_level_at(x, z).unwrap_or_else(|| world.height_at(x, z));
+    if height.is_finite() { height.into() } else { 0.0 }
 }

@@ -4,18 +4,18 @@
 //! in any release; programs build on `landform` and `landform-export`.
 
 mod app;
+mod desktop;
 mod error;
 mod gl;
+mod host;
 mod job;
 mod land;
 mod rings;
 mod scene;
-mod seeds;
-mod still;
+mod task;
+mod thumbnail;
 
-pub use app::view;
+use desktop::Desktop as Here;
+pub use desktop::{Gpu, Renderer, seed_sheet, view};
 pub use error::{Error, Result};
-pub use gl::Gpu;
 pub use scene::{Camera, Mode, Quality, Settings, Source, View};
-pub use seeds::seed_sheet;
-pub use still::Renderer;

@@ -63,7 +63,7 @@ impl Rings {
         world: &World,
         progress: &(impl Fn(f32) -> bool + Sync),
         show: impl Fn(&ShaderData),
-    ) -> ShaderData {
+    ) {
         let mut data = world.unbaked_shader_data();
         for (done, &(cell, reach)) in self.rings.iter().enumerate() {
             let [from, to] = [-reach, reach]
@@ -82,6 +82,5 @@ impl Rings {
                 break;
             }
         }
-        data
     }
 }

@@ -294,3 +294,86 @@ fn each_view_hour_and_turn_gives_its_own_picture_and_colours_stay_srgb() {
     desk.run("landform render w.ron -o a.png --resolution 8");
     assert_eq!(desk.picture("a.png").into_rgb8().get_pixel(4, 4).0, [0x40, 0x80, 0xc0]);
 }
+
+#[test]
+fn level_ground_on_a_terrace_s_edge_is_on_the_same_step_on_the_gpu() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    // Times its rounded reciprocal, each of these heights gives less than 1.
+    for height in [41, 47, 55, 61, 82, 83, 94, 97] {
+        let text = format!(
+            "World(height: [Constant(value: {height}), Terrace(height: {height}, sharpness: 1), Noise(size: 90)])"
+        );
+        let grid = Grid::new([0.0; 2], 1.0, [8; 2]).unwrap();
+        compare(&mut gpu, &text, &World::from_ron(&text).unwrap(), Channel::Height, &grid);
+    }
+}
+
+/// The mean difference between two pictures' codes, over some of their rows.
+fn difference(pictures: [&image::RgbImage; 2], rows: std::ops::Range<usize>) -> f64 {
+    let stride = 3 * pictures[0].width() as usize;
+    let [a, b] = pictures.map(|picture| &picture.as_raw()[rows.start * stride..rows.end * stride]);
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}
+
+#[test]
+fn a_sky_with_no_clouds_is_smooth() {
+    if !has_gl() {
+        return;
+    }
+    let world = World::from_ron(HILLS).unwrap();
+    let mut renderer = Renderer::new(&world).unwrap();
+    let camera =
+        Camera { mode: Mode::Fly, at: [0.0, 900.0, 0.0], pitch: -30.0, ..Camera::overview(&world) };
+    let mut sharpest = |clouds| {
+        let picture =
+            renderer.picture(&camera, &Settings { clouds, ..low(&world) }, [320, 180]).unwrap();
+        picture
+            .rows()
+            .flat_map(|row| row.clone().zip(row.skip(1)).map(|(a, b)| a[0].abs_diff(b[0])))
+            .max()
+            .unwrap()
+    };
+    assert!(sharpest(0.0) <= 2 && sharpest(0.3) > 10);
+}
+
+#[test]
+fn close_up_each_material_has_its_own_look_and_water_mirrors_the_land() {
+    if !has_gl() {
+        return;
+    }
+    let world = |material: &str, wall: &str| {
+        let text = format!(
+            r##"World(height: [Constant(value: 5), Circle(center: (0, -100), radius: 80, blend: 9, value: -9),
+                Circle(center: (0, -300), radius: 70, blend: 30, value: 90)],
+            bands: [(name: "a", color: "{wall}", above: 9), (name: "b", color: "#808060", material: {material})])"##
+        );
+        World::from_ron(&text).unwrap()
+    };
+    let mut renderer = Renderer::new(&world("Sand", "#ff0000")).unwrap();
+    let mut draw = |world: World, z: f64, pitch: f64| {
+        let camera = Camera {
+            mode: Mode::Fly,
+            at: [0.0, 7.0, z],
+            heading: 0.0,
+            pitch,
+            ..Camera::overview(&world)
+        };
+        let settings = Settings { quality: Some(Quality::Medium), ..Settings::new(&world) };
+        renderer.set_world(&world);
+        renderer.picture(&camera, &settings, [160, 90]).unwrap()
+    };
+    let grounds = ["Grass", "Soil", "Sand", "Scree", "Rock", "Snow"]
+        .map(|material| draw(world(material, "#ff0000"), 40.0, 60.0));
+    for (index, ground) in grounds.iter().enumerate() {
+        assert!(
+            grounds[..index].iter().all(|other| difference([ground, other], 0..90) > 3.0),
+            "material {index}"
+        );
+    }
+    // These rows show water alone, a few degrees below the horizon.
+    let [red, blue] = ["#ff0000", "#0000ff"].map(|wall| draw(world("Sand", wall), -25.0, 0.0));
+    assert!(difference([&red, &blue], 54..62) > 5.0);
+}

@@ -2,6 +2,8 @@
 
 use crate::{Desk, has_gl, has_programs};
 use image::RgbImage;
+use landform::World;
+use landform::recipe::Action;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
@@ -41,9 +43,9 @@ fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
 }
 
 impl Session {
-    fn start(scale: &str) -> Option<Self> {
-        (has_programs(&["Xvfb", "xdotool", "import"]) && has_gl()).then_some(())?;
-        let desk = Desk::with(RECIPE);
+    fn start(recipe: &str, scale: &str) -> Option<Self> {
+        (has_programs(&["Xvfb", "xdotool", "import", "xclip"]) && has_gl()).then_some(())?;
+        let desk = Desk::with(recipe);
         let mut server = Running(
             desk.command("Xvfb -displayfd 1 -noreset -screen 0 1920x1200x24")
                 .stdout(Stdio::piped())
@@ -55,19 +57,40 @@ impl Session {
             ":{}",
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
-        let viewer = Running(
-            desk.command("landform view w.ron")
-                .env("DISPLAY", &display)
-                .env("WINIT_X11_SCALE_FACTOR", scale)
-                .spawn()
-                .unwrap(),
-        );
+        let viewer = Self::launch(&desk, &display, scale);
         let mut this = Self { viewer, _server: server, display, window: String::new(), desk };
-        this.window = until("a window", || {
-            Some(this.run("xdotool search --name w.ron")).filter(|id| !id.is_empty())
-        });
-        this.run(&format!("xdotool windowfocus --sync {}", this.window));
+        this.find_window();
         Some(this)
+    }
+
+    fn launch(desk: &Desk, display: &str, scale: &str) -> Running {
+        let mut command = desk.command("landform view w.ron");
+        Running(
+            command.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", scale).spawn().unwrap(),
+        )
+    }
+
+    fn find_window(&mut self) {
+        self.window = until("a window", || {
+            Some(self.run("xdotool search --name w.ron")).filter(|id| !id.is_empty())
+        });
+        self.run(&format!("xdotool windowfocus --sync {}", self.window));
+    }
+
+    /// Does something with the mouse or the keys, and lets the viewer finish with it.
+    #[track_caller]
+    fn act(&self, actions: &str) -> RgbImage {
+        self.run(&format!("xdotool {actions}"));
+        self.terrain()
+    }
+
+    /// The world that the file holds after saving.
+    #[track_caller]
+    fn save(&self) -> World {
+        self.wait_for_title("w.ron * - Landform");
+        self.run("xdotool key ctrl+s");
+        self.wait_for_title("w.ron - Landform");
+        World::load(self.desk.path("w.ron")).unwrap()
     }
 
     fn run(&self, line: &str) -> String {
@@ -123,7 +146,7 @@ impl Session {
 
 #[test]
 fn an_edit_shows_undoes_and_saves_and_a_broken_file_keeps_the_world() {
-    let Some(mut session) = Session::start("1") else { return };
+    let Some(mut session) = Session::start(RECIPE, "1") else { return };
     let (first, (x, y)) = (session.terrain(), session.slider());
     session.run(&format!("xdotool mousemove {} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {} {y} sleep 0.3 mouseup 1", x + 60, x + 90));
     session.wait_for_title("w.ron * - Landform");
@@ -169,7 +192,7 @@ fn an_edit_shows_undoes_and_saves_and_a_broken_file_keeps_the_world() {
 
 #[test]
 fn a_scaled_window_works_and_survives_having_no_room() {
-    let Some(mut session) = Session::start("1.5") else { return };
+    let Some(mut session) = Session::start(RECIPE, "1.5") else { return };
     let (first, (x, y)) = (session.terrain(), session.slider());
     for size in ["1 1", "1 600", "1920 1200"] {
         session.run(&format!("xdotool windowsize {} {size}", session.window));
@@ -178,4 +201,97 @@ fn a_scaled_window_works_and_survives_having_no_room() {
     assert!(session.viewer.0.try_wait().unwrap().is_none() && session.terrain() == first);
     session.run(&format!("xdotool mousemove {} {y} sleep 0.3 click 1", x + 20));
     session.wait_for_title("w.ron * - Landform");
+}
+
+const PLAIN: &str = "// My plain
+World(
+    version: 2,
+    map: (extent: 1024),
+    height: [
+        Noise(size: 700, octaves: 3, range: (20, 50)), // gentle
+        Erode(cell: 16),
+    ],
+)
+";
+
+fn drag([x, y]: [u32; 2], [to_x, to_y]: [u32; 2]) -> String {
+    let [half_x, half_y] = [x.midpoint(to_x), y.midpoint(to_y)];
+    format!(
+        "mousemove {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {half_x} {half_y} sleep 0.3 mousemove {to_x} {to_y} sleep 0.3 mouseup 1"
+    )
+}
+
+#[test]
+fn a_road_is_drawn_and_dragged_and_sculpted_land_is_undone_saved_and_reopened() {
+    let Some(mut session) = Session::start(PLAIN, "1") else { return };
+    let road = |world: &World| match &world.recipe().height.last().unwrap().action {
+        Action::Road(road) => road.points.clone(),
+        other => panic!("{other:?} is no road"),
+    };
+    session.terrain();
+    session.act("key 4 key r");
+    session.act(
+        "mousemove 600 500 click 1 mousemove 800 450 click 1 mousemove 1000 500 click --repeat 2 1",
+    );
+    let drawn = road(&session.save());
+    assert!(
+        drawn.len() == 3 && drawn[0][0] < drawn[1][0] && drawn[1][1] < drawn[2][1],
+        "{drawn:?}"
+    );
+
+    // On the map, a pixel spans as much everywhere.
+    session.act(&drag([800, 450], [800, 600]));
+    let flat = session.save();
+    let south = (drawn[2][0] - drawn[0][0]) * 150.0 / 400.0;
+    let moved = road(&flat);
+    assert!((moved[1][1] - drawn[1][1] - south).abs() < 3.0, "{moved:?} from {drawn:?}");
+    assert!(
+        [moved[0], moved[2]] == [drawn[0], drawn[2]]
+            && flat.roads([-1e3; 2], [1e3; 2]).unwrap().len() == 1
+    );
+
+    session.act(&format!("key b {}", drag([750, 450], [850, 450])));
+    let once = session.act("key Escape mousemove 100 780");
+    let twice = session
+        .act(&format!("key b {} key Escape mousemove 100 780", drag([900, 450], [1000, 430])));
+    assert!(twice != once && session.act("key ctrl+z") == once);
+    let sculpted = session.save();
+    let [x, z] = drawn[1];
+    assert!(sculpted.height_at(x, z) > flat.height_at(x, z) + 5.0);
+    assert!(["// My plain", "// gentle"].iter().all(|comment| sculpted.text().contains(comment)));
+
+    session.run("xdotool key ctrl+q");
+    assert!(until("the end", || session.viewer.0.try_wait().unwrap()).success());
+    session.viewer = Session::launch(&session.desk, &session.display, "1");
+    session.find_window();
+    session.terrain();
+    assert!(session.act("key 4") == once);
+}
+
+#[test]
+fn text_boxes_have_the_clipboard_and_a_key_let_go_elsewhere_is_not_stuck() {
+    let Some(mut session) = Session::start(RECIPE, "1") else { return };
+    session.terrain();
+    session.desk.write("copied", "4711");
+    let mut xclip = session.desk.command("xclip -quiet -selection clipboard copied");
+    let _owner =
+        Running(xclip.env("DISPLAY", &session.display).stderr(Stdio::null()).spawn().unwrap());
+    session.act("mousemove 100 66 click 1");
+    session.act("key ctrl+a key ctrl+v sleep 0.5 key Return");
+    assert_eq!(session.save().recipe().seed, 4711);
+    session.act(
+        "click 1 sleep 0.5 key End key 2 sleep 0.5 key ctrl+a key ctrl+c sleep 0.5 key Return",
+    );
+    assert_eq!(session.run("xclip -o -selection clipboard"), "47112");
+
+    let root = session.run("xdotool search --maxdepth 0 --class .*");
+    session.act(&format!(
+        "keydown ctrl sleep 0.3 windowfocus {root} mousemove 1900 1100 sleep 0.3 keyup ctrl"
+    ));
+    session.act(&format!("windowfocus --sync {} key s key q", session.window));
+    session.wait_for_title("w.ron * - Landform");
+    assert!(
+        session.viewer.0.try_wait().unwrap().is_none()
+            && !session.desk.text("w.ron").contains("47112")
+    );
 }

@@ -3,35 +3,69 @@
 use super::form::{at_right, text_line};
 use super::{App, Command, gauges};
 use crate::scene::{Mode, Quality, Source, View};
-use three_d::egui::{self, Color32, RichText, Ui};
+use egui::{Color32, RichText, Ui};
 
 const WARNING: Color32 = Color32::from_rgb(240, 190, 90);
 const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 
+pub(super) fn style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    // A press and its release are a frame apart, which a software renderer can make long.
+    context.options_mut(|options| options.input_options.max_click_duration = 2.0);
+    context.global_style_mut(|style| {
+        let visuals = &mut style.visuals;
+        visuals.panel_fill = Color32::from_rgb(25, 28, 33);
+        visuals.window_fill = Color32::from_rgb(30, 34, 40);
+        visuals.faint_bg_color = Color32::from_rgb(35, 39, 46);
+        visuals.selection.bg_fill = Color32::from_rgb(38, 122, 140);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.widgets.inactive.bg_fill = Color32::from_rgb(62, 69, 80);
+        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(50, 56, 65);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_rgb(185, 190, 198);
+        visuals.warn_fg_color = WARNING;
+        visuals.error_fg_color = ERROR;
+        // Each frame of an animation is a whole redraw.
+        visuals.text_cursor.blink = false;
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+    });
+}
+
 impl App {
-    fn button(&mut self, ui: &mut Ui, label: &str, keys: &str, command: Command) {
-        if ui.add(egui::Button::new(label).shortcut_text(keys)).clicked() {
+    fn button(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        let keys = command.keys(ui.ctx());
+        let button = ui.button(label);
+        if button.clicked() {
+            self.run(command);
+        } else if !keys.is_empty() {
+            button.on_hover_text(keys);
+        }
+    }
+
+    fn menu_item(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        if ui.add(egui::Button::new(label).shortcut_text(command.keys(ui.ctx()))).clicked() {
             self.run(command);
         }
     }
 
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
         ui.menu_button("File", |ui| {
-            self.button(ui, "Open…", "Ctrl+O", Command::AskOpen);
-            self.button(ui, "Save", "Ctrl+S", Command::Save(None));
-            self.button(ui, "Save as…", "Ctrl+Shift+S", Command::SaveAs(None));
-            self.button(ui, "Export…", "Ctrl+E", Command::AskExport);
-            self.button(ui, "Screenshot", "F12", Command::Screenshot);
-            self.button(ui, "Quit", "Ctrl+Q", Command::Quit);
+            self.menu_item(ui, "New empty world", Command::New);
+            self.menu_item(ui, "Open…", Command::Open);
+            self.menu_item(ui, "Save", Command::Save(None));
+            self.menu_item(ui, "Save as…", Command::SaveAs);
+            self.menu_item(ui, "Export…", Command::AskExport);
+            self.menu_item(ui, "Screenshot", Command::Screenshot);
+            self.menu_item(ui, "Quit", Command::Quit);
         });
         ui.menu_button("Presets", |ui| {
             for (name, _) in landform::World::PRESETS {
-                self.button(ui, name, "", Command::Preset(name));
+                self.menu_item(ui, name, Command::Preset(name));
             }
         });
-        let [can_undo, can_redo] = self.document.can_undo();
-        ui.add_enabled_ui(can_undo, |ui| self.button(ui, "Undo", "", Command::Undo));
-        ui.add_enabled_ui(can_redo, |ui| self.button(ui, "Redo", "", Command::Redo));
+        let can_undo = self.document.can_undo();
+        ui.add_enabled_ui(can_undo, |ui| self.button(ui, "Undo", Command::Undo));
+        ui.add_enabled_ui(self.document.can_redo(), |ui| self.button(ui, "Redo", Command::Redo));
         ui.separator();
         for mode in [Mode::Orbit, Mode::Fly, Mode::Walk, Mode::Map] {
             if ui.selectable_label(self.camera.mode == mode, format!("{mode:?}")).clicked() {
@@ -65,10 +99,12 @@ impl App {
         ui.label("☁");
         ui.add(egui::Slider::new(&mut self.settings.clouds, 0.0..=1.0).show_value(false))
             .on_hover_text("Clouds");
-        self.button(ui, if self.is_playing { "⏸" } else { "▶" }, "", Command::Play);
+        self.button(ui, if self.is_playing { "⏸" } else { "▶" }, Command::Play);
         ui.separator();
         self.renderer_choices(ui);
-        at_right(ui, |ui| self.button(ui, "Help", "H", Command::Help));
+        ui.separator();
+        self.button(ui, "Export…", Command::AskExport);
+        self.button(ui, "Help", Command::Help);
     }
 
     fn renderer_choices(&mut self, ui: &mut Ui) {
@@ -105,8 +141,8 @@ impl App {
         if let Some(typed) = text_line(ui, &self.document.world.recipe().seed.to_string(), 100.0) {
             self.run(Command::Seed(landform::schema::parse_seed(&typed)));
         }
-        self.button(ui, "🎲 New", "", Command::NewSeed);
-        self.button(ui, "Browse…", "", Command::AskSeed);
+        self.button(ui, "🎲 New", Command::NewSeed);
+        self.button(ui, "Browse…", Command::AskSeed);
     }
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
@@ -131,10 +167,30 @@ impl App {
         });
     }
 
+    fn offer_version(&mut self, ui: &mut Ui) {
+        ui.label("This recipe is version 1. Version 2 erodes any land, but the land will change.");
+        ui.horizontal(|ui| {
+            self.button(ui, "Move to version 2", Command::NewestVersion);
+            self.offers_version &= !ui.button("Keep version 1").clicked();
+        });
+    }
+
     /// Mistakes and warnings, over the picture, so that it keeps its size.
     pub(super) fn banner(&mut self, ui: &Ui, over: egui::Rect) {
-        let warnings = [self.land.mistakes.clone(), self.document.world.warnings()].concat();
-        if self.document.error.is_none() && !self.document.conflict && warnings.is_empty() {
+        let world = &self.document.world;
+        let mut warnings = world.warnings();
+        // While land is being designed, it is usual for bands to wait for theirs.
+        if !self.panel.shows_bands() {
+            let band = |index: usize| world.problem(&format!("/bands/{index}"), "");
+            let count = if warnings.is_empty() { 0 } else { world.recipe().bands.len().min(64) };
+            let bands: Vec<_> = (0..count).map(band).map(|own| (own.line, own.column)).collect();
+            warnings.retain(|own| !bands.contains(&(own.line, own.column)));
+        }
+        let warnings = [self.land.mistakes.clone(), warnings].concat();
+        let is_old = self.document.world.recipe().version < landform::Recipe::VERSION;
+        let offers = is_old && self.offers_version;
+        if self.document.error.is_none() && self.failure.is_none() && !offers && warnings.is_empty()
+        {
             return;
         }
         egui::Area::new("banner".into())
@@ -142,22 +198,12 @@ impl App {
             .fade_in(false)
             .show(ui.ctx(), |ui| {
                 egui::Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.set_max_width((over.width() - 40.0).max(100.0));
-                    if self.document.conflict {
-                        ui.colored_label(
-                            WARNING,
-                            "The file has changed on disk, and you have unsaved changes.",
-                        );
-                        ui.horizontal(|ui| {
-                            if ui
-                                .button("Load the file")
-                                .on_hover_text("Undo brings your changes back")
-                                .clicked()
-                            {
-                                self.document.reload();
-                            }
-                            self.document.conflict &= !ui.button("Keep mine").clicked();
-                        });
+                    ui.set_max_width((over.width() - 110.0).max(100.0));
+                    if offers {
+                        self.offer_version(ui);
+                    }
+                    if let Some(failure) = &self.failure {
+                        ui.colored_label(ERROR, failure);
                     }
                     if let Some(error) = &self.document.error {
                         ui.label("The recipe has a mistake. This is the last good world.");

@@ -2,15 +2,26 @@
 
 use crate::land::Land;
 use crate::scene::{Camera, Lens, Mode};
+use egui::{InputState, Key, PointerButton, Response};
 use landform::{Grid, Site};
-use three_d::egui::{InputState, Key, PointerButton, Response};
 use three_d::{InnerSpace, Vector3, Zero, vec3};
 
-pub(super) const HELP: [(&str, &str); 15] = [
-    ("Drag", "turn, or pan the map"),
+/// What a tool takes for itself of the main button.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claim {
+    Nothing,
+    Clicks,
+    Drags,
+}
+
+pub(super) const HELP: &[(&str, &str)] = &[
+    ("Drag", "turn, or pan the map; with Alt, under any tool"),
     ("Right or middle drag", "pan"),
     ("Wheel", "zoom, or fly forwards"),
     ("Double click", "go to that place"),
+    ("Right click", "place something there, or walk from there"),
+    ("V, T, R, B, M", "look, handles, road, brush, ruler"),
+    ("Delete, Escape", "remove what is selected; put the tool down"),
     ("W A S D, arrows", "move; with Shift, faster"),
     ("Q, E", "down, up"),
     ("1, 2, 3, 4", "orbit, fly, walk, map"),
@@ -68,6 +79,7 @@ pub(super) fn steer(
     land: &Land,
     lens: &Lens,
     response: &Response,
+    claim: Claim,
     keys: bool,
     seconds: f64,
 ) {
@@ -86,11 +98,15 @@ pub(super) fn steer(
     let altitude = (lens.eye.y - land.surface_at(lens.eye.x, lens.eye.z)).max(extent / 400.0);
     let scale = if is_eye { altitude } else { camera.distance };
 
-    if response.dragged_by(PointerButton::Primary) && camera.mode != Mode::Map {
+    let is_main = response.dragged_by(PointerButton::Primary);
+    // Two fingers zoom and pan.
+    let fingers = response.ctx.multi_touch().filter(|_| response.hovered());
+    let is_free = !is_main || claim != Claim::Drags || fingers.is_some();
+    if is_free && is_main && fingers.is_none() && camera.mode != Mode::Map {
         let turn = if is_eye { 0.15 } else { 0.3 };
         camera.heading = (camera.heading + turn * east).rem_euclid(360.0);
         camera.pitch = (camera.pitch + turn * south).clamp(if is_eye { -89.0 } else { 0.5 }, 89.0);
-    } else if response.dragged() {
+    } else if is_free && response.dragged() {
         let slant =
             if camera.mode == Mode::Map { 1.0 } else { camera.pitch.to_radians().sin().max(0.3) };
         at += (level * south / slant - right * east) * scale / f64::from(rect.height());
@@ -110,8 +126,9 @@ pub(super) fn steer(
             (at, camera.distance) = (at + aside * (1.0 - zoom), camera.distance * zoom);
         }
     }
-    if let Some(place) =
-        pointer.filter(|_| response.double_clicked()).and_then(|screen| pick(land, lens, screen))
+    if let Some(place) = pointer
+        .filter(|_| response.double_clicked() && claim == Claim::Nothing)
+        .and_then(|screen| pick(land, lens, screen))
     {
         at = Vector3::from(place)
             + vec3(0.0, if camera.mode == Mode::Fly { altitude / 3.0 } else { 0.0 }, 0.0);

@@ -1,9 +1,9 @@
 //! A `Curve`'s points, as a graph whose points can be dragged.
 
+use egui::{Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2};
 use landform::World;
 use landform::recipe::{Curve, Plane, Recipe};
 use landform::schema::Value;
-use three_d::egui::{self, Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2};
 
 const SAMPLES: usize = 96;
 

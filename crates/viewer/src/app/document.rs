@@ -1,20 +1,19 @@
-//! The recipe that is being edited: its text, its history and its file.
+//! The recipe that is being edited: its text, its history and the rasters of its brush.
 
-use landform::recipe::{Action, Map};
+use super::edits::keeping_patterns;
+use super::sketch::{Sketch, sketches};
+use landform::recipe::Map;
 use landform::schema::Value;
-use landform::{Loader, Recipe, World};
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use landform::{Edits, Loader, Raster, Recipe, World};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 const MOST_UNDOS: usize = 500;
+/// The history gives up its oldest steps to keep no more sketches than this, of 1 MiB each.
+const MOST_SKETCHES: usize = 160;
 
-/// The recipe file's bytes, and the length and time of each raster that it reads.
-type Snapshot = (Option<Vec<u8>>, Vec<Option<(u64, SystemTime)>>);
-
-pub(super) struct Document {
-    pub path: Option<PathBuf>,
-    /// What it is called while it has no file.
+pub(crate) struct Document {
+    /// That of its file or its preset.
     pub name: String,
     /// The last good world. Its text is the document's.
     pub world: World,
@@ -22,83 +21,118 @@ pub(super) struct Document {
     pub edition: u64,
     /// What the panel shows, which can have mistakes.
     pub draft: Value,
+    /// What the text pane shows, while that has mistakes, and their lines.
+    pub typed: Option<(String, Vec<usize>)>,
     pub error: Option<String>,
-    /// The file has changed while there were unsaved edits.
-    pub conflict: bool,
-    /// The text that needs no saving, and the file's bytes when it said that.
-    saved: (String, Option<Vec<u8>>),
-    seen: Snapshot,
+    /// The text that needs no saving.
+    saved: String,
     undos: Vec<String>,
     redos: Vec<String>,
     /// The edits of one drag are one step of the history.
     in_gesture: bool,
-    edits: landform::Edits,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum SaveError {
-    /// The file holds something that the user has not seen here.
-    WouldOverwrite,
-    Failed(String),
-}
-
-fn bytes_of(path: &Path) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    // Reading a pipe would wait for ever.
-    path.is_file().then_some(())?;
-    std::fs::File::open(path).ok()?.take(4 << 20).read_to_end(&mut bytes).ok().map(|_| bytes)
+    /// It has read the imports, and knows where files are.
+    loader: Loader,
+    /// Those that the text or its history names. A name stands for the same samples for good.
+    sketches: BTreeMap<String, Raster>,
+    edits: Edits,
 }
 
 impl Document {
-    pub fn new(world: &World, path: Option<PathBuf>, name: &str) -> Self {
+    pub fn new(world: &World, name: &str) -> Self {
         // A seed from the command line is not in the text yet.
         let text = world.recipe().rewrite(world.text());
         let rewritten = text.and_then(|text| world.loader().ron(&text)?.with_edits(world.edits()));
         let world = rewritten.unwrap_or_else(|_| world.clone());
         let mut this = Self {
-            saved: (world.text().to_owned(), path.as_deref().and_then(bytes_of)),
-            path,
             name: name.to_owned(),
-            draft: world.recipe().to_value(),
-            edits: world.edits().clone(),
-            world,
             edition: 0,
+            draft: world.recipe().to_value(),
+            typed: None,
             error: None,
-            conflict: false,
-            seen: Snapshot::default(),
+            saved: world.text().to_owned(),
             undos: Vec::new(),
             redos: Vec::new(),
             in_gesture: false,
+            loader: world.loader(),
+            sketches: BTreeMap::new(),
+            edits: world.edits().clone(),
+            world,
         };
-        this.seen = this.snapshot();
+        this.keep_sketches();
         this
     }
 
-    pub fn title(&self) -> String {
-        self.path
-            .as_deref()
-            .and_then(Path::file_name)
-            .map_or(self.name.clone(), |name| name.to_string_lossy().into())
+    /// Its name with no ending.
+    pub fn stem(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     pub fn is_edited(&self) -> bool {
-        self.world.text() != self.saved.0
+        self.world.text() != self.saved || self.typed.is_some()
     }
 
-    pub fn can_undo(&self) -> [bool; 2] {
-        [
-            !self.undos.is_empty() || self.draft != self.world.recipe().to_value(),
-            !self.redos.is_empty(),
-        ]
+    pub fn saved_text(&self) -> &str {
+        &self.saved
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.world.text().to_owned();
+        if !self.has_draft() {
+            self.error = None;
+        }
+    }
+
+    /// Whether there is a change that the world could not follow.
+    fn has_draft(&self) -> bool {
+        self.typed.is_some() || self.draft != self.world.recipe().to_value()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undos.is_empty() || self.has_draft()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redos.is_empty()
+    }
+
+    fn build(&self, text: &str) -> landform::Result<World> {
+        let named = self.sketches.iter().filter(|(name, _)| text.contains(*name));
+        let give = |loader: Loader, (name, raster): (&String, &Raster)| {
+            loader.raster(name, raster.clone())
+        };
+        named.fold(self.loader.clone(), give).ron(text)
     }
 
     /// A game's edits stay on it, unless they name a band or a kind that it has lost.
     fn show(&mut self, world: World) {
+        if world.files() != self.world.files() {
+            self.loader = world.loader();
+        }
         let edited = (!self.edits.is_empty()).then(|| world.with_edits(&self.edits)).transpose();
         self.draft = world.recipe().to_value();
+        self.typed = None;
         self.error = edited.as_ref().err().map(ToString::to_string);
         self.world = edited.ok().flatten().unwrap_or(world);
         self.edition += 1;
+        self.keep_sketches();
+    }
+
+    /// Shows the outcome of an edit.
+    fn accept(&mut self, built: landform::Result<World>) {
+        match built {
+            Ok(world) if world.text() == self.world.text() => {
+                self.draft = world.recipe().to_value();
+                self.typed = None;
+                self.error = None;
+            }
+            Ok(world) => {
+                if !std::mem::replace(&mut self.in_gesture, true) {
+                    self.remember();
+                }
+                self.show(world);
+            }
+            Err(error) => self.error = Some(error.to_string()),
+        }
     }
 
     fn remember(&mut self) {
@@ -110,38 +144,91 @@ impl Document {
     /// Makes the world follow the draft, if that has no mistakes.
     pub fn apply(&mut self) {
         let Some(recipe) = Recipe::from_value(self.draft.clone()) else { return };
-        let build =
-            |recipe: &Recipe, from: &World| from.loader().ron(&recipe.rewrite(self.world.text())?);
+        let build = |recipe: &Recipe| self.build(&recipe.rewrite(self.world.text())?);
         let had_import = self.world.imported_map().is_some();
         // A first import brings the map that shows all of it.
-        let fitted = build(&recipe, &self.world).and_then(|world| match world.imported_map() {
-            Some(map) if !had_import && recipe.map == Map::new() => {
-                build(&recipe.clone().map(map), &world)
+        let fitted = build(&recipe).and_then(|world| match world.imported_map() {
+            Some(map)
+                if !had_import
+                    && recipe.map == Map::new()
+                    && world.files() != self.world.files() =>
+            {
+                build(&recipe.clone().map(map))
             }
             _ => Ok(world),
         });
-        match fitted {
-            Ok(world) if world.text() == self.world.text() => self.error = None,
+        self.accept(fitted);
+    }
+
+    /// Edits the last good recipe. Steps can come, go and move, and keep their patterns.
+    pub fn change(&mut self, change: impl FnOnce(&mut Recipe)) {
+        self.draft = self.world.recipe().to_value();
+        keeping_patterns(&mut self.draft, change);
+        self.apply();
+    }
+
+    /// Makes the world follow a text, if that has no mistakes.
+    pub fn retype(&mut self, text: String) {
+        let built = self.build(&text);
+        let lines = match &built {
+            Err(landform::Error::Recipe(problems)) => problems.iter().map(|own| own.line).collect(),
+            _ => Vec::new(),
+        };
+        self.typed = Some((text, lines));
+        self.accept(built);
+    }
+
+    /// Reads the rasters again.
+    pub fn refresh(&mut self) {
+        match self.build(self.world.text()) {
             Ok(world) => {
-                if !std::mem::replace(&mut self.in_gesture, true) {
-                    self.remember();
-                }
+                self.loader = world.loader();
                 self.show(world);
             }
             Err(error) => self.error = Some(error.to_string()),
         }
     }
 
+    /// Takes what its file says now. Undo brings the text before it back.
+    pub fn load(&mut self, world: World) {
+        if world.text() != self.world.text() {
+            self.remember();
+        }
+        self.saved = world.text().to_owned();
+        self.loader = world.loader();
+        self.show(world);
+    }
+
+    /// Goes on in another place, where its history reads as `moved` says.
+    pub fn relocate(&mut self, world: World, moved: impl Fn(&str) -> Option<String>) {
+        for texts in [&mut self.undos, &mut self.redos] {
+            *texts = texts.iter().filter_map(|text| moved(text)).collect();
+        }
+        let typed = self.typed.take();
+        self.loader = world.loader();
+        self.show(world);
+        typed.into_iter().for_each(|(text, _)| self.retype(text));
+    }
+
     pub fn end_gesture(&mut self) {
-        self.in_gesture = false;
+        if !std::mem::take(&mut self.in_gesture) {
+            return;
+        }
+        // A drag that ends where it began is no step.
+        self.undos.pop_if(|text| text == self.world.text());
+        self.forget_sketches();
+        while self.sketches.len() > MOST_SKETCHES && !self.undos.is_empty() {
+            self.undos.remove(0);
+            self.forget_sketches();
+        }
     }
 
     /// A draft with mistakes is undone first.
     pub fn undo(&mut self) {
-        if self.draft == self.world.recipe().to_value() {
-            self.travel(false);
+        if self.has_draft() {
+            self.accept(Ok(self.world.clone()));
         } else {
-            (self.draft, self.error) = (self.world.recipe().to_value(), None);
+            self.travel(false);
         }
     }
 
@@ -150,13 +237,14 @@ impl Document {
     }
 
     fn travel(&mut self, forwards: bool) {
-        let (from, to) = if forwards {
-            (&mut self.redos, &mut self.undos)
-        } else {
-            (&mut self.undos, &mut self.redos)
-        };
-        match from.last().map(|text| self.world.loader().ron(text)) {
+        self.end_gesture();
+        let next = if forwards { self.redos.last() } else { self.undos.last() };
+        match next.map(|text| self.build(text)) {
             Some(Ok(world)) => {
+                let (from, to) = match forwards {
+                    true => (&mut self.redos, &mut self.undos),
+                    false => (&mut self.undos, &mut self.redos),
+                };
                 from.pop();
                 to.push(self.world.text().to_owned());
                 self.show(world);
@@ -166,94 +254,44 @@ impl Document {
         }
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let stamp =
-            |path: &Path| path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        let rasters =
-            self.world.files().into_iter().filter(|file| Some(*file) != self.path.as_deref());
-        (self.path.as_deref().and_then(bytes_of), rasters.map(stamp).collect())
-    }
-
-    /// Looks at the files, and says whether they have changed. Comparing what they hold catches
-    /// every way of saving, a rename included.
-    pub fn watch(&mut self) -> bool {
-        let now = self.snapshot();
-        // An editor can take the file away for a moment.
-        if now == self.seen || self.path.is_some() && now.0.is_none() {
-            return false;
-        }
-        if now.0 == self.seen.0 {
-            match self.world.loader().ron(self.world.text()) {
-                Ok(world) => self.show(world),
-                Err(error) => self.error = Some(error.to_string()),
-            }
-        } else if self.is_edited() {
-            self.conflict = now.0 != self.saved.1;
-        } else {
-            self.reload();
-        }
-        self.seen = (now.0, self.snapshot().1);
-        true
-    }
-
-    /// Takes what the file says now. Undo brings the text before it back.
-    pub fn reload(&mut self) {
-        let Some(path) = self.path.clone() else { return };
-        let bytes = bytes_of(&path);
-        self.conflict = false;
-        match self.world.loader().file(&path) {
-            Ok(world) => {
-                self.saved = (world.text().to_owned(), bytes);
-                if world.text() != self.world.text() {
-                    self.remember();
-                }
-                self.show(world);
-            }
-            Err(error) => self.error = Some(error.to_string()),
-        }
-    }
-
-    /// Unless `overwrite` is set, it replaces only what was read from that very file.
-    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
-        let (there, is_own) = (bytes_of(path), self.path.as_deref() == Some(path));
-        if !overwrite && there.is_some() && !(is_own && there == self.saved.1) {
-            return Err(SaveError::WouldOverwrite);
-        }
-        let failed = |error: &dyn std::fmt::Display| SaveError::Failed(error.to_string());
-        let text = self.text_for(self.world.text(), path).map_err(|error| failed(&error))?;
-        landform_export::write_whole(path, text.as_bytes()).map_err(|error| failed(&error))?;
-        if !is_own {
-            let world = self.world.loader().file(path).map_err(|error| failed(&error))?;
-            let moved = |texts: &[String]| {
-                texts.iter().filter_map(|text| self.text_for(text, path).ok()).collect()
-            };
-            (self.undos, self.redos) = (moved(&self.undos), moved(&self.redos));
-            self.show(world);
-        }
-        (self.path, self.conflict, self.saved) =
-            (Some(path.to_owned()), false, (text.clone(), Some(text.into())));
-        self.error.take_if(|_| self.draft == self.world.recipe().to_value());
-        self.seen = self.snapshot();
-        Ok(())
-    }
-
-    /// In another folder, rasters are named by their full path.
-    fn text_for(&self, text: &str, path: &Path) -> landform::Result<String> {
-        let folder = |path: &Path| std::path::absolute(path).ok()?.parent().map(Path::to_owned);
-        let (home, mut recipe) =
-            (folder(self.path.as_deref().unwrap_or(Path::new("here"))), Recipe::from_ron(text)?);
-        for step in recipe.height.iter_mut().chain(recipe.fields.values_mut().flatten()) {
-            if let (Action::Heightmap(step), Some(home)) =
-                (&mut step.action, home.as_ref().filter(|_| home != folder(path)))
+    /// Holds the samples of each sketch, so that undo still has them when their file has gone.
+    fn keep_sketches(&mut self) {
+        for step in sketches(self.world.recipe()) {
+            if !self.sketches.contains_key(&step.file)
+                && let Some(raster) = Sketch::read(&self.world.loader(), step)
             {
-                step.file = home.join(&step.file).to_string_lossy().into();
+                self.sketches.insert(step.file.clone(), raster);
             }
         }
-        recipe.rewrite(text)
     }
 
-    pub fn open(loader: &Loader, path: &Path) -> landform::Result<Self> {
-        Ok(Self::new(&loader.file(path)?, Some(path.to_owned()), ""))
+    pub fn sketch(&self, name: &str) -> Option<&Raster> {
+        self.sketches.get(name)
+    }
+
+    /// Keeps a sketch for a step to read.
+    pub fn add_sketch(&mut self, name: String, raster: Raster) {
+        self.sketches.insert(name, raster);
+    }
+
+    /// Drops the sketches that neither the text nor its history names.
+    pub fn forget_sketches(&mut self) {
+        let texts = || self.undos.iter().rev().chain(&self.redos).map(String::as_str);
+        self.sketches.retain(|name, _| {
+            [self.world.text()].into_iter().chain(texts()).any(|text| text.contains(name))
+        });
+    }
+
+    /// The names of the sketches that a text reads.
+    pub fn sketches_in(text: &str) -> Vec<String> {
+        let recipe = Recipe::from_ron(text);
+        recipe.iter().flat_map(sketches).map(|step| step.file.clone()).collect()
+    }
+
+    /// The name and the bytes of each file that must lie beside the recipe.
+    pub fn sketch_files(&self) -> Vec<(String, Vec<u8>)> {
+        let file = |name: String| Some((name.clone(), Sketch::bytes(self.sketches.get(&name)?)));
+        Self::sketches_in(self.world.text()).into_iter().filter_map(file).collect()
     }
 }
 
@@ -261,84 +299,37 @@ impl Document {
 mod tests {
     use super::*;
 
-    const TEXT: &str = "// Mine\nWorld(seed: 1, height: [Noise(size: 900)]) // all of it\n";
+    const TEXT: &str = "World(seed: 1, height: [Noise(size: 900)])";
 
-    fn opened() -> (tempfile::TempDir, PathBuf, Document) {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("world.ron");
-        std::fs::write(&path, TEXT).unwrap();
-        let document = Document::open(&Loader::new(), &path).unwrap();
-        (folder, path, document)
-    }
-
-    fn reseed(document: &mut Document, seed: u64) {
-        document.draft = document.world.recipe().clone().seed(seed).to_value();
-        document.apply();
-    }
-
-    #[test]
-    fn three_saves_by_rename_all_reload() {
-        let (folder, path, mut document) = opened();
-        for seed in 2..5 {
-            std::fs::write(
-                folder.path().join("new"),
-                TEXT.replace("seed: 1", &format!("seed: {seed}")),
-            )
-            .unwrap();
-            std::fs::rename(folder.path().join("new"), &path).unwrap();
-            assert!(document.watch());
-            assert_eq!(document.world.recipe().seed, seed);
-            assert!(!document.watch() && !document.is_edited());
-        }
-    }
-
-    #[test]
-    fn a_broken_file_keeps_the_last_good_world_and_is_not_overwritten_unasked() {
-        let (_folder, path, mut document) = opened();
-        std::fs::write(&path, "World(height: [Nois(size: 1)])").unwrap();
-        document.watch();
-        assert!(document.error.as_ref().unwrap().contains("did you mean `Noise`"));
-        assert_eq!(document.world.text(), TEXT);
-        assert_eq!(document.save(&path, false), Err(SaveError::WouldOverwrite));
-        std::fs::write(&path, TEXT).unwrap();
-        document.watch();
-        assert_eq!(document.error, None);
-    }
-
-    #[test]
-    fn an_outside_edit_never_replaces_unsaved_ones_and_is_never_replaced_unasked() {
-        let (_folder, path, mut document) = opened();
-        reseed(&mut document, 7);
-        std::fs::write(&path, TEXT.replace("900", "800")).unwrap();
-        document.watch();
-        assert!(document.conflict && document.world.recipe().seed == 7);
-        assert_eq!(document.save(&path, false), Err(SaveError::WouldOverwrite));
-        document.save(&path, true).unwrap();
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), TEXT.replace("seed: 1", "seed: 7"));
-        assert!(!document.is_edited() && !document.watch());
-    }
-
-    #[test]
-    fn a_first_import_brings_the_map_that_shows_it() {
-        let (folder, _, mut document) = opened();
-        std::fs::write(folder.path().join("a.asc"), "ncols 2 nrows 1 cellsize 9000 5 6").unwrap();
-        let step = landform::recipe::Heightmap::new("a.asc");
-        document.draft = document.world.recipe().clone().step(step).to_value();
-        document.apply();
-        assert_eq!(document.world.recipe().map.extent, 9000.0);
+    fn document() -> Document {
+        Document::new(&World::from_ron(TEXT).unwrap(), "")
     }
 
     #[test]
     fn a_drag_is_one_step_of_the_history() {
-        let (_folder, _, mut document) = opened();
-        (2..9).for_each(|seed| reseed(&mut document, seed));
+        let mut document = document();
+        (2..9).for_each(|seed| document.change(|recipe| recipe.seed = seed));
         document.end_gesture();
-        reseed(&mut document, 20);
+        document.change(|recipe| recipe.seed = 20);
         let mut seeds = vec![];
         for step in [Document::undo, Document::undo, Document::undo, Document::redo] {
             step(&mut document);
             seeds.push(document.world.recipe().seed);
         }
         assert_eq!(seeds, [8, 1, 1, 8]);
+    }
+
+    #[test]
+    fn typed_text_with_a_mistake_stays_with_its_line_until_it_is_mended_or_undone() {
+        let mut document = document();
+        let wrong = TEXT.replace("Noise", "\nNois");
+        document.retype(wrong.clone());
+        assert_eq!(document.typed, Some((wrong.clone(), vec![2])));
+        assert!(document.is_edited() && document.world.text() == TEXT);
+        document.undo();
+        assert!(!document.is_edited() && document.error.is_none());
+        document.retype(wrong);
+        document.retype(TEXT.replace('1', "5"));
+        assert!(document.typed.is_none() && document.world.recipe().seed == 5);
     }
 }

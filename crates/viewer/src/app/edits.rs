@@ -1,14 +1,101 @@
 //! Changes to the shape of a recipe. They keep every pattern as it was, and every name connected.
 
-use landform::Recipe;
+use crate::View;
 use landform::recipe::{Noise, Step};
 use landform::schema::{Description, Kind, Value};
+use landform::{Grid, Recipe, World};
 
 /// A field's name, or `None` for the height.
 pub(super) type Stack = Option<String>;
 
+/// Where a step stands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub stack: Stack,
+    pub index: usize,
+}
+
+pub(super) fn steps<'a>(recipe: &'a Recipe, stack: &Stack) -> Option<&'a Vec<Step>> {
+    stack.as_ref().map_or(Some(&recipe.height), |name| recipe.fields.get(name))
+}
+
+pub(super) fn steps_mut<'a>(recipe: &'a mut Recipe, stack: &Stack) -> Option<&'a mut Vec<Step>> {
+    stack.as_ref().map_or(Some(&mut recipe.height), |name| recipe.fields.get_mut(name))
+}
+
+impl Place {
+    pub fn step<'a>(&self, recipe: &'a Recipe) -> Option<&'a Step> {
+        steps(recipe, &self.stack)?.get(self.index)
+    }
+
+    pub fn step_mut<'a>(&self, recipe: &'a mut Recipe) -> Option<&'a mut Step> {
+        steps_mut(recipe, &self.stack)?.get_mut(self.index)
+    }
+
+    /// A world and its channel that give the value just above it. `None` for a first step.
+    pub fn before(&self, world: &World) -> Option<(World, landform::Channel)> {
+        Some(View::Step(self.stack.clone(), self.index.checked_sub(1)?).channel(world))
+    }
+}
+
+/// Each step of the height and of the fields.
+pub(super) fn all_steps(recipe: &Recipe) -> impl Iterator<Item = (Place, &Step)> {
+    let fields = recipe.fields.iter().map(|(name, steps)| (Some(name.clone()), steps));
+    [(None, &recipe.height)].into_iter().chain(fields).flat_map(|(stack, steps)| {
+        steps
+            .iter()
+            .enumerate()
+            .map(move |(index, step)| (Place { stack: stack.clone(), index }, step))
+    })
+}
+
+pub(super) fn insert(recipe: &mut Recipe, place: &Place, step: Step) {
+    if let Some(steps) = steps_mut(recipe, &place.stack) {
+        steps.insert(place.index.min(steps.len()), step);
+    }
+}
+
+/// A step that the viewer itself has written.
+pub(super) fn parse_step(text: &str) -> Step {
+    let read = Recipe::from_ron(&format!("World(version: 2, height: [{text}])"));
+    // Only a map of absurd size gives numbers past a step's limits.
+    read.ok().and_then(|mut recipe| recipe.height.pop()).unwrap_or_else(|| Noise::new(1.0).into())
+}
+
+pub(super) fn kind_of(step: &Step) -> &'static Description {
+    match param(&mut Recipe::new([step.clone()]).to_value(), "height").map(items) {
+        Some([Value::Record(kind, _)]) => kind,
+        _ => unreachable!("a step is a record"),
+    }
+}
+
+/// A number that reads well in the file, and is within `slack` of `value`.
+pub(super) fn tidy(value: f64, slack: f64) -> f64 {
+    let digits = -slack.abs().max(1e-9).log10().floor() as i32;
+    let power = 10f64.powi(digits.abs());
+    // Adding 0 turns -0 into 0.
+    0.0 + if digits > 0 { (value * power).round() / power } else { (value / power).round() * power }
+}
+
+/// The least and the greatest value that the steps above a place give in a square, before erosion.
+pub(super) fn values_before(
+    world: &World,
+    place: &Place,
+    center: [f64; 2],
+    width: f64,
+) -> [f64; 2] {
+    const SIDE: usize = 40;
+    let mut values = vec![0.0; SIDE * SIDE];
+    if let Some((world, channel)) = place.before(world) {
+        let grid = Grid::new(center.map(|at| at - width / 2.0), width / SIDE as f64, [SIDE; 2]);
+        let shape = world.preview(&world.unbaked_shader_data());
+        // Outside the world they stay 0.
+        let _ = grid.and_then(|grid| shape.sampler(&[channel])?.fill(&grid, &mut [&mut values]));
+    }
+    [f32::min, f32::max].map(|pick| values.iter().copied().fold(values[0], pick).into())
+}
+
 pub(super) enum Edit {
-    AddStep(Stack, &'static Description),
     SwapSteps(Stack, usize, usize),
     RemoveStep(Stack, usize),
     AddField,
@@ -49,8 +136,8 @@ pub(crate) fn pin_seeds(steps: &mut Value, seeds: &[u64]) {
     }
 }
 
-/// Leaves out each seed that a step would have anyway.
-fn unpin_seeds(recipe: &mut Value) {
+/// Leaves out each seed that a step would have anyway, unless it is one of those that were `stated`.
+fn unpin_seeds(recipe: &mut Value, stated: &[u64]) {
     let mut bare = recipe.clone();
     for step in stacks(&mut bare).into_iter().flat_map(|(_, steps)| items(steps)) {
         param(step, "seed").into_iter().for_each(|own| *own = Value::None);
@@ -60,7 +147,7 @@ fn unpin_seeds(recipe: &mut Value) {
         for (step, seed) in items(steps).iter_mut().zip(bare.step_seeds(stack.as_deref())) {
             param(step, "seed")
                 .into_iter()
-                .filter(|own| **own == Value::Whole(seed))
+                .filter(|own| **own == Value::Whole(seed) && !stated.contains(&seed))
                 .for_each(|own| *own = Value::None);
         }
     }
@@ -87,76 +174,71 @@ fn each_name(value: &mut Value, kind: &Kind, visit: &mut impl FnMut(&Kind, &mut 
     }
 }
 
-/// A step as its description's example has it.
-fn example(description: &Description) -> Option<Value> {
-    let mut recipe = Recipe::from_ron(description.example()?).ok()?.to_value();
-    let mut steps = stacks(&mut recipe).into_iter().flat_map(|(_, steps)| items(steps));
-    steps.find(|step| matches!(step, Value::Record(kind, _) if *kind == description)).cloned()
-}
-
-/// Whether a step works on finished land, so that new shapes and noise go above it.
-fn follows_land(step: &Value) -> bool {
-    matches!(step, Value::Record(description, _) if ["Erode", "Weather", "Lake", "River", "Road"].contains(&description.name))
+/// Makes a change in which steps can come, go and move, so that each keeps its pattern.
+pub(super) fn keeping_patterns(draft: &mut Value, change: impl FnOnce(&mut Recipe)) {
+    let Some(recipe) = Recipe::from_value(draft.clone()) else { return };
+    let own_seed = |step: &mut Value| match param(step, "seed") {
+        Some(&mut Value::Whole(seed)) => Some(seed),
+        _ => None,
+    };
+    // Those that the viewer pinned are hashes, and need not stay. A user's own are short.
+    let steps = stacks(draft).into_iter().flat_map(|(_, steps)| items(steps));
+    let stated: Vec<_> =
+        steps.filter_map(own_seed).filter(|&seed| seed <= u32::MAX.into()).collect();
+    let mut pinned = draft.clone();
+    for (stack, steps) in stacks(&mut pinned) {
+        pin_seeds(steps, &recipe.step_seeds(stack.as_deref()));
+    }
+    let Some(mut changed) = Recipe::from_value(pinned) else { return };
+    change(&mut changed);
+    *draft = changed.to_value();
+    unpin_seeds(draft, &stated);
 }
 
 impl Edit {
     pub fn apply(self, draft: &mut Value) {
-        let Some(recipe) = Recipe::from_value(draft.clone()) else { return };
-        stacks(draft)
-            .into_iter()
-            .for_each(|(stack, steps)| pin_seeds(steps, &recipe.step_seeds(stack.as_deref())));
-        let mut change = |stack: &Stack, change: &dyn Fn(&mut Vec<Value>)| {
-            if let Some((_, Value::List(steps))) =
-                stacks(draft).into_iter().find(|(name, _)| name == stack)
-            {
-                change(steps);
-            }
-        };
         match self {
-            Self::SwapSteps(stack, a, b) => change(&stack, &|steps| steps.swap(a, b)),
-            Self::RemoveStep(stack, index) => change(&stack, &|steps| drop(steps.remove(index))),
-            Self::AddStep(stack, description) => {
-                let Some(mut step) = example(description) else { return };
-                // One that reads a field gets a new one, which can form no cycle.
-                let mut field = None;
-                each_name(&mut step, &Kind::Step, &mut |_, name| {
-                    name.clone_from(field.insert(unused_name(&recipe)))
-                });
-                change(&stack, &|steps| {
-                    let end = steps.iter().position(follows_land).filter(|_| !follows_land(&step));
-                    steps.insert(end.unwrap_or(steps.len()), step.clone())
-                });
-                field.into_iter().for_each(|name| add_field(draft, &recipe, name));
-            }
-            Self::AddField => add_field(draft, &recipe, unused_name(&recipe)),
+            Self::SwapSteps(stack, a, b) => keeping_patterns(draft, |recipe| {
+                steps_mut(recipe, &stack).into_iter().for_each(|steps| steps.swap(a, b));
+            }),
+            Self::RemoveStep(stack, index) => keeping_patterns(draft, |recipe| {
+                steps_mut(recipe, &stack).into_iter().for_each(|steps| drop(steps.remove(index)));
+            }),
+            Self::AddField => keeping_patterns(draft, |recipe| {
+                let noise = Noise::new((recipe.map.extent / 4.0).max(1e-3)).octaves(3);
+                recipe.fields.insert(unused_name(recipe, "field"), vec![noise.into()]);
+            }),
             Self::RemoveField(name) => {
-                fields(draft, |fields| fields.retain(|(own, _)| *own != name))
+                keeping_patterns(draft, |recipe| drop(recipe.fields.remove(&name)))
             }
-            Self::RenameField(_, new) if recipe.fields.contains_key(&new) => {}
-            Self::RenameField(old, new) => {
-                fields(draft, |fields| {
-                    fields
-                        .iter_mut()
-                        .filter(|(name, _)| *name == old)
-                        .for_each(|(name, _)| name.clone_from(&new))
-                });
-                each_name(draft, &Kind::Step, &mut |kind, name| {
-                    rename(matches!(kind, Kind::Field), name, &old, &new)
-                });
-                let exports = param(draft, "exports").into_iter().flat_map(items);
-                for layer in exports
-                    .filter_map(|export| param(export, "layer"))
-                    .filter(|layer| **layer == Value::Text(old.clone()))
-                {
-                    *layer = Value::Text(new.clone());
-                }
-            }
+            Self::RenameField(old, new) => rename_field(draft, &old, &new),
             Self::RenameBand(old, new) => each_name(draft, &Kind::Step, &mut |kind, name| {
                 rename(matches!(kind, Kind::Band), name, &old, &new)
             }),
         }
-        unpin_seeds(draft);
     }
+}
+
+fn rename_field(draft: &mut Value, old: &str, new: &str) {
+    let mut is_renamed = false;
+    keeping_patterns(draft, |recipe| {
+        if !recipe.fields.contains_key(new)
+            && let Some(steps) = recipe.fields.remove(old)
+        {
+            recipe.fields.insert(new.to_owned(), steps);
+            for export in &mut recipe.exports {
+                export
+                    .layer
+                    .iter_mut()
+                    .chain(&mut export.masks)
+                    .for_each(|name| rename(true, name, old, new));
+            }
+            is_renamed = true;
+        }
+    });
+    each_name(draft, &Kind::Step, &mut |kind, name| {
+        rename(is_renamed && matches!(kind, Kind::Field), name, old, new)
+    });
 }
 
 fn rename(applies: bool, name: &mut String, old: &str, new: &str) {
@@ -165,32 +247,15 @@ fn rename(applies: bool, name: &mut String, old: &str, new: &str) {
     }
 }
 
-fn fields(draft: &mut Value, change: impl FnOnce(&mut Vec<(String, Value)>)) {
-    if let Some(Value::Named(fields)) = param(draft, "fields") {
-        change(fields);
-    }
-}
-
-fn unused_name(recipe: &Recipe) -> String {
-    (1..)
-        .map(|number| format!("field{number}"))
-        .find(|name| !recipe.fields.contains_key(name))
-        .unwrap_or_default()
-}
-
-fn add_field(draft: &mut Value, recipe: &Recipe, name: String) {
-    let mut alone =
-        Recipe::new([Step::from(Noise::new((recipe.map.extent / 4.0).max(1e-3)).octaves(3))])
-            .to_value();
-    fields(draft, |fields| {
-        fields.extend(param(&mut alone, "height").map(|steps| (name, steps.clone())))
-    });
+/// A name for a new field, such as `pad2`.
+pub(super) fn unused_name(recipe: &Recipe, stem: &str) -> String {
+    let mut names = (1..).map(|number| format!("{stem}{number}"));
+    names.find(|name| !recipe.fields.contains_key(name)).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use landform::World;
 
     const TEXT: &str = r#"World(
         fields: {"hills": [Noise(size: 700)]},
@@ -224,11 +289,10 @@ mod tests {
     }
 
     #[test]
-    fn every_step_that_needs_no_file_or_island_can_be_added() {
-        for description in
-            Step::DESCRIPTIONS.iter().filter(|step| !matches!(step.name, "Heightmap" | "Erode"))
-        {
-            assert_eq!(edited(Edit::AddStep(None, description)).recipe().height.len(), 4);
-        }
+    fn numbers_are_as_round_as_their_slack_allows() {
+        assert_eq!(
+            [tidy(1234.56, 30.0), tidy(0.12345, 0.002), tidy(-0.3, 1.0)],
+            [1230.0, 0.123, 0.0]
+        );
     }
 }

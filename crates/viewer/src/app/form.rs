@@ -1,11 +1,18 @@
 //! A widget for each kind of parameter, made from its description.
 
+use super::edits::{Place, values_before};
+use egui::{Id, Ui};
+use landform::World;
 use landform::schema::{Kind, Limits, Param, Value};
 use std::ops::RangeInclusive;
-use three_d::egui::{self, Id, Ui};
+
+/// The colour of what is selected, here and on the land.
+pub(super) const SELECTED: egui::Color32 = egui::Color32::from_rgb(255, 200, 70);
 
 const LABEL_WIDTH: f32 = 92.0;
 const NUMBER_WIDTH: f32 = 74.0;
+/// A small amount's slider reaches this many times less far than the values of its stack differ.
+const RELIEF_OVER_REACH: f64 = 8.0;
 
 /// What the widgets need to know of the whole recipe.
 pub(super) struct Form {
@@ -14,6 +21,9 @@ pub(super) struct Form {
     /// The map's width and the world's bounds, which give sliders a useful span.
     pub extent: f64,
     pub heights: [f64; 2],
+    pub world: World,
+    /// The step that is being shown, whose amounts are in the units of the steps above it.
+    pub step: Option<Place>,
 }
 
 /// What the buttons beside an item of a list ask for.
@@ -56,25 +66,38 @@ pub(super) fn reorder_buttons(ui: &mut Ui, index: usize, count: usize) -> Option
     asked.into_iter().zip(clicks).find(|(_, clicked)| *clicked).map(|(asked, _)| asked)
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Card {
+    pub starts_open: bool,
+    pub is_selected: bool,
+    /// It is opened and scrolled to in this frame.
+    pub is_revealed: bool,
+}
+
 /// A box that folds, with a line of its own on top.
 pub(super) fn card(
     ui: &mut Ui,
-    is_open: bool,
+    Card { starts_open, is_selected, is_revealed }: Card,
     header: impl FnOnce(&mut Ui),
     body: impl FnOnce(&mut Ui),
 ) {
-    egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(5).inner_margin(6).show(
-        ui,
-        |ui| {
-            ui.set_width(ui.available_width());
-            let state = egui::collapsing_header::CollapsingState::load_with_default_open(
-                ui.ctx(),
-                ui.id().with("card"),
-                is_open,
-            );
-            state.show_header(ui, header).body_unindented(body);
-        },
-    );
+    let edge = if is_selected { SELECTED } else { egui::Color32::TRANSPARENT };
+    let frame = egui::Frame::new().fill(ui.visuals().faint_bg_color).stroke((1.0, edge));
+    let shown = frame.corner_radius(5).inner_margin(5).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        let mut state = egui::collapsing_header::CollapsingState::load_with_default_open(
+            ui.ctx(),
+            ui.id().with("card"),
+            starts_open,
+        );
+        if is_revealed {
+            state.set_open(true);
+        }
+        state.show_header(ui, header).body_unindented(body);
+    });
+    if is_revealed {
+        shown.response.scroll_to_me(Some(egui::Align::Center));
+    }
 }
 
 pub(super) fn at_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -100,7 +123,9 @@ impl Form {
         {
             // One that has been changed stays, even as its slider passes the default.
             let id = ui.id().with((description.name, param.name));
-            let is_usual = index < 3 && *value != Value::None && param.name != "center";
+            let is_usual = index < 3
+                && *value != Value::None
+                && !["center", "resolution"].contains(&param.name);
             let is_stated = is_usual
                 || param.default().as_ref() != Some(value)
                 || ui.data(|data| data.get_temp::<()>(id)).is_some();
@@ -222,6 +247,11 @@ impl Form {
             (Kind::List(Kind::Pair(limits)), Value::List(points)) if limits.unit.is_empty() => {
                 super::curve::show(ui, points)
             }
+            (Kind::List(kind @ Kind::Pair(_)), Value::List(points)) => {
+                let title = format!("{} points", points.len());
+                let header = egui::CollapsingHeader::new(title).id_salt("points");
+                header.show_unindented(ui, |ui| self.list(ui, kind, points));
+            }
             (Kind::List(kind), Value::List(items)) => self.list(ui, kind, items),
             (Kind::Record(_), _) => self.record(ui, value, &[]),
             _ => {}
@@ -298,6 +328,14 @@ impl Form {
         }
     }
 
+    /// How much the values above the step differ over the map, or 1 if nothing says.
+    fn relief(&self) -> f64 {
+        let center = self.world.recipe().map.center;
+        let values =
+            self.step.as_ref().map(|step| values_before(&self.world, step, center, self.extent));
+        values.map(|[low, high]| high - low).filter(|&relief| relief > 0.0).unwrap_or(1.0)
+    }
+
     /// Limits are far wider than what is useful, so a slider spans the values around its first.
     fn span(&self, number: f64, limits: Limits, beside: f64) -> (RangeInclusive<f64>, bool) {
         let (least, most, size) = (limits.least, limits.most, number.abs().max(beside));
@@ -323,7 +361,10 @@ impl Form {
                 (number - self.extent / 2.0, number + self.extent / 2.0, false)
             }
             () => {
-                (if number < 0.0 { -2.0 } else { -0.5 } * size.max(0.5), 2.0 * size.max(0.5), false)
+                let half = size.max(self.relief() / RELIEF_OVER_REACH);
+                let middle = if beside > 0.0 { 0.0 } else { number };
+                let reach = if beside > 0.0 { 2.0 * half } else { half };
+                (middle - reach, middle + reach, false)
             }
         };
         (from.max(least)..=to.min(most), is_logarithmic)
@@ -380,4 +421,30 @@ fn choose<T: Clone + PartialEq + AsRef<str>>(ui: &mut Ui, chosen: &mut T, option
             });
         },
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_s_slider_suits_the_values_above_its_step() {
+        for top in [1.0, 400.0] {
+            let text = format!(
+                "World(height: [Plane(from: (-900, 0), to: (900, 0), range: (0, {top})), Island(radius: 900)])"
+            );
+            let form = Form {
+                fields: vec![],
+                bands: vec![],
+                extent: 4096.0,
+                heights: [0.0, top],
+                world: World::from_ron(&text).unwrap(),
+                step: Some(Place { stack: None, index: 1 }),
+            };
+            let island = crate::app::catalogue::kind("Island").unwrap();
+            let floor = island.params().find(|param| param.name == "floor").unwrap();
+            let Kind::Number(limits) = floor.kind else { panic!() };
+            assert_eq!(form.span(0.0, limits, 0.0).0, -top / 8.0..=top / 8.0);
+        }
+    }
 }

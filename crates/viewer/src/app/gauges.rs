@@ -1,9 +1,9 @@
-//! Small displays: the histogram, the scale bar and the read-out.
+//! Small displays: the histogram, the scale bar, the compass, the legend and the read-out.
 
-use crate::View;
 use crate::land::Land;
+use crate::{Camera, Mode, View};
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, Ui, pos2, vec2};
 use landform::Channel;
-use three_d::egui::{self, Align2, Color32, FontId, Painter, Rect, Stroke, Ui, pos2, vec2};
 
 const BINS: usize = 60;
 const SIDE: usize = 128;
@@ -115,6 +115,38 @@ pub(super) fn scale_bar(painter: &Painter, rect: Rect, span: f64) {
         painter.line(vec![start - vec2(0.0, 6.0), start, end, end - vec2(0.0, 6.0)], stroke);
     }
     caption(painter, start.lerp(end, 0.5) - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, metres(length));
+}
+
+/// A click on it turns the camera to the north.
+pub(super) fn compass(ui: &Ui, over: Rect, camera: &mut Camera) {
+    const RADIUS: f32 = 24.0;
+    let middle = over.right_top() + vec2(-RADIUS - 14.0, RADIUS + 14.0);
+    let square = Rect::from_center_size(middle, egui::Vec2::splat(2.0 * RADIUS));
+    let heading = if camera.mode == Mode::Map { 0.0 } else { camera.heading };
+    let response = ui.interact(square, "compass".into(), egui::Sense::CLICK);
+    if response.on_hover_text(format!("Heading {heading:.0}°. Click to face north.")).clicked() {
+        camera.heading = 0.0;
+    }
+    let north = egui::Vec2::angled(-(heading as f32 + 90.0).to_radians());
+    let painter = ui.painter_at(over);
+    painter.circle(middle, RADIUS, Color32::from_black_alpha(140), Stroke::new(1.0, Color32::GRAY));
+    for (tip, color) in [(north, Color32::from_rgb(235, 90, 75)), (-north, Color32::WHITE)] {
+        let corners = [tip * 11.0, tip.rot90() * 4.0, tip.rot90() * -4.0].map(|by| middle + by);
+        painter.add(egui::Shape::convex_polygon(corners.into(), color, Stroke::NONE));
+    }
+    let font = FontId::proportional(11.0);
+    painter.text(middle + north * 17.0, Align2::CENTER_CENTER, "N", font, Color32::WHITE);
+}
+
+/// What the colours of a view of values stand for.
+pub(super) fn legend(painter: &Painter, over: Rect, view: &View, [low, high]: [f32; 2]) {
+    if matches!(
+        view,
+        View::Height | View::Slope | View::Discharge | View::Field(_) | View::Step(..)
+    ) {
+        let text = format!("{}: dark {low:.2}, light {high:.2}", view.label());
+        caption(painter, over.right_bottom() - vec2(14.0, 14.0), Align2::RIGHT_BOTTOM, text);
+    }
 }
 
 /// What lies at a place.

@@ -1,64 +1,102 @@
 //! The viewer as a tool: its state, and one frame of it.
 
 mod bars;
-mod browser;
+mod catalogue;
 mod commands;
 mod controls;
 mod curve;
+mod design;
 mod dialogs;
 mod document;
 mod edits;
+mod exports;
 mod form;
 mod gauges;
 mod panel;
-mod window;
+mod pickers;
+mod sketch;
+mod text;
 
+pub(crate) use document::Document;
 pub(crate) use edits::pin_seeds;
-pub use window::view;
 
-use crate::Result;
+use crate::gl::{Pass, drawing};
+use crate::host::{Host, Report};
 use crate::job::Job;
 use crate::land::Land;
 use crate::scene::{Camera, Lens, Mode, Scene, Settings, Shot, View};
+use crate::{Here, Result};
 use commands::Command;
+use design::{Canvas, Designer};
 use dialogs::Dialog;
-use document::Document;
+use egui::{Event, Rect, Ui};
 use gauges::Histogram;
-use std::time::Instant;
-use three_d::egui::{self, Ui};
+use std::time::Duration;
+use three_d::{DepthTest, RenderTarget, Viewport};
+use web_time::Instant;
 
-struct App {
-    document: Document,
+/// How often work in the background is looked at.
+const WAITING: Duration = Duration::from_millis(120);
+/// A drag that has rested for this long lets the simulations catch up.
+const RESTING: Duration = Duration::from_millis(300);
+
+const COPY: &str = "uniform sampler2D picture;
+in vec2 screen;
+out vec4 result;
+void main() { result = vec4(textureLod(picture, 0.5 * screen + 0.5, 0.0).rgb, 1.0); }";
+
+pub(crate) struct App {
+    pub host: Here,
+    pub document: Document,
+    pub export: Option<Job<Report>>,
+    pub is_closing: bool,
+    context: three_d::Context,
+    copy: Pass,
     land: Land,
     scene: Scene,
     camera: Camera,
     settings: Settings,
+    designer: Designer,
+    /// Where the picture lies in the window, in pixels from its top left corner.
+    area: Option<Rect>,
     /// The document's edition and the moment that the land shows.
     shown: Option<(u64, f64)>,
     /// The animation's clock, and when it was last read.
     seconds: f64,
     last_frame: Instant,
     is_playing: bool,
-    /// A drag has changed the recipe, and is still going on.
-    is_editing: bool,
-    is_closing: bool,
+    /// When a drag that is still going on last changed the recipe.
+    edited_at: Option<Instant>,
     shows_panel: bool,
-    tab: panel::Tab,
+    offers_version: bool,
+    panel: panel::State,
     dialog: Option<Dialog>,
-    export: Option<Job<Dialog>>,
+    /// What follows when the host has saved, and the stack that gets its raster.
+    after_saving: Option<Command>,
+    importing: Option<edits::Place>,
     histogram: Option<Histogram>,
     read_out: String,
     notice: String,
+    /// Why the picture is not up to date.
+    failure: Option<String>,
 }
 
 impl App {
-    fn new(
+    pub fn new(
         context: &three_d::Context,
+        gui: &egui::Context,
+        host: Here,
         document: Document,
         (camera, settings): (Camera, Settings),
     ) -> Result<Self> {
+        bars::style(gui);
         let scene = Scene::new(context)?;
         Ok(Self {
+            host,
+            export: None,
+            is_closing: false,
+            context: context.clone(),
+            copy: Pass::covering(context, COPY)?,
             land: Land::new(&document.world),
             // Waves and clouds would keep a software renderer busy for good.
             is_playing: !scene.is_software || document.world.recipe().is_animated(),
@@ -66,78 +104,127 @@ impl App {
             scene,
             camera,
             settings,
+            designer: Designer::default(),
+            area: None,
             shown: None,
             seconds: 0.0,
             last_frame: Instant::now(),
-            is_editing: false,
-            is_closing: false,
+            edited_at: None,
             shows_panel: true,
-            tab: panel::Tab::default(),
+            offers_version: true,
+            panel: panel::State::default(),
             dialog: None,
-            export: None,
+            after_saving: None,
+            importing: None,
             histogram: None,
             read_out: String::new(),
             notice: "Press H for the controls".into(),
+            failure: None,
         })
     }
 
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
+        let edited = if self.document.is_edited() { " *" } else { "" };
         let state = if self.document.error.is_some() { " (has a mistake)" } else { "" };
-        format!(
-            "{}{}{state} - Landform",
-            self.document.title(),
-            if self.document.is_edited() { " *" } else { "" }
-        )
+        format!("{}{edited}{state} - Landform", self.document.name)
+    }
+
+    /// Closes, unless there is something to ask first.
+    pub fn quit(&mut self) {
+        self.run(Command::Quit);
+    }
+
+    /// Leaves in `events` what one frame should see, and keeps the rest `waiting`. A widget sees only
+    /// a button that is down at the end of a frame. So however slow frames are, a press ends one, and
+    /// a release has one of its own.
+    pub fn pace(waiting: &mut Vec<Event>, events: &mut Vec<Event>) {
+        waiting.append(events);
+        let end = |(index, event): (usize, &Event)| match event {
+            Event::PointerButton { pressed: true, .. } => Some(index + 1),
+            Event::PointerButton { pressed: false, .. } => Some(index.max(1)),
+            _ => None,
+        };
+        let count = waiting.iter().enumerate().find_map(end).unwrap_or(waiting.len());
+        events.extend(waiting.drain(..count));
+    }
+
+    /// How soon another frame is needed, with no input.
+    pub fn next_frame(&self) -> Option<Duration> {
+        let is_alive =
+            self.settings.view == View::Shaded || self.document.world.recipe().is_animated();
+        let is_moving = self.is_playing && is_alive || self.scene.is_refining();
+        if is_moving && self.area.is_some() && self.failure.is_none() {
+            return Some(Duration::ZERO);
+        }
+        let is_waiting = self.land.baking().is_some()
+            || self.scene.planting().is_some()
+            || self.export.is_some()
+            || self.edited_at.is_some();
+        is_waiting.then_some(WAITING)
     }
 
     fn lens(&self, size: [u32; 2]) -> Lens {
         Lens::new(&self.camera, size, &self.land.world, |x, z| self.land.surface_at(x, z))
     }
 
-    fn is_moving(&self) -> bool {
-        let is_alive =
-            self.settings.view == View::Shaded || self.document.world.recipe().is_animated();
-        self.is_playing && is_alive || self.scene.is_refining()
-    }
-
-    fn is_waiting(&self) -> bool {
-        self.land.baking().is_some() || self.scene.planting().is_some() || self.export.is_some()
-    }
-
-    /// Lays out one frame and follows its input. Gives the area that is left for the picture.
-    fn show(&mut self, ui: &mut Ui) -> egui::Rect {
-        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now())
-            .elapsed()
-            .as_secs_f64()
-            .min(0.25);
+    /// Lays out one frame and follows its input.
+    pub fn show(&mut self, ui: &mut Ui) {
+        const LONGEST_STEP: f64 = 0.25;
+        let before = std::mem::replace(&mut self.last_frame, Instant::now());
+        let elapsed = before.elapsed().as_secs_f64().min(LONGEST_STEP);
         self.seconds += if self.is_playing { elapsed } else { 0.0 };
-        let has_keys = self.dialog.is_none() && !ui.ctx().text_edit_focused();
-        if has_keys {
-            commands::shortcuts(ui.ctx()).into_iter().for_each(|command| self.run(command));
+        let edition = self.document.edition;
+        let is_typing = ui.ctx().text_edit_focused();
+        let is_free = self.dialog.is_none() && !self.host.is_asking();
+        if is_free {
+            commands::shortcuts(ui.ctx(), is_typing)
+                .into_iter()
+                .for_each(|command| self.run(command));
         }
-        if self.dialog.is_none() {
-            self.dialog = self.export.as_mut().and_then(Job::poll);
+        if is_free && self.dialog.is_none() {
+            self.dialog = self.export.as_mut().and_then(Job::poll).map(Dialog::Report);
             self.export.take_if(|job| job.is_done() || self.dialog.is_some());
         }
 
-        egui::Panel::top("top").show_inside(ui, |ui| ui.horizontal(|ui| self.top_bar(ui)));
+        egui::Panel::top("top").show_inside(ui, |ui| {
+            ui.horizontal_wrapped(|ui| self.top_bar(ui));
+            ui.horizontal_wrapped(|ui| self.designer.tool_bar(ui, self.document.world.recipe()));
+            ui.add_space(2.0);
+        });
         egui::Panel::bottom("status").show_inside(ui, |ui| ui.horizontal(|ui| self.status_bar(ui)));
         if self.shows_panel {
             egui::Panel::left("panel")
-                .exact_size(340.0)
+                .exact_size(self.panel.width().min(0.6 * ui.available_width()))
                 .resizable(false)
                 .show_inside(ui, |ui| self.side_panel(ui));
         }
-        if !ui.input(|input| input.pointer.any_down()) {
-            self.document.end_gesture();
-            self.is_editing = false;
-        }
         let area = ui.available_rect_before_wrap();
-        if area.width() >= 1.0 && area.height() >= 1.0 {
-            self.over_picture(ui, area, has_keys, elapsed);
+        let pixels = egui::emath::GuiRounding::round_ui(area * ui.pixels_per_point());
+        self.area = (pixels.size().min_elem() >= 1.0).then_some(pixels);
+        if self.area.is_some() {
+            self.over_picture(ui, area, is_free && !is_typing, elapsed);
         }
-        self.show_dialog(ui);
-        area
+        if !self.host.is_asking() {
+            self.show_dialog(ui);
+        }
+        if let Some(outcome) = self.host.show(ui, &mut self.document) {
+            self.conclude(outcome);
+            ui.ctx().request_repaint();
+        }
+
+        if ui.input(|input| input.pointer.any_down()) {
+            self.edited_at =
+                (self.document.edition != edition).then(Instant::now).or(self.edited_at);
+        } else {
+            self.edited_at = None;
+            // A spell of typing is one step of the history, too.
+            if !is_typing {
+                self.document.end_gesture();
+            }
+        }
+        if self.document.edition != edition {
+            ui.ctx().request_repaint();
+        }
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {
@@ -153,85 +240,115 @@ impl App {
         ui.add_space(6.0);
         ui.horizontal(|ui| self.seed_row(ui));
         ui.add_space(2.0);
-        let before = self.document.draft.clone();
-        panel::show(
-            ui,
-            &mut self.tab,
-            &mut self.document.draft,
-            &self.document.world,
-            &mut self.settings.view,
-        );
-        if self.document.draft != before {
-            self.document.apply();
-            self.is_editing = true;
-        }
+        let selected = &mut self.designer.selected;
+        let asked = self.panel.show(ui, &mut self.document, &mut self.settings.view, selected);
+        asked.into_iter().for_each(|command| self.run(command));
     }
 
-    fn over_picture(&mut self, ui: &mut Ui, area: egui::Rect, has_keys: bool, elapsed: f64) {
+    fn over_picture(&mut self, ui: &mut Ui, area: Rect, has_keys: bool, elapsed: f64) {
         let response = ui.allocate_rect(area, egui::Sense::CLICK | egui::Sense::DRAG);
-        let lens = self.lens([area.width() as u32, area.height() as u32]);
-        controls::steer(&mut self.camera, &self.land, &lens, &response, has_keys, elapsed);
-        let screen = response
-            .hover_pos()
-            .filter(|_| !response.dragged())
-            .map(|at| (at - area.center()) / area.size());
-        let place = screen.and_then(|at| {
-            controls::pick(&self.land, &lens, [2.0 * f64::from(at.x), -2.0 * f64::from(at.y)])
-        });
-        let read_out = place
+        let size = [area.width(), area.height()].map(|side| (side as u32).max(1));
+        let lens = self.lens(size);
+        let claim = self.designer.claim(ui);
+        controls::steer(&mut self.camera, &self.land, &lens, &response, claim, has_keys, elapsed);
+
+        let canvas = Canvas { area, lens: self.lens(size), land: &self.land };
+        let pointed = response.hover_pos().filter(|_| !response.dragged());
+        let read_out = pointed
+            .and_then(|at| canvas.pick(at))
             .map(|place| gauges::read_out(&self.land, &self.settings.view, place))
             .unwrap_or_default();
         if std::mem::replace(&mut self.read_out, read_out) != self.read_out {
             ui.ctx().request_repaint();
         }
-        if self.camera.mode == Mode::Map && !self.document.world.recipe().map.flat {
-            gauges::scale_bar(ui.painter(), area, self.camera.distance);
+        let selected = self.designer.selected.clone();
+        let asked = self.designer.show(ui, &canvas, &response, &mut self.document, has_keys);
+        asked.into_iter().for_each(|command| self.run(command));
+        if self.designer.selected != selected {
+            self.panel.reveal(self.designer.selected.clone());
         }
-        if matches!(
-            self.settings.view,
-            View::Height | View::Slope | View::Discharge | View::Field(_) | View::Step(..)
-        ) {
-            let ([low, high], label) = (self.scene.range, self.settings.view.label());
-            let legend = format!("{label}: dark {low:.2}, light {high:.2}");
-            gauges::caption(
-                ui.painter(),
-                area.right_bottom() - egui::vec2(14.0, 14.0),
-                egui::Align2::RIGHT_BOTTOM,
-                legend,
-            );
+        if !self.document.world.recipe().map.flat {
+            gauges::compass(ui, area, &mut self.camera);
+            if self.camera.mode == Mode::Map {
+                gauges::scale_bar(ui.painter(), area, self.camera.distance);
+            }
         }
+        gauges::legend(ui.painter(), area, &self.settings.view, self.scene.range);
         self.banner(ui, area);
     }
 
     /// Brings the land and the picture up to date.
-    fn draw(&mut self, size: [u32; 2]) -> Result<()> {
-        let (world, recipe) = (&self.document.world, self.document.world.recipe());
+    pub fn draw(&mut self, gui: &egui::Context) {
+        let Some(area) = self.area else { return };
+        let world = &self.document.world;
+        let recipe = world.recipe();
         let moment = if recipe.is_animated() { self.seconds } else { 0.0 };
         if self.shown.replace((self.document.edition, moment)) != self.shown {
-            self.land.set(&if moment == 0.0 {
-                world.clone()
-            } else {
-                world.at_time(recipe.time + moment).unwrap_or(world.clone())
-            });
+            let later = (moment != 0.0).then(|| world.at_time(recipe.time + moment).ok()).flatten();
+            self.land.set(later.as_ref().unwrap_or(world));
         }
         if !self.settings.view.exists(world) {
             self.settings.view = Settings::new(world).view;
         }
-        let (lens, hurried) =
-            (self.lens(size), self.is_editing || self.is_playing && recipe.is_animated());
+        let lens = self.lens([area.width(), area.height()].map(|side| side.round() as u32));
+        let hurried = self.edited_at.is_some_and(|then| then.elapsed() < RESTING)
+            || self.is_playing && recipe.is_animated();
         if !hurried {
             self.land.bake_around(lens.focus, lens.range);
         }
+        let revision = self.land.revision;
         self.land.receive(false);
-        let detail = self.scene.quality(&self.settings).detail();
         let shot = Shot {
             lens,
             settings: self.settings.clone(),
-            detail,
+            detail: self.scene.quality(&self.settings).detail(),
             seconds: self.seconds,
             hurried,
             backdrop: None,
         };
-        self.scene.draw(&self.land, &shot, false)
+        let failure =
+            self.scene.draw(&self.land, &shot, false).err().map(|error| error.to_string());
+        // Handles, gauges and the banner follow the land.
+        if std::mem::replace(&mut self.failure, failure) != self.failure
+            || self.land.revision != revision
+        {
+            gui.request_repaint();
+        }
+    }
+
+    /// Copies the picture to its place on a screen of this size.
+    pub fn present(&self, [width, height]: [u32; 2]) {
+        let Some((picture, area)) = self.scene.picture().zip(self.area) else { return };
+        let viewport = Viewport {
+            x: area.left().round() as i32,
+            y: height as i32 - area.top().round() as i32 - picture.height() as i32,
+            width: picture.width(),
+            height: picture.height(),
+        };
+        let copy = || self.copy.texture("picture", picture).cover(viewport, DepthTest::Always);
+        let _ = RenderTarget::screen(&self.context, width, height).write(drawing(copy));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_drag_within_one_slow_frame_is_seen_over_three() {
+        let button = |pressed| Event::PointerButton {
+            pos: egui::Pos2::ZERO,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: egui::Modifiers::NONE,
+        };
+        let moved = Event::PointerMoved(egui::Pos2::ZERO);
+        let mut waiting = vec![moved.clone(), button(true), moved.clone(), button(false)];
+        let frames = [(); 3].map(|()| {
+            let mut events = Vec::new();
+            App::pace(&mut waiting, &mut events);
+            events
+        });
+        assert_eq!(frames, [vec![moved.clone(), button(true)], vec![moved], vec![button(false)]]);
     }
 }

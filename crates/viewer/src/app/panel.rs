@@ -1,69 +1,192 @@
 //! The side panel, in which the recipe is edited.
 
-use super::edits::{Edit, Stack, param};
-use super::form::{Form, Reorder, at_right, card, plain, reorder_buttons, text_line};
+use super::edits::{Edit, Place, Stack, param};
+use super::form::{Card, Form, Reorder, at_right, card, plain, reorder_buttons, text_line};
+use super::{Command, Document, catalogue, text};
 use crate::View;
-use landform::recipe::Step;
+use egui::{RichText, Ui};
+use landform::recipe::{Band, Color, Scatter};
 use landform::schema::{Kind, Value};
 use landform::{Recipe, World};
-use three_d::egui::{self, RichText, Ui};
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Tab {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Tab {
     #[default]
     Terrain,
     Fields,
     Bands,
     Scatter,
     World,
+    Text,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    tab: Tab,
+    /// The step, or else the band or the kind of scatter, that the next frame scrolls to.
+    step_to_reveal: Option<Place>,
+    item_to_reveal: Option<usize>,
 }
 
 struct Panel<'a> {
     form: Form,
     view: &'a mut View,
+    selected: &'a mut Option<Place>,
+    state: &'a mut State,
     edit: Option<Edit>,
+    command: Option<Command>,
 }
 
-pub(super) fn show(ui: &mut Ui, tab: &mut Tab, draft: &mut Value, world: &World, view: &mut View) {
-    let tabs = [
-        (Tab::Terrain, "Terrain"),
-        (Tab::Fields, "Fields"),
-        (Tab::Bands, "Bands"),
-        (Tab::Scatter, "Scatter"),
-        (Tab::World, "World"),
-    ];
-    ui.horizontal(|ui| {
-        tabs.into_iter().for_each(|(own, name)| drop(ui.selectable_value(tab, own, name)))
-    });
-    ui.separator();
-    let own = world.recipe().fields.keys().map(String::as_str);
-    let form = Form {
-        fields: own
-            .chain(world.fields().filter(|name| !world.recipe().fields.contains_key(*name)))
-            .map(str::to_owned)
-            .collect(),
+impl State {
+    pub fn width(&self) -> f32 {
+        if self.tab == Tab::Text { 540.0 } else { 340.0 }
+    }
+
+    pub fn shows_bands(&self) -> bool {
+        matches!(self.tab, Tab::Bands | Tab::Text)
+    }
+
+    pub fn reveal(&mut self, step: Option<Place>) {
+        if let Some(step) = step.filter(|_| self.tab != Tab::Text) {
+            self.tab = if step.stack.is_some() { Tab::Fields } else { Tab::Terrain };
+            self.step_to_reveal = Some(step);
+        }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        view: &mut View,
+        selected: &mut Option<Place>,
+    ) -> Option<Command> {
+        ui.horizontal(|ui| {
+            for tab in [Tab::Terrain, Tab::Fields, Tab::Bands, Tab::Scatter, Tab::World, Tab::Text]
+            {
+                ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
+            }
+        });
+        ui.separator();
+        let tab = self.tab;
+        if tab == Tab::Text {
+            text::show(ui, document);
+            return None;
+        }
+        let form = form_of(&document.world);
+        let mut panel = Panel { form, view, selected, state: self, edit: None, command: None };
+        let before = document.draft.clone();
+        let draft = &mut document.draft;
+        panel.add_button(ui, tab, draft);
+        egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(
+            ui,
+            |ui| match tab {
+                Tab::Terrain => param(draft, "height")
+                    .into_iter()
+                    .for_each(|steps| panel.steps(ui, None, steps)),
+                Tab::Fields => panel.fields(ui, draft),
+                Tab::Bands => {
+                    panel.records(ui, draft, "bands");
+                    ui.add_space(8.0);
+                    panel.params(ui, draft, &["gradient"]);
+                }
+                Tab::Scatter => panel.records(ui, draft, "scatter"),
+                Tab::World | Tab::Text => {
+                    panel.params(ui, draft, &["map", "sea", "slope_step", "time", "duration"])
+                }
+            },
+        );
+        if let Some(edit) = panel.edit {
+            *panel.selected = None;
+            edit.apply(draft);
+        }
+        let command = panel.command;
+        if document.draft != before {
+            document.apply();
+        }
+        command
+    }
+}
+
+fn form_of(world: &World) -> Form {
+    let own = &world.recipe().fields;
+    let built_in = world.fields().filter(|name| !own.contains_key(*name));
+    Form {
+        fields: own.keys().map(String::as_str).chain(built_in).map(str::to_owned).collect(),
         bands: world.bands().iter().map(|band| band.name.clone()).collect(),
         extent: world.recipe().map.extent,
         heights: world.bounds().map(f64::from),
-    };
-    let mut panel = Panel { form, view, edit: None };
-    egui::ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-        Tab::Terrain => {
-            param(draft, "height").into_iter().for_each(|steps| panel.steps(ui, None, steps))
-        }
-        Tab::Fields => panel.fields(ui, draft),
-        Tab::Bands => {
-            panel.records(ui, draft, "bands", "band");
-            ui.add_space(8.0);
-            panel.params(ui, draft, &["gradient"]);
-        }
-        Tab::Scatter => panel.records(ui, draft, "scatter", "tree or rock"),
-        Tab::World => panel.params(ui, draft, &["map", "slope_step", "time", "duration"]),
-    });
-    panel.edit.into_iter().for_each(|edit| edit.apply(draft));
+        world: world.clone(),
+        step: None,
+    }
+}
+
+fn unused_name<'a>(stem: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
+    let mut names = (1..).map(|number| format!("{stem} {number}"));
+    names.find(|name| taken.clone().all(|own| own != name)).unwrap_or_default()
+}
+
+/// Adds a belt of heights that covers about a fifth of the land, and says where. It comes before
+/// the other bands of ground, so that none hides it, and it hides none altogether.
+fn add_band(world: &World, recipe: &mut Recipe) -> usize {
+    const SIDE: u32 = 48;
+    if recipe.bands.is_empty() {
+        recipe.bands = world.bands().to_vec();
+    }
+    let mut heights = vec![0.0; (SIDE * SIDE) as usize];
+    let shape = world.preview(&world.unbaked_shader_data());
+    // Outside the world they stay 0.
+    let _ = recipe
+        .map
+        .clone()
+        .size(SIDE)
+        .grid()
+        .and_then(|grid| shape.fill_heights(&grid, &mut heights));
+    if heights.iter().any(|&height| height > 0.0) {
+        heights.retain(|&height| height > 0.0);
+    }
+    heights.sort_by(f32::total_cmp);
+    let [low, high] =
+        [0.6, 0.8].map(|share| f64::from(heights[(share * heights.len() as f64) as usize]));
+    let depth = (high - low).max(1e-3);
+    let [above, below, blend] =
+        [low, low + depth, depth / 5.0].map(|value| super::edits::tidy(value, depth / 20.0));
+    let name = unused_name("band", recipe.bands.iter().map(|band| &band.name));
+    let index = world.ground_bands().first().map_or(0, |&first| first.min(recipe.bands.len() - 1));
+    let band = Band::new(name, Color::rgb(0xc0703f)).above(above).below(below).blend(blend);
+    recipe.bands.insert(index, band);
+    index
 }
 
 impl Panel<'_> {
+    /// It stays above the list, however long that is.
+    fn add_button(&mut self, ui: &mut Ui, tab: Tab, draft: &mut Value) {
+        let noun = match tab {
+            Tab::Terrain => "step",
+            Tab::Fields => "field",
+            Tab::Bands => "band",
+            Tab::Scatter => "tree or rock",
+            Tab::World | Tab::Text => return,
+        };
+        if !ui
+            .add_sized([ui.available_width(), 22.0], egui::Button::new(format!("➕ Add a {noun}")))
+            .clicked()
+        {
+            return;
+        }
+        let Some(mut recipe) = Recipe::from_value(draft.clone()) else { return };
+        match tab {
+            Tab::Terrain => self.command = Some(Command::AskStep(None)),
+            Tab::Fields => self.edit = Some(Edit::AddField),
+            Tab::Bands => self.state.item_to_reveal = Some(add_band(&self.form.world, &mut recipe)),
+            _ => {
+                let name = unused_name("tree", recipe.scatter.iter().map(|kind| &kind.name));
+                self.state.item_to_reveal = Some(recipe.scatter.len());
+                recipe.scatter.push(Scatter::new(name, 20.0).flatter_than(30.0));
+            }
+        }
+        *draft = recipe.to_value();
+    }
+
     fn params(&self, ui: &mut Ui, draft: &mut Value, names: &[&str]) {
         for described in Recipe::description().params().filter(|param| names.contains(&param.name))
         {
@@ -90,9 +213,11 @@ impl Panel<'_> {
         let count = steps.len();
         for (index, step) in steps.iter_mut().enumerate() {
             let Value::Record(description, _) = *step else { continue };
-            let (mut is_on, mut asked) =
-                (param(step, "muted").is_some_and(|muted| *muted == Value::Flag(false)), None);
-            let (was_on, mut eye) = (is_on, None);
+            let place = Place { stack: stack.clone(), index };
+            let was_on = param(step, "muted").is_some_and(|muted| *muted == Value::Flag(false));
+            let mut is_on = was_on;
+            let mut asked = None;
+            let mut eye = None;
             let is_shown = *self.view == View::Step(stack.clone(), index);
             let header = |ui: &mut Ui| {
                 ui.checkbox(&mut is_on, RichText::new(description.name).strong())
@@ -105,10 +230,19 @@ impl Panel<'_> {
                     );
                 });
             };
-            let body = |ui: &mut Ui| {
-                drop(ui.add_enabled_ui(was_on, |ui| self.form.record(ui, step, &["muted"])))
+            let look = Card {
+                starts_open: true,
+                is_selected: self.selected.as_ref() == Some(&place),
+                is_revealed: self.state.step_to_reveal.take_if(|own| *own == place).is_some(),
             };
-            ui.push_id((index, description.name), |ui| card(ui, true, header, body));
+            self.form.step = Some(place.clone());
+            let body = |ui: &mut Ui| {
+                ui.add_enabled_ui(was_on, |ui| self.form.record(ui, step, &["muted"]));
+                if catalogue::needs_file(description) && ui.button("Choose a file…").clicked() {
+                    self.command = Some(Command::Import(place));
+                }
+            };
+            ui.push_id((index, description.name), |ui| card(ui, look, header, body));
             param(step, "muted").into_iter().for_each(|muted| *muted = Value::Flag(!is_on));
             if eye.is_some_and(|eye| eye.clicked()) {
                 *self.view = if is_shown { View::Shaded } else { View::Step(stack.clone(), index) };
@@ -121,22 +255,9 @@ impl Panel<'_> {
                 None => {}
             }
         }
-        ui.menu_button("➕ Add a step", |ui| {
-            egui::Grid::new("steps").show(ui, |ui| {
-                for row in Step::DESCRIPTIONS.chunks(3) {
-                    for description in row {
-                        if ui
-                            .button(description.name)
-                            .on_hover_text(plain(description.help))
-                            .clicked()
-                        {
-                            self.edit = Some(Edit::AddStep(stack.clone(), description));
-                        }
-                    }
-                    ui.end_row();
-                }
-            });
-        });
+        if stack.is_some() && ui.button("➕ Add a step").clicked() {
+            self.command = Some(Command::AskStep(stack));
+        }
     }
 
     fn fields(&mut self, ui: &mut Ui, draft: &mut Value) {
@@ -168,20 +289,15 @@ impl Panel<'_> {
                 self.steps(ui, Some(name.clone()), steps);
             });
         }
-        ui.separator();
-        if ui.button("➕ Add a field").clicked() {
-            self.edit = Some(Edit::AddField);
-        }
     }
 
     /// A list of things that have a name: the bands or the scatter.
-    fn records(&mut self, ui: &mut Ui, draft: &mut Value, list: &str, noun: &str) {
+    fn records(&mut self, ui: &mut Ui, draft: &mut Value, list: &str) {
         let Some(described) = Recipe::description().params().find(|param| param.name == list)
         else {
             return;
         };
-        let (Kind::List(kind), Some(Value::List(items))) = (&described.kind, param(draft, list))
-        else {
+        let Some(Value::List(items)) = param(draft, list) else {
             return;
         };
         ui.label(RichText::new(plain(described.help)).weak());
@@ -202,9 +318,9 @@ impl Panel<'_> {
                 at_right(ui, |ui| asked = asked.take().or(reorder_buttons(ui, index, count)));
             };
             let hidden = &["name", "color"][..1 + usize::from(is_band)];
-            ui.push_id(index, |ui| {
-                card(ui, count < 6, header, |ui| self.form.record(ui, item, hidden))
-            });
+            let is_revealed = self.state.item_to_reveal.take_if(|own| *own == index).is_some();
+            let look = Card { starts_open: count < 6, is_selected: false, is_revealed };
+            ui.push_id(index, |ui| card(ui, look, header, |ui| self.form.record(ui, item, hidden)));
             hidden.iter().zip([name, color]).for_each(|(key, value)| {
                 param(item, key).into_iter().for_each(|own| *own = value.clone())
             });
@@ -214,17 +330,32 @@ impl Panel<'_> {
             Some(Reorder::Remove(index)) => drop(items.remove(index)),
             None => {}
         }
-        if ui.button(format!("➕ Add a {noun}")).clicked() {
-            let mut item = self.form.blank(kind);
-            let mut names = (1..).map(|number| {
-                Value::Text(format!("{} {number}", if is_band { "band" } else { "tree" }))
-            });
-            let name = names.find(|name| {
-                !items.iter_mut().any(|item| param(item, "name").is_some_and(|own| own == name))
-            });
-            param(&mut item, "name").zip(name).into_iter().for_each(|(own, name)| *own = name);
-            // The last band takes what is left, so a new one goes before it.
-            items.insert(items.len().saturating_sub(usize::from(is_band)), item);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_band_shows_hides_no_other_and_gets_no_warning() {
+        let plain =
+            World::from_ron("World(height: [Noise(size: 900, range: (-50, 200))])").unwrap();
+        for world in [plain, World::preset("level").unwrap()] {
+            let mut recipe = world.recipe().clone();
+            let index = add_band(&world, &mut recipe);
+            let world = World::new(&recipe).unwrap();
+            assert!(world.warnings().is_empty(), "{:?}", world.warnings());
+            let grid = recipe.map.size(64u32).grid().unwrap();
+            let mut bands = vec![0.0; grid.count()];
+            let shape = world.preview(&world.unbaked_shader_data());
+            shape
+                .sampler(&[landform::Channel::Band])
+                .unwrap()
+                .fill(&grid, &mut [&mut bands])
+                .unwrap();
+            let count = |band: usize| bands.iter().filter(|&&own| own == band as f32).count();
+            assert!(count(index) > 200 && count(world.bands().len() - 1) > 200);
         }
     }
 }

@@ -1,16 +1,14 @@
 //! OpenGL, by way of `three-d`.
 
-mod context;
 mod evaluator;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use context::{Headless, event_loop, is_integrated, is_software, window_context};
-pub use evaluator::Gpu;
 pub(crate) use evaluator::{Evaluator, Kernel};
 
 use crate::{Error, Result};
 use std::convert::Infallible;
+use three_d::context as raw;
 use three_d::core::*;
 
 /// One triangle that covers the viewport, with `screen` from -1 to 1.
@@ -29,16 +27,13 @@ pub(crate) struct Pass {
 
 impl Pass {
     pub fn new(context: &Context, vertex: &str, fragment: &str) -> Result<Self> {
+        const MOST_LINES: usize = 8;
         let program = Program::from_source(context, vertex, fragment).map_err(|error| {
-            let text = error.to_string();
-            Error::Shader(
-                text.lines()
-                    .find(|line| line.contains("error"))
-                    .unwrap_or(&text)
-                    .chars()
-                    .take(300)
-                    .collect(),
-            )
+            let log = match error {
+                CoreError::ShaderCompilation(_, _, log) | CoreError::ShaderLink(log) => log,
+                other => other.to_string(),
+            };
+            Error::Driver(log.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n"))
         })?;
         Ok(Self { program, corners: VertexBuffer::new_with_data(context, &[1.0; 3]) })
     }
@@ -57,9 +52,37 @@ impl Pass {
         self
     }
 
+    pub fn list<T: UniformDataType>(&self, name: &str, values: &[T]) -> &Self {
+        if self.program.requires_uniform(name) {
+            self.program.use_uniform_array(name, values);
+        }
+        self
+    }
+
     pub fn texture(&self, name: &str, texture: &Texture2D) -> &Self {
         if self.program.requires_uniform(name) {
             self.program.use_texture(name, texture);
+        }
+        self
+    }
+
+    pub fn layers(&self, name: &str, texture: &Texture2DArray) -> &Self {
+        if self.program.requires_uniform(name) {
+            self.program.use_texture_array(name, texture);
+        }
+        self
+    }
+
+    pub fn depths(&self, name: &str, texture: &DepthTexture2D) -> &Self {
+        if self.program.requires_uniform(name) {
+            self.program.use_depth_texture(name, texture);
+        }
+        self
+    }
+
+    pub fn vertices<T: BufferDataType>(&self, name: &str, buffer: &VertexBuffer<T>) -> &Self {
+        if self.program.requires_attribute(name) {
+            self.program.use_vertex_attribute(name, buffer);
         }
         self
     }
@@ -112,4 +135,50 @@ pub(crate) fn texture<T: TextureDataType>(
 /// Waits until the GPU has drawn a texture.
 pub(crate) fn wait_for(texture: &Texture2D) {
     texture.as_color_target(None).read_partially::<[u8; 4]>(ScissorBox::new_at_origo(1, 1));
+}
+
+/// Whether every call since the last check has worked.
+#[allow(unsafe_code)]
+pub(crate) fn check(context: &Context) -> Result<()> {
+    // SAFETY: a `Context` exists only while its GL context is current.
+    match unsafe { context.get_error() } {
+        raw::NO_ERROR => Ok(()),
+        raw::OUT_OF_MEMORY => Err(Error::Drawing("it is out of memory".into())),
+        code => Err(Error::Drawing(format!("OpenGL's error {code:#x}"))),
+    }
+}
+
+#[allow(unsafe_code)]
+pub(crate) fn is_software(context: &Context) -> bool {
+    /// Where a browser hides the renderer's name behind its own.
+    const UNMASKED_RENDERER: u32 = 0x9246;
+    let is_masked = context.supported_extensions().contains("WEBGL_debug_renderer_info");
+    let name = if is_masked { UNMASKED_RENDERER } else { raw::RENDERER };
+    // SAFETY: a `Context` exists only while its GL context is current, and `name` names a string.
+    let name = unsafe { context.get_parameter_string(name) }.to_lowercase();
+    ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"]
+        .iter()
+        .any(|word| name.contains(word))
+}
+
+/// Waits until all that has been asked for is drawn.
+#[allow(unsafe_code)]
+pub(crate) fn drain(context: &Context) {
+    // SAFETY: a `Context` exists only while its GL context is current.
+    unsafe { context.finish() };
+}
+
+/// How many times as long as wide a texture's filter can be. Software pays dearly for any more than 1.
+pub(crate) fn anisotropy(context: &Context) -> u32 {
+    if is_software(context) { 1 } else { 8 }
+}
+
+/// Draws with a fragment's alpha as the share of its pixel's samples that it covers.
+#[allow(unsafe_code)]
+pub(crate) fn with_coverage(context: &Context, draw: impl FnOnce()) {
+    // SAFETY: a `Context` exists only while its GL context is current, and every version has this.
+    unsafe { context.enable(raw::SAMPLE_ALPHA_TO_COVERAGE) };
+    draw();
+    // SAFETY: as above.
+    unsafe { context.disable(raw::SAMPLE_ALPHA_TO_COVERAGE) };
 }

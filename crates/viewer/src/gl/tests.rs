@@ -1,8 +1,8 @@
-//! `landform-noise`'s own GLSL against its CPU code. That crate has no GL to test it with.
+//! How the driver's failures show, and `landform-noise`'s own GLSL, which that crate cannot run.
 
-use super::{Headless, Pass, texture};
+use super::{Pass, texture};
+use crate::desktop::headless_for_test;
 use landform_noise::{Basis, Noise, Settings, Shape};
-use std::io::Write;
 use three_d::core::*;
 
 const COUNT: usize = 200;
@@ -76,14 +76,7 @@ fn each_noise<const D: usize>(context: &Context) -> usize {
 
 #[test]
 fn the_noise_crate_s_glsl_agrees_with_its_cpu_code() {
-    let Some(headless) = cfg!(target_os = "linux").then(Headless::new).and_then(Result::ok) else {
-        assert!(std::env::var_os("CI").is_none(), "OpenGL is missing, and CI is set");
-        return writeln!(
-            std::io::stderr(),
-            "skipped the test of the noise's GLSL: OpenGL is missing"
-        )
-        .unwrap();
-    };
+    let Some(headless) = headless_for_test() else { return };
     let (context, settings) = (&headless.context, Settings::new(5).size(60.0).octaves(2));
     let counts = [
         each_noise::<1>(context),
@@ -102,4 +95,20 @@ fn the_noise_crate_s_glsl_agrees_with_its_cpu_code() {
     compare(context, &warped.glsl("n", anchor()).unwrap(), "result = vec4(n(p))", |at| {
         vec![warped.get(at)]
     });
+}
+
+#[test]
+fn a_shader_that_fails_gives_the_driver_s_log_and_not_its_source() {
+    let Some(headless) = headless_for_test() else { return };
+    let source = "// An error in a comment\nout vec4 result;\nvoid main() { result = missing; }";
+    let message = Pass::covering(&headless.context, source).err().unwrap().to_string();
+    assert!(message.contains("missing") && !message.contains("comment"), "{message}");
+}
+
+#[test]
+fn a_texture_that_the_driver_cannot_make_is_an_error() {
+    let Some(headless) = headless_for_test() else { return };
+    assert!(super::check(&headless.context).is_ok());
+    let _huge = texture::<[f32; 4]>(&headless.context, [1 << 20; 2], None, Wrapping::Repeat);
+    assert!(super::check(&headless.context).unwrap_err().to_string().contains("smaller"));
 }

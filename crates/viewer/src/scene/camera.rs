@@ -154,6 +154,10 @@ impl Lens {
         }
     }
 
+    pub fn viewport(&self) -> Viewport {
+        Viewport::new_at_origo(self.size[0], self.size[1])
+    }
+
     /// The size of a pixel: in metres on a map, and else in metres for each metre away.
     pub fn pixel(&self) -> f64 {
         2.0 * self.axes[2].magnitude() / f64::from(self.size[1])
@@ -167,6 +171,14 @@ impl Lens {
         } else {
             [self.eye, (self.axes[0] + aside).normalize()]
         }
+    }
+
+    /// Where a place lies on the screen, from -1 to 1. `None` if it is behind the eye.
+    pub fn project(&self, place: [f64; 3]) -> Option<[f64; 2]> {
+        let offset = Vector3::from(place) - self.eye;
+        let ahead = if self.is_map { 1.0 } else { offset.dot(self.axes[0]) };
+        let along = |axis: Vector3<f64>| offset.dot(axis) / axis.magnitude2() / ahead;
+        (ahead > 0.0).then(|| [along(self.axes[1]), along(self.axes[2])])
     }
 
     /// A place in the world, relative to the eye.

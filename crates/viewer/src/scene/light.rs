@@ -4,7 +4,7 @@
 //! Two sweeps, for a sun a little higher and a little lower, bound the soft edge.
 
 use super::camera::Lens;
-use super::grove::Shade;
+use super::trees::Shade;
 use crate::gl::{Pass, texture};
 use crate::land::Land;
 use landform::{Channel, Grid};
@@ -28,13 +28,13 @@ struct Map {
     shadows: [Vec<f32>; 2],
     /// The sun and the trees that the texture was made for.
     lit_by: Option<(Vec3, u64)>,
-    texture: Texture2D,
 }
 
 #[derive(Default)]
 pub(super) struct Light {
     /// The widest comes first.
     maps: Vec<Map>,
+    textures: [Option<Texture2D>; MAPS],
 }
 
 impl Light {
@@ -67,34 +67,37 @@ impl Light {
                 _ => Some(draft),
             };
             if let Some(grid) = wanted {
-                let map = Map::new(context, land, grid);
+                let map = Map::new(land, grid);
                 if index < self.maps.len() { self.maps[index] = map } else { self.maps.push(map) }
             }
             let own = index.min(self.maps.len() - 1);
             let (outer, rest) = self.maps.split_at_mut(own);
             is_final &= rest[0].grid == fine;
             if rest[0].lit_by != Some((sun, trees.0)) {
-                rest[0].light(sun, outer.last(), trees);
+                let made =
+                    texture::<[u8; 4]>(context, rest[0].grid.size(), None, Wrapping::ClampToEdge);
+                self.textures[own].insert(made).fill(&rest[0].light(sun, outer.last(), trees));
             }
         }
         is_final
     }
 
     pub fn bind(&self, pass: &Pass, lens: &Lens) {
-        for (index, map) in self.maps.iter().rev().enumerate() {
+        let made: Vec<_> = self.maps.iter().zip(self.textures.iter().flatten()).collect();
+        for (index, (map, texture)) in made.into_iter().rev().enumerate() {
             let (spacing, [x, z]) = (map.grid.spacing(), map.grid.origin());
             let (width, corner) = (
                 spacing * map.grid.size()[0] as f64,
                 lens.local([x - spacing / 2.0, 0.0, z - spacing / 2.0]),
             );
             pass.set(&format!("lightFrame{index}"), vec3(corner.x, corner.z, 1.0 / width as f32));
-            pass.texture(&format!("light{index}"), &map.texture);
+            pass.texture(&format!("light{index}"), texture);
         }
     }
 }
 
 impl Map {
-    fn new(context: &Context, land: &Land, grid: Grid) -> Self {
+    fn new(land: &Land, grid: Grid) -> Self {
         let mut heights = vec![0.0; grid.count()];
         let _ = land
             .preview
@@ -102,7 +105,6 @@ impl Map {
             .and_then(|sampler| sampler.par_fill(&grid, &mut [&mut heights]));
         Self {
             openness: openness(&heights, grid.size()[0], grid.spacing() as f32),
-            texture: texture::<[u8; 4]>(context, grid.size(), None, Wrapping::ClampToEdge),
             grid,
             revision: land.revision,
             heights,
@@ -116,7 +118,13 @@ impl Map {
         [0, 1].map(|axis| (at[axis] - self.grid.origin()[axis]) / self.grid.spacing())
     }
 
-    fn light(&mut self, sun: Vec3, outer: Option<&Self>, (edition, trees): (u64, &[Shade])) {
+    /// The texels of its texture.
+    fn light(
+        &mut self,
+        sun: Vec3,
+        outer: Option<&Self>,
+        (edition, trees): (u64, &[Shade]),
+    ) -> Vec<[u8; 4]> {
         if self.lit_by.is_none_or(|(before, _)| before != sun) {
             let sweep = |limb: usize| {
                 self.sweep(
@@ -136,9 +144,8 @@ impl Map {
         };
         let mut texels: Vec<_> = (0..self.heights.len()).map(texel).collect();
         trees.iter().for_each(|tree| self.cast(tree, sun, &mut texels));
-        // The first row of a texture is at v = 1.
-        self.texture.fill(&texels);
         self.lit_by = Some((sun, edition));
+        texels
     }
 
     fn sweep(&self, sun: Vec3, elevation: f32, outer: Option<(&Self, usize)>) -> Vec<f32> {

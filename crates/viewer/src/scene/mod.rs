@@ -1,11 +1,17 @@
 //! The picture: terrain, water, trees and sky.
 
 mod camera;
-mod grove;
+mod canvas;
+mod governor;
+mod grass;
 mod light;
+mod materials;
 mod quadtree;
+mod roads;
 mod settings;
+mod shaders;
 mod sky;
+mod stage;
 mod terrain;
 mod tiles;
 mod trees;
@@ -16,15 +22,15 @@ pub(crate) use settings::Detail;
 pub use settings::{Quality, Settings, Source, View};
 
 use crate::Result;
-use crate::gl::{self, drawing, texture};
+use crate::gl;
 use crate::land::Land;
+use canvas::Canvas;
+use governor::Governor;
+use image::RgbImage;
 use landform::{Channel, Grid};
+use stage::{Frame, Stage};
 use three_d::core::*;
-
-/// A shader's source, after what all of them share.
-fn shader(rich: bool, own: &str) -> String {
-    [if rich { "#define RICH\n" } else { "" }, include_str!("shaders/common.glsl"), own].concat()
-}
+use web_time::Instant;
 
 /// What one frame shows.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,23 +60,12 @@ struct Drawn {
     trees: u64,
 }
 
-/// What depends on the quality.
-struct Stage {
-    detail: Detail,
-    terrain: terrain::Terrain,
-    sky: sky::Sky,
-    trees: trees::Trees,
-}
-
-struct Canvas {
-    color: Texture2D,
-    depth: DepthTexture2D,
-    multisampled: Option<RenderTargetMultisample<[u8; 4], f32>>,
-}
-
 pub(crate) struct Scene {
     context: Context,
     pub is_software: bool,
+    governor: Governor,
+    /// How many frames have been painted.
+    painted: u64,
     stage: Option<Stage>,
     canvas: Option<Canvas>,
     quadtree: quadtree::Quadtree,
@@ -84,9 +79,12 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub fn new(context: &Context) -> Result<Self> {
+        let is_software = gl::is_software(context);
         Ok(Self {
             context: context.clone(),
-            is_software: gl::is_software(context),
+            is_software,
+            governor: Governor::new(is_software),
+            painted: 0,
             stage: None,
             canvas: None,
             quadtree: Default::default(),
@@ -99,11 +97,7 @@ impl Scene {
     }
 
     pub fn quality(&self, settings: &Settings) -> Quality {
-        settings.quality.unwrap_or_else(|| match () {
-            () if self.is_software => Quality::Low,
-            () if gl::is_integrated(&self.context) => Quality::Medium,
-            () => Quality::High,
-        })
+        settings.quality.unwrap_or(self.governor.quality)
     }
 
     pub fn source(&self, settings: &Settings) -> Source {
@@ -133,6 +127,15 @@ impl Scene {
         self.canvas.as_ref().map(|canvas| &canvas.color)
     }
 
+    pub fn pixels(&self) -> RgbImage {
+        let read = |texture: &Texture2D| {
+            let pixels = texture.as_color_target(None).read::<[u8; 4]>().into_iter();
+            let bytes = pixels.flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+            RgbImage::from_raw(texture.width(), texture.height(), bytes)
+        };
+        self.picture().and_then(read).unwrap_or_default()
+    }
+
     /// Brings the picture up to date. With `finish` it takes all the time that a final one needs.
     pub fn draw(&mut self, land: &Land, shot: &Shot, finish: bool) -> Result<()> {
         let mut stage = match self.stage.take().filter(|stage| stage.detail == shot.detail) {
@@ -141,11 +144,11 @@ impl Scene {
         };
         let drawn = self.draw_on(&mut stage, land, shot, finish);
         self.stage = Some(stage);
-        drawn
+        drawn.and(gl::check(&self.context))
     }
 
     fn draw_on(&mut self, stage: &mut Stage, land: &Land, shot: &Shot, finish: bool) -> Result<()> {
-        stage.plant(land, shot, finish);
+        stage.furnish(land, shot, finish);
         let now = Drawn { shot: shot.clone(), land: land.revision, trees: stage.trees.edition };
         if self.is_final && self.drawn.as_ref() == Some(&now) {
             return Ok(());
@@ -198,24 +201,31 @@ impl Scene {
     }
 
     fn paint(&mut self, stage: &Stage, land: &Land, shot: &Shot, leaves: &[quadtree::Leaf]) {
-        const PLAIN_BACKDROP: [f32; 3] = [0.09, 0.10, 0.12];
-        let Shot { lens, settings, detail, .. } = shot;
-        let canvas = Canvas::fit(&mut self.canvas, &self.context, lens.size, detail.samples);
-        canvas.paint(|| {
-            let light = |pass| {
-                stage.sky.bind(pass, lens, &land.world, settings, shot.seconds);
-                self.light.bind(pass, lens);
-            };
-            let terrain = stage.terrain.pass(&settings.view, &land.world, lens, self.range);
-            if shot.is_lit() {
-                light(&stage.trees.pass);
-                stage.trees.draw(lens);
-            }
-            light(terrain);
-            stage.terrain.draw(terrain, lens, leaves, &self.tiles);
-            let plain = (!shot.is_lit() || lens.is_map).then_some(PLAIN_BACKDROP);
-            stage.sky.draw(lens, &land.world, settings, shot.seconds, shot.backdrop.or(plain));
+        /// Timing a frame makes the CPU wait for the GPU, so only one in these many is timed.
+        const TIMED: u64 = 4;
+        let samples = shot.detail.rich.then_some(shot.detail.samples);
+        let canvas = Canvas::fit(&mut self.canvas, &self.context, shot.lens.size, samples);
+        self.painted += 1;
+        let is_free = shot.settings.quality.is_none() && self.governor.has_choice();
+        let start = (is_free && shot.is_lit() && self.painted.is_multiple_of(TIMED)).then(|| {
+            gl::wait_for(&canvas.color);
+            Instant::now()
         });
+        stage.paint(
+            canvas,
+            &Frame {
+                land,
+                shot,
+                leaves,
+                tiles: &self.tiles,
+                light: &self.light,
+                range: self.range,
+            },
+        );
+        if let Some(start) = start {
+            gl::wait_for(&canvas.color);
+            self.governor.note(start.elapsed().as_secs_f64());
+        }
     }
 
     /// The most by which the GPU's heights differ from the CPU's around the focus, in metres.
@@ -231,59 +241,5 @@ impl Scene {
         self.tiles.evaluator.read(&land.preview, &[Channel::Height], &grid, &mut [&mut gpu])?;
         land.preview.fill_heights(&grid, &mut cpu)?;
         Ok(gpu.iter().zip(cpu).fold(0.0, |most, (gpu, cpu)| (gpu - cpu).abs().max(most)))
-    }
-}
-
-impl Stage {
-    fn new(context: &Context, detail: Detail) -> Result<Self> {
-        Ok(Self {
-            detail,
-            terrain: terrain::Terrain::new(context, detail.mesh, detail.rich)?,
-            sky: sky::Sky::new(context, detail.rich)?,
-            trees: trees::Trees::new(context, detail.rich)?,
-        })
-    }
-
-    fn plant(&mut self, land: &Land, shot: &Shot, finish: bool) {
-        self.trees.follow(land);
-        self.trees.receive(land, finish);
-        if shot.is_lit() && !shot.hurried {
-            self.trees.request(land, &shot.lens, &shot.detail);
-            self.trees.receive(land, finish);
-        }
-    }
-}
-
-impl Canvas {
-    fn paint(&self, draw: impl FnOnce()) {
-        let color = self.color.as_color_target(None);
-        if let Some(target) = &self.multisampled {
-            let _ = target.clear(ClearState::depth(1.0)).write(drawing(draw));
-            target.resolve_color_to(&color);
-        } else {
-            let target = RenderTarget::new(color, self.depth.as_depth_target());
-            let _ = target.clear(ClearState::depth(1.0)).write(drawing(draw));
-        }
-    }
-
-    fn fit<'a>(
-        slot: &'a mut Option<Self>,
-        context: &Context,
-        [width, height]: [u32; 2],
-        samples: u32,
-    ) -> &'a Self {
-        let fits = |old: &Self| {
-            [old.color.width(), old.color.height()] == [width, height]
-                && old.multisampled.is_some() == (samples > 0)
-        };
-        let (old, wrap) = (slot.take().filter(fits), Wrapping::ClampToEdge);
-        slot.insert(
-            old.unwrap_or_else(|| Self {
-                color: texture::<[u8; 4]>(context, [width as usize, height as usize], None, wrap),
-                depth: DepthTexture2D::new::<f32>(context, width, height, wrap, wrap),
-                multisampled: (samples > 0)
-                    .then(|| RenderTargetMultisample::new(context, width, height, samples)),
-            }),
-        )
     }
 }

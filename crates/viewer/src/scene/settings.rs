@@ -62,8 +62,10 @@ pub(crate) struct Detail {
     /// Trees have their fine model, and stand in full number, within these many spacings.
     pub fine_trees: f64,
     pub all_trees: f64,
+    /// All tufts of grass stand within these many metres.
+    pub grass: f64,
     pub samples: u32,
-    /// Mipmaps, close-up grain and a second scale of waves.
+    /// Materials, grass, foliage and reflections.
     pub rich: bool,
 }
 
@@ -77,6 +79,7 @@ impl Quality {
                 light: 256,
                 fine_trees: 7.0,
                 all_trees: 28.0,
+                grass: 0.0,
                 samples: 0,
                 rich: false,
             },
@@ -85,8 +88,9 @@ impl Quality {
                 most_widths: 3.2,
                 mesh: 32,
                 light: 512,
-                fine_trees: 18.0,
-                all_trees: 70.0,
+                fine_trees: 9.0,
+                all_trees: 110.0,
+                grass: 4.0,
                 samples: 4,
                 rich: true,
             },
@@ -95,8 +99,9 @@ impl Quality {
                 most_widths: 4.6,
                 mesh: 64,
                 light: 1024,
-                fine_trees: 40.0,
-                all_trees: 200.0,
+                fine_trees: 16.0,
+                all_trees: 260.0,
+                grass: 8.0,
                 samples: 4,
                 rich: true,
             },

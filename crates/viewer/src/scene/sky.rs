@@ -1,7 +1,8 @@
 //! The sun, the sky and the noise that clouds, waves and grain are made of.
 
+use super::Settings;
 use super::camera::Lens;
-use super::{Settings, shader};
+use super::shaders::source;
 use crate::gl::{Pass, texture};
 use crate::{Error, Result};
 use landform::World;
@@ -78,14 +79,21 @@ impl Sky {
             let made = texture::<[u8; 4]>(
                 context,
                 [SIDE; 2],
-                Some(Mipmap { filter, max_levels: 9, max_ratio: 1 }),
+                Some(Mipmap {
+                    filter,
+                    max_levels: 9,
+                    max_ratio: if rich { crate::gl::anisotropy(context) } else { 1 },
+                }),
                 Wrapping::Repeat,
             );
             made.fill(&texels);
             made
         });
         Ok(Self {
-            pass: Pass::covering(context, &shader(rich, include_str!("shaders/sky.frag")))?,
+            pass: Pass::covering(
+                context,
+                &[if rich { "#define RICH\n" } else { "" }, source!("sky.frag")].concat(),
+            )?,
             noise,
             waves,
         })
@@ -158,6 +166,6 @@ impl Sky {
         self.pass.set("rays", Mat3::from_cols(right, up, ahead));
         self.pass
             .set("backdrop", backdrop.map_or(Vec4::zero(), |color| Vec3::from(color).extend(1.0)));
-        self.pass.cover(Viewport::new_at_origo(lens.size[0], lens.size[1]), DepthTest::LessOrEqual);
+        self.pass.cover(lens.viewport(), DepthTest::LessOrEqual);
     }
 }

@@ -1,11 +1,12 @@
 //! Drawing the tiles.
 
+use super::View;
 use super::camera::Lens;
 use super::quadtree::Leaf;
+use super::shaders::{pass, source};
 use super::tiles::Tiles;
-use super::{View, shader};
 use crate::Result;
-use crate::gl::Pass;
+use crate::gl::{Pass, drain, is_software};
 use landform::{Channel, Grid, World};
 use three_d::core::*;
 
@@ -13,6 +14,8 @@ use three_d::core::*;
 const PALETTE: usize = 64;
 
 pub(super) struct Terrain {
+    /// A software renderer, which would otherwise hold all of a rich picture's triangles at once.
+    to_drain: Option<Context>,
     lit: Pass,
     plain: Pass,
     cells: usize,
@@ -35,12 +38,16 @@ impl Terrain {
                 ((index / (side - 1) * side + index % (side - 1)) as u32, side as u32);
             [first, first + down, first + 1, first + 1, first + down, first + down + 1]
         };
-        let pass = |fragment| {
-            Pass::new(context, include_str!("shaders/terrain.vert"), &shader(rich, fragment))
+        let pass = |fragment| pass(context, &[], [source!("terrain.vert"), fragment]);
+        let lit = if rich {
+            source!("near.glsl", "tile.glsl", "ground.frag")
+        } else {
+            source!("terrain.frag")
         };
         Ok(Self {
-            lit: pass(include_str!("shaders/terrain.frag"))?,
-            plain: pass(include_str!("shaders/values.frag"))?,
+            to_drain: (rich && is_software(context)).then(|| context.clone()),
+            lit: pass(lit)?,
+            plain: pass(source!("values.frag"))?,
             cells,
             vertices: VertexBuffer::new_with_data(
                 context,
@@ -56,7 +63,9 @@ impl Terrain {
     /// The pass that draws a view, with all that is particular to that view set.
     pub fn pass(&self, view: &View, world: &World, lens: &Lens, [low, high]: [f32; 2]) -> &Pass {
         let style = match view {
-            View::Shaded => return &self.lit,
+            View::Shaded => {
+                return self.lit.set("wooded", f32::from(!world.recipe().scatter.is_empty()));
+            }
             View::Color => 0,
             View::Bands => 1,
             View::Contours => 2,
@@ -81,26 +90,24 @@ impl Terrain {
     }
 
     pub fn draw(&self, pass: &Pass, lens: &Lens, leaves: &[Leaf], tiles: &Tiles) {
-        let viewport = Viewport::new_at_origo(lens.size[0], lens.size[1]);
         pass.set("cells", self.cells as f32);
-        for (leaf, tile) in leaves.iter().filter_map(|leaf| Some((leaf, tiles.get(leaf.key)?))) {
-            let ([x, z], extent) = (leaf.key.origin(), leaf.key.extent());
+        const DRAINED: usize = 8;
+        for (index, leaf) in leaves.iter().enumerate() {
+            let Some(tile) = tiles.get(leaf.key) else { continue };
+            let extent = leaf.key.extent();
             // Where its parent takes over, a tile has turned into that parent.
             let morph = [(leaf.widths + 1.45).min(1.7 * leaf.widths), 1.98 * leaf.widths]
                 .map(|widths| (widths * extent) as f32);
-            pass.set("corner", lens.local([x, 0.0, z]).extend(extent as f32))
-                .set("morph", if lens.is_map { vec2(1e30, 2e30) } else { morph.into() })
-                .set("skirt", (0.02 * extent + 0.3 * (leaf.heights[1] - leaf.heights[0])) as f32)
-                .set("texels", tile.cells as f32)
-                .texture("ground", &tile.ground)
-                .texture("surface", &tile.surface)
-                .texture("color", &tile.color);
+            tile.bind(pass, leaf.key, lens);
+            pass.set("morph", if lens.is_map { vec2(1e30, 2e30) } else { morph.into() })
+                .set("skirt", (0.02 * extent + 0.3 * (leaf.heights[1] - leaf.heights[0])) as f32);
             pass.program.use_vertex_attribute("place", &self.vertices);
             pass.program.draw_elements(
                 RenderStates { cull: Cull::Back, ..Default::default() },
-                viewport,
+                lens.viewport(),
                 &self.indices,
             );
+            self.to_drain.iter().filter(|_| index % DRAINED == 0).for_each(drain);
         }
     }
 }

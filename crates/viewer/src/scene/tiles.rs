@@ -4,32 +4,73 @@
 //! budget demands, and refined in later ones. So there is never a hole, and an edit shows at once.
 
 use super::quadtree::{CELLS, Key, Leaf};
-use super::{Source, View};
+use super::{Lens, Source, View};
 use crate::Result;
 use crate::gl::{Evaluator, Kernel, Pass, texture, wait_for};
 use crate::land::Land;
+use landform::recipe::{Color, Material};
 use landform::{Channel, Grid, Sampler};
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::time::Instant;
 use three_d::core::*;
+use web_time::Instant;
 
 const COARSEST: usize = 8;
+/// The cells of the finest mesh.
+const MESH: usize = 64;
 
 /// Each texture has one more sample on each side.
 pub(super) struct Tile {
-    pub cells: usize,
-    /// The height, the depth of the water, and the value that the view shows.
-    pub ground: Texture2D,
+    cells: usize,
+    /// The height, the depth of the water, the value that the view shows, and for a close-up the road.
+    /// A close-up keeps only the samples that a mesh can use.
+    ground: Texture2D,
     /// The rise east and south, the depth (below 0 where it is dry), and how hollow it is.
-    pub surface: Texture2D,
-    pub color: Texture2D,
+    surface: Texture2D,
+    /// The colour, and for a close-up the weights of materials as `ground.frag` reads them.
+    paints: Vec<Texture2D>,
     revision: u64,
     used: u64,
 }
 
+impl Tile {
+    pub fn bind(&self, pass: &Pass, key: Key, lens: &Lens) {
+        let [x, z] = key.origin();
+        pass.set("corner", lens.local([x, 0.0, z]).extend(key.extent() as f32))
+            .set("texels", self.cells as f32);
+        pass.texture("ground", &self.ground).texture("surface", &self.surface);
+        for (name, texture) in ["color", "cover"].into_iter().zip(&self.paints) {
+            pass.texture(name, texture);
+        }
+    }
+}
+
+/// What tiles show, whatever the revision of the land.
+#[derive(Clone, PartialEq)]
+struct Purpose {
+    view: View,
+    source: Source,
+    has_mipmaps: bool,
+    is_close_up: bool,
+}
+
+impl Purpose {
+    /// Those of `ground`, and then of each of `paints`.
+    fn channels(&self, value: Channel) -> Vec<Vec<Channel>> {
+        let mut ground = vec![Channel::Height, Channel::WaterDepth, value];
+        if !self.is_close_up {
+            return vec![ground, Channel::COLOR.into()];
+        }
+        ground.push(Channel::Field("road".into()));
+        let color =
+            vec![Channel::Red, Channel::Green, Channel::Blue, Channel::Material(Material::Snow)];
+        let cover = [Material::Grass, Material::Sand, Material::Scree, Material::Rock];
+        vec![ground, color, cover.map(Channel::Material).into()]
+    }
+}
+
 enum Maker {
-    Gpu(Box<[Kernel; 2]>),
+    Gpu(Vec<Kernel>),
     Cpu(Sampler),
 }
 
@@ -37,9 +78,12 @@ pub(super) struct Tiles {
     context: Context,
     pub evaluator: Evaluator,
     derive: Pass,
+    thin: Pass,
+    /// For each number of cells, a close-up's `ground` before it is thinned.
+    scratch: HashMap<usize, Texture2D>,
     maker: Option<Maker>,
-    /// What the maker was made for, and what the tiles were.
-    made_for: Option<(u64, (u64, View, Source, bool))>,
+    /// What the maker was made for: the land's revision and edition too.
+    made_for: Option<([u64; 2], Purpose)>,
     /// Why the CPU stands in for the GPU.
     pub fallback: Option<String>,
     kept: HashMap<Key, Tile>,
@@ -55,6 +99,8 @@ impl Tiles {
             context: context.clone(),
             evaluator: Evaluator::new(context),
             derive: Pass::covering(context, include_str!("shaders/surface.frag"))?,
+            thin: Pass::covering(context, include_str!("shaders/thin.frag"))?,
+            scratch: HashMap::new(),
             maker: None,
             made_for: None,
             fallback: None,
@@ -70,48 +116,46 @@ impl Tiles {
     }
 
     /// Follows the recipe. After an edit no tile stays; after a bake, each does until it is remade.
-    pub fn prepare(
-        &mut self,
-        land: &Land,
-        view: &View,
-        source: Source,
-        mipmaps: bool,
-    ) -> Result<()> {
+    pub fn prepare(&mut self, land: &Land, view: &View, source: Source, rich: bool) -> Result<()> {
         // Views that show no value of their own share their tiles.
-        let view = if matches!(view, View::Color | View::Height | View::Contours | View::Wireframe)
-        {
-            &View::Shaded
-        } else {
-            view
+        let is_plain =
+            matches!(view, View::Shaded | View::Height | View::Contours | View::Wireframe);
+        let purpose = Purpose {
+            view: if is_plain { View::Color } else { view.clone() },
+            source,
+            has_mipmaps: rich,
+            is_close_up: rich && *view == View::Shaded,
         };
-        let wanted = (land.revision, (land.edition, view.clone(), source, mipmaps));
-        if self.made_for.as_ref() == Some(&wanted) {
-            return Ok(());
-        }
-        match self.made_for.replace(wanted.clone()) {
-            Some((_, before)) if before == wanted.1 => {}
-            Some((_, (_, _, was, had))) if (was, had) == (source, mipmaps) => {
+        let is_alike = |old: &Purpose| Purpose { view: purpose.view.clone(), ..*old } == purpose;
+        match self.made_for.take() {
+            Some(old) if old == ([land.revision, land.edition], purpose.clone()) => {
+                self.made_for = Some(old);
+                return Ok(());
+            }
+            Some(([_, edition], old)) if edition == land.edition && old == purpose => {}
+            Some((_, old)) if is_alike(&old) => {
                 self.spare.extend(self.kept.drain().map(|(_, tile)| tile))
             }
             _ => (self.kept, self.spare, self.rate) = (HashMap::new(), Vec::new(), 3e5),
         }
-        let (world, value) = view.channel(&land.preview);
-        let ground = [Channel::Height, Channel::WaterDepth, value];
+        let (world, value) = purpose.view.channel(&land.preview);
+        let channels = purpose.channels(value);
         let mut kernels = || {
             self.evaluator.load(&land.data)?;
-            Result::<_>::Ok([
-                self.evaluator.kernel(&world, &ground)?,
-                self.evaluator.kernel(&world, &Channel::COLOR)?,
-            ])
+            channels
+                .iter()
+                .map(|channels| self.evaluator.kernel(&world, channels))
+                .collect::<Result<_>>()
         };
         let kernels = (source == Source::Gpu).then(&mut kernels);
         self.fallback = kernels
             .as_ref()
             .and_then(|kernels| Some(format!("{}. The CPU draws it.", kernels.as_ref().err()?)));
         self.maker = Some(match kernels {
-            Some(Ok(kernels)) => Maker::Gpu(Box::new(kernels)),
-            _ => Maker::Cpu(world.sampler(&[&ground[..], &Channel::COLOR].concat())?),
+            Some(Ok(kernels)) => Maker::Gpu(kernels),
+            _ => Maker::Cpu(world.sampler(&channels.concat())?),
         });
+        self.made_for = Some(([land.revision, land.edition], purpose));
         Ok(())
     }
 
@@ -119,7 +163,7 @@ impl Tiles {
     pub fn update(&mut self, leaves: &[Leaf], seconds: f64) -> Result<bool> {
         self.frame += 1;
         let (revision, mut budget) =
-            (self.made_for.as_ref().map_or(0, |made| made.0), self.rate * seconds);
+            (self.made_for.as_ref().map_or(0, |made| made.0[0]), self.rate * seconds);
         let texels = |cells: usize| ((cells + 3) * (cells + 3)) as f64;
         let (mut missing, mut rough) = (Vec::new(), Vec::new());
         for Leaf { key, .. } in leaves {
@@ -147,9 +191,9 @@ impl Tiles {
             .collect();
 
         let start = Instant::now();
-        work.chunks(32).try_for_each(|some| self.make(some, revision))?;
+        work.chunks(16).try_for_each(|some| self.make(some, revision))?;
         if let Some(last) = work.last().and_then(|(key, _)| self.kept.get(key)) {
-            wait_for(&last.color);
+            wait_for(&last.paints[0]);
             let rate = work.iter().map(|&(_, cells)| texels(cells)).sum::<f64>()
                 / start.elapsed().as_secs_f64().max(1e-5);
             // One slow frame, in which the driver compiled something, must not hold the next ones back.
@@ -172,16 +216,30 @@ impl Tiles {
         };
         for (index, (key, cells, grid)) in work.into_iter().enumerate() {
             let tile = Tile { revision, used: self.frame, ..self.blank(cells) };
-            if let Some(Maker::Gpu(kernels)) = &self.maker {
-                let [ground, color] = &**kernels;
-                self.evaluator.draw(ground, &grid, &tile.ground)?;
-                self.evaluator.draw(color, &grid, &tile.color)?;
+            let is_thinned = tile.ground.width() < tile.surface.width();
+            let whole =
+                || texture::<[f32; 4]>(&self.context, grid.size(), None, Wrapping::ClampToEdge);
+            let ground = if is_thinned {
+                self.scratch.entry(cells).or_insert_with(whole)
             } else {
-                tile.ground.fill(&sampled[index].0);
-                tile.color.fill(&sampled[index].1);
+                &tile.ground
+            };
+            if let Some(Maker::Gpu(kernels)) = &self.maker {
+                for (kernel, texture) in
+                    kernels.iter().zip([ground].into_iter().chain(&tile.paints))
+                {
+                    self.evaluator.draw(kernel, &grid, texture)?;
+                }
+            } else {
+                let (heights, paints) = &sampled[index];
+                ground.fill(heights);
+                tile.paints.iter().zip(paints).for_each(|(texture, texels)| texture.fill(texels));
+            }
+            if is_thinned {
+                self.thin.texture("ground", ground).fill(&tile.ground);
             }
             self.derive
-                .texture("ground", &tile.ground)
+                .texture("ground", ground)
                 .set("spacing", grid.spacing() as f32)
                 .fill(&tile.surface);
             self.spare.extend(self.kept.insert(key, tile));
@@ -193,15 +251,18 @@ impl Tiles {
         if let Some(index) = self.spare.iter().position(|tile| tile.cells == cells) {
             return self.spare.swap_remove(index);
         }
-        let rich = self.made_for.as_ref().is_some_and(|(_, (.., mipmaps))| *mipmaps);
+        let purpose = self.made_for.as_ref().map(|(_, purpose)| purpose);
+        let rich = purpose.is_some_and(|purpose| purpose.has_mipmaps);
+        let is_close_up = purpose.is_some_and(|purpose| purpose.is_close_up);
+        let (paints, kept) = if is_close_up { (2, cells.min(MESH)) } else { (1, cells) };
         let mipmap =
             rich.then_some(Mipmap { filter: Interpolation::Linear, max_levels: 2, max_ratio: 1 });
         let (context, size, wrap) = (&self.context, [cells + 3; 2], Wrapping::ClampToEdge);
         Tile {
             cells,
-            ground: texture::<[f32; 4]>(context, size, None, wrap),
+            ground: texture::<[f32; 4]>(context, [kept + 3; 2], None, wrap),
             surface: texture::<[f16; 4]>(context, size, mipmap, wrap),
-            color: texture::<[u8; 4]>(context, size, mipmap, wrap),
+            paints: (0..paints).map(|_| texture::<[u8; 4]>(context, size, mipmap, wrap)).collect(),
             revision: 0,
             used: 0,
         }
@@ -219,17 +280,19 @@ impl Tiles {
     }
 }
 
-type Texels = (Vec<[f32; 4]>, Vec<[u8; 4]>);
+/// Those of `ground` and of `paints`.
+type Texels = (Vec<[f32; 4]>, Vec<Vec<[u8; 4]>>);
 
 fn sample(sampler: &Sampler, grid: &Grid) -> Result<Texels> {
-    let mut planes = [(); 7].map(|()| vec![0.0; grid.count()]);
-    sampler.fill(grid, &mut planes.each_mut().map(Vec::as_mut_slice))?;
-    let [height, depth, value, red, green, blue, alpha] = planes;
-    let texel = |i| {
-        (
-            [height[i], depth[i], value[i], 0.0],
-            landform::recipe::Color::from_channels([red[i], green[i], blue[i], alpha[i]]).0,
-        )
+    let mut planes = vec![vec![0.0; grid.count()]; sampler.bounds().len()];
+    sampler.fill(grid, &mut planes.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>())?;
+    // Each paint has four planes, and the ground what is left.
+    let (ground, paints) = planes.split_at((planes.len() - 1) % 4 + 1);
+    let texels = |planes: &[Vec<f32>]| {
+        let planes = [0, 1, 2, planes.len() - 1].map(|index| &planes[index][..grid.count()]);
+        (0..grid.count()).map(|at| planes.map(|plane| plane[at])).collect::<Vec<_>>()
     };
-    Ok((0..grid.count()).map(texel).unzip())
+    let bytes =
+        |planes| texels(planes).into_iter().map(|texel| Color::from_channels(texel).0).collect();
+    Ok((texels(ground), paints.chunks(4).map(bytes).collect()))
 }

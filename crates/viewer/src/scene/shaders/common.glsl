@@ -6,14 +6,11 @@ uniform vec3 eye;
 uniform float isMap, far;
 // The eye's place in the clouds, one over their span, and how much they cover.
 uniform vec4 cloud;
-uniform sampler2D noise, light0, light1, light2;
+// The cosine and sine of the waves' flow.
+uniform vec2 turn;
+uniform sampler2D noise, waves, light0, light1, light2;
 // A light map's north-west corner, and one over its width.
 uniform vec3 lightFrame0, lightFrame1, lightFrame2;
-
-vec3 toLinear(vec3 srgb) {
-    // Within half a code of the sRGB curve, and far cheaper than its power.
-    return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
-}
 
 vec3 finish(vec3 color) {
     color *= 1.0 + 0.35 * color;
@@ -32,7 +29,7 @@ vec3 skyColor(vec3 direction) {
 }
 
 float cloudDensity(float value) {
-    return smoothstep(0.0, 0.2, value - (0.82 - 0.66 * cloud.w));
+    return ease(0.0, 0.2, value - (0.82 - 0.66 * cloud.w)) * min(8.0 * cloud.w, 1.0);
 }
 
 // Towards the map's middle from 0 to 1.
@@ -62,6 +59,43 @@ vec3 illumination(vec3 normal, float sunShare, float skyShare) {
 // Blue light is scattered first, and everything has gone by the far plane.
 vec3 haze(vec3 color, vec3 direction, float distance) {
     float share = distance / far * (1.0 - isMap);
-    vec3 depth = (share + 0.012 * share / (share + 0.02)) * vec3(0.55, 0.8, 1.25), clear = (1.0 - smoothstep(0.3, 1.0, share)) / (1.0 + depth + 0.5 * depth * depth);
+    vec3 depth = (share + 0.012 * share / (share + 0.02)) * vec3(0.55, 0.8, 1.25), clear = (1.0 - ease(0.3, 1.0, share)) / (1.0 + depth + 0.5 * depth * depth);
     return mix(skyColor(vec3(direction.x, max(direction.y, 0.0), direction.z)), color, clear);
+}
+
+vec2 wave(vec2 at, vec2 phase) {
+    vec4 slopes = texture(waves, at) * 2.0 - 1.004;
+    return slopes.xy * phase.x + slopes.zw * phase.y;
+}
+
+// What comes up out of water of some depth, whose bed has a colour.
+vec3 underwater(vec3 bed, float depth, float glance) {
+    vec3 loss = max(depth, 0.0) * (1.0 + 0.6 * glance) * vec3(0.22, 0.055, 0.04);
+    return mix(vec3(0.003, 0.022, 0.06), 0.7 * bed, 1.0 / (1.0 + loss + 0.5 * loss * loss));
+}
+
+// The sun on water. Far away the waves are finer than a pixel, and their glints merge.
+float glint(vec3 mirrored, float distance) {
+    float sharp = 1.0 + 2400.0 / (12.0 + 0.05 * distance);
+    float peak = sharp / (1.0 + 12.0 * sharp * (1.0 - dot(mirrored, sun)));
+    return 2.0 * peak * peak / sharp;
+}
+
+float clouds(vec2 at) {
+#ifdef RICH
+    return texture(noise, at).r + 0.13 * (texture(noise, at * 5.0).g - 0.5) + 0.03 * (texture(noise, at * 13.0).g - 0.5);
+#else
+    return texture(noise, at).r;
+#endif
+}
+
+// One layer of clouds, which is always overhead, and curves down to the horizon as the Earth does.
+vec3 clouded(vec3 color, vec3 direction) {
+    float up = max(direction.y, 0.0);
+    vec2 at = cloud.xy + 0.085 * direction.xz / (up + 0.07);
+    float value = clouds(at), density = cloudDensity(value);
+    // Where it thins towards the sun or the eye, one sees a lit side and not a base.
+    float side = clamp(0.55 + 5.5 * (value - clouds(at + 0.006 * sun.xz - 0.008 * direction.xz)), 0.0, 1.0);
+    vec3 lit = mix(horizon, zenith, 0.3) * 0.95 + sunlight * (0.04 + 0.33 * side * (1.2 - 0.5 * density));
+    return mix(color, lit, density * ease(0.0, 0.12, up) * 0.95);
 }

@@ -24,7 +24,7 @@ vec3 ramp(float t) {
 // 1 on each whole number, about a pixel wide, and fading where they crowd.
 float lines(float value) {
     float width = fwidth(value) + 1e-9;
-    return clamp(1.0 - abs(value - round(value)) / width, 0.0, 1.0) * smoothstep(0.6, 0.2, width) * step(1e-8, width);
+    return clamp(1.0 - abs(value - round(value)) / width, 0.0, 1.0) * ease(0.6, 0.2, width) * step(1e-8, width);
 }
 
 void main() {
@@ -46,7 +46,7 @@ void main() {
         shown = mix(0.4 * paint.rgb * relief, vec3(0.85, 0.92, 1.0), 0.6 * wire);
     } else if (style == DISCHARGE) {
         // Four powers of ten.
-        shown = mix(vec3(0.2) * relief, ramp(1.0 + log2(max(share, 1e-9)) / 13.3), smoothstep(1e-4, 1e-3, share));
+        shown = mix(vec3(0.2) * relief, ramp(1.0 + log2(max(share, 1e-9)) / 13.3), ease(1e-4, 1e-3, share));
     }
     if (any(lessThan(position.xz, area.xy)) || any(greaterThan(position.xz, area.zw))) discard;
     result = vec4(shown, 1.0);

@@ -1,38 +1,10 @@
-//! Thumbnails of one recipe with many seeds.
+//! A sheet of one recipe with many seeds.
 
 use crate::Result;
-use image::{Rgb, RgbImage, imageops};
-use landform::{Channel, Grid, World};
+use crate::thumbnail::{BACKGROUND, thumbnail};
+use image::{RgbImage, imageops};
+use landform::World;
 use rayon::prelude::*;
-use three_d::egui;
-
-const BACKGROUND: Rgb<u8> = Rgb([23, 26, 31]);
-
-/// The world's map from above, in its colours and lit from the north-west.
-pub(crate) fn thumbnail(world: &World, side: u32) -> Result<RgbImage> {
-    let (map, samples) = (&world.recipe().map, 2 * side as usize);
-    let grid = Grid::new(
-        map.center.map(|middle| middle - map.extent / 2.0),
-        map.extent / samples as f64,
-        [samples + 1; 2],
-    )?;
-    let mut planes = [(); 5].map(|()| vec![0.0; grid.count()]);
-    let sampler = world.sampler(&[&Channel::COLOR[..], &[Channel::WaterLevel]].concat())?;
-    sampler.fill(&grid, &mut planes.each_mut().map(Vec::as_mut_slice))?;
-    let large = RgbImage::from_fn(2 * side, 2 * side, |x, y| {
-        let (at, heights) = (y as usize * (samples + 1) + x as usize, &planes[4]);
-        let [east, south] =
-            [1, samples + 1].map(|step| (heights[at + step] - heights[at]) / grid.spacing() as f32);
-        let light = (0.707 * (east + south) + 1.0) / (east * east + south * south + 1.0).sqrt();
-        let (shade, alpha) =
-            (if map.flat { 1.0 } else { 0.4 + 0.6 * light.max(0.0) }, planes[3][at]);
-        Rgb([0, 1, 2].map(|channel| {
-            (planes[channel][at] * shade * 255.0 * alpha
-                + f32::from(BACKGROUND[channel]) * (1.0 - alpha)) as u8
-        }))
-    });
-    Ok(imageops::thumbnail(&large, side, side))
-}
 
 /// A labelled sheet of `count` seeds from the world's own on, each `side` pixels wide.
 ///
@@ -46,8 +18,8 @@ pub fn seed_sheet(world: &World, count: u32, side: u32) -> Result<RgbImage> {
         (0..count).map(|index| world.recipe().seed.wrapping_add(index.into())).collect();
     let pictures: Vec<_> = seeds
         .par_iter()
-        .map(|&seed| thumbnail(&world.with_seed(seed), side))
-        .collect::<Result<_>>()?;
+        .map(|&seed| thumbnail(&world.with_seed(seed), side, |_| true))
+        .collect::<landform::Result<_>>()?;
     let (across, down) = (side + GAP, side + CAPTION);
     let mut sheet = RgbImage::from_pixel(
         columns * across + GAP,

@@ -17,7 +17,9 @@ const CELL: f64 = 24.0;
 const THINNING: f64 = 6.0;
 const FURTHEST: f64 = 1100.0;
 /// Batches are cut like a cake, so that those behind the eye can be left out.
-const SECTORS: f64 = 12.0;
+const SECTORS: f32 = 12.0;
+/// The eye can move by this share of the fine trees' range before they are chosen anew.
+pub(super) const SLACK: f64 = 1.0 / 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tree {
@@ -33,7 +35,7 @@ pub(super) struct Tree {
 pub(super) type Cells = Arc<Mutex<HashMap<[i64; 2], Vec<Tree>>>>;
 
 /// A tree, as far as its shadow goes.
-pub(super) struct Shade {
+pub(in crate::scene) struct Shade {
     pub at: [f64; 2],
     pub radius: f32,
     pub height: f32,
@@ -47,7 +49,7 @@ pub(super) type ModelKey = (usize, u32, bool);
 pub(super) struct Batch {
     /// The position and the scale.
     pub places: Vec<[f32; 4]>,
-    /// The cosine and sine of the turn, the distance at which it goes, and a random number.
+    /// What `stand.glsl` calls the look.
     pub looks: Vec<[f32; 4]>,
 }
 
@@ -64,6 +66,8 @@ pub(super) struct Request {
     /// In spacings.
     pub fine: f64,
     pub all: f64,
+    /// A tree that has its fine model has its far form too, and they change over as the eye moves.
+    pub has_both: bool,
     /// The radius and the height of each kind's model.
     pub sizes: Vec<[f32; 2]>,
 }
@@ -74,69 +78,95 @@ impl Request {
         world.recipe().scatter.iter().map(|scatter| scatter.spacing).fold(30.0, f64::min)
     }
 
-    pub fn gather(&self, worker: &Worker<Grove>) -> Option<Grove> {
-        let unit = Self::unit(&self.world);
-        let (side, range) = (CELL * unit, (THINNING * self.all).min(FURTHEST) * unit);
+    /// A cell's width, and the distance at which trees end.
+    fn lengths(&self) -> [f64; 2] {
+        [CELL, (THINNING * self.all).min(FURTHEST)]
+            .map(|spacings| spacings * Self::unit(&self.world))
+    }
+
+    fn cells_in_range(&self) -> Vec<[i64; 2]> {
+        let [side, range] = self.lengths();
         let [x, y, z] = self.eye;
         let above = (y - f64::from(self.world.bounds()[1])).max(0.0);
         let span =
             |at: f64| ((at - range) / side).floor() as i64..=((at + range) / side).floor() as i64;
         let is_near = |cell: &[i64; 2]| {
-            ((cell[0] as f64 + 0.5) * side - x)
-                .hypot((cell[1] as f64 + 0.5) * side - z)
-                .hypot(above)
-                < range + side
+            let [east, south] =
+                [(cell[0] as f64 + 0.5) * side - x, (cell[1] as f64 + 0.5) * side - z];
+            east.hypot(south).hypot(above) < range + side
         };
-        let wanted: Vec<_> = span(z)
-            .flat_map(|row| span(x).map(move |column| [column, row]))
-            .filter(is_near)
-            .collect();
-        let mut cells = self.cells.lock().ok()?;
-        cells.retain(|cell, _| is_near(cell));
-        let missing: Vec<_> = wanted.iter().filter(|cell| !cells.contains_key(*cell)).collect();
-        for (done, some) in missing.chunks(16).enumerate() {
-            worker.report(16.0 * done as f32 / missing.len() as f32).then_some(())?;
-            cells.par_extend(some.par_iter().map(|&&cell| (cell, self.scatter(cell, side))));
-        }
+        span(z).flat_map(|row| span(x).map(move |column| [column, row])).filter(is_near).collect()
+    }
 
+    /// A step that scatters a few cells each time, and at last sends the grove.
+    pub fn gather(self) -> impl FnMut(&Worker<Grove>) -> bool + Send {
+        let wanted = self.cells_in_range();
+        let mut done = 0;
+        move |worker| {
+            let Ok(mut cells) = self.cells.lock() else { return true };
+            let missing = wanted[done..]
+                .iter()
+                .inspect(|_| done += 1)
+                .filter(|cell| !cells.contains_key(*cell));
+            let some: Vec<_> = missing.take(4 * rayon::current_num_threads()).collect();
+            cells.par_extend(
+                some.par_iter().map(|&&cell| (cell, self.scatter(cell, self.lengths()[0]))),
+            );
+            worker.report(done as f32 / wanted.len().max(1) as f32);
+            if done == wanted.len() {
+                *cells = wanted.iter().filter_map(|cell| cells.remove_entry(cell)).collect();
+                worker.send(self.grove(wanted.iter().flat_map(|cell| &cells[cell])));
+            }
+            done == wanted.len()
+        }
+    }
+
+    fn grove<'a>(&self, trees: impl Iterator<Item = &'a Tree>) -> Grove {
+        let unit = Self::unit(&self.world);
+        let [_, range] = self.lengths();
+        let fine = (self.fine * unit) as f32;
         let mut grove = Grove { eye: self.eye, batches: BTreeMap::new(), shades: Vec::new() };
-        for tree in wanted.iter().flat_map(|cell| &cells[cell]) {
+        for tree in trees {
             let [east, up, south] =
                 [0, 1, 2].map(|axis| (tree.position[axis] - self.eye[axis]) as f32);
-            let (distance, [radius, height]) = (
-                (east * east + up * up + south * south).sqrt(),
-                self.sizes[usize::from(tree.kind)],
-            );
+            let distance = (east * east + up * up + south * south).sqrt();
+            let [radius, height] = self.sizes[usize::from(tree.kind)];
             grove.shades.push(Shade {
                 at: [tree.position[0], tree.position[2]],
                 radius: radius * tree.scale,
                 height: height * tree.scale,
             });
             // What is small goes sooner.
-            let size = f64::from(radius.max(height / 2.0) / 6.0).clamp(0.3, 1.0);
-            let end = (self.all * unit * size / f64::from(tree.rank).sqrt())
-                .min(range * (1.0 - 0.3 * f64::from(tree.rank))) as f32;
+            let size = (radius.max(height / 2.0) / 6.0).clamp(0.3, 1.0);
+            let end = (self.all * unit) as f32 * size / tree.rank.sqrt();
+            let end = end.min(range as f32 * (1.0 - 0.3 * tree.rank));
             // A little more than shows now, since the eye moves on.
-            if distance < end + (self.fine * unit) as f32 {
-                let is_fine = distance < (self.fine * unit * size) as f32 * (0.8 + 0.4 * tree.rank);
-                let sector =
-                    (f64::from(south.atan2(east)) / std::f64::consts::TAU * SECTORS).floor() as i32;
-                let model = (
-                    usize::from(tree.kind),
-                    if is_fine { tree.variant.into() } else { 0 },
-                    is_fine,
-                );
+            let is_fine = distance
+                < fine
+                    * if self.has_both {
+                        1.0 + SLACK as f32
+                    } else {
+                        size * (0.8 + 0.4 * tree.rank)
+                    };
+            let is_far = distance < end + fine && (self.has_both || !is_fine);
+            let sector = (south.atan2(east) / std::f32::consts::TAU * SECTORS).floor() as i32;
+            for is_model_fine in
+                [is_fine.then_some(true), is_far.then_some(false)].into_iter().flatten()
+            {
+                let variant = if is_model_fine || self.has_both { tree.variant.into() } else { 0 };
+                let model = (usize::from(tree.kind), variant, is_model_fine);
                 let batch = grove.batches.entry((model, sector)).or_default();
                 batch.places.push([east, up, south, tree.scale]);
+                let (sin, cos) = tree.turn.sin_cos();
                 batch.looks.push([
-                    tree.turn.cos(),
-                    tree.turn.sin(),
-                    end,
+                    cos,
+                    sin,
+                    if is_fine { -end } else { end },
                     (tree.turn * 97.0).fract(),
                 ]);
             }
         }
-        Some(grove)
+        grove
     }
 
     fn scatter(&self, cell: [i64; 2], side: f64) -> Vec<Tree> {

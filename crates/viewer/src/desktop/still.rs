@@ -1,6 +1,7 @@
 //! Pictures with no window.
 
-use crate::gl::{Headless, wait_for};
+use super::context::Headless;
+use crate::gl::wait_for;
 use crate::land::Land;
 use crate::scene::{Detail, Lens, Scene, Shot};
 use crate::{Camera, Error, Quality, Result, Settings};
@@ -62,17 +63,7 @@ impl Renderer {
         let quality = settings.quality.unwrap_or(Quality::High);
         let (scale, detail) = match quality == Quality::High && size[0].max(size[1]) <= LARGEST / 2
         {
-            true => (
-                2,
-                Detail {
-                    texel: 2.0,
-                    most_widths: 6.0,
-                    all_trees: 700.0,
-                    light: 1536,
-                    samples: 0,
-                    ..quality.detail()
-                },
-            ),
+            true => (2, Detail { texel: 2.4, all_trees: 600.0, samples: 0, ..quality.detail() }),
             false => (1, quality.detail()),
         };
         self.land.bake_around([camera.at[0], camera.at[2]], self.range(camera));
@@ -118,7 +109,7 @@ impl Renderer {
 
     /// What was drawn last.
     pub fn latest(&self) -> RgbImage {
-        self.scene.picture().map(read_picture).unwrap_or_default()
+        self.scene.pixels()
     }
 
     fn shot(
@@ -153,10 +144,4 @@ impl Renderer {
             backdrop: self.backdrop,
         })
     }
-}
-
-pub(crate) fn read_picture(texture: &three_d::Texture2D) -> RgbImage {
-    let pixels = texture.as_color_target(None).read::<[u8; 4]>();
-    let bytes = pixels.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
-    RgbImage::from_raw(texture.width(), texture.height(), bytes).unwrap_or_default()
 }

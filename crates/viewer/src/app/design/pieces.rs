@@ -1,0 +1,332 @@
+//! What a designer places on the land, in the steps that it takes.
+
+use super::canvas::{Point, distance};
+use crate::app::Document;
+use crate::app::catalogue::{new_place, slot};
+use crate::app::edits::{Place, insert, parse_step, steps_mut, tidy, unused_name, values_before};
+use landform::recipe::{Action, Band, Color, Condition, Step};
+use landform::{Recipe, World};
+
+/// The field that holds the pads, for `Erode` to keep.
+const KEPT: &str = "kept";
+const PAD: &str = "pad";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::app) enum Piece {
+    Island,
+    Mountain,
+    Ridge,
+    Plateau,
+    Valley,
+    Hollow,
+    Bay,
+    Pad,
+    Lake,
+    River,
+    Road,
+}
+
+/// Where a piece goes.
+pub(super) struct Siting {
+    pub points: Vec<Point>,
+    /// Its radius, or for a path the radius that a round piece would have here.
+    pub size: f64,
+    /// The height at the first point.
+    pub ground: f64,
+}
+
+impl Piece {
+    pub(super) const ALL: [Self; 11] = [
+        Self::Island,
+        Self::Mountain,
+        Self::Ridge,
+        Self::Plateau,
+        Self::Valley,
+        Self::Hollow,
+        Self::Bay,
+        Self::Pad,
+        Self::Lake,
+        Self::River,
+        Self::Road,
+    ];
+
+    pub(super) fn help(self) -> &'static str {
+        match self {
+            Self::Island => "Lifts land out of the sea",
+            Self::Mountain => "A peak",
+            Self::Ridge => "A range of mountains along a line",
+            Self::Plateau => "High ground within an outline",
+            Self::Valley => "Low ground along a line",
+            Self::Hollow => "A basin, or on a peak a crater",
+            Self::Bay => "Lets the sea in",
+            Self::Pad => "Level ground for a village, which erosion spares",
+            Self::Lake => "Water at the height of the ground there",
+            Self::River => "Water along a line, from its source down",
+            Self::Road => "It finds its own way between your points",
+        }
+    }
+
+    /// How many points it needs. One that needs more than one is drawn as a path.
+    pub(super) fn fewest_points(self) -> usize {
+        match self {
+            Self::Plateau => 3,
+            Self::Ridge | Self::Valley | Self::River | Self::Road => 2,
+            _ => 1,
+        }
+    }
+
+    pub(super) fn needs_land(self) -> bool {
+        !matches!(self, Self::Island | Self::Mountain | Self::Ridge | Self::Plateau)
+    }
+
+    /// Its usual size, for a view of this width.
+    pub(super) fn size(self, view: f64) -> f64 {
+        view * match self {
+            Self::Island => 0.36,
+            Self::Mountain => 0.2,
+            Self::Ridge | Self::Plateau => 0.15,
+            Self::Bay => 0.1,
+            Self::Valley | Self::Hollow => 0.06,
+            Self::Lake => 0.05,
+            Self::Pad | Self::River | Self::Road => 0.03,
+        }
+    }
+
+    /// Its step, for land that lies between these heights. The proportions are tuned by eye.
+    fn step(
+        self,
+        Siting { points, size, ground }: &Siting,
+        [low, high]: [f64; 2],
+        level: f64,
+    ) -> Step {
+        let round = |value: f64| tidy(value, value / 30.0);
+        let part = |share: f64| round(share * size);
+        let list: Vec<_> = points.iter().map(|[x, z]| format!("({x}, {z})")).collect();
+        let center = format!("center: {}", list[0]);
+        let path = format!("points: [{}]", list.join(", "));
+        let circle = |radius: f64, blend: f64, value: f64, ragged: f64| {
+            format!(
+                "Circle({center}, radius: {}, blend: {}, value: {}, ragged: {ragged})",
+                part(radius),
+                part(blend),
+                round(value)
+            )
+        };
+        let lift = (-ground).max(0.0);
+        parse_step(&match self {
+            Self::Island => circle(0.55, 0.85, (-low).max(0.0) + 0.025 * size, 0.3),
+            Self::Mountain => circle(0.0, 1.0, lift + 0.5 * size, 0.15),
+            Self::Hollow => circle(0.3, 0.7, -0.7 * size, 0.12),
+            Self::Bay => circle(0.5, 1.1, -(ground.midpoint(high).max(0.0) + 0.04 * size), 0.2),
+            Self::Pad => format!("Circle({center}, radius: {0}, blend: {0})", part(1.0)),
+            Self::Ridge => format!(
+                "Line({path}, blend: {}, value: {}, ragged: 0.15)",
+                part(1.0),
+                round(lift + 0.5 * size)
+            ),
+            Self::Valley => {
+                format!("Line({path}, blend: {}, value: {}, ragged: 0.15)", part(1.0), part(-0.25))
+            }
+            Self::Plateau => format!(
+                "Polygon({path}, blend: {}, value: {}, ragged: 0.25)",
+                part(0.25),
+                round(lift + 0.17 * size)
+            ),
+            Self::Lake => format!(
+                "Lake({center}, radius: {}, level: {}, depth: {}, ragged: 0.45)",
+                part(1.0),
+                level,
+                part(0.05)
+            ),
+            Self::River => format!("River({path}, width: {}, meander: 0.7)", part(0.1)),
+            Self::Road => format!("Road({path}, steepest: 10)"),
+        })
+    }
+
+    /// Adds it to the recipe, and says which step has its handles.
+    pub(super) fn place(self, document: &mut Document, siting: &Siting) -> Place {
+        let name = match self {
+            Self::Lake | Self::River | Self::Road => format!("{self:?}"),
+            _ => "Circle".into(),
+        };
+        let mut place = new_place(&document.world, None, &name);
+        let around = values_before(&document.world, &place, siting.points[0], siting.size);
+        let level = level(document.world.recipe(), siting.ground);
+        let step = self.step(siting, around, level);
+        let world = document.world.clone();
+        document.change(|recipe| match self {
+            Self::Pad => place = add_pad(recipe, step, level),
+            Self::Road => {
+                insert(recipe, &place, step);
+                show_road(recipe, &world);
+            }
+            _ => insert(recipe, &place, step),
+        });
+        place
+    }
+}
+
+/// A height for a lake or a pad, which the sea does not flood.
+fn level(recipe: &Recipe, ground: f64) -> f64 {
+    tidy(if recipe.sea { ground.max(2.0) } else { ground }, 1.0)
+}
+
+fn add_pad(recipe: &mut Recipe, shape: Step, height: f64) -> Place {
+    let name = unused_name(recipe, PAD);
+    recipe.fields.insert(name.clone(), vec![shape]);
+    let flatten = parse_step(&format!("Flatten(height: {height}, mask: {name:?})"));
+    let uses = |field: &str| Step::from(landform::recipe::Use::new(field));
+    // Version 1 erodes everything that is above it.
+    let can_keep = recipe.version > 1;
+    let index = slot(&recipe.height, if can_keep { "Flatten" } else { "Weather" });
+    recipe.height.insert(index, flatten);
+    for step in recipe.height.iter_mut().filter(|_| can_keep) {
+        if let Action::Erode(erode) = &mut step.action {
+            let before = erode.keep.replace(KEPT.into()).filter(|own| own != KEPT);
+            let kept = recipe.fields.entry(KEPT.into()).or_default();
+            kept.extend(before.iter().chain([&name]).map(|field| uses(field)));
+        }
+    }
+    Place { stack: Some(name), index: 0 }
+}
+
+pub(in crate::app) fn show_road(recipe: &mut Recipe, world: &World) {
+    show_field(recipe, world, "road", Color::rgb(0xb9a582));
+}
+
+/// Gives a field a band, unless one reads it already. Only the bands of water come before it.
+/// A recipe with no bands gets those that its `world` has.
+pub(super) fn show_field(recipe: &mut Recipe, world: &World, field: &str, color: Color) {
+    let reads =
+        |band: &Band, fields: &[&str]| band.when.iter().any(|own| fields.contains(&&*own.field));
+    if recipe.bands.is_empty() {
+        recipe.bands = world.bands().to_vec();
+    }
+    if recipe.bands.iter().any(|band| band.name == field || reads(band, &[field])) {
+        return;
+    }
+    let is_water = |band: &Band| {
+        reads(band, &["river", "lake", "water"]) || band.below.is_some_and(|below| below <= 0.0)
+    };
+    let index =
+        recipe.bands.iter().take_while(|band| is_water(band)).count().min(recipe.bands.len() - 1);
+    let band = Band::new(field, color).when([Condition::new(field).above(0.6).blend(0.6)]);
+    recipe.bands.insert(index, band);
+}
+
+/// Puts a lake or a pad at the height of the ground that it has been moved to.
+pub(super) fn settle(recipe: &mut Recipe, place: &Place, ground: f64) {
+    let level = level(recipe, ground);
+    if let Some(Action::LakeStep(lake)) = place.step_mut(recipe).map(|step| &mut step.action) {
+        lake.level = level;
+    }
+    for step in
+        recipe.height.iter_mut().filter(|step| step.mask.is_some() && step.mask == place.stack)
+    {
+        if let Action::Flatten(flatten) = &mut step.action {
+            flatten.height = level;
+        }
+    }
+}
+
+/// Removes a step, and with a pad all that was added for it.
+pub(super) fn remove(recipe: &mut Recipe, place: &Place) {
+    let Some(steps) = steps_mut(recipe, &place.stack).filter(|steps| place.index < steps.len())
+    else {
+        return;
+    };
+    steps.remove(place.index);
+    let Some(name) = place.stack.as_ref().filter(|name| steps.is_empty() && name.starts_with(PAD))
+    else {
+        return;
+    };
+    recipe.fields.remove(name);
+    recipe
+        .height
+        .retain(|step| step.mask != place.stack || !matches!(step.action, Action::Flatten(_)));
+    let Some(kept) = recipe.fields.get_mut(KEPT) else { return };
+    kept.retain(|step| !matches!(&step.action, Action::Use(own) if own.field == *name));
+    if kept.is_empty() {
+        recipe.fields.remove(KEPT);
+        for step in &mut recipe.height {
+            if let Action::Erode(erode) = &mut step.action {
+                erode.keep = None;
+            }
+        }
+    }
+}
+
+/// The heading of a road that passes near a place, and its middle there.
+pub(in crate::app) fn road_near(world: &World, at: Point, within: f64) -> Option<(Point, f64)> {
+    let [from, to] = [-within, within].map(|by| at.map(|part| part + by));
+    let roads = world.roads(from, to).ok()?;
+    let pieces = roads.iter().flat_map(|road| road.points.windows(2));
+    let flat = |[x, _, z]: [f64; 3]| [x, z];
+    let nearest =
+        pieces.min_by(|a, b| distance(flat(a[0]), at).total_cmp(&distance(flat(b[0]), at)))?;
+    let [here, next] = [nearest[0], nearest[1]].map(flat);
+    let heading = (next[0] - here[0]).atan2(here[1] - next[1]).to_degrees().rem_euclid(360.0);
+    (distance(here, at) < within).then_some((here, heading))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "// Mine\nWorld(version: 2, height: [\n    Noise(size: 900, range: (40, 60)), // the plain\n    Erode(cell: 32),\n])\n";
+
+    fn siting(piece: Piece) -> Siting {
+        let points = [[0.0, 0.0], [300.0, 0.0], [0.0, 300.0]];
+        Siting {
+            points: points[..piece.fewest_points()].into(),
+            size: piece.size(2000.0),
+            ground: 46.0,
+        }
+    }
+
+    #[test]
+    fn each_piece_changes_the_land_where_it_is_put_and_removing_it_gives_the_recipe_back() {
+        let world = World::from_ron(TEXT).unwrap();
+        for piece in Piece::ALL {
+            let mut document = Document::new(&world, "");
+            let place = piece.place(&mut document, &siting(piece));
+            assert_eq!(document.error, None, "{piece:?}");
+            assert!(
+                ["// Mine", "// the plain"]
+                    .iter()
+                    .all(|comment| document.world.text().contains(comment))
+            );
+            let rise = document.world.height_at(20.0, 0.0) - world.height_at(20.0, 0.0);
+            match piece {
+                Piece::Island | Piece::Mountain | Piece::Ridge | Piece::Plateau => {
+                    assert!(rise > 5.0, "{piece:?} {rise}")
+                }
+                Piece::Valley | Piece::Hollow | Piece::Bay => {
+                    assert!(rise < -5.0, "{piece:?} {rise}")
+                }
+                Piece::Pad => assert_eq!(document.world.height_at(20.0, 0.0), 46.0),
+                Piece::Lake | Piece::River => {
+                    assert!(document.world.water_level_at(1.0, 0.0).is_some(), "{piece:?}")
+                }
+                Piece::Road => assert_eq!(document.world.field_at("road", 1.0, 0.0).unwrap(), 1.0),
+            }
+            document.change(|recipe| remove(recipe, &place));
+            let [left, before] = [&document.world, &world]
+                .map(|world| (&world.recipe().height, &world.recipe().fields));
+            assert_eq!(left, before, "{piece:?}");
+        }
+    }
+
+    #[test]
+    fn a_pad_joins_what_erosion_already_keeps() {
+        let text = TEXT.replace("Erode(", "Erode(keep: \"mine\", ").replace(
+            "height:",
+            "fields: {\"mine\": [Circle(center: (900, 0), radius: 99)]}, height:",
+        );
+        let world = World::from_ron(&text).unwrap();
+        let mut document = Document::new(&world, "");
+        Piece::Pad.place(&mut document, &siting(Piece::Pad));
+        assert_eq!(document.world.height_at(0.0, 0.0), 46.0);
+        assert_eq!(document.world.height_at(900.0, 0.0), world.height_at(900.0, 0.0));
+    }
+}

@@ -1,0 +1,86 @@
+//! The rasters that the brush paints: plain `Heightmap` steps, whose files are named after what
+//! they hold. So a recipe's text says all of its world, and the history is one of texts.
+
+use super::edits::all_steps;
+use landform::recipe::{Action, Filter, Heightmap};
+use landform::{Grid, Loader, Raster, Recipe};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+const PREFIX: &str = "sketch-";
+const SUFFIX: &str = ".r32";
+const DIGITS: usize = 12;
+
+/// Samples that can be changed, and where they lie.
+pub(super) struct Sketch {
+    pub center: [f64; 2],
+    pub spacing: f64,
+    pub values: Vec<f32>,
+}
+
+/// Whether the brush made a step's file.
+pub(super) fn is_sketch(step: &Heightmap) -> bool {
+    let digits = step.file.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
+    digits.is_some_and(|digits| {
+        digits.len() == DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
+}
+
+pub(super) fn sketches(recipe: &Recipe) -> impl Iterator<Item = &Heightmap> {
+    all_steps(recipe).filter_map(|(_, step)| match &step.action {
+        Action::Heightmap(step) if is_sketch(step) => Some(step),
+        _ => None,
+    })
+}
+
+impl Sketch {
+    /// The samples along each side.
+    pub const SIDE: usize = 513;
+    const CELLS: f64 = (Self::SIDE - 1) as f64;
+
+    pub fn blank(center: [f64; 2], width: f64) -> Self {
+        Self { center, spacing: width / Self::CELLS, values: vec![0.0; Self::SIDE * Self::SIDE] }
+    }
+
+    /// `None` if the step has been turned, cut or scaled, so that a brush would miss its place.
+    pub fn of(step: &Heightmap, raster: &Raster) -> Option<Self> {
+        let this =
+            Self { center: step.center, spacing: step.spacing?, values: raster.values().to_vec() };
+        (this.step(&step.file).filter(step.filter) == *step).then_some(this)
+    }
+
+    /// The samples of a step's file, if they are as many as a sketch has.
+    pub fn read(loader: &Loader, step: &Heightmap) -> Option<Raster> {
+        let plain = Heightmap::new(&*step.file).spacing(1.0).filter(Filter::Nearest);
+        let world = loader.recipe(&Recipe::new([plain])).ok()?;
+        (world.imported_map()?.extent == Self::CELLS).then_some(())?;
+        let mut this = Self::blank([0.0; 2], Self::CELLS);
+        world.fill_heights(&this.grid()?, &mut this.values).ok()?;
+        this.raster()
+    }
+
+    pub fn bytes(raster: &Raster) -> Vec<u8> {
+        raster.values().iter().flat_map(|value| value.to_le_bytes()).collect()
+    }
+
+    pub fn width(&self) -> f64 {
+        self.spacing * Self::CELLS
+    }
+
+    pub fn grid(&self) -> Option<Grid> {
+        Grid::new(self.center.map(|at| at - self.width() / 2.0), self.spacing, [Self::SIDE; 2]).ok()
+    }
+
+    pub fn raster(&self) -> Option<Raster> {
+        Raster::new([Self::SIDE; 2], self.values.clone()).ok()
+    }
+
+    pub fn name(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.values.iter().map(|value| value.to_bits()).collect::<Vec<_>>().hash(&mut hasher);
+        format!("{PREFIX}{:0DIGITS$x}{SUFFIX}", hasher.finish() >> (64 - 4 * DIGITS))
+    }
+
+    pub fn step(&self, file: &str) -> Heightmap {
+        Heightmap::new(file).spacing(self.spacing).center(self.center).outside(0.0)
+    }
+}

@@ -1,0 +1,47 @@
+//! Putting shaders together from their parts.
+
+use crate::Result;
+use crate::gl::Pass;
+use three_d::Context;
+
+/// The text of some files in `shaders/`, after what all of them share.
+macro_rules! source {
+    ($($file:literal),*) => {
+        concat!(
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/scene/shaders/base.glsl")),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/scene/shaders/common.glsl")),
+            $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/scene/shaders/", $file))),*
+        )
+    };
+}
+pub(super) use source;
+
+/// A pass in whose two shaders some names are defined.
+pub(super) fn pass(context: &Context, defined: &[&str], sources: [&str; 2]) -> Result<Pass> {
+    let header: String = defined.iter().map(|name| format!("#define {name}\n")).collect();
+    let [vertex, fragment] = sources.map(|source| header.clone() + source);
+    Pass::new(context, &vertex, &fragment)
+}
+
+#[cfg(test)]
+mod tests {
+    use landform::{Channel, World};
+
+    /// With reversed edges it is undefined, and some drivers give 0.
+    #[test]
+    fn no_shader_calls_the_built_in_smoothstep() {
+        let folders = ["scene/shaders", "gl"]
+            .map(|folder| format!("{}/src/{folder}", env!("CARGO_MANIFEST_DIR")));
+        let files = folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+        let mut sources: Vec<_> =
+            files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+        assert!(sources.len() > 20);
+        let steps = landform::recipe::Step::DESCRIPTIONS
+            .iter()
+            .map(|step| crate::thumbnail::example(step).unwrap());
+        for world in steps.chain([World::preset("island").unwrap()]) {
+            sources.push(world.shader("world", &Channel::COLOR).unwrap().source().into());
+        }
+        assert!(sources.iter().all(|source| !source.contains("smoothstep")));
+    }
+}
