@@ -137,7 +137,8 @@ impl Edit {
         Self::new(Action::Clear { region, kind: Some(kind.to_owned()) })
     }
 
-    pub(crate) fn removing(id: u64, at: Point) -> Self {
+    /// As [`Self::remove`], for an instance of which only its id and its (x, z) were kept.
+    pub fn remove_id(id: u64, at: [f64; 2]) -> Self {
         Self::new(Action::Remove { id, at })
     }
 

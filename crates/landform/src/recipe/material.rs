@@ -76,34 +76,3 @@ impl Material {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::Material::*;
-    use crate::{Channel, World};
-
-    #[test]
-    fn a_material_is_stated_or_guessed_and_weighs_as_much_as_its_bands() {
-        let world = World::from_ron(
-            r##"World(height: [Plane(from: (0, 0), to: (100, 0), range: (0, 100))], bands: [
-                (name: "Meer", color: "#2060c0", below: 0),
-                (name: "Forest Rocks", color: "#30c030", below: 20, blend: 10),
-                (name: "Wiese", color: "#60a040", below: 22, blend: 10),
-                (name: "Fels", color: "#808080", below: 24, blend: 10),
-                (name: "snow", color: "#ffffff", material: Scree),
-            ])"##,
-        );
-        let world = world.unwrap();
-        assert_eq!(world.materials(), [Sand, Rock, Grass, Rock, Scree]);
-        let channels = [
-            Channel::Material(Rock),
-            Channel::Weight(1),
-            Channel::Weight(3),
-            Channel::Material(Snow),
-        ];
-        let mut values = [0.0; 4];
-        world.sampler(&channels).unwrap().point(21.0, 0.0, &mut values);
-        let [rock, first, second, snow] = values;
-        assert!(first > 0.0 && second > 0.0 && rock == first + second && snow == 0.0, "{values:?}");
-    }
-}

@@ -29,13 +29,19 @@ impl RecipeText {
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-            .and_then(|length| match length > LARGEST_FILE {
-                true => Err(std::io::Error::other(too_large())),
-                false => Ok(()),
-            })
             .map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
-        let Decoded { text, is_guess } = decode(&bytes);
-        let (recipe, read) = Self::read(&path.display().to_string(), text)?;
+        Self::decode(&path.display().to_string(), &bytes)
+    }
+
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<(Recipe, Self)> {
+        if bytes.len() > LARGEST_FILE {
+            return Err(Error::Read {
+                path: name.into(),
+                cause: std::io::Error::other(too_large()),
+            });
+        }
+        let Decoded { text, is_guess } = decode(bytes);
+        let (recipe, read) = Self::read(name, text)?;
         Ok((recipe, Self { doubt: read.guessed_character().filter(|_| is_guess), ..read }))
     }
 

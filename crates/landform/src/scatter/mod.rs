@@ -55,7 +55,7 @@ impl Instance {
 impl Edit {
     /// Takes one instance away, as when a tree is felled. Nothing grows in its place.
     pub fn remove(instance: &Instance) -> Self {
-        Self::removing(instance.id, [instance.position[0], instance.position[2]])
+        Self::remove_id(instance.id, [instance.position[0], instance.position[2]])
     }
 }
 

@@ -1,5 +1,7 @@
 //! What can be read of a world.
 
+use super::{Error, Result, World, suggestion};
+
 /// One number that a world has at every position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -40,4 +42,31 @@ pub enum Channel {
 impl Channel {
     /// The four channels of the colour.
     pub const COLOR: [Self; 4] = [Self::Red, Self::Green, Self::Blue, Self::Alpha];
+
+    pub(super) fn named(world: &World, name: &str) -> Result<Self> {
+        const PLAIN: [(&str, Channel); 8] = [
+            ("height", Channel::Height),
+            ("band", Channel::Band),
+            ("red", Channel::Red),
+            ("green", Channel::Green),
+            ("blue", Channel::Blue),
+            ("alpha", Channel::Alpha),
+            ("rise_east", Channel::RiseEast),
+            ("rise_south", Channel::RiseSouth),
+        ];
+        if name != "height" && world.fields().any(|field| field == name) {
+            return Ok(Self::Field(name.into()));
+        }
+        let plain = PLAIN.map(|(name, channel)| (name.to_owned(), channel));
+        let bands = world.bands().iter().enumerate();
+        let weights =
+            bands.map(|(index, band)| (format!("weight:{}", band.name), Self::Weight(index)));
+        let others: Vec<_> = plain.into_iter().chain(weights).collect();
+        let found = others.iter().find(|(own, _)| own == name);
+        found.map(|(_, channel)| channel.clone()).ok_or_else(|| {
+            let names: Vec<_> =
+                world.fields().chain(others[1..].iter().map(|(own, _)| &**own)).collect();
+            Error::Argument(format!("no channel is called {name:?}; {}", suggestion(name, names)))
+        })
+    }
 }

@@ -3,6 +3,7 @@
 use crate::base::{Error, Result, require};
 use crate::raster::Input;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 use wildmatch::WildMatchPattern;
 
@@ -22,6 +23,43 @@ pub(super) struct Finder<'a> {
 /// Whether a name fits a pattern in which `*` stands for anything. Letter case does not count.
 pub(super) fn matches(pattern: &str, name: &str) -> bool {
     WildMatchPattern::<'*', '\0'>::new_case_insensitive(pattern).matches(name)
+}
+
+/// Files that were given as bytes.
+#[derive(Clone, Default)]
+pub(super) struct InMemory(std::collections::BTreeMap<String, Arc<[u8]>>);
+
+impl InMemory {
+    pub fn insert(&mut self, file: &str, bytes: Arc<[u8]>) {
+        self.0.insert(file.replace('\\', "/"), bytes);
+    }
+
+    /// What a step's `file` stands for among them, and all bytes that will be read for it.
+    pub fn inputs(&self, file: &str) -> (Vec<Input>, Vec<Arc<[u8]>>) {
+        let file = file.replace('\\', "/");
+        let fits = |name: &String| match self.0.contains_key(&file) {
+            true => *name == file,
+            false => matches(&file, name) && !Input::is_companion(Path::new(name)),
+        };
+        let mut read = Vec::new();
+        let mut input = |name: &str| {
+            let bytes = self.0.get(name)?;
+            read.push(Arc::clone(bytes));
+            Some(Input::memory(name, bytes))
+        };
+        let whole = |name: &String| {
+            let companions = Input::companions(Path::new(name));
+            let companions = companions.iter().filter_map(|path| input(path.to_str()?)).collect();
+            Some(input(name)?.with_companions(companions))
+        };
+        (self.0.keys().filter(|name| fits(name)).filter_map(whole).collect(), read)
+    }
+}
+
+impl std::fmt::Debug for InMemory {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.0.keys()).finish()
+    }
 }
 
 impl Finder<'_> {

@@ -1,12 +1,12 @@
 //! Making worlds whose recipes name files.
 
-use super::files::{Finder, Stamped, matches};
+use super::files::{Finder, InMemory, Stamped, matches};
 use super::{Setting, World, presets};
 use crate::base::{Error, Result};
 use crate::build::{Assets, Version};
 use crate::compile::heightmaps;
 use crate::edits::Edits;
-use crate::raster::{Raster, Rules};
+use crate::raster::{Input, Raster, Rules};
 use crate::recipe::{Heightmap, Recipe, RecipeText};
 use crate::tiles::Store;
 use landform_noise::engine::Isa;
@@ -22,7 +22,7 @@ use std::sync::Arc;
 ///
 /// let raster = Raster::new([2, 2], vec![0.0, 10.0, 20.0, 30.0])?;
 /// let loader = Loader::new().raster("slab", raster);
-/// let world = loader.ron(r#"World(height: [Heightmap(file: "slab", spacing: 100)])"#)?;
+/// let world = loader.ron(r#"World(version: 2, height: [Heightmap(file: "slab", spacing: 100)])"#)?;
 /// assert_eq!(world.height_at(50.0, -50.0), 10.0);
 /// # Ok::<(), landform::Error>(())
 /// ```
@@ -32,6 +32,7 @@ pub struct Loader {
     folder: PathBuf,
     path: Option<PathBuf>,
     given: BTreeMap<String, Raster>,
+    in_memory: InMemory,
     fence: Option<PathBuf>,
     origins: BTreeMap<String, Origin>,
     pub(super) assets: Assets,
@@ -42,6 +43,7 @@ pub struct Loader {
 struct Origin {
     files: Vec<Stamped>,
     given: Vec<Raster>,
+    bytes: Vec<Arc<[u8]>>,
     rules: Rules,
 }
 
@@ -75,6 +77,20 @@ impl Loader {
     pub fn raster(mut self, file: &str, raster: Raster) -> Self {
         self.given.insert(file.to_owned(), raster);
         self
+    }
+
+    /// Gives a file's bytes, which are then read just as the file would be. Give those of its
+    /// [companions](Self::companions) that there are too.
+    #[must_use]
+    pub fn bytes(mut self, file: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
+        self.in_memory.insert(file, bytes.into());
+        self
+    }
+
+    /// The names of the files that can lie beside an elevation map, and say where it is on Earth.
+    pub fn companions(file: &str) -> Vec<String> {
+        let paths = Input::companions(Path::new(file));
+        paths.iter().map(|path| path.to_string_lossy().into()).collect()
     }
 
     /// The most MiB of simulated tiles that are kept, by default 512. One that was dropped is made
@@ -112,6 +128,23 @@ impl Loader {
             self.name.as_deref().unwrap_or(RecipeText::UNNAMED),
             text.to_owned(),
         )?)
+    }
+
+    /// As [`Self::ron`], for the bytes of a recipe file in whatever encoding it was saved.
+    ///
+    /// # Errors
+    /// As for [`Self::ron`].
+    pub fn ron_bytes(&self, recipe: &[u8]) -> Result<World> {
+        self.clone()
+            .build(RecipeText::decode(self.name.as_deref().unwrap_or(RecipeText::UNNAMED), recipe)?)
+    }
+
+    /// The files that a recipe file's bytes name, for you to fetch and give to [`Self::bytes`]. None if
+    /// it cannot be read.
+    pub fn imports(recipe: &[u8]) -> Vec<String> {
+        let Ok((recipe, _)) = RecipeText::decode("", recipe) else { return Vec::new() };
+        let files: BTreeSet<_> = heightmaps(&recipe).map(|(_, step)| step.file.clone()).collect();
+        files.into_iter().collect()
     }
 
     /// The world of a recipe that was built in Rust.
@@ -180,13 +213,17 @@ impl Loader {
             }
             exact => exact.into_iter().collect(),
         };
-        let (inputs, files) = if given.is_empty() {
+        let (in_memory, bytes) = self.in_memory.inputs(&step.file);
+        let (inputs, files) = if given.is_empty() && !in_memory.is_empty() {
+            (in_memory, vec![])
+        } else if given.is_empty() {
             Finder { folder: &self.folder, fence: self.fence.as_deref() }.inputs(&step.file)?
         } else {
             (given.iter().filter_map(|(name, raster)| raster.input(name)).collect(), vec![])
         };
         let origin = Origin {
             files,
+            bytes,
             given: given.iter().map(|(_, raster)| (*raster).clone()).collect(),
             rules,
         };

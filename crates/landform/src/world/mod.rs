@@ -199,7 +199,8 @@ impl World {
     }
 
     /// The metres between the nodes of each level of its erosion, the finest first. There are none
-    /// without `Erode`, or with version 1.
+    /// without `Erode`, or with version 1. For `landform-export`.
+    #[doc(hidden)]
     pub fn erosion_cells(&self) -> Vec<f64> {
         let erosion = self.0.compiled.erosion.as_ref().and_then(|erosion| erosion.supply());
         erosion.map_or(vec![], |supply| {
@@ -299,6 +300,15 @@ impl World {
     /// The name of every field, the built-in ones included.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.0.fields.keys().map(String::as_str)
+    }
+
+    /// The channel of a name: a [field](Self::fields) such as `height`, `slope` or `water_level`; one
+    /// of `band`, `red`, `green`, `blue`, `alpha`, `rise_east` and `rise_south`; or `weight:` and a band.
+    ///
+    /// # Errors
+    /// If there is none, with the nearest name.
+    pub fn channel(&self, name: &str) -> Result<Channel> {
+        Channel::named(self, name)
     }
 
     /// The height at (x, z). It is NaN if the position is not finite or is beyond [`Grid::REACH`],

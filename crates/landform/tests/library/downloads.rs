@@ -195,3 +195,37 @@ fn a_confined_recipe_reads_nothing_outside_its_folder_and_learns_nothing_of_it()
         assert!(refusal.contains("only files within its own folder"), "{file}: {refusal}");
     }
 }
+
+#[test]
+fn files_given_as_bytes_are_read_as_on_the_disk_with_their_companions() {
+    let text = r#"World(version: 2, height: [Heightmap(file: "dem/*.asc")])"#;
+    let tile = |east: u32| {
+        format!("ncols 2 nrows 2 xllcorner {east} yllcorner 5000000 cellsize 30 1 2 3 {east}")
+    };
+    let system = r#"PROJCS["UTM 33",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["central_meridian",15],PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",500000],UNIT["metre",1],AUTHORITY["EPSG","32633"]]"#;
+    let files = [
+        ("dem/a.asc", tile(600)),
+        ("dem/b.asc", tile(660)),
+        ("dem/a.prj", system.into()),
+        ("dem/b.prj", system.into()),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("dem")).unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let given = |count: usize| {
+        let give = |loader: landform::Loader, (name, text): &(&str, String)| {
+            loader.bytes(name, text.as_bytes())
+        };
+        files[..count].iter().fold(landform::Loader::new(), give).ron(text).unwrap()
+    };
+    let on_disk = landform::Loader::new().folder(folder.path()).ron(text).unwrap();
+    assert_eq!(
+        (given(4).fingerprint(), given(4).georeference()),
+        (on_disk.fingerprint(), on_disk.georeference())
+    );
+    assert!(
+        given(2).georeference() != on_disk.georeference()
+            && given(1).fingerprint() != on_disk.fingerprint()
+    );
+    assert!(landform::Loader::companions("dem/a.asc").contains(&"dem/a.prj".into()));
+}

@@ -109,3 +109,44 @@ fn empty_grids_wrong_buffers_and_absurd_requests_are_errors() {
     ];
     assert_eq!(errors, [true; 13]);
 }
+
+#[test]
+fn channels_have_names_and_a_wrong_one_gets_the_nearest() {
+    use landform::Channel;
+    let world = landform::World::preset("classic").unwrap();
+    let last = format!("weight:{}", world.bands().last().unwrap().name);
+    let found = ["height", "slope", "green", &last].map(|name| world.channel(name).unwrap());
+    assert_eq!(
+        found,
+        [
+            Channel::Height,
+            Channel::Field("slope".into()),
+            Channel::Green,
+            Channel::Weight(world.bands().len() - 1)
+        ]
+    );
+    assert!(world.channel("rise_est").unwrap_err().to_string().contains("`rise_east`"));
+}
+
+#[test]
+fn a_material_is_stated_or_guessed_and_weighs_as_much_as_its_bands() {
+    use landform::recipe::Material::*;
+    use landform::{Channel, World};
+    let world = World::from_ron(
+        r##"World(height: [Plane(from: (0, 0), to: (100, 0), range: (0, 100))], bands: [
+                (name: "Meer", color: "#2060c0", below: 0),
+                (name: "Forest Rocks", color: "#30c030", below: 20, blend: 10),
+                (name: "Wiese", color: "#60a040", below: 22, blend: 10),
+                (name: "Fels", color: "#808080", below: 24, blend: 10),
+                (name: "snow", color: "#ffffff", material: Scree),
+            ])"##,
+    );
+    let world = world.unwrap();
+    assert_eq!(world.materials(), [Sand, Rock, Grass, Rock, Scree]);
+    let channels =
+        [Channel::Material(Rock), Channel::Weight(1), Channel::Weight(3), Channel::Material(Snow)];
+    let mut values = [0.0; 4];
+    world.sampler(&channels).unwrap().at(21.0, 0.0, &mut values).unwrap();
+    let [rock, first, second, snow] = values;
+    assert!(first > 0.0 && second > 0.0 && rock == first + second && snow == 0.0, "{values:?}");
+}

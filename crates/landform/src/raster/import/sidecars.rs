@@ -15,18 +15,23 @@ pub(crate) struct Input {
     /// For one that is in memory.
     bytes: Option<Arc<[u8]>>,
     /// Those of [`Self::companions`] that there are.
-    companions: Vec<PathBuf>,
+    companions: Vec<Self>,
 }
 
 const WORLD_FILES: [&str; 7] = ["tfw", "tifw", "pgw", "pngw", "jgw", "jpgw", "wld"];
 
 impl Input {
     pub fn file(path: PathBuf, companions: Vec<PathBuf>) -> Self {
+        let companions = companions.into_iter().map(|path| Self::file(path, vec![])).collect();
         Self { path, bytes: None, companions }
     }
 
     pub fn memory(name: &str, bytes: &Arc<[u8]>) -> Self {
         Self { path: name.into(), bytes: Some(Arc::clone(bytes)), companions: vec![] }
+    }
+
+    pub fn with_companions(self, companions: Vec<Self>) -> Self {
+        Self { companions, ..self }
     }
 
     /// The files that could belong to this one.
@@ -55,19 +60,21 @@ impl Input {
     }
 
     pub(super) fn open(&self) -> Result<Box<dyn Stream>> {
-        match &self.bytes {
-            Some(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
-            None => {
-                open(&self.path).map_err(|cause| Error::Read { path: self.path.clone(), cause })
-            }
-        }
+        self.stream().map_err(|cause| Error::Read { path: self.path.clone(), cause })
+    }
+
+    fn stream(&self) -> std::io::Result<Box<dyn Stream>> {
+        Ok(match &self.bytes {
+            Some(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
+            None => Box::new(BufReader::new(open_regular(&self.path)?)),
+        })
     }
 
     pub(super) fn beside(&self, endings: &[&str]) -> Option<std::io::Result<Box<dyn Stream>>> {
         self.companions
             .iter()
-            .find(|path| endings.contains(&ending(path).as_str()))
-            .map(|path| open(path))
+            .find(|own| endings.contains(&own.ending().as_str()))
+            .map(Self::stream)
     }
 
     /// Empty if it cannot be read.
@@ -79,10 +86,6 @@ impl Input {
             .and_then(|file| text::decoded(file).take(LONGEST).read_to_end(&mut bytes));
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
-}
-
-fn open(path: &Path) -> std::io::Result<Box<dyn Stream>> {
-    Ok(Box::new(BufReader::new(open_regular(path)?)))
 }
 
 fn ending(path: &Path) -> String {
