@@ -30,7 +30,7 @@ impl<'scope> Crew<'scope> {
             (0..rayon::current_num_threads().min(MOST_PNG_THREADS)).map(|_| vec![]).collect();
         let png_shifts = shifts.len();
         for (index, &output) in pass.iter().enumerate() {
-            let rows = planes.subscribe(world, output);
+            let rows = planes.subscribe(world, output, 1);
             let job = (
                 index,
                 Job {
@@ -83,6 +83,37 @@ impl<'scope> Crew<'scope> {
     }
 }
 
+/// Writes a pass into memory on this thread alone: `evaluate` makes all samples first. It refuses
+/// more of them than `most_bytes` hold.
+pub(crate) fn write_alone(
+    world: &World,
+    pass: &[&Output],
+    most_bytes: usize,
+    proceed: Proceed<'_>,
+    evaluate: impl FnOnce(&[Channel], Broadcast) -> Result<()>,
+) -> Result<Vec<(Draft, u64)>> {
+    let mut planes = Planes::default();
+    let rows = pass[0].grid.size()[1] * pass[0].times.len();
+    let job = |&output| Job {
+        output,
+        rows: planes.subscribe(world, output, rows),
+        file: Draft::in_memory(),
+    };
+    let jobs: Vec<_> = pass.iter().map(job).collect();
+    crate::guard::check_room(
+        pass[0].samples() * (planes.channels.len() * size_of::<f32>()) as f64,
+        most_bytes,
+    )?;
+    evaluate(&planes.channels, planes.broadcast)?;
+    let write = |job| {
+        let mut jobs = [job];
+        let clipped = writers::write_samples(world, &mut jobs, proceed)?;
+        let [Job { file, .. }] = jobs;
+        Ok((file, clipped[0]))
+    };
+    jobs.into_iter().map(write).collect()
+}
+
 #[derive(Default)]
 struct Planes {
     channels: Vec<Channel>,
@@ -94,7 +125,7 @@ struct Planes {
 }
 
 impl Planes {
-    fn subscribe(&mut self, world: &World, output: &Output) -> Rows {
+    fn subscribe(&mut self, world: &World, output: &Output, backlog: usize) -> Rows {
         let planes = match output.needs(world) {
             Needs::Channels(channels) => {
                 channels.into_iter().map(|channel| self.plane(channel)).collect()
@@ -104,7 +135,7 @@ impl Planes {
                 bands.map(|band| first + band).collect()
             }
         };
-        self.broadcast.subscribe(planes, output.grid.size()[0])
+        self.broadcast.subscribe(planes, output.grid.size()[0], backlog)
     }
 
     fn plane(&mut self, channel: Channel) -> usize {

@@ -13,14 +13,25 @@ const SUFFIX: &str = ".part";
 const RENAME_TRIES: u32 = 10;
 const RENAME_PAUSE: Duration = Duration::from_millis(200);
 
-/// A hidden file beside its target. It takes the target's place when it is committed, and is
-/// removed if it is dropped.
+trait Stream: Write + Seek {}
+impl<T: Write + Seek> Stream for T {}
+
+/// A file in the making, on the disk or in memory.
 pub(crate) struct Draft {
-    file: BufWriter<File>,
-    hidden: TempPath,
-    target: PathBuf,
+    sink: Sink,
     /// Encoders write their last bytes as they are dropped, where they cannot report an error.
     failure: Option<io::Error>,
+}
+
+enum Sink {
+    /// A hidden file beside its target. It takes the target's place when it is committed, and is
+    /// removed if it is dropped.
+    Disk {
+        file: BufWriter<File>,
+        hidden: TempPath,
+        target: PathBuf,
+    },
+    Memory(io::Cursor<Vec<u8>>),
 }
 
 impl Draft {
@@ -41,30 +52,50 @@ impl Draft {
             let _ = file.set_permissions(old.permissions());
         }
         let file = BufWriter::with_capacity(1 << 16, file);
-        Ok(Self { file, hidden, target: target.to_owned(), failure: None })
+        Ok(Self { sink: Sink::Disk { file, hidden, target: target.to_owned() }, failure: None })
     }
 
-    /// Where what was written so far can be read.
-    pub fn finish(&mut self) -> io::Result<&Path> {
+    pub fn in_memory() -> Self {
+        Self { sink: Sink::Memory(io::Cursor::default()), failure: None }
+    }
+
+    pub fn finish(&mut self) -> io::Result<()> {
         self.failure.take().map_or(Ok(()), Err)?;
-        self.file.flush()?;
-        let _ = self.file.get_ref().unlock();
-        Ok(&self.hidden)
+        if let Sink::Disk { file, .. } = &mut self.sink {
+            file.flush()?;
+            let _ = file.get_ref().unlock();
+        }
+        Ok(())
     }
 
-    pub fn commit(mut self) -> io::Result<()> {
+    /// Of all that was written.
+    pub fn checksum(&mut self) -> io::Result<u32> {
         self.finish()?;
-        drop(self.file);
-        let mut hidden = self.hidden;
+        match &self.sink {
+            Sink::Disk { hidden, .. } => crate::sidecar::checksum(hidden),
+            Sink::Memory(bytes) => Ok(crc32fast::hash(bytes.get_ref())),
+        }
+    }
+
+    /// Puts it in its place on the disk, or else gives its bytes.
+    pub fn commit(mut self) -> io::Result<Vec<u8>> {
+        self.finish()?;
+        let (mut hidden, target) = match self.sink {
+            Sink::Memory(bytes) => return Ok(bytes.into_inner()),
+            Sink::Disk { file, hidden, target } => {
+                drop(file);
+                (hidden, target)
+            }
+        };
         for tries_left in (0..RENAME_TRIES).rev() {
-            let Err(failure) = hidden.persist(&self.target) else { break };
+            let Err(failure) = hidden.persist(&target) else { break };
             if tries_left == 0 || !may_pass(&failure.error) {
-                return Err(keep(failure, &self.target));
+                return Err(keep(failure, &target));
             }
             hidden = failure.path;
             std::thread::sleep(RENAME_PAUSE);
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// The system's own error, which says more than an encoder's report of it.
@@ -72,11 +103,12 @@ impl Draft {
         self.failure.take().unwrap_or(reported)
     }
 
-    fn watch<T>(
-        &mut self,
-        act: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
-    ) -> io::Result<T> {
-        act(&mut self.file).inspect_err(|error| {
+    fn watch<T>(&mut self, act: impl FnOnce(&mut dyn Stream) -> io::Result<T>) -> io::Result<T> {
+        let stream: &mut dyn Stream = match &mut self.sink {
+            Sink::Disk { file, .. } => file,
+            Sink::Memory(bytes) => bytes,
+        };
+        act(stream).inspect_err(|error| {
             if error.kind() != io::ErrorKind::Interrupted {
                 self.failure.get_or_insert_with(|| io::Error::new(error.kind(), error.to_string()));
             }
@@ -90,7 +122,7 @@ impl Write for Draft {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.watch(Write::flush)
+        self.watch(|file| file.flush())
     }
 }
 
@@ -188,8 +220,10 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut draft = Draft::new(path)?;
         draft.write_all(bytes)?;
         draft.finish()?;
-        draft.file.get_ref().sync_all()?;
-        draft.commit()
+        if let Sink::Disk { file, .. } = &draft.sink {
+            file.get_ref().sync_all()?;
+        }
+        draft.commit().map(drop)
     };
     write().map_err(Error::writing(path))
 }

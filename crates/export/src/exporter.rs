@@ -1,11 +1,11 @@
 //! Running exports.
 
-use crate::crew::Crew;
+use crate::crew::{Crew, write_alone};
 use crate::draft::{Draft, Turns, folder_of, sweep};
 use crate::error::refuse;
 use crate::evaluation::{Evaluation, Evaluator};
 use crate::format::Format;
-use crate::guard::{Names, check_disk, check_memory};
+use crate::guard::{Names, check_disk, check_memory, check_room};
 use crate::layer::Layer;
 use crate::output::Output;
 use crate::passes::passes;
@@ -33,6 +33,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The numbers for each engine's import dialog.
     pub notes: Vec<String>,
+    /// With [`Exporter::in_memory`], every file and its bytes.
+    pub contents: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// Writes files of one world into one folder.
@@ -41,6 +43,8 @@ pub struct Exporter<'a> {
     folder: PathBuf,
     progress: Box<dyn Fn(f64) -> bool + Sync + 'a>,
     evaluator: Option<&'a mut dyn Evaluator>,
+    /// The bytes that it may hold, if it works in memory.
+    room: Option<usize>,
     /// In samples.
     done: f64,
     total: f64,
@@ -50,7 +54,15 @@ impl<'a> Exporter<'a> {
     /// The folder is made when the first file is written.
     pub fn new(world: &'a World, folder: impl AsRef<Path>) -> Self {
         let folder = folder.as_ref().to_owned();
-        Self { world, folder, progress: Box::new(|_| true), evaluator: None, done: 0.0, total: 1.0 }
+        Self {
+            world,
+            folder,
+            progress: Box::new(|_| true),
+            evaluator: None,
+            room: None,
+            done: 0.0,
+            total: 1.0,
+        }
     }
 
     /// `progress` hears the share that is done, from 0 to 1, and cancels by returning `false`.
@@ -63,6 +75,13 @@ impl<'a> Exporter<'a> {
     #[must_use]
     pub fn evaluator(self, evaluator: &'a mut dyn Evaluator) -> Self {
         Self { evaluator: Some(evaluator), ..self }
+    }
+
+    /// Gives the files in [`Report::contents`] instead of writing them, and starts no thread, as a
+    /// browser needs. It refuses files, or samples for them, of more than `most_bytes`.
+    #[must_use]
+    pub fn in_memory(self, most_bytes: usize) -> Self {
+        Self { room: Some(most_bytes), ..self }
     }
 
     /// Finds the mistakes in some exports, without looking at the disk.
@@ -149,25 +168,34 @@ impl<'a> Exporter<'a> {
     /// written. After any error, each file is either whole or as it was.
     pub fn run(mut self, exports: &[Export]) -> Result<Report> {
         let sidecars = Sidecars::new(self.world, self.evaluator.is_some());
-        let (skipped, mut outputs): (Vec<_>, Vec<_>) =
-            self.plan(exports)?.into_iter().partition(|output| sidecars.is_done(output));
+        let (skipped, mut outputs): (Vec<_>, Vec<_>) = self
+            .plan(exports)?
+            .into_iter()
+            .partition(|output| self.room.is_none() && sidecars.is_done(output));
         let mut warnings = self.warnings(&skipped, &outputs);
-        check_disk(self.world, &outputs, &self.folder)?;
+        match self.room {
+            Some(room) => check_room(outputs.iter().map(Output::bytes).sum(), room)?,
+            None => check_disk(self.world, &outputs, &self.folder)?,
+        }
         check_memory(&outputs)?;
         self.check_roads(&outputs)?;
         self.find_floors(&mut outputs)?;
         let folders: BTreeSet<_> = outputs.iter().map(|output| folder_of(&output.path)).collect();
-        folders.into_iter().for_each(sweep);
+        folders.into_iter().filter(|_| self.room.is_none()).for_each(sweep);
 
         let passes = passes(self.world, &outputs)?;
         self.total = passes.iter().map(|pass| outputs[pass[0]].samples()).sum();
         let mut finished = Vec::new();
         let mut turns = Turns::default();
+        let mut files = Vec::new();
         for pass in passes {
             let group: Vec<_> = pass.iter().map(|&index| &outputs[index]).collect();
             for (output, (draft, clipped)) in group.iter().zip(self.write(&group)?) {
-                commit(output, draft, clipped, &sidecars, &mut turns)
-                    .map_err(Error::writing(&output.path))?;
+                match self.room {
+                    Some(_) => keep(output, draft, clipped, &sidecars, &mut files),
+                    None => commit(output, draft, clipped, &sidecars, &mut turns),
+                }
+                .map_err(Error::writing(&output.path))?;
                 finished.push((pass[0], *output, clipped));
             }
         }
@@ -179,6 +207,7 @@ impl<'a> Exporter<'a> {
             written: written().map(|output| output.path.clone()).collect(),
             skipped: skipped.into_iter().map(|output| output.path).collect(),
             warnings,
+            contents: files,
             notes: written()
                 .filter(|output| output.format == Format::Note)
                 .map(|note| note.text.clone())
@@ -235,8 +264,11 @@ impl<'a> Exporter<'a> {
 
     /// Those that are known before anything is written.
     fn warnings(&self, skipped: &[Output], outputs: &[Output]) -> Vec<String> {
-        let strays =
-            skipped.iter().chain(outputs).filter_map(|output| plan::stray_tile(self.world, output));
+        let strays = skipped
+            .iter()
+            .chain(outputs)
+            .filter(|_| self.room.is_none())
+            .filter_map(|output| plan::stray_tile(self.world, output));
         let stray = |path: PathBuf| {
             format!("{} and its like are left from an earlier export; remove them", path.display())
         };
@@ -262,22 +294,22 @@ impl<'a> Exporter<'a> {
             let stops = !progress((*before + share * first.samples()) / *total);
             !(is_cancelled.fetch_or(stops, Relaxed) || stops)
         };
-        let written = if first.format.is_sampled() {
-            std::thread::scope(|scope| {
+        let mut evaluate = |channels: &[Channel], writers: Broadcast| {
+            evaluate(self.world, pass, channels, self.evaluator.as_deref_mut(), writers, &proceed)
+        };
+        let written = match self.room {
+            _ if !first.format.is_sampled() => {
+                let draft =
+                    self.room.map_or_else(|| Draft::new(&first.path), |_| Ok(Draft::in_memory()));
+                let mut draft = draft.map_err(Error::writing(&first.path))?;
+                writers::write_area(&world, first, &mut draft, &proceed).map(|()| vec![(draft, 0)])
+            }
+            Some(room) => write_alone(&world, pass, room, &proceed, evaluate),
+            None => std::thread::scope(|scope| {
                 let (crew, channels, writers) = Crew::start(scope, &world, pass, &proceed)?;
-                evaluate(
-                    self.world,
-                    pass,
-                    &channels,
-                    self.evaluator.as_deref_mut(),
-                    writers,
-                    &proceed,
-                )?;
+                evaluate(&channels, writers)?;
                 crew.finish()
-            })
-        } else {
-            let mut draft = Draft::new(&first.path).map_err(Error::writing(&first.path))?;
-            writers::write_area(&world, first, &mut draft, &proceed).map(|()| vec![(draft, 0)])
+            }),
         };
         // A writer that was told to stop reports that as a failure of its own.
         if is_cancelled.load(Relaxed) || written.is_ok() && !proceed(1.0) {
@@ -327,13 +359,29 @@ fn commit(
     sidecars: &Sidecars,
     turns: &mut Turns,
 ) -> io::Result<()> {
-    let Some(path) = output.sidecar_path() else { return draft.commit() };
+    let Some(path) = output.sidecar_path() else { return draft.commit().map(drop) };
+    draft.finish()?;
     let mut sidecar = Draft::new(&path)?;
-    sidecar.write_all(sidecars.text(output, clipped, draft.finish()?)?.as_bytes())?;
+    sidecar.write_all(sidecars.text(output, clipped, &mut draft)?.as_bytes())?;
     sidecar.finish()?;
     let _turn = turns.take(folder_of(&path));
     draft.commit()?;
-    sidecar.commit()
+    sidecar.commit().map(drop)
+}
+
+/// Adds a file in memory, and the JSON beside it.
+fn keep(
+    output: &Output,
+    mut draft: Draft,
+    clipped: u64,
+    sidecars: &Sidecars,
+    files: &mut Vec<(PathBuf, Vec<u8>)>,
+) -> io::Result<()> {
+    if let Some(path) = output.sidecar_path() {
+        files.push((path, sidecars.text(output, clipped, &mut draft)?.into()));
+    }
+    files.push((output.path.clone(), draft.commit()?));
+    Ok(())
 }
 
 /// One warning for each export that clipped samples.

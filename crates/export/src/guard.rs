@@ -88,7 +88,7 @@ pub(crate) fn check_disk(world: &World, outputs: &[Output], folder: &Path) -> Re
         }
     }
     let needed: f64 = outputs.iter().map(Output::bytes).sum();
-    match fs4::available_space(&root) {
+    match crate::disk::available_space(&root) {
         Ok(free) if needed > free as f64 => refuse!(
             "this needs {} or more, but the disk of {} has {} free; use a smaller size, or --tile with --shard",
             amount(needed),
@@ -108,6 +108,17 @@ pub(crate) fn check_memory(outputs: &[Output]) -> Result<()> {
         let (name, needed) = (largest.path.display(), amount(needed as f64));
         refuse!(
             "{name} needs {needed} of memory, which is not there; use a smaller size, or --tile"
+        );
+    }
+    Ok(())
+}
+
+/// Refuses more than an export in memory may hold.
+pub(crate) fn check_room(needed: f64, most: usize) -> Result<()> {
+    if needed > most as f64 {
+        let [needed, most] = [needed, most as f64].map(amount);
+        refuse!(
+            "this export needs {needed} of memory or more, and has {most}; use a smaller size or fewer layers, or run `landform export`, which streams to the disk"
         );
     }
     Ok(())

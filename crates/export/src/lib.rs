@@ -5,7 +5,7 @@
 //! use landform::{World, recipe::Export};
 //! use landform_export::Exporter;
 //!
-//! let world = World::from_ron("World(height: [Noise(size: 900, range: (0, 300))])")?;
+//! let world = World::from_ron("World(version: 2, height: [Noise(size: 900, range: (0, 300))])")?;
 //! # let folder = tempfile::tempdir()?;
 //! let exports = [Export::new("height.png").size(129.0), Export::new("land.glb").size(65.0)];
 //! let report = Exporter::new(&world, &folder).run(&exports)?;
@@ -16,6 +16,7 @@
 #![forbid(unsafe_code)]
 
 mod crew;
+mod disk;
 mod draft;
 mod engine;
 mod error;
@@ -41,3 +42,8 @@ pub use evaluation::Evaluator;
 pub use exporter::{Exporter, Report};
 pub use model::Model;
 pub use plan::usual_exports;
+
+/// Runs the Rust in the repository's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/export.md")]
+struct Manual;

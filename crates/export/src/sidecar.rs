@@ -1,5 +1,6 @@
 //! The JSON beside each file, which says what it holds. For a tile it also says that it is done.
 
+use crate::draft::Draft;
 use crate::format::Format;
 use crate::layer::{Layer, PACKED};
 use crate::output::Output;
@@ -51,8 +52,7 @@ impl<'a> Sidecars<'a> {
         output.export.coarse.or(self.world.coarse_cell())
     }
 
-    /// `written` is where the file's bytes can be read.
-    pub fn text(&self, output: &Output, clipped: u64, written: &Path) -> io::Result<String> {
+    pub fn text(&self, output: &Output, clipped: u64, written: &mut Draft) -> io::Result<String> {
         let (recipe, grid) = (self.world.recipe(), &output.grid);
         let mut record = json!({
             "generator": "landform",
@@ -92,7 +92,7 @@ impl<'a> Sidecars<'a> {
         if let Some(tile) = output.tile {
             record["tile"] = json!(tile);
             record["fingerprint"] = json!(self.fingerprint(output));
-            record["crc32"] = json!(checksum(written)?);
+            record["crc32"] = json!(written.checksum()?);
         }
         Ok(format!("{record:#}\n"))
     }
@@ -129,7 +129,7 @@ impl<'a> Sidecars<'a> {
     }
 }
 
-fn checksum(path: &Path) -> io::Result<u32> {
+pub(crate) fn checksum(path: &Path) -> io::Result<u32> {
     let mut file = io::BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
     let mut hasher = crc32fast::Hasher::new();
     loop {

@@ -1,6 +1,6 @@
 //! A temporary file, for what is worked out in another order than it is written.
 
-use std::fs::File;
+use crate::disk::{Scratch, scratch};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::path::Path;
 pub(crate) struct Spool<'a> {
     folder: &'a Path,
     /// Made when it is first needed.
-    file: Option<File>,
+    file: Option<Scratch>,
     end: u64,
 }
 
@@ -35,8 +35,8 @@ impl<'a> Spool<'a> {
         self.end = 0;
     }
 
-    fn at(&mut self, position: u64) -> io::Result<&mut File> {
-        let file = self.file.take().map_or_else(|| tempfile::tempfile_in(self.folder), Ok)?;
+    fn at(&mut self, position: u64) -> io::Result<&mut Scratch> {
+        let file = self.file.take().map_or_else(|| scratch(self.folder), Ok)?;
         let file = self.file.insert(file);
         file.seek(SeekFrom::Start(position))?;
         Ok(file)

@@ -35,9 +35,10 @@ pub(crate) struct Broadcast {
 }
 
 impl Broadcast {
-    /// The end for one more writer, given the plane of each of its channels.
-    pub fn subscribe(&mut self, planes: Vec<usize>, width: usize) -> Rows {
-        let (sender, strips) = sync_channel(1);
+    /// The end for one more writer, given the plane of each of its channels and how many strips can
+    /// wait for it.
+    pub fn subscribe(&mut self, planes: Vec<usize>, width: usize, backlog: usize) -> Rows {
+        let (sender, strips) = sync_channel(backlog);
         self.senders.push(sender);
         Rows { strips, planes, width, strip: Arc::default(), next: 0 }
     }

@@ -406,3 +406,29 @@ fn version_2_clips_rivers_outlines_lakes_and_draws_unbroken_lines() {
     }
     assert!(counts[0] > 0 && counts[1] > 100);
 }
+
+#[test]
+fn files_made_in_memory_equal_those_on_the_disk_and_too_many_are_refused() {
+    use landform::recipe::Engine;
+    use landform_export::Exporter;
+    let world = World::from_ron(ISLET).unwrap();
+    let files = ["a.png", "b.exr", "c.glb", "d.tif", "e.geojson", "f.stl"]
+        .map(|file| Export::new(file).size(65.0));
+    let exports = [
+        &files[..],
+        &[Export::new("set").engine(Engine::Godot).size(256.0), Export::new("g.r16").size(1500.0)],
+    ]
+    .concat();
+    let desk = Desk::with("");
+    let report = Exporter::new(&world, desk.path("out")).in_memory(1 << 28).run(&exports).unwrap();
+    assert!(!desk.path("out").exists() && report.contents.len() > report.written.len());
+    assert_eq!(
+        Exporter::new(&world, desk.path("out")).run(&exports).unwrap().written,
+        report.written
+    );
+    for (path, bytes) in report.contents {
+        assert!(std::fs::read(&path).unwrap() == bytes, "{path:?}");
+    }
+    let refusal = Exporter::new(&world, "").in_memory(1 << 20).run(&exports).unwrap_err();
+    assert!(refusal.to_string().contains("smaller size"), "{refusal}");
+}

@@ -171,7 +171,11 @@ impl Kit<'_> {
     }
 
     fn add_masks(&mut self) -> Result<()> {
-        let names = self.export.masks.clone();
+        // A built-in field can be typed in any case, and its file has one name.
+        let is_own = |name: &str| self.world.recipe().fields.contains_key(name);
+        let spelt =
+            |name: &String| if is_own(name.trim()) { name.clone() } else { name.to_lowercase() };
+        let names: Vec<_> = self.export.masks.iter().map(spelt).collect();
         for (name, suffix) in names.iter().zip(suffixes(names.iter().map(|name| name.trim()))) {
             self.add(&self.file(&format!("mask{suffix}.png")).layer(name.as_str()))?;
         }

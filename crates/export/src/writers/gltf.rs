@@ -1,9 +1,9 @@
 //! Collecting the parts of a glTF 2.0 scene, and writing them as one binary file.
 
 use super::{Proceed, check};
+use crate::disk::{Scratch, scratch};
 use crate::draft::folder_of;
 use serde_json::{Value, json};
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
@@ -18,7 +18,7 @@ const TOO_LARGE: &str = "a GLB holds at most 4 GB; use --max-error, --tile or fe
 pub(super) struct Gltf<'a> {
     pub root: Value,
     /// The binary part waits here, since the text that describes it comes first.
-    bytes: BufWriter<File>,
+    bytes: BufWriter<Scratch>,
     length: u64,
     proceed: Proceed<'a>,
 }
@@ -27,7 +27,7 @@ impl<'a> Gltf<'a> {
     pub fn new(path: &Path, proceed: Proceed<'a>) -> io::Result<Self> {
         Ok(Self {
             root: json!({ "asset": { "version": "2.0", "generator": "landform" }, "scene": 0 }),
-            bytes: BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(folder_of(path))?),
+            bytes: BufWriter::with_capacity(1 << 16, scratch(folder_of(path))?),
             length: 0,
             proceed,
         })
