@@ -57,7 +57,7 @@ pub struct Shared {
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "MIB")]
     pub memory: Option<u32>,
     /// Stop simulations at cells of about M metres: far faster on wide maps, with the same large rivers
-    #[arg(long, global = true, allow_negative_numbers = true, value_name = "M", value_parser = between(1e-3, 1e9))]
+    #[arg(long, global = true, allow_negative_numbers = true, value_name = "M", value_parser = between(1e-3, 1e10))]
     pub coarse: Option<f64>,
     /// Apply the changes that a game has saved
     #[arg(long, global = true, value_name = "FILE")]

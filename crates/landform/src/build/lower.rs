@@ -64,10 +64,26 @@ pub(crate) trait Lower {
         false
     }
 
+    /// How much it takes of what a whole recipe has only so much of.
+    fn takes(&self, _: Budget) -> f64 {
+        0.0
+    }
+
     /// Checks how the parameters fit together. Each alone is already within its limits.
     fn check(&self) -> Check {
         Ok(())
     }
+}
+
+/// What is limited for all of a recipe's steps together, so that it fits in a gigabyte.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Budget {
+    Points,
+    RoadMetres,
+    RiverMetres,
+    /// Each of these needs the one above it over a wider area.
+    Weathers,
+    Blurs,
 }
 
 #[derive(Clone, Copy, PartialEq)]

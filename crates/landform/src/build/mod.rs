@@ -18,7 +18,7 @@ pub(crate) use built_in::{Body, BuiltIn};
 pub(crate) use context::{Context, Globals};
 pub(crate) use filled::Filled;
 pub(crate) use fractal::Fractal;
-pub(crate) use lower::{Check, Lower, Pattern, Role, Scale, ensure};
+pub(crate) use lower::{Budget, Check, Lower, Pattern, Role, Scale, ensure};
 pub(crate) use runs::Drawn;
 pub(crate) use stacks::{Line, Meaning, Stack, Stacks};
 pub(crate) use version::{ErosionMethod, Version};

@@ -2,7 +2,7 @@
 
 use super::cycles::cycle;
 use crate::base::{Remark, suggestion};
-use crate::build::{Check, Line, Role, Stacks, ensure};
+use crate::build::{Budget, Check, Line, Role, Stacks, ensure};
 use crate::recipe::{Band, Recipe, Scatter};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 const ENOUGH: usize = 50;
 /// Each lowers the steps above it once more.
 const MOST_SIMULATIONS: usize = 128;
+const BUDGETS: [(Budget, f64, &str); 5] = [
+    (Budget::Points, 50_000.0, "50,000 points; simplify some, or paint a Heightmap instead"),
+    (Budget::RoadMetres, 2e6, "2,000 km of roads; remove some, or lay them as edits"),
+    (Budget::RiverMetres, 5e6, "5,000 km of drawn rivers; remove some, and let Erode make them"),
+    (Budget::Weathers, 4.0, "4 of Weather; use fewer, with a greater `size` and `depth`"),
+    (Budget::Blurs, 16.0, "16 of Blur; use fewer, with a greater `radius`"),
+];
 /// Every chunk works out the scatter this many spacings around it.
 const MOST_SPACINGS: f64 = 30.0;
 
@@ -52,17 +59,28 @@ pub(super) fn mistakes(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> 
 fn steps(stacks: &Stacks<'_>) -> Vec<Remark> {
     let mut found = Vec::new();
     let mut simulations = 0;
+    let mut taken = BUDGETS.map(|_| 0.0);
     for (number, stack) in stacks.list.iter().enumerate() {
         let mut above = Vec::new();
         for (index, line) in stack.active() {
             simulations += usize::from(line.step.is_simulated());
-            let check = || -> Check {
+            let mut check = || -> Check {
                 let many = format!(
                     "a recipe has at most {MOST_SIMULATIONS} of Road, River, Weather and Blur; join or remove some"
                 );
                 ensure(simulations <= MOST_SIMULATIONS || !line.step.is_simulated(), "", &many)?;
                 fits(line, number == 0, &above)?;
-                line.step.check()
+                line.step.check()?;
+                for (taken, (budget, most, what)) in taken.iter_mut().zip(BUDGETS) {
+                    let had_room = *taken <= most;
+                    *taken += line.step.takes(budget);
+                    ensure(
+                        !had_room || *taken <= most,
+                        "",
+                        &format!("a recipe has at most {what}"),
+                    )?;
+                }
+                Ok(())
             };
             found.extend(
                 check()

@@ -98,6 +98,9 @@ impl Binder<'_> {
             }
             Kind::Label => match node.form {
                 Form::Number { exact: Some(number), .. } => Ok(Value::Text(number.to_string())),
+                Form::Number { value, .. } if value.fract() == 0.0 => {
+                    Ok(Value::Text(value.to_string()))
+                }
                 _ => words("a name or a whole number").map(|text| Value::Text(text.into())),
             },
             Kind::Flag => {
@@ -185,7 +188,7 @@ impl Binder<'_> {
             _ => vec![node],
         };
         if let Some(extra) = nodes.get(LONGEST_LIST) {
-            return self.refuse(extra, format!("`{name}` can hold at most {LONGEST_LIST} items"));
+            return self.refuse(extra, format!("`{name}` can hold at most {LONGEST_LIST} items; share them out among several steps or fields"));
         }
         let values: Vec<_> = (0..)
             .zip(nodes)
@@ -201,7 +204,7 @@ impl Binder<'_> {
         let Form::Group { items, .. } = &node.form else { return self.refuse(node, expected) };
         if let Some(extra) = items.get(LONGEST_LIST) {
             return self
-                .refuse(&extra.value, format!("`{name}` can hold at most {LONGEST_LIST} items"));
+                .refuse(&extra.value, format!("`{name}` can hold at most {LONGEST_LIST} items; share them out among several steps or fields"));
         }
         let mut seen = BTreeSet::new();
         let entry = |item: &Item| match item.key.as_ref().map(|key| (key, key.words())) {

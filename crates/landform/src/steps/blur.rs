@@ -1,4 +1,4 @@
-use crate::build::{Context, Lower, Lowered};
+use crate::build::{Budget, Context, Lower, Lowered};
 use crate::filters;
 use crate::program::{Frame, Id, Math};
 use crate::schema::{Kind, Limits, record};
@@ -9,10 +9,17 @@ record! {
         /// Features much smaller than this are gone.
         radius: f64 [Kind::Number(Limits::new(0.01, 1e7, "m"))],
     } optional {}
-    example "World(height: [Cells(size: 260, measure: Value, range: (0, 110)), Blur(radius: 40)])"
+    example "World(version: 2, height: [Cells(size: 260, measure: Value, range: (0, 110)), Blur(radius: 40)])"
 }
 
 impl Lower for Blur {
+    fn takes(&self, budget: Budget) -> f64 {
+        match budget {
+            Budget::Blurs => 1.0,
+            _ => 0.0,
+        }
+    }
+
     fn is_simulated(&self) -> bool {
         true
     }

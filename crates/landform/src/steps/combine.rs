@@ -15,6 +15,7 @@ record! {
         scale: f64 [Kind::Number(AMOUNT)] = 1.0,
     }
     example r#"World(
+    version: 2,
     fields: {"craters": [Cells(size: 300), Ramp(from: 0.35, to: 0)]},
     height: [Noise(size: 400, range: (40, 90)), Use(field: "craters", scale: -40)],
 )"#
@@ -35,6 +36,7 @@ record! {
     }
     optional {}
     example r#"World(
+    version: 2,
     fields: {"east": [Plane(from: (-400, 0), to: (400, 0))]},
     height: [Ridges(size: 400, range: (0, 110)), Multiply(field: "east")],
 )"#
@@ -57,6 +59,7 @@ record! {
         amount: f64 [Kind::Number(FRACTION)] = 0.5,
     }
     example r#"World(
+    version: 2,
     fields: {"plates": [Cells(size: 260, measure: Edge, range: (0, 150))]},
     height: [Noise(size: 500, range: (0, 160)), Mix(field: "plates", amount: 0.4)],
 )"#

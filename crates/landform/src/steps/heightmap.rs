@@ -45,7 +45,7 @@ record! {
         /// What missing data becomes: a height, as for a sea that was not surveyed, or an image's code.
         missing: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
     }
-    example r#"World(height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
+    example r#"World(version: 2, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }
 
 impl Heightmap {

@@ -1,6 +1,6 @@
 use super::basin::Basin;
 use super::shapes::POINTS;
-use crate::build::{Check, Context, Filled, Lower, Lowered, Pattern, Role, ensure};
+use crate::build::{Budget, Check, Context, Filled, Lower, Lowered, Pattern, Role, ensure};
 use crate::program::{Bounds, Id};
 use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
 use crate::shapes::{self, Feature, Figure};
@@ -33,7 +33,7 @@ record! {
         /// Pins the headlands, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(height: [Noise(size: 600, range: (0, 160)), Lake(radius: 230, level: 70, depth: 14)])"
+    example "World(version: 2, height: [Noise(size: 600, range: (0, 160)), Lake(radius: 230, level: 70, depth: 14)])"
 }
 
 impl Lower for LakeStep {
@@ -61,6 +61,13 @@ impl Lower for LakeStep {
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         let is_sea = cx.globals.has_sea && self.level <= 0.0;
         Ok(Some(Feature::Lake(self.drawn(cx)?)).filter(|_| !is_sea))
+    }
+
+    fn takes(&self, budget: Budget) -> f64 {
+        match budget {
+            Budget::Points => self.points.len() as f64,
+            _ => 0.0,
+        }
     }
 
     fn check(&self) -> Check {

@@ -130,7 +130,7 @@ fractal_step! {
         /// The distance to each cell's middle or to its border, or one value for the whole cell.
         measure: CellMeasure [CellMeasure::KIND] = CellMeasure::Distance,
     }
-    example "World(height: [Cells(size: 220, measure: Edge, range: (0, 70))])"
+    example "World(version: 2, height: [Cells(size: 220, measure: Edge, range: (0, 70))])"
 }
 
 impl Lower for Cells {

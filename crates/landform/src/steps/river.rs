@@ -1,7 +1,7 @@
 use super::basin::Basin;
 use super::course::{check_points, course};
 use super::shapes::POINTS;
-use crate::build::{BuiltIn, Check, Context, Filled, Lower, Lowered, Pattern, Role};
+use crate::build::{Budget, BuiltIn, Check, Context, Filled, Lower, Lowered, Pattern, Role};
 use crate::program::{Bounds, Id, Math};
 use crate::schema::{FRACTION, Kind, Limits, record};
 use crate::shapes::{Course, Feature, Stream};
@@ -35,7 +35,7 @@ record! {
         /// Pins those patterns, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(height: [
+    example "World(version: 2, height: [
     Plane(from: (500, 0), to: (-500, 0), range: (0, 70)),
     Noise(size: 400, range: (0, 50)),
     River(points: [(-520, -200), (-220, 60), (40, -110), (270, 130), (520, 40)], width: 24, depth: 3),
@@ -84,6 +84,14 @@ impl Lower for RiverStep {
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(Some(Feature::River(self.course(cx)?)))
+    }
+
+    fn takes(&self, budget: Budget) -> f64 {
+        match budget {
+            Budget::Points => self.points.len() as f64,
+            Budget::RiverMetres => crate::shapes::length(&self.points),
+            _ => 0.0,
+        }
     }
 
     fn check(&self) -> Check {

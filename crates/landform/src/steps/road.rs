@@ -1,6 +1,6 @@
 use super::course::{check_points, course};
 use super::shapes::POINTS;
-use crate::build::{BuiltIn, Check, Context, Drawn, Filled, Lower, Lowered, Role};
+use crate::build::{Budget, BuiltIn, Check, Context, Drawn, Filled, Lower, Lowered, Role};
 use crate::program::{Bounds, Id, Math};
 use crate::schema::{Kind, Limits, record};
 use crate::shapes::{Feature, Route};
@@ -26,7 +26,7 @@ record! {
         /// there is none, they can be four times as deep.
         cut: f64 [Kind::Number(Limits::new(0.1, 500.0, "m"))] = 8.0,
     }
-    example "World(height: [
+    example "World(version: 2, height: [
     Plane(from: (0, 330), to: (0, -330), range: (0, 130)),
     Noise(size: 500, octaves: 4, range: (0, 40)),
     Road(points: [(-200, 420), (160, -420)], width: 12, steepest: 5),
@@ -82,6 +82,14 @@ impl Lower for Road {
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(Some(Feature::Road(course(cx, self.route(), &self.points)?)))
+    }
+
+    fn takes(&self, budget: Budget) -> f64 {
+        match budget {
+            Budget::Points => self.points.len() as f64,
+            Budget::RoadMetres => crate::shapes::length(&self.points),
+            _ => 0.0,
+        }
     }
 
     fn check(&self) -> Check {

@@ -1,6 +1,6 @@
 //! The steps that add a shape.
 
-use crate::build::{Check, Lower, Pattern, ensure};
+use crate::build::{Budget, Check, Lower, Pattern, ensure};
 use crate::schema::{AMOUNT, ANGLE, FRACTION, Kind, LENGTH, LENGTH_OR_NONE, POSITION, record};
 use crate::shapes::Figure;
 
@@ -34,6 +34,10 @@ macro_rules! shape_step {
                 Some(self.outline().ok()?.softened(self.blend, self.ragged))
             }
 
+            fn takes(&self, budget: Budget) -> f64 {
+                if budget == Budget::Points { self.point_count() as f64 } else { 0.0 }
+            }
+
             fn check(&self) -> Check {
                 self.outline().map(drop)
             }
@@ -52,10 +56,14 @@ shape_step! {
         /// Its middle, as (x, z).
         center: [f64; 2] [Kind::Pair(POSITION)] = [0.0, 0.0],
     }
-    example "World(height: [Circle(radius: 90, blend: 480, value: 190, ragged: 0.2), Circle(radius: 40, blend: 80, value: -70)])"
+    example "World(version: 2, height: [Circle(radius: 90, blend: 480, value: 190, ragged: 0.2), Circle(radius: 40, blend: 80, value: -70)])"
 }
 
 impl Circle {
+    fn point_count(&self) -> usize {
+        1
+    }
+
     fn outline(&self) -> Outline {
         Ok(Figure::circle(self.center, self.radius, self.value))
     }
@@ -72,10 +80,14 @@ shape_step! {
         /// Turns it clockwise.
         angle: f64 [Kind::Number(ANGLE)] = 0.0,
     }
-    example "World(height: [Noise(size: 300, range: (0, 30)), Rectangle(extent: (520, 300), angle: 25, blend: 120, value: 70)])"
+    example "World(version: 2, height: [Noise(size: 300, range: (0, 30)), Rectangle(extent: (520, 300), angle: 25, blend: 120, value: 70)])"
 }
 
 impl Rectangle {
+    fn point_count(&self) -> usize {
+        4
+    }
+
     fn outline(&self) -> Outline {
         Ok(Figure::rectangle(self.center, self.extent, self.angle, self.value))
     }
@@ -87,10 +99,14 @@ shape_step! {
         /// Its corners as (x, z), in either direction.
         points: Vec<[f64; 2]> [POINTS],
     } optional {}
-    example "World(height: [Polygon(points: [(-350, -250), (60, -80), (330, -320), (300, 290), (-230, 240)], blend: 110, value: 80, ragged: 0.15)])"
+    example "World(version: 2, height: [Polygon(points: [(-350, -250), (60, -80), (330, -320), (300, 290), (-230, 240)], blend: 110, value: 80, ragged: 0.15)])"
 }
 
 impl Polygon {
+    fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
     fn outline(&self) -> Outline {
         ensure(
             self.points.len() >= 3,
@@ -114,10 +130,14 @@ shape_step! {
         /// One for each point, instead of `width`.
         widths: Vec<f64> [Kind::List(&Kind::Number(LENGTH_OR_NONE))] = Vec::new(),
     }
-    example "World(height: [Line(points: [(-380, 250), (-120, -60), (140, 40), (370, -260)], values: [60, 150, 80, 120], blend: 230, ragged: 0.25)])"
+    example "World(version: 2, height: [Line(points: [(-380, 250), (-120, -60), (140, 40), (370, -260)], values: [60, 150, 80, 120], blend: 230, ragged: 0.25)])"
 }
 
 impl Line {
+    fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
     fn outline(&self) -> Outline {
         let count = self.points.len();
         ensure(count >= 2, "points", "a line needs two points or more, as in [(0, 0), (100, 50)]")?;

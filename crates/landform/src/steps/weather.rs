@@ -1,4 +1,6 @@
-use crate::build::{BuiltIn, Context, Filled, Fractal, Lower, Lowered, Pattern, Role, Sampled};
+use crate::build::{
+    Budget, BuiltIn, Context, Filled, Fractal, Lower, Lowered, Pattern, Role, Sampled,
+};
 use crate::erosion::weather;
 use crate::program::{Bounds, Builder, Frame, Id, Math};
 use crate::schema::{Kind, Limits, record};
@@ -34,7 +36,7 @@ record! {
         /// Pins the gullies, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
+    example "World(version: 2, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
 }
 
 impl Lower for Weather {
@@ -44,6 +46,13 @@ impl Lower for Weather {
 
     fn role(&self) -> Option<Role> {
         Some(Role::Surface)
+    }
+
+    fn takes(&self, budget: Budget) -> f64 {
+        match budget {
+            Budget::Weathers => 1.0,
+            _ => 0.0,
+        }
     }
 
     fn is_simulated(&self) -> bool {

@@ -129,3 +129,30 @@ fn recipes_past_the_limits_are_refused_in_little_memory() {
         assert!(memory.bytes_max < 300 << 20, "{says}: {} MB", memory.bytes_max >> 20);
     }
 }
+
+#[test]
+fn what_a_whole_recipe_has_too_much_of_is_refused_at_the_step_that_passes_the_limit() {
+    let zigzag: String = (0..1000).map(|index| format!("({},{index}),", index % 2 * 9)).collect();
+    let legs: String = (0..11).map(|index| format!("({}, 0),", index * 20_000)).collect();
+    for (step, most, words) in [
+        (format!("Line(points: [{zigzag}], width: 1)"), 50, "50,000 points"),
+        (format!("Polygon(points: [{zigzag}])"), 50, "50,000 points"),
+        (format!("Road(points: [{legs}])"), 10, "2,000 km"),
+        ("River(points: [(0, 0), (1e6, 0)])".into(), 5, "5,000 km"),
+        ("Weather(size: 64, depth: 5)".into(), 4, "4 of Weather"),
+        ("Blur(radius: 20)".into(), 16, "16 of Blur"),
+    ] {
+        let steps = format!("{step},\n").repeat(most + 2);
+        let Err(landform::Error::Recipe(problems)) =
+            landform::World::from_ron(&format!("World(height: [{steps}])"))
+        else {
+            panic!("{words}")
+        };
+        assert!(
+            problems.len() == 1
+                && problems[0].line == most + 1
+                && problems[0].message.contains(words),
+            "{problems:?}"
+        );
+    }
+}

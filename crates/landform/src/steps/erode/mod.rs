@@ -63,7 +63,7 @@ record! {
         /// 0 leaves the land as it was; at 1, water has shaped all of it.
         amount: f64 [Kind::Number(FRACTION)] = 1.0,
         /// Version 1 only: the cells across the largest island. Twice as many give finer valleys, in other
-        /// places, and take four times as long.
+        /// places, and take three to four times as long.
         resolution: u32 [Kind::Whole(Limits::new(32.0, 2048.0, ""))] = 512,
         /// The slope at which hillsides settle. They get steeper only to keep the peaks' height.
         steepest: f64 [Kind::Number(Limits::new(5.0, 85.0, "°"))] = 50.0,

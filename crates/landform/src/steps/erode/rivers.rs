@@ -38,7 +38,9 @@ impl Erode {
         let cell = self.cell.unwrap_or_else(|| settings.natural_cell());
         let [finest, coarsest] = CELLS.map(|share| share * settings.size);
         if !(finest..=coarsest).contains(&cell) {
-            let size = settings.size;
+            // As `f32`s they print with no stray digits.
+            let [size, finest, coarsest] =
+                [settings.size, libm::fmax(finest, 0.01), coarsest].map(|metres| metres as f32);
             return Err(cx.remark_on("cell", format!("for features of {size} m, `cell` must be from {finest} to {coarsest} m; without it, a good one is chosen")));
         }
         let period = cx.period_above().filter(|_| settings.area.is_none()).unwrap_or_default();
