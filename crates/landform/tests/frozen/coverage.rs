@@ -1,14 +1,21 @@
 //! Nothing that shapes a world is without a fixture.
 
-use crate::{FROZEN, PROVISIONAL, hashing, loader};
-use landform::Recipe;
+use crate::{FIRST, SECOND, hashing, loader, moved};
 use landform::recipe::Step;
 use landform::schema::{Description, Kind, Param, Value};
+use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Parameters that change no sample, no band and no instance.
-const IDLE: [&str; 6] =
-    ["World.map", "World.exports", "World.version", "Scatter.shape", "Scatter.color", "Band.water"];
+const IDLE: [&str; 7] = [
+    "World.map",
+    "World.exports",
+    "World.version",
+    "Scatter.shape",
+    "Scatter.color",
+    "Band.water",
+    "Band.material",
+];
 
 /// All steps have `mask` and `muted` in common, so one fixture does for each.
 fn label(description: &Description, param: &Param) -> String {
@@ -72,14 +79,12 @@ fn omissions(value: &Value) -> Vec<(String, Option<Value>)> {
     found
 }
 
-#[test]
-fn every_parameter_changes_the_hashes_of_a_fixture() {
+/// The parameters and words that change the hashes of none of some worlds.
+fn uncovered(worlds: impl Iterator<Item = World>) -> BTreeSet<String> {
     let mut wanted = BTreeSet::new();
     list(&Kind::Record(Recipe::description()), &mut wanted);
     assert!(wanted.len() > 150);
-    // The fixtures that were written for this come last, and are the quickest.
-    for (_, text) in FROZEN.iter().rev().chain(PROVISIONAL) {
-        let world = loader().ron(text).unwrap();
+    for world in worlds {
         let own = std::cell::LazyCell::new(|| hashing::hashes(&world));
         let differs = |without: Value| {
             let other = world.loader().recipe(&Recipe::from_value(without).unwrap());
@@ -91,8 +96,43 @@ fn every_parameter_changes_the_hashes_of_a_fixture() {
             }
         }
     }
-    assert!(
-        wanted.is_empty(),
-        "add a recipe to tests/provisional in which these matter: {wanted:?}"
-    );
+    wanted
+}
+
+fn worlds(version: u32) -> impl Iterator<Item = World> {
+    // The fixtures that were written for this come last, and are the quickest.
+    let all = FIRST.iter().rev().chain(SECOND).map(|(_, text)| loader().ron(text).unwrap());
+    all.filter(move |world| world.recipe().version == version)
+}
+
+#[test]
+fn every_parameter_changes_the_hashes_of_a_fixture_of_version_2_or_is_version_1_s_alone() {
+    let lacking = uncovered(moved().map(|(_, world)| world).chain(worlds(2)));
+    assert_eq!(Vec::from_iter(lacking), ["Erode.resolution"], "add a recipe to tests/version2");
+}
+
+#[test]
+fn every_parameter_of_version_1_changes_the_hashes_of_one_of_its_fixtures() {
+    /// These came with version 2, whose fixtures have them.
+    const NEWER: [&str; 16] = [
+        "Crop.",
+        "Dunes.",
+        "Strata.",
+        "Erode.cell",
+        "Erode.drown",
+        "Erode.keep",
+        "Erode.rain",
+        "Erode.soil",
+        "Heightmap.channel",
+        "Heightmap.crop",
+        "Heightmap.format",
+        "Heightmap.missing",
+        "Heightmap.unit",
+        "Scatter.clear",
+        "TerrainRgb",
+        "SurveyFeet",
+    ];
+    let mut lacking = uncovered(worlds(1));
+    lacking.retain(|label| !NEWER.iter().any(|newer| label.contains(newer)));
+    assert!(lacking.is_empty(), "{lacking:?}");
 }

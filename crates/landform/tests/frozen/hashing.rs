@@ -117,3 +117,54 @@ pub fn details(world: &World) -> [u64; 4] {
     let normal = floats(&world.normal_at(x, z));
     [fields, bounds, hash(slopes.into_iter().chain([normal])), hash(mouths.chain(lakes))]
 }
+
+/// For worlds that are too wide to erode whole: the fingerprint, a coarse map, every channel around
+/// its middle, and the scatter and the water there.
+pub fn glimpse(world: &World) -> [u64; 5] {
+    let map = &world.recipe().map;
+    let sample = |world: &World, grid: Grid, channels: &[Channel]| {
+        let sampler = world.sampler(channels).unwrap();
+        let mut values = vec![0.0; grid.count() * channels.len()];
+        sampler.fill(&grid, &mut values.chunks_mut(grid.count()).collect::<Vec<_>>()).unwrap();
+        floats(values.iter().chain(sampler.bounds().as_flattened()))
+    };
+    let whole = map.clone().size(33).grid().unwrap();
+    let far = sample(&world.coarse(whole.spacing()).unwrap(), whole, &[Channel::Height]);
+
+    const FIELDS: [&str; 20] = [
+        "height",
+        "slope",
+        "water",
+        "sea",
+        "lake",
+        "river",
+        "water_level",
+        "discharge",
+        "wetness",
+        "sediment",
+        "shore",
+        "road",
+        "flow",
+        "wear",
+        "deposits",
+        "rock",
+        "scree",
+        "curvature",
+        "aspect",
+        "occlusion",
+    ];
+    let fields = FIELDS.into_iter().map(|name| Channel::Field(name.into()));
+    let channels: Vec<_> = fields.chain(Channel::COLOR).chain([Channel::Band]).collect();
+    let middle = Grid::new(map.center, 15.7, [17; 2]).unwrap();
+    let [from, to] = middle.corners();
+    let instances = world
+        .scatter(from, to)
+        .unwrap()
+        .into_iter()
+        .flat_map(|one| [one.id, hash(one.position.map(f64::to_bits))]);
+    let rivers = world.waters_within(from, to, |_| true).unwrap().rivers.into_iter();
+    let rivers = rivers.flat_map(|river| {
+        [river.id, hash(river.points.iter().flat_map(|point| point.position.map(f64::to_bits)))]
+    });
+    [world.fingerprint(), far, sample(world, middle, &channels), hash(instances), hash(rivers)]
+}
