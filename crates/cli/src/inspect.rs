@@ -42,9 +42,21 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
     landform_export::Exporter::new(world, "").check(&recipe.exports)?;
     let [least, most] = world.bounds();
     Ok(format!(
-        "{name}: ok; heights can be from {least} to {most} m, and on the map are about {lowest:.1} to {highest:.1} m\n{}",
-        time_hint(world)
+        "{name}: ok; heights can be from {least} to {most} m, and on the map are about {lowest:.1} to {highest:.1} m\n{}{}",
+        time_hint(world),
+        version_hint(world)
     ))
+}
+
+fn version_hint(world: &World) -> &'static str {
+    // What is not in the text is shown at the start of the recipe.
+    if world.problem("/version", "") != world.problem("", "") {
+        return "";
+    }
+    "
+  note: it names no `version`, so it is version 1. With `version: 2`, Erode gives rivers on any land and
+  keeps what you mark, and imports keep their units and their place on Earth. Eroded and imported land
+  then changes. With `version: 1`, it stays as it is, and this note goes."
 }
 
 fn time_hint(world: &World) -> String {

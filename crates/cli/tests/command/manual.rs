@@ -9,7 +9,11 @@ fn pages() -> Vec<(PathBuf, String)> {
     let paths = docs.filter(|path| {
         path.extension().is_some_and(|ending| ending == "md") && !path.ends_with("reference.md")
     });
+    let crates = repository().join("crates").read_dir().unwrap();
+    let own =
+        crates.map(|entry| entry.unwrap().path().join("README.md")).filter(|path| path.exists());
     paths
+        .chain(own)
         .chain([repository().join("README.md")])
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
         .collect()
@@ -22,7 +26,9 @@ fn every_recipe_exports_with_no_warning() {
     desk.write("N34W119.hgt", heights.flat_map(i16::to_be_bytes).collect::<Vec<_>>());
     for (path, text) in pages() {
         for block in text.split("```ron").skip(1) {
-            desk.write("w.ron", block.split("```").next().unwrap());
+            let recipe = block.split("```").next().unwrap();
+            assert!(recipe.contains("version: 2"), "{path:?}");
+            desk.write("w.ron", recipe);
             assert_eq!(desk.expect(0, "landform check w.ron")[1], "", "{path:?}");
             desk.run("landform export w.ron --size 33 --out-dir out");
             count += 1;
@@ -32,15 +38,25 @@ fn every_recipe_exports_with_no_warning() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading
+            .to_lowercase()
+            .replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
+        kept.trim().replace(' ', "-")
+    };
     for (path, text) in pages() {
-        for target in text
-            .split("](")
-            .skip(1)
-            .map(|link| link.split([')', '#']).next().unwrap())
-            .filter(|target| !target.contains("://"))
-        {
-            assert!(path.parent().unwrap().join(target).exists(), "{path:?} links to {target}");
+        let links = text.split("](").skip(1).map(|link| link.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target =
+                if file.is_empty() { path.clone() } else { path.parent().unwrap().join(file) };
+            let has_heading = |text: String| {
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            let is_there = target.exists()
+                && (heading.is_empty() || has_heading(std::fs::read_to_string(target).unwrap()));
+            assert!(is_there, "{path:?} links to {link}");
         }
     }
 }

@@ -171,3 +171,12 @@ fn check_names_the_steps_that_take_the_time() {
     let [first, second] = [0, 1].map(|line| lines[line].0.trim().parse::<f64>().unwrap());
     assert!((2.7..3.4).contains(&(first / second)) && !report.contains("Cells"), "{report}");
 }
+
+#[test]
+fn check_says_what_a_recipe_with_no_version_is_missing() {
+    for (version, has_note) in [("", true), ("version: 1,", false), ("Version: 2,", false)] {
+        let desk = Desk::with(&format!("// A comment\nWorld({version} height: [Noise(size: 90)])"));
+        let [said, warned] = desk.expect(0, "landform check w.ron");
+        assert_eq!((said.contains("With `version: 2`"), &*warned), (has_note, ""), "{version}");
+    }
+}
