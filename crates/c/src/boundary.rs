@@ -1,0 +1,184 @@
+//! Errors, panics and raw pointers: all that must not pass between C and Rust.
+
+use landform::Error;
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// How a call went: one of the constants below.
+pub type LandformStatus = i32;
+/// It worked.
+pub const LANDFORM_OK: LandformStatus = 0;
+/// The recipe has a mistake, at landform_error_line.
+pub const LANDFORM_RECIPE: LandformStatus = 1;
+/// A file or some bytes could not be read.
+pub const LANDFORM_UNREADABLE: LandformStatus = 2;
+/// An argument is null, out of range, or names nothing.
+pub const LANDFORM_ARGUMENT: LandformStatus = 3;
+/// A buffer is too short.
+pub const LANDFORM_SHORT_BUFFER: LandformStatus = 4;
+/// A bug in the library.
+pub const LANDFORM_BUG: LandformStatus = 5;
+
+#[derive(Default)]
+pub(crate) struct Failure {
+    status: LandformStatus,
+    message: String,
+    line: usize,
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    fn new(status: LandformStatus, message: String) -> Self {
+        Self { status, message, line: 0 }
+    }
+
+    pub fn argument(message: String) -> Self {
+        Self::new(LANDFORM_ARGUMENT, message)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let (status, line) = match &error {
+            Error::Recipe(problems) => {
+                (LANDFORM_RECIPE, problems.first().map_or(0, |first| first.line))
+            }
+            Error::Read { .. } | Error::Raster(_) => (LANDFORM_UNREADABLE, 0),
+            _ => (LANDFORM_ARGUMENT, 0),
+        };
+        Self { status, message: error.to_string(), line }
+    }
+}
+
+thread_local! {
+    static LATEST: RefCell<Failure> = RefCell::default();
+}
+
+/// Runs a function's body, and keeps its error or its panic for this thread.
+pub(crate) fn guard(body: impl FnOnce() -> Outcome) -> LandformStatus {
+    let failure = match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => return LANDFORM_OK,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref().copied());
+            Failure::new(
+                LANDFORM_BUG,
+                format!("a bug in Landform: {}", text.unwrap_or("it panicked")),
+            )
+        }
+    };
+    let status = failure.status;
+    // A thread that is ending has nobody left to ask.
+    let _ = LATEST.try_with(|latest| latest.replace(failure));
+    status
+}
+
+/// As [`guard`], for a function that gives one value. A null `out` is refused before any work.
+pub(crate) fn give<T>(
+    out: Option<&mut MaybeUninit<T>>,
+    make: impl FnOnce() -> Outcome<T>,
+) -> LandformStatus {
+    guard(|| {
+        some(out, "out")?.write(make()?);
+        Ok(())
+    })
+}
+
+pub(crate) fn some<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
+    pointer.ok_or_else(|| Failure::argument(format!("`{name}` is null")))
+}
+
+/// `pointer` must be null, or text that outlives the result.
+pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Outcome<&'a str> {
+    some((!pointer.is_null()).then_some(()), name)?;
+    // SAFETY: it is not null, and the caller says that it ends in NUL.
+    let text = unsafe { CStr::from_ptr(pointer) }.to_str();
+    text.map_err(|error| Failure::argument(format!("`{name}` is not UTF-8: {error}")))
+}
+
+fn check<T>(pointer: *const T, count: usize, name: &str) -> Outcome {
+    some((!pointer.is_null()).then_some(()), name)?;
+    let is_sound = pointer.is_aligned() && count <= isize::MAX as usize / size_of::<T>();
+    is_sound.then_some(()).ok_or_else(|| {
+        Failure::argument(format!("`{name}` is misaligned, or cannot hold {count} items"))
+    })
+}
+
+/// `pointer` must be null, or hold `count` items that outlive the result.
+pub(crate) unsafe fn items<'a, T>(pointer: *const T, count: usize, name: &str) -> Outcome<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    check(pointer, count, name)?;
+    // SAFETY: it is aligned and not null, and the caller says that it holds so many.
+    Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
+}
+
+/// The first `needed` items of a buffer, which must be null or have room for `capacity`. They are
+/// only ever written.
+pub(crate) unsafe fn room<'a, T>(
+    buffer: *mut T,
+    capacity: usize,
+    needed: usize,
+) -> Outcome<&'a mut [T]> {
+    if capacity > 0 {
+        check(buffer, capacity, "buffer")?;
+    }
+    if capacity < needed {
+        let message =
+            format!("the buffer has room for {capacity} items, and needs it for {needed}");
+        return Err(Failure::new(LANDFORM_SHORT_BUFFER, message));
+    }
+    // SAFETY: it is aligned and not null, and the caller says that it has the room.
+    Ok(if needed == 0 {
+        &mut []
+    } else {
+        unsafe { std::slice::from_raw_parts_mut(buffer, needed) }
+    })
+}
+
+/// As [`guard`], for a function that lists things. `buffer` must be as for [`room`].
+pub(crate) unsafe fn list<T: Copy, Items: AsRef<[T]>>(
+    buffer: *mut T,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    make: impl FnOnce() -> Outcome<Items>,
+) -> LandformStatus {
+    guard(|| {
+        let count = some(count, "count")?;
+        let items = make()?;
+        let needed = *count.write(items.as_ref().len());
+        // SAFETY: the caller's promise.
+        unsafe { room(buffer, capacity, needed) }?.copy_from_slice(items.as_ref());
+        Ok(())
+    })
+}
+
+/// Writes what went wrong last on this thread, as `snprintf` would: cut to fit, and ended by NUL.
+/// Gives the whole message's length. `buffer` can be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_error_message(buffer: *mut c_char, capacity: usize) -> usize {
+    let write = |latest: &RefCell<Failure>| {
+        let message = &latest.borrow().message;
+        let kept = message.floor_char_boundary(capacity.saturating_sub(1));
+        // SAFETY: the header asks for a buffer of that capacity.
+        if let Ok([text @ .., end]) = unsafe { room(buffer.cast::<u8>(), capacity, kept + 1) } {
+            text.copy_from_slice(&message.as_bytes()[..kept]);
+            *end = 0;
+        }
+        message.len()
+    };
+    LATEST.try_with(write).unwrap_or(0)
+}
+
+/// The line of the recipe's first mistake, from 1, if that is what went wrong last. Otherwise 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_error_line() -> usize {
+    LATEST.try_with(|latest| latest.borrow().line).unwrap_or(0)
+}

@@ -1,0 +1,276 @@
+//! Squares of the world, with meshes.
+
+use crate::boundary::{Failure, LandformStatus, give, list, some};
+use crate::queries::{LandformInstance, LandformPoint};
+use crate::world::{self, LandformWorld};
+use landform::{Chunk, ChunkId, ChunkOptions, Chunker, Normals};
+use std::borrow::Cow;
+use std::mem::MaybeUninit;
+
+/// Makes the chunks of one world.
+pub struct LandformChunker(pub(crate) Chunker);
+
+/// One square of the world. Its samples run row by row from its north-west corner.
+pub struct LandformChunk(pub(crate) Chunk);
+
+/// A mesh with skirts, which close the gaps between levels.
+pub const LANDFORM_WITH_MESH: u32 = 1;
+/// Normals.
+pub const LANDFORM_WITH_NORMALS: u32 = 2;
+/// Colours.
+pub const LANDFORM_WITH_COLORS: u32 = 4;
+/// The heaviest band at each sample.
+pub const LANDFORM_WITH_BANDS: u32 = 8;
+/// The bands' weights as RGBA8 textures.
+pub const LANDFORM_WITH_SPLATS: u32 = 16;
+/// A mesh of the lakes and rivers.
+pub const LANDFORM_WITH_WATER: u32 = 32;
+/// The coarser level's surface, to morph from.
+pub const LANDFORM_WITH_PARENT_HEIGHTS: u32 = 64;
+/// Reads far levels from a quick approximation of the world.
+pub const LANDFORM_WITH_COARSE: u32 = 128;
+/// Turns triangles to run clockwise from above, as Godot wants them.
+pub const LANDFORM_WITH_CLOCKWISE: u32 = 256;
+
+/// The size of chunks, and what they hold besides their heights.
+#[repr(C)]
+pub struct LandformChunkOptions {
+    /// The metres between samples at level 0. Each level doubles them.
+    pub spacing: f64,
+    /// If it is above 0, the mesh leaves samples out while it stays within this many metres of each.
+    pub max_error: f64,
+    /// The cells along a side: an even number, up to 4096.
+    pub cells: u32,
+    /// LANDFORM_WITH constants, joined by `|`.
+    pub with: u32,
+    /// This many of the finest levels have their instances.
+    pub scatter_levels: u32,
+}
+
+/// 64 cells of 1 m, with a mesh that has normals and colours.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunk_options() -> LandformChunkOptions {
+    let ChunkOptions { spacing, cells, .. } = ChunkOptions::drawable();
+    let with = LANDFORM_WITH_MESH | LANDFORM_WITH_NORMALS | LANDFORM_WITH_COLORS;
+    LandformChunkOptions { spacing, max_error: 0.0, cells, with, scatter_levels: 0 }
+}
+
+/// Prepares to make chunks.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunker_new(
+    world: Option<&LandformWorld>,
+    options: Option<&LandformChunkOptions>,
+    out: Option<&mut MaybeUninit<Box<LandformChunker>>>,
+) -> LandformStatus {
+    give(out, || {
+        let &LandformChunkOptions { spacing, max_error, cells, with, scatter_levels } =
+            some(options, "options")?;
+        if with >= 2 * LANDFORM_WITH_CLOCKWISE {
+            return Err(Failure::argument(format!(
+                "`with` is {with}, which is not made of LANDFORM_WITH constants"
+            )));
+        }
+        let has = |flag: u32| with & flag != 0;
+        let options = ChunkOptions::new()
+            .cells(cells)
+            .spacing(spacing)
+            .max_error((max_error != 0.0).then_some(max_error))
+            .scatter_levels(scatter_levels.try_into().unwrap_or(u8::MAX))
+            .normals(if has(LANDFORM_WITH_NORMALS) { Normals::Smooth } else { Normals::None })
+            .mesh(has(LANDFORM_WITH_MESH))
+            .colors(has(LANDFORM_WITH_COLORS))
+            .bands(has(LANDFORM_WITH_BANDS))
+            .splats(has(LANDFORM_WITH_SPLATS))
+            .water(has(LANDFORM_WITH_WATER))
+            .parent_heights(has(LANDFORM_WITH_PARENT_HEIGHTS))
+            .coarse(has(LANDFORM_WITH_COARSE))
+            .clockwise(has(LANDFORM_WITH_CLOCKWISE));
+        Ok(Box::new(LandformChunker(Chunker::new(world::world(world)?, options)?)))
+    })
+}
+
+/// Frees a chunker.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunker_free(chunker: Option<Box<LandformChunker>>) {
+    drop(chunker);
+}
+
+/// Names a chunk. Chunk (0, 0) of every level has its north-west corner at the origin.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct LandformChunkId {
+    /// How many chunks of its level it lies east.
+    pub x: i64,
+    /// How many it lies south.
+    pub z: i64,
+    /// 0 is the finest.
+    pub level: u8,
+}
+
+impl From<&ChunkId> for LandformChunkId {
+    fn from(&ChunkId { x, z, level }: &ChunkId) -> Self {
+        Self { x, z, level }
+    }
+}
+
+/// Makes a chunk.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunk_new(
+    chunker: Option<&LandformChunker>,
+    id: LandformChunkId,
+    out: Option<&mut MaybeUninit<Box<LandformChunk>>>,
+) -> LandformStatus {
+    give(out, || {
+        Ok(Box::new(LandformChunk(
+            some(chunker, "chunker")?.0.chunk(ChunkId::new(id.x, id.z, id.level))?,
+        )))
+    })
+}
+
+/// Frees a chunk.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunk_free(chunk: Option<Box<LandformChunk>>) {
+    drop(chunk);
+}
+
+/// Where a chunk lies, and how large it is.
+#[repr(C)]
+pub struct LandformChunkInfo {
+    /// Which one it is.
+    pub id: LandformChunkId,
+    /// Its north-west corner.
+    pub origin: LandformPoint,
+    /// The metres between its samples.
+    pub spacing: f64,
+    /// Its samples along a side.
+    pub size: u32,
+    /// How many of its indices make up the surface, which is all that a collider needs.
+    pub surface_indices: u32,
+    /// Its least height.
+    pub lowest: f32,
+    /// Its greatest.
+    pub highest: f32,
+}
+
+/// Describes a chunk.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunk_info(
+    chunk: Option<&LandformChunk>,
+    out: Option<&mut MaybeUninit<LandformChunkInfo>>,
+) -> LandformStatus {
+    give(out, || {
+        let Chunk {
+            id, origin: [x, z], spacing, size, bounds: [lowest, highest], ref mesh, ..
+        } = some(chunk, "chunk")?.0;
+        let [size, surface_indices] = [size, mesh.surface_indices].map(|count| count as u32);
+        Ok(LandformChunkInfo {
+            id: (&id).into(),
+            origin: LandformPoint { x, z },
+            spacing,
+            size,
+            surface_indices,
+            lowest,
+            highest,
+        })
+    })
+}
+
+/// For each sample, its height.
+pub const LANDFORM_FLOATS_HEIGHTS: u32 = 0;
+/// For each sample, the coarser level's height.
+pub const LANDFORM_FLOATS_PARENT_HEIGHTS: u32 = 1;
+/// For each vertex, x, y and z from the chunk's origin.
+pub const LANDFORM_FLOATS_POSITIONS: u32 = 2;
+/// For each vertex, x, y and z.
+pub const LANDFORM_FLOATS_NORMALS: u32 = 3;
+/// For each vertex, u and v.
+pub const LANDFORM_FLOATS_UVS: u32 = 4;
+/// For each vertex, red, green, blue and alpha in linear light.
+pub const LANDFORM_FLOATS_COLORS: u32 = 5;
+/// For each vertex of the water, x, y and z.
+pub const LANDFORM_FLOATS_WATER_POSITIONS: u32 = 6;
+/// For each vertex of the water, the x and z of its direction.
+pub const LANDFORM_FLOATS_WATER_FLOWS: u32 = 7;
+/// For each vertex of the water, its depth.
+pub const LANDFORM_FLOATS_WATER_DEPTHS: u32 = 8;
+
+/// Lists the numbers that a LANDFORM_FLOATS constant names. What was not asked for is empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_chunk_floats(
+    chunk: Option<&LandformChunk>,
+    which: u32,
+    buffer: *mut f32,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> LandformStatus {
+    let floats = || {
+        let chunk = &some(chunk, "chunk")?.0;
+        Ok(match which {
+            LANDFORM_FLOATS_HEIGHTS => chunk.heights.as_slice(),
+            LANDFORM_FLOATS_PARENT_HEIGHTS => chunk.parent_heights.as_slice(),
+            LANDFORM_FLOATS_POSITIONS => chunk.mesh.positions.as_flattened(),
+            LANDFORM_FLOATS_NORMALS => chunk.mesh.normals.as_flattened(),
+            LANDFORM_FLOATS_UVS => chunk.mesh.uvs.as_flattened(),
+            LANDFORM_FLOATS_COLORS => chunk.mesh.colors.as_flattened(),
+            LANDFORM_FLOATS_WATER_POSITIONS => chunk.water.positions.as_flattened(),
+            LANDFORM_FLOATS_WATER_FLOWS => chunk.water.flows.as_flattened(),
+            LANDFORM_FLOATS_WATER_DEPTHS => chunk.water.depths.as_slice(),
+            _ => return Err(Failure::argument(format!("{which} is no LANDFORM_FLOATS constant"))),
+        })
+    };
+    // SAFETY: the header asks for a buffer of that capacity.
+    unsafe { list(buffer, capacity, count, floats) }
+}
+
+/// Three vertices for each triangle.
+pub const LANDFORM_INTEGERS_INDICES: u32 = 100;
+/// For each vertex, the sample that it stands on.
+pub const LANDFORM_INTEGERS_SAMPLES: u32 = 101;
+/// Three vertices for each triangle of the water.
+pub const LANDFORM_INTEGERS_WATER_INDICES: u32 = 102;
+/// For each sample, its heaviest band.
+pub const LANDFORM_INTEGERS_BANDS: u32 = 103;
+/// For each four bands and then each sample, their weights out of 255, the first in the lowest byte.
+pub const LANDFORM_INTEGERS_SPLATS: u32 = 104;
+
+/// Lists the numbers that a LANDFORM_INTEGERS constant names. What was not asked for is empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_chunk_integers(
+    chunk: Option<&LandformChunk>,
+    which: u32,
+    buffer: *mut u32,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> LandformStatus {
+    let integers = || {
+        let chunk = &some(chunk, "chunk")?.0;
+        Ok(match which {
+            LANDFORM_INTEGERS_INDICES => Cow::from(&chunk.mesh.indices),
+            LANDFORM_INTEGERS_SAMPLES => Cow::from(&chunk.mesh.samples),
+            LANDFORM_INTEGERS_WATER_INDICES => Cow::from(&chunk.water.indices),
+            LANDFORM_INTEGERS_BANDS => chunk.bands.iter().map(|&band| u32::from(band)).collect(),
+            LANDFORM_INTEGERS_SPLATS => {
+                chunk.splats.iter().copied().map(u32::from_le_bytes).collect()
+            }
+            _ => {
+                return Err(Failure::argument(format!("{which} is no LANDFORM_INTEGERS constant")));
+            }
+        })
+    };
+    // SAFETY: the header asks for a buffer of that capacity.
+    unsafe { list(buffer, capacity, count, integers) }
+}
+
+/// Lists the instances that stand on a chunk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_chunk_instances(
+    chunk: Option<&LandformChunk>,
+    buffer: *mut LandformInstance,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> LandformStatus {
+    let instances =
+        || Ok(some(chunk, "chunk")?.0.instances.iter().map(Into::into).collect::<Vec<_>>());
+    // SAFETY: the header asks for a buffer of that capacity.
+    unsafe { list(buffer, capacity, count, instances) }
+}

@@ -1,0 +1,160 @@
+//! Making worlds, and asking what they hold.
+
+use crate::boundary::{Failure, LandformStatus, Outcome, give, list, some, text};
+use landform::{Loader, World};
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+/// A recipe that is ready to be sampled.
+pub struct LandformWorld(pub(crate) World);
+
+pub(crate) fn world(world: Option<&LandformWorld>) -> Outcome<&World> {
+    Ok(&some(world, "world")?.0)
+}
+
+pub(crate) fn give_world(
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+    make: impl FnOnce() -> Outcome<World>,
+) -> LandformStatus {
+    give(out, || Ok(Box::new(LandformWorld(make()?))))
+}
+
+/// The world of a recipe's text. It can read only the files within `folder`, or if that is null
+/// within the working directory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_world_from_ron(
+    recipe: *const c_char,
+    folder: *const c_char,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    give_world(out, || {
+        // SAFETY: the header asks for text or null.
+        let (recipe, folder) = unsafe {
+            (text(recipe, "recipe")?, if folder.is_null() { "." } else { text(folder, "folder")? })
+        };
+        Ok(Loader::new().folder(folder).confine_to(folder).ron(recipe)?)
+    })
+}
+
+/// The world of a recipe file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_world_load(
+    path: *const c_char,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    // SAFETY: the header asks for text or null.
+    give_world(out, || Ok(World::load(unsafe { text(path, "path") }?)?))
+}
+
+/// The world of a preset, such as "island".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_world_preset(
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    // SAFETY: the header asks for text or null.
+    give_world(out, || Ok(World::preset(unsafe { text(name, "name") }?)?))
+}
+
+/// The same recipe with another seed.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_world_with_seed(
+    world: Option<&LandformWorld>,
+    seed: u64,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    give_world(out, || Ok(self::world(world)?.with_seed(seed)))
+}
+
+/// A quick approximation for far views, whose simulations stop at cells of about this size.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_world_coarse(
+    world: Option<&LandformWorld>,
+    cell: f64,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    give_world(out, || Ok(self::world(world)?.coarse(cell)?))
+}
+
+/// Frees a world.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_world_free(world: Option<Box<LandformWorld>>) {
+    drop(world);
+}
+
+/// What holds for all of a world.
+#[repr(C)]
+pub struct LandformWorldInfo {
+    /// A hash of all that decides it, which is the same on every platform.
+    pub fingerprint: u64,
+    /// The middle and the width of the recipe's `map`.
+    pub center_x: f64,
+    /// See `center_x`.
+    pub center_z: f64,
+    /// See `center_x`.
+    pub extent: f64,
+    /// No height is lower.
+    pub lowest: f32,
+    /// No height is higher.
+    pub highest: f32,
+}
+
+/// Describes a world.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_world_info(
+    world: Option<&LandformWorld>,
+    out: Option<&mut MaybeUninit<LandformWorldInfo>>,
+) -> LandformStatus {
+    give(out, || {
+        let world = self::world(world)?;
+        let map = &world.recipe().map;
+        let ([center_x, center_z], [lowest, highest]) = (map.center, world.bounds());
+        Ok(LandformWorldInfo {
+            fingerprint: world.fingerprint(),
+            center_x,
+            center_z,
+            extent: map.extent,
+            lowest,
+            highest,
+        })
+    })
+}
+
+/// The presets, for which the world can be null.
+pub const LANDFORM_NAMES_PRESETS: u32 = 0;
+/// The bands, in the order of their indices.
+pub const LANDFORM_NAMES_BANDS: u32 = 1;
+/// The kinds of scatter, in the order of their indices.
+pub const LANDFORM_NAMES_KINDS: u32 = 2;
+/// The fields.
+pub const LANDFORM_NAMES_FIELDS: u32 = 3;
+
+/// Lists the characters of some names, each of which ends in NUL. `which` is a LANDFORM_NAMES constant.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_names(
+    world: Option<&LandformWorld>,
+    which: u32,
+    buffer: *mut c_char,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> LandformStatus {
+    let characters = || {
+        let names: Vec<&str> = match which {
+            LANDFORM_NAMES_PRESETS => World::PRESETS.iter().map(|(name, _)| *name).collect(),
+            LANDFORM_NAMES_BANDS => {
+                self::world(world)?.bands().iter().map(|band| &*band.name).collect()
+            }
+            LANDFORM_NAMES_KINDS => {
+                self::world(world)?.recipe().scatter.iter().map(|kind| &*kind.name).collect()
+            }
+            LANDFORM_NAMES_FIELDS => self::world(world)?.fields().collect(),
+            _ => return Err(Failure::argument(format!("{which} is no LANDFORM_NAMES constant"))),
+        };
+        Ok(names
+            .iter()
+            .flat_map(|name| name.bytes().filter(|&byte| byte != 0).chain([0]))
+            .collect::<Vec<_>>())
+    };
+    // SAFETY: the header asks for a buffer of that capacity.
+    unsafe { list(buffer.cast::<u8>(), capacity, count, characters) }
+}

@@ -1,0 +1,232 @@
+// Plain values, laid out as in landform.h.
+
+using System;
+using System.Runtime.InteropServices;
+
+namespace Landform
+{
+    /// <summary>A place on the map.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Point
+    {
+        /// <summary>Metres east, and south.</summary>
+        public double X, Z;
+
+        /// <summary>Sets each part.</summary>
+        public Point(double x, double z) { X = x; Z = z; }
+    }
+
+    /// <summary>A place or a direction. The sea is at height 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Vector
+    {
+        /// <summary>Metres east, up and south.</summary>
+        public double X, Y, Z;
+
+        /// <summary>Sets each part.</summary>
+        public Vector(double x, double y, double z) { X = x; Y = y; Z = z; }
+    }
+
+    /// <summary>What holds for all of a world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct WorldInfo
+    {
+        /// <summary>A hash of all that decides it, which is the same on every platform.</summary>
+        public ulong Fingerprint;
+        /// <summary>The middle of the recipe's map.</summary>
+        public Point Center;
+        /// <summary>The width of the recipe's map.</summary>
+        public double Extent;
+        /// <summary>No height is outside these.</summary>
+        public float Lowest, Highest;
+    }
+
+    /// <summary>Where a ray meets the ground.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Hit
+    {
+        /// <summary>Metres along the ray.</summary>
+        public double Distance;
+        /// <summary>The place, and the ground's unit normal there.</summary>
+        public Vector Position, Normal;
+    }
+
+    /// <summary>One tree, rock or other thing of the recipe's scatter.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Instance
+    {
+        /// <summary>The same in every query and on every machine.</summary>
+        public ulong Id;
+        /// <summary>Its foot, in the world.</summary>
+        public Vector Position;
+        /// <summary>Its size, and its degrees about the y axis.</summary>
+        public float Scale, Rotation;
+        /// <summary>An index into World.Kinds, and which of that kind's variants it is.</summary>
+        public int Kind, Variant;
+    }
+
+    /// <summary>Where a piece of a river ends.</summary>
+    public enum Mouth
+    {
+        /// <summary>In the sea.</summary>
+        Sea = 0,
+        /// <summary>In a lake.</summary>
+        Lake = 1,
+        /// <summary>On dry land.</summary>
+        Border = 2,
+        /// <summary>In a larger river.</summary>
+        River = 3,
+        /// <summary>Beyond the area.</summary>
+        Beyond = 4,
+    }
+
+    /// <summary>A place in the middle of a river.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct RiverPoint
+    {
+        /// <summary>The same in every query. The pieces of one river share it.</summary>
+        public ulong River;
+        /// <summary>Y is the water's level.</summary>
+        public Vector Position;
+        /// <summary>In metres, and in cubic metres a second.</summary>
+        public float Width, Discharge;
+        /// <summary>Which piece of its list it belongs to, from 0.</summary>
+        public int Piece;
+        /// <summary>Where that piece ends.</summary>
+        public Mouth Mouth;
+    }
+
+    /// <summary>What a chunk holds besides its heights.</summary>
+    [Flags]
+    public enum ChunkParts
+    {
+        /// <summary>Nothing.</summary>
+        None = 0,
+        /// <summary>A mesh with skirts, which close the gaps between levels.</summary>
+        Mesh = 1,
+        /// <summary>Normals.</summary>
+        Normals = 2,
+        /// <summary>Colours.</summary>
+        Colors = 4,
+        /// <summary>The heaviest band at each sample.</summary>
+        Bands = 8,
+        /// <summary>The bands' weights as RGBA8 textures.</summary>
+        Splats = 16,
+        /// <summary>A mesh of the lakes and rivers.</summary>
+        Water = 32,
+        /// <summary>The coarser level's surface, to morph from.</summary>
+        ParentHeights = 64,
+        /// <summary>Far levels come from a quick approximation of the world.</summary>
+        Coarse = 128,
+        /// <summary>Triangles run clockwise from above, as Godot wants them.</summary>
+        Clockwise = 256,
+    }
+
+    /// <summary>The size of chunks, and what they hold. Start from Default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ChunkOptions
+    {
+        /// <summary>The metres between samples at level 0. Each level doubles them.</summary>
+        public double Spacing;
+        /// <summary>If it is above 0, the mesh leaves samples out while it stays this near to each.</summary>
+        public double MaxError;
+        /// <summary>The cells along a side: an even number, up to 4096.</summary>
+        public int Cells;
+        /// <summary>What they hold.</summary>
+        public ChunkParts With;
+        /// <summary>This many of the finest levels have their instances.</summary>
+        public int ScatterLevels;
+
+        /// <summary>64 cells of 1 m, with a mesh that has normals and colours.</summary>
+        public static ChunkOptions Default => Native.landform_chunk_options();
+    }
+
+    /// <summary>Names a chunk. Chunk (0, 0) has its north-west corner at the origin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ChunkId
+    {
+        /// <summary>How many chunks of its level it lies east, and south.</summary>
+        public long X, Z;
+        /// <summary>0 is the finest.</summary>
+        public byte Level;
+
+        /// <summary>Sets each part.</summary>
+        public ChunkId(long x, long z, byte level = 0) { X = x; Z = z; Level = level; }
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => (X, Z, Level).GetHashCode();
+    }
+
+    /// <summary>Where a chunk lies, and how large it is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ChunkInfo
+    {
+        /// <summary>Which one it is.</summary>
+        public ChunkId Id;
+        /// <summary>Its north-west corner.</summary>
+        public Point Origin;
+        /// <summary>The metres between its samples.</summary>
+        public double Spacing;
+        /// <summary>Its samples along a side.</summary>
+        public int Size;
+        /// <summary>How many of its indices make up the surface. The rest are skirts.</summary>
+        public int SurfaceIndices;
+        /// <summary>Its least and its greatest height.</summary>
+        public float Lowest, Highest;
+    }
+
+    /// <summary>A chunk's lists of numbers.</summary>
+    public enum Floats
+    {
+        /// <summary>For each sample, its height.</summary>
+        Heights = 0,
+        /// <summary>For each sample, the coarser level's height.</summary>
+        ParentHeights = 1,
+        /// <summary>For each vertex, x, y and z from the chunk's origin.</summary>
+        Positions = 2,
+        /// <summary>For each vertex, x, y and z.</summary>
+        Normals = 3,
+        /// <summary>For each vertex, u and v.</summary>
+        Uvs = 4,
+        /// <summary>For each vertex, red, green, blue and alpha in linear light.</summary>
+        Colors = 5,
+        /// <summary>For each vertex of the water, x, y and z.</summary>
+        WaterPositions = 6,
+        /// <summary>For each vertex of the water, the x and z of its direction.</summary>
+        WaterFlows = 7,
+        /// <summary>For each vertex of the water, its depth.</summary>
+        WaterDepths = 8,
+    }
+
+    /// <summary>A chunk's lists of whole numbers.</summary>
+    public enum Integers
+    {
+        /// <summary>Three vertices for each triangle.</summary>
+        Indices = 100,
+        /// <summary>For each vertex, the sample that it stands on.</summary>
+        Samples = 101,
+        /// <summary>Three vertices for each triangle of the water.</summary>
+        WaterIndices = 102,
+        /// <summary>For each sample, its heaviest band.</summary>
+        Bands = 103,
+        /// <summary>For each four bands and then each sample, their weights out of 255, the first in the lowest byte.</summary>
+        Splats = 104,
+    }
+
+    /// <summary>How far and how finely a streamer covers the world. Start from Default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct StreamOptions
+    {
+        /// <summary>Everything within this many metres of a camera is covered.</summary>
+        public double ViewDistance;
+        /// <summary>A chunk is split when a camera is nearer than this many of its widths.</summary>
+        public double Detail;
+        /// <summary>If the view needs more, its finest levels are left out.</summary>
+        public int MemoryMib;
+        /// <summary>If it is above 0, one update adds at most this many chunks.</summary>
+        public int MaxAdded;
+
+        /// <summary>The usual options.</summary>
+        public static StreamOptions Default => Native.landform_stream_options();
+    }
+}

@@ -1,0 +1,110 @@
+// Takes a recipe's file, and prints the hash of its heights that the Rust tests have frozen.
+
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Landform;
+
+internal static class Test
+{
+    private const string Hills = "World(version: 2, scatter: [(name: \"pïne\", spacing: 12)], height: [Noise(size: 900, range: (20, 200)), Erode(cell: 20)])";
+
+    private static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new InvalidOperationException("It is not so that " + what);
+    }
+
+    private static T Thrown<T>(Action act) where T : Exception
+    {
+        try { act(); } catch (T thrown) { return thrown; }
+        throw new InvalidOperationException("There was no " + typeof(T));
+    }
+
+    private static ulong Fnv(IEnumerable<ulong> words) =>
+        words.SelectMany(word => BitConverter.GetBytes(word)).Aggregate(0xcbf29ce484222325, (hash, next) => (hash ^ next) * 0x100000001b3);
+
+    private static ulong Hash(World world, Point origin, double spacing, int side)
+    {
+        var heights = new float[side * side];
+        world.FillGrid("height", origin, spacing, side, side, heights);
+        return Fnv(heights.Select(height => (ulong)BitConverter.ToUInt32(BitConverter.GetBytes(height), 0)));
+    }
+
+    private static void MistakesThrow(World world)
+    {
+        Expect(Thrown<RecipeException>(() => World.FromRon("World(height: [\nNois()])")).Line == 2, "a mistake has its line");
+        Thrown<IOException>(() => World.Load("nothing.ron"));
+        Thrown<ArgumentException>(() => world.FillGrid("height", new Point(), 1, 2, 2, new float[3]));
+        Thrown<ArgumentException>(() => World.Preset(null));
+        var gone = world.WithSeed(1);
+        gone.Dispose();
+        Thrown<ObjectDisposedException>(() => gone.HeightAt(0, 0));
+    }
+
+    private static void QueriesAgree(World world)
+    {
+        var slopes = new float[1];
+        world.FillPoints("slope", new[] { new Point(5, 7) }, slopes);
+        Expect(Math.Abs(Math.Cos(slopes[0] * Math.PI / 180) - world.NormalAt(5, 7).Y) < 1e-5, "the normal has the slope");
+        Expect(Math.Abs(world.Raycast(new Vector(5, 900, 7), new Vector(0, -1, 0)).Value.Position.Y - world.HeightAt(5, 7)) < 0.01, "a ray hits");
+        Expect(world.Raycast(new Vector(5, 900, 7), new Vector(0, 1, 0)) == null, "a ray misses");
+        var river = world.Rivers(new Point(-2000, -2000), new Point(2000, 2000)).Where(point => point.Piece == 1).ToList();
+        Expect(river.Count > 1 && river[0].Position.Y >= river.Last().Position.Y && river[0].Width > 0, "a river falls");
+        Expect(world.Kinds.Single() == "pïne" && World.Presets.Contains("island"), "names arrive");
+    }
+
+    private static int Settle(Streamer streamer, Vector camera, Dictionary<ChunkId, Chunk> scene)
+    {
+        int count = 0;
+        var removed = new List<ChunkId>();
+        var added = new List<Chunk>();
+        while (!streamer.IsSettled)
+        {
+            streamer.Update(new[] { camera }, removed, added);
+            removed.ForEach(id => Expect(scene.Remove(id), "what goes was there"));
+            added.ForEach(chunk => scene.Add(chunk.Info.Id, chunk));
+            count += added.Count;
+        }
+        return count;
+    }
+
+    private static void Streams(World world)
+    {
+        var chunks = new ChunkOptions { Cells = 16, Spacing = 4, ScatterLevels = 1, With = ChunkParts.Mesh };
+        var stream = StreamOptions.Default;
+        stream.ViewDistance = 500;
+        var streamer = new Streamer(new Chunker(world, chunks), stream);
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        var scene = new Dictionary<ChunkId, Chunk>();
+        var camera = new Vector(1, world.HeightAt(1, 1), 1);
+        int all = Settle(streamer, camera, scene);
+        var trees = scene[new ChunkId(0, 0)].Instances();
+        Expect(trees.Length == world.Scatter(new Point(0, 0), new Point(64, 64)).Length, "a chunk has its trees");
+
+        var edits = new Edits();
+        edits.Remove(trees[0]);
+        edits.Flatten(Region.Polygon(new[] { new Point(-1, -1), new Point(2, -1), new Point(-1, 2) }), 240);
+        streamer.SetWorld(world.WithEdits(new Edits(edits.ToBytes())));
+        Expect(Settle(streamer, camera, scene) < all / 4 && edits.Count == 2, "few chunks are replaced");
+        var first = scene[new ChunkId(0, 0)];
+        Expect(first.Get(Floats.Positions)[1] == 240 && first.Instances().Length == trees.Length - 1, "the edits show");
+        Expect(first.Info.SurfaceIndices == 6 * 16 * 16 && first.Get(Integers.Indices).Max() == first.Count(Floats.Positions) / 3 - 1, "the mesh is whole");
+    }
+
+    private static void Main(string[] arguments)
+    {
+        using (var hills = World.FromRon(Hills))
+        {
+            MistakesThrow(hills);
+            QueriesAgree(hills);
+            Streams(hills);
+        }
+        var world = World.Load(arguments[0]);
+        var info = world.Info;
+        var near = new Point(info.Center.X - info.Extent / 8, info.Center.Z - info.Extent / 8);
+        var hashes = new[] { Hash(world, near, info.Extent / 256, 65), Hash(world, new Point(1e9, -1e9), 0.37, 17) };
+        Console.WriteLine($"{Fnv(hashes):x16}");
+    }
+}
