@@ -1,0 +1,128 @@
+// A world in a worker, as the worker sees it.
+
+import type { Reply, Request, Source } from "./remote.js";
+import type {
+  ChunkOptions,
+  Hit,
+  Instance,
+  Point,
+  River,
+  Size,
+  StreamOptions,
+  Vector,
+} from "./wasm.js";
+import { Chunker, Edits, Streamer, World } from "./wasm.js";
+
+type Post = (reply: Reply, transfer: ArrayBuffer[]) => void;
+
+/** How long it works before it looks for a newer camera, in milliseconds. */
+const SPELL = 30;
+/** The world ends this many metres from the origin. */
+const REACH = 1e10;
+
+export class Service {
+  readonly #post: Post;
+  #world = World.fromRon("World(height: [])");
+  #streamer?: Streamer;
+  #camera?: Vector;
+  #working?: Promise<void>;
+
+  constructor(post: Post) {
+    this.#post = post;
+  }
+
+  #replace(world: World): void {
+    this.#world.free();
+    this.#world = world;
+  }
+
+  open(source: Source): void {
+    this.#replace(
+      "preset" in source ? World.preset(source.preset) : World.fromRon(source.recipe, source.files),
+    );
+    if (source.seed !== undefined) this.#replace(this.#world.withSeed(source.seed));
+  }
+
+  grid(channel: string, origin: Point, spacing: number, size: Size): Float32Array {
+    return this.#world.grid(channel, origin, spacing, size);
+  }
+
+  points(channel: string, places: ArrayLike<number>): Float32Array {
+    return this.#world.points(channel, places);
+  }
+
+  raycast(origin: Vector, direction: Vector, maxDistance?: number): Hit | undefined {
+    return this.#world.raycast(origin, direction, maxDistance);
+  }
+
+  scatter(from: Point, to: Point): Instance[] {
+    return this.#world.scatter(from, to);
+  }
+
+  rivers(from: Point, to: Point): River[] {
+    return this.#world.rivers(from, to);
+  }
+
+  setEdits(saved: Uint8Array): void {
+    this.#replace(this.#world.withEdits(new Edits(saved)));
+    this.#streamer?.setWorld(this.#world);
+    if (this.#camera) this.follow(this.#camera);
+  }
+
+  stream(chunks?: ChunkOptions, options?: StreamOptions): void {
+    if (this.#streamer) throw new Error("this worker streams already");
+    this.#streamer = new Streamer(new Chunker(this.#world, chunks), options);
+  }
+
+  follow(camera: Vector): void {
+    const streamer = this.#streamer;
+    if (!streamer) throw new Error("call `stream` before `follow`");
+    if (camera.length !== 3 || !camera.every((part) => Math.abs(part) <= REACH)) {
+      throw new TypeError(`the camera is outside the world, at [${camera.join(", ")}]`);
+    }
+    this.#camera = camera;
+    this.#working ??= this.#work(streamer);
+  }
+
+  async settled(): Promise<void> {
+    await this.#working;
+  }
+
+  #update(streamer: Streamer, camera: Vector, milliseconds: number): void {
+    const changes = streamer.update(camera, milliseconds);
+    const arrays = changes.added.flatMap((chunk) =>
+      Object.values(chunk).filter(ArrayBuffer.isView),
+    );
+    if (changes.added.length + changes.removed.length > 0) {
+      this.#post(
+        { changes },
+        arrays.map((array) => array.buffer as ArrayBuffer),
+      );
+    }
+  }
+
+  async #work(streamer: Streamer): Promise<void> {
+    try {
+      do {
+        await new Promise((resolve) => setTimeout(resolve));
+        if (this.#camera) this.#update(streamer, this.#camera, SPELL);
+      } while (!streamer.isSettled);
+    } finally {
+      this.#working = undefined;
+    }
+  }
+}
+
+/** Says that it is ready, and gives what answers each request. */
+export function serve(post: Post): (request: Request) => Promise<void> {
+  const service = new Service(post);
+  post("ready", []);
+  return async ({ ticket, method, args }) => {
+    try {
+      post({ ticket, value: await Reflect.apply(service[method], service, args) }, []);
+    } catch (thrown) {
+      const error = thrown as Error;
+      post({ ticket, error: { ...error, name: error.name, message: error.message } }, []);
+    }
+  };
+}

@@ -1,0 +1,6 @@
+//! Landform for JavaScript. `lib/` wraps this as a package, and `README.md` is the manual.
+
+mod chunk;
+mod convert;
+mod edits;
+mod world;
