@@ -1,0 +1,135 @@
+#![doc = include_str!("../README.md")]
+
+mod asset;
+#[cfg(feature = "avian")]
+mod colliders;
+#[cfg(feature = "pbr")]
+mod materials;
+mod meshes;
+mod origin;
+mod stream;
+
+pub use asset::TerrainRecipe;
+pub use landform;
+#[cfg(feature = "pbr")]
+pub use materials::TerrainMaterials;
+pub use meshes::Water;
+pub use origin::{FloatingOrigin, OriginShifted};
+
+use bevy::prelude::*;
+use landform::{Chunk, ChunkOptions, Edits, Instance, StreamOptions, World};
+
+/// Streams each [`Terrain`] around each [`TerrainCamera`].
+#[derive(Default)]
+#[non_exhaustive]
+pub struct LandformPlugin;
+
+impl LandformPlugin {
+    /// The plugin.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+/// The plugin's systems, which run in `PostUpdate` before transforms are propagated.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TerrainSystems;
+
+impl Plugin for LandformPlugin {
+    fn build(&self, app: &mut App) {
+        let systems = (origin::follow, stream::load, stream::update, origin::place, meshes::morph);
+        app.init_asset::<TerrainRecipe>()
+            .register_asset_loader(asset::RecipeLoader)
+            .init_resource::<FloatingOrigin>()
+            .add_message::<OriginShifted>()
+            .add_message::<Scattered>()
+            .configure_sets(
+                PostUpdate,
+                TerrainSystems
+                    .before(TransformSystems::Propagate)
+                    .before(bevy::asset::AssetEventSystems),
+            )
+            .add_systems(PostUpdate, systems.chain().in_set(TerrainSystems));
+        #[cfg(feature = "pbr")]
+        app.add_observer(materials::dress);
+        #[cfg(feature = "avian")]
+        app.add_observer(colliders::add);
+    }
+}
+
+/// A world in the scene. Its chunks are its children. Change any field, and they follow.
+#[derive(Component, Clone, Debug)]
+#[require(Transform, Visibility, TerrainState)]
+#[non_exhaustive]
+pub struct Terrain {
+    /// What it is made from.
+    pub recipe: Handle<TerrainRecipe>,
+    /// What the game has changed.
+    pub edits: Edits,
+    /// The size of its chunks, and what they hold.
+    pub chunks: ChunkOptions,
+    /// How far and how finely it is covered.
+    pub stream: StreamOptions,
+    /// With the feature `avian`, this many of the finest levels have colliders.
+    pub collider_levels: u8,
+}
+
+impl Terrain {
+    /// One that reaches 8 km, with chunks that morph, and that have water and scatter nearby.
+    pub fn new(recipe: Handle<TerrainRecipe>) -> Self {
+        let chunks = ChunkOptions::drawable().spacing(2.0).coarse(true);
+        Self {
+            recipe,
+            edits: Edits::new(),
+            chunks: chunks.parent_heights(true).water(true).scatter_levels(2),
+            stream: StreamOptions::new().view_distance(8000.0),
+            collider_levels: 1,
+        }
+    }
+}
+
+/// What a [`Terrain`] has come to. The plugin keeps it.
+#[derive(Component, Default)]
+pub struct TerrainState {
+    streaming: Option<stream::Streaming>,
+    error: Option<landform::Error>,
+}
+
+impl TerrainState {
+    /// The world with its edits, once the recipe has loaded: for heights, rays, rivers and the rest.
+    /// Its positions are [the world's](FloatingOrigin::to_world).
+    pub fn world(&self) -> Option<&World> {
+        self.streaming.as_ref().map(|streaming| &streaming.world)
+    }
+
+    /// Whether every chunk for the cameras is there, as a loading screen asks.
+    pub fn is_settled(&self) -> bool {
+        self.streaming.as_ref().is_some_and(|streaming| streaming.streamer().is_settled())
+    }
+
+    /// Why the terrain could not follow its last change. It is logged too.
+    pub fn error(&self) -> Option<&landform::Error> {
+        self.error.as_ref()
+    }
+}
+
+/// Marks a camera or a player that terrain is kept around. The first also moves the [`FloatingOrigin`].
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Transform)]
+pub struct TerrainCamera;
+
+/// One square of a terrain. Its transform is at its north-west corner.
+#[derive(Component, Deref)]
+pub struct TerrainChunk(Chunk);
+
+/// A chunk with instances has come. Spawn them as its children, and they go when it does.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct Scattered {
+    /// The terrain, whose recipe names the kinds.
+    pub terrain: Entity,
+    /// The chunk.
+    pub chunk: Entity,
+    /// Each with its transform within the chunk.
+    pub instances: Vec<(Instance, Transform)>,
+}

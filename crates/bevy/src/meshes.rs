@@ -1,0 +1,107 @@
+//! Chunks as meshes, which morph between their levels.
+
+use crate::stream::Cameras;
+use crate::{Terrain, TerrainChunk};
+use bevy::asset::RenderAssetUsages;
+use bevy::math::DVec3;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy_mesh::morph::{MeshMorphWeights, MorphAttributes};
+use landform::Chunk;
+
+/// A chunk has its own shape within this share of the distance at which its parent takes over.
+const OWN_UNTIL: f64 = 0.6;
+
+/// Marks a chunk's child that shows its sea, lakes and rivers.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Water;
+
+fn triangles(positions: Vec<[f32; 3]>, indices: Vec<u32>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_indices(Indices::U32(indices))
+}
+
+fn ground(chunk: &Chunk) -> Mesh {
+    let own = &chunk.mesh;
+    let mut mesh = triangles(own.positions.clone(), own.indices.clone());
+    mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, own.uvs.clone());
+    if !own.normals.is_empty() {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, own.normals.clone());
+    }
+    for (attribute, values) in
+        [(Mesh::ATTRIBUTE_COLOR, &own.colors), (Mesh::ATTRIBUTE_TANGENT, &own.tangents)]
+    {
+        if !values.is_empty() {
+            mesh.insert_attribute(attribute, values.clone());
+        }
+    }
+    if !chunk.parent_heights.is_empty() {
+        let rise =
+            |&sample: &u32| chunk.parent_heights[sample as usize] - chunk.heights[sample as usize];
+        let target =
+            |sample| MorphAttributes::from([Vec3::Y * rise(sample), Vec3::ZERO, Vec3::ZERO]);
+        mesh.set_morph_targets(own.samples.iter().map(target).collect());
+    }
+    mesh
+}
+
+fn water(chunk: &Chunk, has_sea: bool) -> Option<Mesh> {
+    let (mut positions, mut indices) = (chunk.water.positions.clone(), chunk.water.indices.clone());
+    if has_sea && chunk.bounds[0] < 0.0 {
+        let side = chunk.extent() as f32;
+        indices.extend([0, 2, 1, 1, 2, 3].map(|corner| positions.len() as u32 + corner));
+        positions.extend([[0.0, 0.0, 0.0], [side, 0.0, 0.0], [0.0, 0.0, side], [side, 0.0, side]]);
+    }
+    let normals = vec![[0.0, 1.0, 0.0]; positions.len()];
+    (!indices.is_empty()).then(|| {
+        triangles(positions, indices).with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+    })
+}
+
+pub(crate) fn add(
+    entity: &mut EntityCommands,
+    chunk: &Chunk,
+    has_sea: bool,
+    assets: &mut Assets<Mesh>,
+) {
+    if chunk.mesh.indices.is_empty() {
+        return;
+    }
+    entity.insert(Mesh3d(assets.add(ground(chunk))));
+    if !chunk.parent_heights.is_empty() {
+        entity.insert(MeshMorphWeights::Value { weights: vec![1.0] });
+    }
+    if let Some(mesh) = water(chunk, has_sea) {
+        entity.with_child((Water, Mesh3d(assets.add(mesh))));
+    }
+}
+
+/// Four chunks come in with their parent's shape, and take on their own as a camera nears.
+pub(crate) fn morph(
+    cameras: Cameras,
+    terrains: Query<&Terrain>,
+    mut chunks: Query<(&TerrainChunk, &ChildOf, &mut MeshMorphWeights)>,
+) {
+    let cameras = cameras.positions();
+    for (chunk, owner, mut weights) in &mut chunks {
+        let (Ok(terrain), MeshMorphWeights::Value { weights: now }) =
+            (terrains.get(owner.parent()), &*weights)
+        else {
+            continue;
+        };
+        let (parent, width) = (chunk.id.parent(), 2.0 * chunk.extent());
+        let from =
+            DVec3::new(parent.x as f64 * width, chunk.bounds[0].into(), parent.z as f64 * width);
+        let to = DVec3::new(from.x + width, chunk.bounds[1].into(), from.z + width);
+        let distances = cameras
+            .iter()
+            .map(|&camera| DVec3::from(camera).clamp(from, to).distance(camera.into()));
+        let share = distances.fold(f64::INFINITY, f64::min) / (terrain.stream.detail * width);
+        let weight = ((share - OWN_UNTIL) / (1.0 - OWN_UNTIL)).clamp(0.0, 1.0) as f32;
+        if now[..] != [weight] {
+            *weights = MeshMorphWeights::Value { weights: vec![weight] };
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Keeping the scene near Bevy's origin, where `f32` is fine enough.
+
+use crate::{Terrain, TerrainCamera, TerrainChunk};
+use bevy::math::DVec3;
+use bevy::prelude::*;
+
+/// Where Bevy's origin lies in the world. When the first [`TerrainCamera`] is far from it, the origin
+/// moves there, and every entity with no parent is moved to match.
+#[derive(Resource, Clone, Debug)]
+#[non_exhaustive]
+pub struct FloatingOrigin {
+    /// In the world, as (x, z). Set it to start somewhere else.
+    pub position: [f64; 2],
+    /// The metres that the camera can be from it. With infinity, it stays.
+    pub slack: f32,
+}
+
+impl Default for FloatingOrigin {
+    fn default() -> Self {
+        Self { position: [0.0; 2], slack: 4096.0 }
+    }
+}
+
+impl FloatingOrigin {
+    fn offset(&self) -> DVec3 {
+        DVec3::new(self.position[0], 0.0, self.position[1])
+    }
+
+    /// A place in the scene, as the world knows it.
+    pub fn to_world(&self, place: Vec3) -> [f64; 3] {
+        (place.as_dvec3() + self.offset()).into()
+    }
+
+    /// A place in the world, as the scene knows it.
+    pub fn to_scene(&self, place: [f64; 3]) -> Vec3 {
+        (DVec3::from(place) - self.offset()).as_vec3()
+    }
+}
+
+/// The scene has moved. Add this to any position that you keep outside a `Transform`.
+#[derive(Message, Clone, Copy, Debug, Deref)]
+pub struct OriginShifted(pub Vec3);
+
+type Roots<'w, 's> = Query<'w, 's, &'static mut Transform, (Without<ChildOf>, Without<Terrain>)>;
+
+pub(crate) fn follow(
+    mut origin: ResMut<FloatingOrigin>,
+    cameras: Query<Entity, With<TerrainCamera>>,
+    mut transforms: ParamSet<(TransformHelper, Roots)>,
+    mut shifts: MessageWriter<OriginShifted>,
+) {
+    let camera = cameras.iter().min_by_key(|camera| camera.index_u32());
+    let Some(camera) =
+        camera.and_then(|camera| transforms.p0().compute_global_transform(camera).ok())
+    else {
+        return;
+    };
+    // Whole metres move small numbers exactly.
+    let shift = -camera.translation().with_y(0.0).round();
+    if shift.is_finite() && shift.length() > origin.slack {
+        origin.position =
+            [origin.position[0] - f64::from(shift.x), origin.position[1] - f64::from(shift.z)];
+        transforms.p1().iter_mut().for_each(|mut transform| transform.translation += shift);
+        shifts.write(OriginShifted(shift));
+    }
+}
+
+pub(crate) fn place(
+    origin: Res<FloatingOrigin>,
+    mut chunks: Query<(Ref<TerrainChunk>, &mut Transform)>,
+) {
+    for (chunk, mut transform) in
+        chunks.iter_mut().filter(|(chunk, _)| chunk.is_added() || origin.is_changed())
+    {
+        transform.translation = origin.to_scene([chunk.origin[0], 0.0, chunk.origin[1]]);
+    }
+}
