@@ -10,6 +10,8 @@ use landform::World;
 /// What the user wants done with files.
 pub(crate) enum Request {
     Open,
+    /// Opening what was [offered](Outcome::Offered).
+    OpenOffered,
     Save,
     SaveAs,
     /// Choosing a raster for a `Heightmap`.
@@ -23,6 +25,8 @@ pub(crate) enum Request {
 /// What came of a request.
 pub(crate) enum Outcome {
     Opened(Box<Document>),
+    /// A recipe has come unasked, by a drop or a link, and waits for the document to be given up.
+    Offered,
     /// With what to call the place.
     Saved(String),
     /// What a `Heightmap` of this document should call the raster.
@@ -58,6 +62,8 @@ impl Report {
 }
 
 pub(crate) trait Host {
+    const CAN_QUIT: bool;
+
     /// Does long work, which may share no memory with the caller.
     fn start(world: &World, task: Task) -> Job<Reply>;
 
@@ -72,6 +78,9 @@ pub(crate) trait Host {
 
     /// Whether it waits for the user's answer, so that keys are its own.
     fn is_asking(&self) -> bool;
+
+    /// Its part of the top bar.
+    fn show_buttons(&mut self, ui: &mut egui::Ui, document: &Document);
 
     /// Its part of the export dialog, which says where the files go.
     fn show_destination(&mut self, ui: &mut egui::Ui, document: &Document);

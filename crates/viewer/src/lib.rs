@@ -1,10 +1,13 @@
-//! The window and the renderer of the `landform` command. `docs/viewer.md` is their manual.
+//! The window and the renderer of the `landform` command, and the same in a browser.
+//! `docs/viewer.md` is their manual.
 //!
 //! This crate serves that command, which asks for an exact version of it. Its interface can change
 //! in any release; programs build on `landform` and `landform-export`.
 
+// Some of what the two hosts share is of use to only one.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
+
 mod app;
-mod desktop;
 mod error;
 mod gl;
 mod host;
@@ -15,7 +18,17 @@ mod scene;
 mod task;
 mod thumbnail;
 
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(target_family = "wasm")]
+use browser::Browser as Here;
+
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(not(target_family = "wasm"))]
 use desktop::Desktop as Here;
+#[cfg(not(target_family = "wasm"))]
 pub use desktop::{Gpu, Renderer, seed_sheet, view};
+
 pub use error::{Error, Result};
 pub use scene::{Camera, Mode, Quality, Settings, Source, View};

@@ -14,7 +14,7 @@ const CELLS: [f64; 2] = [500.0, 300.0];
 const HORIZON: f64 = 5.0;
 const MOST_LEVELS: usize = 7;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Rings {
     centre: [f64; 2],
     /// The cell of each, unless the world has only one, and its reach. They are made in this order.

@@ -1,12 +1,12 @@
 //! The long work that a [host](crate::host::Host) does in the background.
 
-use crate::job::Worker;
 use crate::rings::Rings;
 use crate::thumbnail::{example, thumbnail};
 use image::RgbImage;
 use landform::recipe::Step;
 use landform::{ShaderData, World};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum Task {
     /// Gives the tiles so far after each ring.
     Bake(Rings),
@@ -22,22 +22,22 @@ pub(crate) enum Reply {
 }
 
 impl Task {
-    pub fn run(&self, world: &World, worker: &Worker<Reply>) {
+    /// `report` hears the share that is done, and says whether to go on.
+    pub fn run(&self, world: &World, report: &(impl Fn(f32) -> bool + Sync), send: impl Fn(Reply)) {
         let draw = |world: landform::Result<World>, side: u32| {
-            let proceed = |_| worker.is_wanted();
-            let picture = world.and_then(|world| thumbnail(&world, side, proceed));
-            worker.send(Reply::Picture(picture.unwrap_or_else(|_| RgbImage::new(side, side))));
+            let picture = world.and_then(|world| thumbnail(&world, side, report));
+            send(Reply::Picture(picture.unwrap_or_else(|_| RgbImage::new(side, side))));
         };
         match *self {
-            Self::Bake(ref rings) => rings.bake(world, &|share| worker.report(share), |data| {
-                worker.send(Reply::Tiles(data.clone()))
-            }),
+            Self::Bake(ref rings) => {
+                rings.bake(world, report, |data| send(Reply::Tiles(data.clone())))
+            }
             Self::Seeds { first, count, side } => (0..count)
-                .take_while(|_| worker.is_wanted())
+                .take_while(|_| report(0.0))
                 .for_each(|index| draw(Ok(world.with_seed(first.wrapping_add(index))), side)),
             Self::Steps { side } => Step::DESCRIPTIONS
                 .iter()
-                .take_while(|_| worker.is_wanted())
+                .take_while(|_| report(0.0))
                 .for_each(|step| draw(example(step), side)),
         }
     }

@@ -2,6 +2,8 @@
 
 use super::form::{at_right, text_line};
 use super::{App, Command, gauges};
+use crate::Here;
+use crate::host::Host;
 use crate::scene::{Mode, Quality, Source, View};
 use egui::{Color32, RichText, Ui};
 
@@ -56,7 +58,9 @@ impl App {
             self.menu_item(ui, "Save as…", Command::SaveAs);
             self.menu_item(ui, "Export…", Command::AskExport);
             self.menu_item(ui, "Screenshot", Command::Screenshot);
-            self.menu_item(ui, "Quit", Command::Quit);
+            if Here::CAN_QUIT {
+                self.menu_item(ui, "Quit", Command::Quit);
+            }
         });
         ui.menu_button("Presets", |ui| {
             for (name, _) in landform::World::PRESETS {
@@ -104,6 +108,7 @@ impl App {
         self.renderer_choices(ui);
         ui.separator();
         self.button(ui, "Export…", Command::AskExport);
+        self.host.show_buttons(ui, &self.document);
         self.button(ui, "Help", Command::Help);
     }
 

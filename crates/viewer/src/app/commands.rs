@@ -5,6 +5,7 @@ use super::dialogs::Dialog;
 use super::edits::{Place, Stack, all_steps};
 use super::pickers::{Seeds, Steps};
 use super::{App, Document, catalogue, controls};
+use crate::Here;
 use crate::host::{Host, Outcome, Report, Request};
 use crate::scene::{Camera, Mode, Settings};
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
@@ -21,6 +22,7 @@ pub(super) enum Command {
     Quit,
     New,
     Open,
+    OpenOffered,
     Preset(&'static str),
     /// It can be followed by another command.
     Save(Option<Box<Self>>),
@@ -114,7 +116,12 @@ impl Command {
 impl App {
     pub(super) fn run(&mut self, command: Command) {
         match command {
-            Command::Quit | Command::New | Command::Open | Command::Preset(_)
+            Command::Quit if !Here::CAN_QUIT => {}
+            Command::Quit
+            | Command::New
+            | Command::Open
+            | Command::OpenOffered
+            | Command::Preset(_)
                 if self.document.is_edited() =>
             {
                 self.dialog = Some(Dialog::Unsaved(Box::new(command)));
@@ -146,6 +153,7 @@ impl App {
                 self.start_afresh(world.loader().folder("").preset(name), name)
             }
             Command::Open => self.ask(Request::Open),
+            Command::OpenOffered => self.ask(Request::OpenOffered),
             Command::Save(then) => {
                 self.after_saving = then.map(|command| *command);
                 self.ask(Request::Save);
@@ -234,8 +242,9 @@ impl App {
                 self.notice = format!("Saved {place}");
                 then.into_iter().for_each(|command| self.carry_out(command));
             }
+            Outcome::Offered => self.run(Command::OpenOffered),
             Outcome::Imported(file) => {
-                importing.into_iter().for_each(|place| self.import(place, &file))
+                self.import(importing.unwrap_or(Place { stack: None, index: usize::MAX }), &file)
             }
             Outcome::Exporting(job) => self.export = Some(job),
             Outcome::Notice(notice) => self.notice = notice,

@@ -149,15 +149,17 @@ impl Document {
         // A first import brings the map that shows all of it.
         let fitted = build(&recipe).and_then(|world| match world.imported_map() {
             Some(map)
-                if !had_import
-                    && recipe.map == Map::new()
-                    && world.files() != self.world.files() =>
+                if !had_import && recipe.map == Map::new() && self.has_import(world.text()) =>
             {
                 build(&recipe.clone().map(map))
             }
             _ => Ok(world),
         });
         self.accept(fitted);
+    }
+
+    fn has_import(&self, text: &str) -> bool {
+        Loader::imports(text.as_bytes()).iter().any(|file| !self.sketches.contains_key(file))
     }
 
     /// Edits the last good recipe. Steps can come, go and move, and keep their patterns.
@@ -187,6 +189,19 @@ impl Document {
             }
             Err(error) => self.error = Some(error.to_string()),
         }
+    }
+
+    /// Changes how files are found, and reads them again.
+    #[allow(dead_code, reason = "only a browser needs it")]
+    pub fn set_loader(&mut self, change: impl FnOnce(Loader) -> Loader) {
+        self.loader = change(self.loader.clone());
+        self.refresh();
+    }
+
+    /// It is work that no file holds.
+    #[allow(dead_code, reason = "only a browser needs it")]
+    pub fn mark_unsaved(&mut self) {
+        self.saved.clear();
     }
 
     /// Takes what its file says now. Undo brings the text before it back.

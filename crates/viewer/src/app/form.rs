@@ -270,7 +270,7 @@ impl Form {
             };
             ui.push_id(index, |ui| ui.horizontal_top(row).inner).inner
         });
-        if ui.small_button("➕").on_hover_text("Add").clicked() {
+        if ui.small_button("✚").on_hover_text("Add").clicked() {
             // Points must rise, so a new one follows on from the last.
             let mut next = items
                 .last()

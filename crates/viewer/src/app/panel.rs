@@ -168,7 +168,7 @@ impl Panel<'_> {
             Tab::World | Tab::Text => return,
         };
         if !ui
-            .add_sized([ui.available_width(), 22.0], egui::Button::new(format!("➕ Add a {noun}")))
+            .add_sized([ui.available_width(), 22.0], egui::Button::new(format!("✚ Add a {noun}")))
             .clicked()
         {
             return;
@@ -255,7 +255,7 @@ impl Panel<'_> {
                 None => {}
             }
         }
-        if stack.is_some() && ui.button("➕ Add a step").clicked() {
+        if stack.is_some() && ui.button("✚ Add a step").clicked() {
             self.command = Some(Command::AskStep(stack));
         }
     }

@@ -32,6 +32,8 @@ pub(crate) struct Desktop {
     occupied: Option<PathBuf>,
     /// The folder for exports, if it is not the usual one.
     destination: Option<PathBuf>,
+    /// A recipe that has been dropped on the window.
+    offered: Option<PathBuf>,
     outcome: Option<Outcome>,
 }
 
@@ -57,7 +59,7 @@ fn spawn<T: Send + 'static>(work: impl FnOnce(&Worker<T>) + Send + 'static) -> J
 impl Desktop {
     fn new(path: Option<PathBuf>, document: &mut Document) -> Self {
         let file = RecipeFile::new(path, document);
-        Self { file, picker: None, occupied: None, destination: None, outcome: None }
+        Self { file, picker: None, occupied: None, destination: None, offered: None, outcome: None }
     }
 
     /// Looks at the document's files, and says whether they have changed.
@@ -189,9 +191,13 @@ impl Desktop {
 }
 
 impl Host for Desktop {
+    const CAN_QUIT: bool = true;
+
     fn start(world: &World, task: Task) -> Job<Reply> {
         let world = world.clone();
-        spawn(move |worker| task.run(&world, worker))
+        spawn(move |worker| {
+            task.run(&world, &|share| worker.report(share), |reply| worker.send(reply))
+        })
     }
 
     fn repeat<T: Send + 'static>(
@@ -203,6 +209,10 @@ impl Host for Desktop {
     fn request(&mut self, request: Request, document: &mut Document) {
         match (request, self.file.path.clone()) {
             (Request::Open, _) => self.pick(Pick::Recipe, document),
+            (Request::OpenOffered, _) => {
+                self.outcome =
+                    self.offered.take().and_then(|path| self.picked(Pick::Recipe, &path, document));
+            }
             (Request::Import, _) => self.pick(Pick::Raster, document),
             (Request::Save, Some(path)) => self.outcome = self.save(&path, false, document),
             (Request::Save | Request::SaveAs, _) => self.pick(Pick::NewRecipe, document),
@@ -220,6 +230,8 @@ impl Host for Desktop {
         self.picker.is_some() || self.occupied.is_some()
     }
 
+    fn show_buttons(&mut self, _: &mut Ui, _: &Document) {}
+
     fn show_destination(&mut self, ui: &mut Ui, document: &Document) {
         ui.label("Folder");
         ui.horizontal(|ui| {
@@ -232,6 +244,13 @@ impl Host for Desktop {
     }
 
     fn show(&mut self, ui: &Ui, document: &mut Document) -> Option<Outcome> {
+        if let Some(path) = ui.input(|input| input.raw.dropped_files.first()?.path.clone()) {
+            if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")) {
+                return self.picked(Pick::Raster, &path, document);
+            }
+            self.offered = Some(path);
+            return Some(Outcome::Offered);
+        }
         if self.file.conflict {
             self.ask_to_reload(ui, document);
         }

@@ -1,6 +1,6 @@
 //! Running a world's shaders into textures.
 
-use super::{Pass, check, texture};
+use super::{Pass, check, float_texture};
 use crate::{Error, Result};
 use landform::{Channel, Grid, Shader, ShaderData, World};
 use std::collections::HashMap;
@@ -38,10 +38,7 @@ impl Evaluator {
             context: context.clone(),
             programs: HashMap::new(),
             tables: TABLE_LENGTHS.map(|length| UniformBuffer::new(context, &[4 * length as u32])),
-            data: (
-                ShaderData::default(),
-                texture::<f32>(context, [1, 1], None, Wrapping::ClampToEdge),
-            ),
+            data: (ShaderData::default(), float_texture::<f32>(context, [1, 1])),
             compiled: 0,
         }
     }
@@ -57,10 +54,7 @@ impl Evaluator {
             }
             let mut values = data.parts().collect::<Vec<_>>().concat();
             values.resize(rows * DATA_WIDTH, 0.0);
-            self.data = (
-                data.clone(),
-                texture::<f32>(&self.context, [DATA_WIDTH, rows], None, Wrapping::ClampToEdge),
-            );
+            self.data = (data.clone(), float_texture::<f32>(&self.context, [DATA_WIDTH, rows]));
             self.data.1.fill(&values);
         }
         Ok(())
@@ -125,7 +119,7 @@ impl Evaluator {
                 .flat_map(|top| (0..width).step_by(BLOCK).map(move |left| (top, left)))
             {
                 let size = [BLOCK.min(width - left), BLOCK.min(height - top)];
-                let target = texture::<[f32; 4]>(&self.context, size, None, Wrapping::ClampToEdge);
+                let target = float_texture::<[f32; 4]>(&self.context, size);
                 // A grid with a border can pass the world's edge by a sample, which a window cannot.
                 self.draw(&kernel, &grid.window([left as i64, top as i64], size)?, &target)?;
                 for (index, texel) in

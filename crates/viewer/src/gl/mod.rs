@@ -115,21 +115,23 @@ pub(crate) fn drawing(draw: impl FnOnce()) -> impl FnOnce() -> Result<(), Infall
 /// A texture that is filtered linearly. Its first row, as it is filled and read, is at v = 1.
 pub(crate) fn texture<T: TextureDataType>(
     context: &Context,
-    [width, height]: [usize; 2],
+    size: [usize; 2],
     mipmap: Option<Mipmap>,
     wrap: Wrapping,
 ) -> Texture2D {
+    let [width, height] = size.map(|side| side as u32);
     let linear = Interpolation::Linear;
-    Texture2D::new_empty::<T>(
-        context,
-        width as u32,
-        height as u32,
-        linear,
-        linear,
-        mipmap,
-        wrap,
-        wrap,
-    )
+    Texture2D::new_empty::<T>(context, width, height, linear, linear, mipmap, wrap, wrap)
+}
+
+/// The same for `f32`s, which not every tablet can filter.
+pub(crate) fn float_texture<T: TextureDataType>(context: &Context, size: [usize; 2]) -> Texture2D {
+    let [width, height] = size.map(|side| side as u32);
+    let can_filter = !context.version().is_embedded
+        || context.supported_extensions().contains("OES_texture_float_linear");
+    let filter = if can_filter { Interpolation::Linear } else { Interpolation::Nearest };
+    let wrap = Wrapping::ClampToEdge;
+    Texture2D::new_empty::<T>(context, width, height, filter, filter, None, wrap, wrap)
 }
 
 /// Waits until the GPU has drawn a texture.

@@ -6,7 +6,7 @@
 use super::quadtree::{CELLS, Key, Leaf};
 use super::{Lens, Source, View};
 use crate::Result;
-use crate::gl::{Evaluator, Kernel, Pass, texture, wait_for};
+use crate::gl::{Evaluator, Kernel, Pass, float_texture, texture, wait_for};
 use crate::land::Land;
 use landform::recipe::{Color, Material};
 use landform::{Channel, Grid, Sampler};
@@ -217,8 +217,7 @@ impl Tiles {
         for (index, (key, cells, grid)) in work.into_iter().enumerate() {
             let tile = Tile { revision, used: self.frame, ..self.blank(cells) };
             let is_thinned = tile.ground.width() < tile.surface.width();
-            let whole =
-                || texture::<[f32; 4]>(&self.context, grid.size(), None, Wrapping::ClampToEdge);
+            let whole = || float_texture::<[f32; 4]>(&self.context, grid.size());
             let ground = if is_thinned {
                 self.scratch.entry(cells).or_insert_with(whole)
             } else {

@@ -7,9 +7,13 @@ use crate::app::edits::{kind_of, unused_name};
 use crate::app::{Command, Document};
 use egui::{Slider, Ui};
 use landform::Recipe;
+use landform::recipe::Action;
 
 /// What "Higher" multiplies a shape's value by.
 const HIGHER: f64 = 1.35;
+
+/// Says whether it has changed the step.
+type Change<'a> = &'a dyn Fn(&mut Action) -> bool;
 
 impl Designer {
     pub fn tool_bar(&mut self, ui: &mut Ui, recipe: &Recipe) {
@@ -107,7 +111,7 @@ impl Designer {
         let (place, handle) = self.menu_for.clone();
         if let Some((owner, grip)) = handle.and_then(|handle| Some((handle.owner?, handle.grip))) {
             let step = owner.step(document.world.recipe())?.clone();
-            let changes: [(&str, &dyn Fn(&mut _) -> bool); 3] = [
+            let changes: [(&str, Change); 3] = [
                 ("Higher", &|action| scale_value(action, grip, HIGHER)),
                 ("Lower", &|action| scale_value(action, grip, 1.0 / HIGHER)),
                 (

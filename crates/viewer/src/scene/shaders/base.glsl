@@ -1,3 +1,5 @@
+precision highp sampler2D;
+
 // The built-in of this shape is undefined where `from` is not less than `to`. This one is not.
 float ease(float from, float to, float value) {
     float share = clamp((value - from) / (to - from), 0.0, 1.0);

@@ -1,0 +1,197 @@
+//! Long work in a web worker, which shares no memory with the page: both ends of it.
+
+use super::page::{self, Files};
+use super::{bundle, shelf};
+use crate::host::Report;
+use crate::job::{Job, Worker};
+use crate::task::{Reply, Task};
+use image::RgbImage;
+use js_sys::{Array, Uint8Array};
+use landform::{Loader, TileId, World};
+use landform_export::{Exporter, usual_exports};
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+/// The most that an export's files may hold, and its samples.
+const EXPORT_BYTES: usize = 400_000_000;
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    recipe: String,
+    time: f64,
+    /// `None` for the recipe's exports.
+    task: Option<Task>,
+    /// The tiles that the page has already.
+    known: Vec<String>,
+}
+
+/// What a worker says. Each comes with some runs of bytes.
+#[derive(Serialize, Deserialize)]
+enum Message {
+    Share(f32),
+    /// All the tiles so far. Those that the page lacks are in the bytes.
+    Tiles(Vec<String>),
+    Picture([u32; 2]),
+    /// What the user should know. The bytes are a zip.
+    Exported(String),
+    Failed(String),
+    Done,
+}
+
+#[wasm_bindgen(js_namespace = worker)]
+extern "C" {
+    fn post(message: &str, runs: Array);
+    #[wasm_bindgen(js_name = isWanted)]
+    fn is_wanted() -> bool;
+}
+
+thread_local! {
+    /// In a worker, it keeps the tiles from one order to the next.
+    static LOADER: RefCell<Loader> = RefCell::default();
+    /// On the page, the tiles that came last.
+    static LATEST: RefCell<Vec<TileId>> = RefCell::default();
+    /// On the page, what cancels each order whose job nobody waits for, and says whether it has ended.
+    static WATCHES: RefCell<Vec<Box<dyn Fn() -> bool>>> = RefCell::default();
+}
+
+fn say(message: &Message, runs: impl IntoIterator<Item = Vec<u8>>) {
+    let runs = runs.into_iter().map(|run| Uint8Array::from(&*run));
+    post(&serde_json::to_string(message).unwrap_or_default(), runs.collect());
+}
+
+fn report(share: f32) -> bool {
+    thread_local!(static SAID: std::cell::Cell<f32> = const { std::cell::Cell::new(0.0) });
+    if (share - SAID.get()).abs() >= 0.02 {
+        SAID.set(share);
+        say(&Message::Share(share), []);
+    }
+    is_wanted()
+}
+
+/// Carries out an order, in a worker.
+#[wasm_bindgen]
+pub fn work(order: &str, files: &JsValue) {
+    if let Err(error) = carry_out(order, &page::from_js(files)) {
+        say(&Message::Failed(error.to_string()), []);
+    }
+    say(&Message::Done, []);
+}
+
+fn carry_out(order: &str, files: &Files) -> Result<(), Box<dyn std::error::Error>> {
+    let Order { recipe, time, task, known } = serde_json::from_str(order)?;
+    let world = LOADER.with_borrow(|loader| {
+        shelf::supply(loader.clone(), recipe.as_bytes(), files).ron(&recipe)
+    })?;
+    let world = if time == world.recipe().time { world } else { world.at_time(time)? };
+    let Some(task) = task else { return export(&world) };
+    let sent = RefCell::new(HashSet::<_>::from_iter(known));
+    task.run(&world, &report, |reply| match reply {
+        Reply::Picture(picture) => {
+            say(&Message::Picture(picture.dimensions().into()), [picture.into_raw()])
+        }
+        Reply::Tiles(data) => {
+            let fresh = data.tiles().filter(|id| sent.borrow_mut().insert(id.to_string()));
+            say(
+                &Message::Tiles(data.tiles().map(|id| id.to_string()).collect()),
+                fresh.flat_map(|id| world.tile_bytes(id)),
+            );
+        }
+    });
+    Ok(())
+}
+
+fn export(world: &World) -> Result<(), Box<dyn std::error::Error>> {
+    let exporter =
+        Exporter::new(world, "").in_memory(EXPORT_BYTES).progress(|share| report(share as f32));
+    let mut done = exporter.run(&usual_exports(world))?;
+    let files = std::mem::take(&mut done.contents);
+    let zip =
+        bundle::zip(files.iter().filter_map(|(path, bytes)| Some((path.to_str()?, &**bytes))))?;
+    say(&Message::Exported(Report::of_export(Ok(done)).text), [zip]);
+    Ok(())
+}
+
+/// Cancels the orders that nobody waits for.
+pub(super) fn watch() {
+    WATCHES.with_borrow_mut(|watches| watches.retain(|has_ended| !has_ended()));
+}
+
+fn place<T: 'static>(
+    order: &Order,
+    files: &Files,
+    mut hear: impl FnMut(Message, Vec<Vec<u8>>, &Worker<T>) + 'static,
+) -> Job<T> {
+    watch();
+    let (job, worker) = Job::new();
+    let worker = Rc::new(RefCell::new(Some(worker)));
+    let own = Rc::clone(&worker);
+    let listener = Closure::<dyn FnMut(String, Array)>::new(move |message: String, runs: Array| {
+        let runs = runs.iter().map(|run| Uint8Array::new(&run).to_vec());
+        match (serde_json::from_str(&message), &mut *own.borrow_mut()) {
+            (Ok(Message::Done) | Err(_), worker) => *worker = None,
+            (Ok(Message::Share(share)), Some(worker)) => _ = worker.report(share),
+            (Ok(message), Some(worker)) => hear(message, runs.collect(), worker),
+            (Ok(_), None) => {}
+        }
+    });
+    // Neither a sheet of seeds nor an export holds the land's tiles up.
+    let lane = match order.task {
+        Some(Task::Bake(_)) => "tiles",
+        Some(_) => "pictures",
+        None => "exports",
+    };
+    let text = serde_json::to_string(order).unwrap_or_default();
+    let cancel = page::order(lane, &text, page::to_js(files), listener.as_ref());
+    let has_ended = move || {
+        let _alive = &listener;
+        let has_ended = !worker.borrow().as_ref().is_some_and(Worker::is_wanted);
+        if has_ended {
+            let _ = cancel.call0(&JsValue::NULL);
+        }
+        has_ended
+    };
+    WATCHES.with_borrow_mut(|watches| watches.push(Box::new(has_ended)));
+    job
+}
+
+fn order(world: &World, task: Option<Task>) -> Order {
+    let known = LATEST.with_borrow(|latest| world.shader_data_of(latest.iter().copied()));
+    Order {
+        recipe: world.text().into(),
+        time: world.recipe().time,
+        task,
+        known: known.tiles().map(|id| id.to_string()).collect(),
+    }
+}
+
+pub(super) fn start(world: &World, task: Task, files: &Files) -> Job<Reply> {
+    let own = world.clone();
+    place(&order(world, Some(task)), files, move |message, mut runs, worker| match message {
+        Message::Tiles(ids) => {
+            // One that is refused is not among those that are shown.
+            runs.iter().for_each(|bytes| drop(own.insert_tile(bytes)));
+            let data = own.shader_data_of(ids.iter().flat_map(|id| id.parse()));
+            LATEST.set(data.tiles().collect());
+            worker.send(Reply::Tiles(data));
+        }
+        Message::Picture([width, height]) => {
+            let picture = runs.pop().and_then(|bytes| RgbImage::from_raw(width, height, bytes));
+            worker.send(Reply::Picture(picture.unwrap_or_default()));
+        }
+        _ => {}
+    })
+}
+
+pub(super) fn start_export(world: &World, files: &Files, name: String) -> Job<Report> {
+    place(&order(world, None), files, move |message, mut runs, worker| match message {
+        Message::Exported(text) => {
+            page::download(&name, runs.pop().unwrap_or_default());
+            worker.send(Report::new("Exported", format!("{name} holds:\n{text}")));
+        }
+        Message::Failed(why) => worker.send(Report::new("The export failed", why)),
+        _ => {}
+    })
+}

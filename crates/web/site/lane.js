@@ -1,0 +1,51 @@
+// One worker, which carries out orders in turn.
+//
+// A busy worker hears no message, and sharing memory would need special headers. So each order has
+// an address, which is withdrawn to cancel it.
+
+export class Lane {
+  #module;
+  #wake;
+  #worker;
+  #listeners = new Map();
+
+  constructor(module, wake) {
+    this.#module = module;
+    this.#wake = wake;
+  }
+
+  #start() {
+    const worker = new Worker("worker.js", { type: "module" });
+    worker.onmessage = ({ data: { address, message, runs } }) => {
+      this.#listeners.get(address)?.(message, runs);
+      this.#wake();
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      worker.terminate();
+      this.#worker = undefined;
+      const Failed =
+        "The browser ran out of memory, or could not start a worker. Try a smaller size.";
+      for (const hear of this.#listeners.values()) {
+        [{ Failed }, "Done"].forEach((message) => hear(JSON.stringify(message), []));
+      }
+      this.#wake();
+    };
+    worker.postMessage({ module: this.#module });
+    return worker;
+  }
+
+  order(order, files, hear) {
+    const address = URL.createObjectURL(new Blob());
+    this.#listeners.set(address, hear);
+    this.#worker ??= this.#start();
+    this.#worker.postMessage(
+      { address, order, files },
+      files.map(([, bytes]) => bytes.buffer),
+    );
+    return () => {
+      this.#listeners.delete(address);
+      URL.revokeObjectURL(address);
+    };
+  }
+}

@@ -1,0 +1,38 @@
+// The other end of a lane.
+
+import { initSync, work } from "./wasm.js";
+
+/** How often it looks whether its order is still wanted, in milliseconds. */
+const PATIENCE = 100;
+
+function exists(address) {
+  const request = new XMLHttpRequest();
+  request.open("GET", address, false);
+  try {
+    request.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+onmessage = ({ data: { module, address, order, files } }) => {
+  if (module) return void initSync({ module });
+  let isWanted = exists(address);
+  let looked = performance.now();
+  globalThis.worker = {
+    post: (message, runs) =>
+      postMessage(
+        { address, message, runs },
+        runs.map((run) => run.buffer),
+      ),
+    isWanted() {
+      if (isWanted && performance.now() > looked + PATIENCE) {
+        isWanted = exists(address);
+        looked = performance.now();
+      }
+      return isWanted;
+    },
+  };
+  if (isWanted) work(order, files);
+};
