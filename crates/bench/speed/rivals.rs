@@ -9,22 +9,22 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 const RELEASE: &str = "497cedc";
 const WASM: &str = "wasm32-unknown-unknown";
 
-fn source(path: &str) -> PathBuf {
+pub fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn built(name: &str) -> PathBuf {
+pub fn built(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).unwrap();
     folder
 }
 
-fn run(command: &mut Command, needs: &str) {
+pub fn run(command: &mut Command, needs: &str) {
     let status = command.stdout(std::io::stderr()).status();
     assert!(status.is_ok_and(|status| status.success()), "this row needs {needs}");
 }
 
-fn cargo(program: impl AsRef<Path>, manifest: &Path, target: &Path) -> Command {
+pub fn cargo(program: impl AsRef<Path>, manifest: &Path, target: &Path) -> Command {
     let mut command = Command::new(program.as_ref());
     command.args(["build", "--release", "--manifest-path"]).arg(manifest);
     command.arg("--target-dir").arg(target);
