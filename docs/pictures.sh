@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes docs/pictures. The window's picture needs xvfb-run and ImageMagick.
+# Remakes docs/pictures. The window's picture needs xvfb-run, xdotool and ImageMagick.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release
@@ -7,8 +7,10 @@ landform=$PWD/target/release/landform out=$PWD/docs/pictures scratch=$(mktemp -d
 trap 'rm -r "$scratch"' EXIT
 
 "$landform" render island -o "$out/island.jpg" --resolution 1600x800 --distance 6500 --pitch 13.5 --fov 33
-"$landform" render island -o "$out/ground.jpg" --resolution 960x600 --camera fly --at=-300,2000 --altitude 45 --heading 342 --pitch -5 --hour 8
-"$landform" render archipelago -o "$out/archipelago.jpg" --resolution 960x600 --distance 4200 --pitch 13
+"$landform" render level -o "$out/road.jpg" --resolution 1200x750 --camera walk --at=-289,537 --heading 8 --pitch=-1 --hour 16.5
+"$landform" render island -o "$out/ground.jpg" --resolution 1200x750 --camera walk --at=-45,1515 --heading 335 --pitch=-7 --hour 8.5
+"$landform" render level -o "$out/lake.jpg" --resolution 1200x750 --camera walk --at=-1330,290 --heading 55 --pitch=-1 --hour 17 --fov 36
+"$landform" render continents -o "$out/continent.jpg" --resolution 1200x750 --at=-54300,21500 --heading 300 --distance 5200 --pitch 19 --hour 9 --clouds 0.1
 "$landform" render mountains -o "$out/mountains.jpg" --resolution 960x600 --pitch 14 --hour 17
 
 "$landform" render level -o "$out/level.jpg" --resolution 960x540 --heading 10 --pitch 22 --distance 3500
@@ -24,8 +26,11 @@ for recipe in "$scratch"/*.ron; do
     "$landform" render "$recipe" -o "$out/$(basename "$recipe" .ron).jpg" "${look[@]}"
 done
 
+# shellcheck disable=SC2016 # The inner shell expands them.
 xvfb-run -a -s "-screen 0 1280x800x24" bash -c '
-    "$0" view island --quality high --distance 7400 & viewer=$!
-    sleep 40
+    "$0" view level --quality medium --heading 5 --pitch 33 --distance 4300 & viewer=$!
+    sleep 10
+    xdotool search --name Landform windowfocus --sync key t sleep 10 mousemove 718 474 sleep 6 mousedown 1
+    sleep 20
     import -window root -quality 88 "$1/window.jpg"
     kill $viewer' "$landform" "$out"
