@@ -16,6 +16,8 @@ const CELL: f64 = 24.0;
 /// Trees end this many times as far away as they start to thin, or after this many spacings.
 const THINNING: f64 = 6.0;
 const FURTHEST: f64 = 1100.0;
+/// The cells after which the first trees show.
+const FIRST_SHOWING: usize = 32;
 /// Batches are cut like a cake, so that those behind the eye can be left out.
 const SECTORS: f32 = 12.0;
 /// The eye can move by this share of the fine trees' range before they are chosen anew.
@@ -98,10 +100,15 @@ impl Request {
         span(z).flat_map(|row| span(x).map(move |column| [column, row])).filter(is_near).collect()
     }
 
-    /// A step that scatters a few cells each time, and at last sends the grove.
+    /// A step that scatters a few cells each time. The last grove that it sends is whole.
     pub fn gather(self) -> impl FnMut(&Worker<Grove>) -> bool + Send {
-        let wanted = self.cells_in_range();
+        let mut wanted = self.cells_in_range();
+        let own = [self.eye[0], self.eye[2]].map(|at| (at / self.lengths()[0]).floor() as i64);
+        wanted.sort_by_key(|cell| (cell[0] - own[0]).pow(2) + (cell[1] - own[1]).pow(2));
         let mut done = 0;
+        // On bare land the nearest trees show before the rest are there.
+        let is_bare = self.cells.try_lock().is_ok_and(|cells| cells.is_empty());
+        let mut next_showing = if is_bare { FIRST_SHOWING } else { usize::MAX };
         move |worker| {
             let Ok(mut cells) = self.cells.lock() else { return true };
             let missing = wanted[done..]
@@ -116,6 +123,9 @@ impl Request {
             if done == wanted.len() {
                 *cells = wanted.iter().filter_map(|cell| cells.remove_entry(cell)).collect();
                 worker.send(self.grove(wanted.iter().flat_map(|cell| &cells[cell])));
+            } else if done >= next_showing {
+                next_showing = 4 * done;
+                worker.send(self.grove(wanted[..done].iter().flat_map(|cell| &cells[cell])));
             }
             done == wanted.len()
         }

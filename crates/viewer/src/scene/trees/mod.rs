@@ -201,8 +201,9 @@ impl Trees {
 
     /// Takes in the trees if they are ready, or with `wait` when they are.
     pub fn receive(&mut self, materials: Option<&Texture2DArray>, wait: bool) {
-        let grove = self.job.as_mut().and_then(|job| if wait { job.wait() } else { job.poll() });
-        self.job.take_if(|job| job.is_done() || grove.is_some());
+        let Some(job) = &mut self.job else { return };
+        let grove = std::iter::from_fn(|| if wait { job.wait() } else { job.poll() }).last();
+        self.job.take_if(|job| job.is_done());
         let Some(Grove { eye, batches, shades }) = grove else { return };
         self.stands.clear();
         for ((model, _), batch) in batches {
