@@ -31,6 +31,6 @@ xvfb-run -a -s "-screen 0 1280x800x24" bash -c '
     "$0" view level --quality medium --heading 5 --pitch 33 --distance 4300 & viewer=$!
     sleep 10
     xdotool search --name Landform windowfocus --sync key t sleep 10 mousemove 718 474 sleep 6 mousedown 1
-    sleep 20
+    sleep 42
     import -window root -quality 88 "$1/window.jpg"
     kill $viewer' "$landform" "$out"
