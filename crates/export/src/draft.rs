@@ -78,10 +78,10 @@ impl Draft {
     }
 
     /// Puts it in its place on the disk, or else gives its bytes.
-    pub fn commit(mut self) -> io::Result<Vec<u8>> {
+    pub fn commit(mut self) -> io::Result<Option<Vec<u8>>> {
         self.finish()?;
         let (mut hidden, target) = match self.sink {
-            Sink::Memory(bytes) => return Ok(bytes.into_inner()),
+            Sink::Memory(bytes) => return Ok(Some(bytes.into_inner())),
             Sink::Disk { file, hidden, target } => {
                 drop(file);
                 (hidden, target)
@@ -95,7 +95,7 @@ impl Draft {
             hidden = failure.path;
             std::thread::sleep(RENAME_PAUSE);
         }
-        Ok(Vec::new())
+        Ok(None)
     }
 
     /// The system's own error, which says more than an encoder's report of it.

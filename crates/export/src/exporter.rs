@@ -1,11 +1,12 @@
 //! Running exports.
 
 use crate::crew::{Crew, write_alone};
-use crate::draft::{Draft, Turns, folder_of, sweep};
+use crate::destination::Destination;
+use crate::draft::Draft;
 use crate::error::refuse;
 use crate::evaluation::{Evaluation, Evaluator};
 use crate::format::Format;
-use crate::guard::{Names, check_disk, check_memory, check_room};
+use crate::guard::{Names, check_memory};
 use crate::layer::Layer;
 use crate::output::Output;
 use crate::passes::passes;
@@ -15,8 +16,6 @@ use crate::writers::Proceed;
 use crate::{Error, Result, plan, writers};
 use landform::recipe::Export;
 use landform::{Channel, Grid, World};
-use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -43,8 +42,7 @@ pub struct Exporter<'a> {
     folder: PathBuf,
     progress: Box<dyn Fn(f64) -> bool + Sync + 'a>,
     evaluator: Option<&'a mut dyn Evaluator>,
-    /// The bytes that it may hold, if it works in memory.
-    room: Option<usize>,
+    destination: Destination,
     /// In samples.
     done: f64,
     total: f64,
@@ -59,7 +57,7 @@ impl<'a> Exporter<'a> {
             folder,
             progress: Box::new(|_| true),
             evaluator: None,
-            room: None,
+            destination: Destination::disk(),
             done: 0.0,
             total: 1.0,
         }
@@ -81,7 +79,7 @@ impl<'a> Exporter<'a> {
     /// browser needs. It refuses files, or samples for them, of more than `most_bytes`.
     #[must_use]
     pub fn in_memory(self, most_bytes: usize) -> Self {
-        Self { room: Some(most_bytes), ..self }
+        Self { destination: Destination::Memory { most_bytes, files: vec![] }, ..self }
     }
 
     /// Finds the mistakes in some exports, without looking at the disk.
@@ -168,34 +166,27 @@ impl<'a> Exporter<'a> {
     /// written. After any error, each file is either whole or as it was.
     pub fn run(mut self, exports: &[Export]) -> Result<Report> {
         let sidecars = Sidecars::new(self.world, self.evaluator.is_some());
+        let is_on_disk = matches!(self.destination, Destination::Disk(_));
         let (skipped, mut outputs): (Vec<_>, Vec<_>) = self
             .plan(exports)?
             .into_iter()
-            .partition(|output| self.room.is_none() && sidecars.is_done(output));
+            .partition(|output| is_on_disk && sidecars.is_done(output));
         let mut warnings = self.warnings(&skipped, &outputs);
-        match self.room {
-            Some(room) => check_room(outputs.iter().map(Output::bytes).sum(), room)?,
-            None => check_disk(self.world, &outputs, &self.folder)?,
-        }
+        self.destination.check_room(self.world, &outputs, &self.folder)?;
         check_memory(&outputs)?;
         self.check_roads(&outputs)?;
         self.find_floors(&mut outputs)?;
-        let folders: BTreeSet<_> = outputs.iter().map(|output| folder_of(&output.path)).collect();
-        folders.into_iter().filter(|_| self.room.is_none()).for_each(sweep);
+        self.destination.sweep(&outputs);
 
         let passes = passes(self.world, &outputs)?;
         self.total = passes.iter().map(|pass| outputs[pass[0]].samples()).sum();
         let mut finished = Vec::new();
-        let mut turns = Turns::default();
-        let mut files = Vec::new();
         for pass in passes {
             let group: Vec<_> = pass.iter().map(|&index| &outputs[index]).collect();
             for (output, (draft, clipped)) in group.iter().zip(self.write(&group)?) {
-                match self.room {
-                    Some(_) => keep(output, draft, clipped, &sidecars, &mut files),
-                    None => commit(output, draft, clipped, &sidecars, &mut turns),
-                }
-                .map_err(Error::writing(&output.path))?;
+                self.destination
+                    .put(output, draft, clipped, &sidecars)
+                    .map_err(Error::writing(&output.path))?;
                 finished.push((pass[0], *output, clipped));
             }
         }
@@ -207,7 +198,7 @@ impl<'a> Exporter<'a> {
             written: written().map(|output| output.path.clone()).collect(),
             skipped: skipped.into_iter().map(|output| output.path).collect(),
             warnings,
-            contents: files,
+            contents: self.destination.into_contents(),
             notes: written()
                 .filter(|output| output.format == Format::Note)
                 .map(|note| note.text.clone())
@@ -267,7 +258,7 @@ impl<'a> Exporter<'a> {
         let strays = skipped
             .iter()
             .chain(outputs)
-            .filter(|_| self.room.is_none())
+            .filter(|_| matches!(self.destination, Destination::Disk(_)))
             .filter_map(|output| plan::stray_tile(self.world, output));
         let stray = |path: PathBuf| {
             format!("{} and its like are left from an earlier export; remove them", path.display())
@@ -297,15 +288,16 @@ impl<'a> Exporter<'a> {
         let mut evaluate = |channels: &[Channel], writers: Broadcast| {
             evaluate(self.world, pass, channels, self.evaluator.as_deref_mut(), writers, &proceed)
         };
-        let written = match self.room {
+        let written = match self.destination {
             _ if !first.format.is_sampled() => {
-                let draft =
-                    self.room.map_or_else(|| Draft::new(&first.path), |_| Ok(Draft::in_memory()));
-                let mut draft = draft.map_err(Error::writing(&first.path))?;
+                let mut draft =
+                    self.destination.draft(&first.path).map_err(Error::writing(&first.path))?;
                 writers::write_area(&world, first, &mut draft, &proceed).map(|()| vec![(draft, 0)])
             }
-            Some(room) => write_alone(&world, pass, room, &proceed, evaluate),
-            None => std::thread::scope(|scope| {
+            Destination::Memory { most_bytes, .. } => {
+                write_alone(&world, pass, most_bytes, &proceed, evaluate)
+            }
+            Destination::Disk(_) => std::thread::scope(|scope| {
                 let (crew, channels, writers) = Crew::start(scope, &world, pass, &proceed)?;
                 evaluate(&channels, writers)?;
                 crew.finish()
@@ -348,39 +340,6 @@ fn evaluate(
             break;
         }
     }
-    Ok(())
-}
-
-/// Puts a finished file in its place, and then the JSON beside it.
-fn commit(
-    output: &Output,
-    mut draft: Draft,
-    clipped: u64,
-    sidecars: &Sidecars,
-    turns: &mut Turns,
-) -> io::Result<()> {
-    let Some(path) = output.sidecar_path() else { return draft.commit().map(drop) };
-    draft.finish()?;
-    let mut sidecar = Draft::new(&path)?;
-    sidecar.write_all(sidecars.text(output, clipped, &mut draft)?.as_bytes())?;
-    sidecar.finish()?;
-    let _turn = turns.take(folder_of(&path));
-    draft.commit()?;
-    sidecar.commit().map(drop)
-}
-
-/// Adds a file in memory, and the JSON beside it.
-fn keep(
-    output: &Output,
-    mut draft: Draft,
-    clipped: u64,
-    sidecars: &Sidecars,
-    files: &mut Vec<(PathBuf, Vec<u8>)>,
-) -> io::Result<()> {
-    if let Some(path) = output.sidecar_path() {
-        files.push((path, sidecars.text(output, clipped, &mut draft)?.into()));
-    }
-    files.push((output.path.clone(), draft.commit()?));
     Ok(())
 }
 

@@ -16,6 +16,7 @@
 #![forbid(unsafe_code)]
 
 mod crew;
+mod destination;
 mod disk;
 mod draft;
 mod engine;
