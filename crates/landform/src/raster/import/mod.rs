@@ -105,7 +105,15 @@ pub(super) fn read(inputs: &[Input], request: &Request) -> Result<Finished> {
         }
         Ok(sheet)
     };
-    let sheet = finish().map_err(|why| refuse(&inputs[0], &why))?;
+    let sheet = finish().map_err(|why| match inputs {
+        [only] => refuse(only, &why),
+        _ => Error::Raster(format!(
+            "cannot join the {} files from {} to {}: {why}",
+            inputs.len(),
+            inputs[0].path.display(),
+            inputs[inputs.len() - 1].path.display()
+        )),
+    })?;
     caveats.extend(ground::doubts(&sheet, request, rules));
     Ok(Finished::new(sheet, caveats))
 }
