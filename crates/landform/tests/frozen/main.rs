@@ -121,7 +121,15 @@ fn each_recipe_that_is_moved_to_version_2_gives_its_hashes() {
 }
 
 #[test]
-fn each_recipe_of_a_preset_gives_its_hashes() {
+fn each_recipe_of_a_preset_gives_its_hashes_in_outline() {
+    let line =
+        |&(name, text): &Fixture| line(name, &hashing::outline(&loader().ron(text).unwrap()));
+    let lines: Vec<_> = PRESETS.iter().map(line).collect();
+    expect("presets/outlines.txt", &lines, include_str!("../version2/presets/outlines.txt"));
+}
+
+#[test]
+fn each_recipe_of_a_preset_gives_its_hashes_in_detail() {
     let line =
         |&(name, text): &Fixture| line(name, &hashing::glimpse(&loader().ron(text).unwrap()));
     expect(
