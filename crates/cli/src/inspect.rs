@@ -49,8 +49,7 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
 }
 
 fn version_hint(world: &World) -> &'static str {
-    // What is not in the text is shown at the start of the recipe.
-    if world.problem("/version", "") != world.problem("", "") {
+    if world.states("/version") {
         return "";
     }
     "

@@ -31,7 +31,8 @@ impl Model {
         Builder::build(scatter, variant, false)
     }
 
-    /// The shape that a kind of scatter states, or else the one that its name suggests.
+    /// The shape that a kind of scatter states, or else the one that its name suggests. For the viewer.
+    #[doc(hidden)]
     pub fn shape(scatter: &Scatter) -> Shape {
         shape_of(scatter)
     }

@@ -18,11 +18,12 @@ pub(crate) type Remark = (String, String);
 pub(crate) struct Mistake {
     pub span: Span,
     pub message: String,
+    pub path: String,
 }
 
 impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self { span, message: message.into(), path: String::new() }
     }
 }
 
@@ -38,6 +39,8 @@ pub struct Problem {
     pub line: usize,
     /// The character within the line, from 1.
     pub column: usize,
+    /// The part of the recipe, such as `/height/2/from`. It is empty for a mistake in the spelling.
+    pub path: String,
     excerpt: String,
 }
 
@@ -53,7 +56,7 @@ impl Problem {
             .collect()
     }
 
-    fn new(file: &str, text: &str, Mistake { span, message }: Mistake) -> Self {
+    fn new(file: &str, text: &str, Mistake { span, message, path }: Mistake) -> Self {
         let (before, after) = text.split_at(span.start);
         let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let before =
@@ -70,13 +73,13 @@ impl Problem {
         let indent = column.min(CONTEXT);
         let excerpt =
             format!(" {line} | {shown}\n {:gutter$} | {:indent$}{}", "", "", "^".repeat(marked));
-        Self { message, file: file.to_owned(), line, column: column + 1, excerpt }
+        Self { message, file: file.to_owned(), line, column: column + 1, path, excerpt }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, file, line, column, excerpt } = self;
+        let Self { message, file, line, column, excerpt, .. } = self;
         write!(f, "{file}:{line}:{column}: {message}\n{excerpt}")
     }
 }

@@ -101,7 +101,8 @@ impl RecipeText {
     }
 
     fn locate(&self, remarks: Vec<Remark>, more: Option<Mistake>) -> Vec<Problem> {
-        let place = |(path, message): Remark| Mistake::new(self.places.find(&path), message);
+        let place =
+            |(path, message): Remark| Mistake { span: self.places.find(&path), message, path };
         Problem::locate(
             &self.file,
             &self.text,

@@ -127,6 +127,8 @@ impl World {
 
     /// The rasters, and those of some tiles that are this world's and are there. It makes none. So
     /// a changed recipe keeps what it can of the [tiles](ShaderData::tiles) that were shown before.
+    /// For the viewer.
+    #[doc(hidden)]
     pub fn shader_data_of(&self, tiles: impl IntoIterator<Item = TileId>) -> ShaderData {
         let owners = self.tiles();
         let find = |id: TileId| Some((id, owners.iter().find_map(|owner| owner.find_own(id))?));
@@ -176,7 +178,8 @@ impl ShaderData {
         self
     }
 
-    /// The tiles that it holds.
+    /// The tiles that it holds. For the viewer.
+    #[doc(hidden)]
     pub fn tiles(&self) -> impl Iterator<Item = TileId> {
         self.tiles.iter().map(|(id, _)| *id)
     }

@@ -186,10 +186,7 @@ impl App {
         let mut warnings = world.warnings();
         // While land is being designed, it is usual for bands to wait for theirs.
         if !self.panel.shows_bands() {
-            let band = |index: usize| world.problem(&format!("/bands/{index}"), "");
-            let count = if warnings.is_empty() { 0 } else { world.recipe().bands.len().min(64) };
-            let bands: Vec<_> = (0..count).map(band).map(|own| (own.line, own.column)).collect();
-            warnings.retain(|own| !bands.contains(&(own.line, own.column)));
+            warnings.retain(|own| !own.path.starts_with("/bands/"));
         }
         let warnings = [self.land.mistakes.clone(), warnings].concat();
         let is_old = self.document.world.recipe().version < landform::Recipe::VERSION;
