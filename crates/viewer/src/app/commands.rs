@@ -206,9 +206,12 @@ impl App {
                 self.camera = Camera { mode: Mode::Walk, at, heading, pitch: 0.0, ..self.camera };
                 self.designer.selected = None;
                 self.designer.choose(Tool::Look);
-                self.notice = "W A S D walk, a drag looks around, and 1 goes back up".into();
+                self.notice = "W A S D walk, a drag looks around, and Home goes back up".into();
             }
-            Command::Overview => self.camera = Camera::overview(world),
+            Command::Overview => {
+                self.camera = Camera::overview(world);
+                self.notice.clear();
+            }
             Command::Play => self.is_playing = !self.is_playing,
             Command::Panel => self.shows_panel = !self.shows_panel,
             Command::Help => self.dialog = Some(Dialog::Help),

@@ -38,7 +38,9 @@ impl Sketch {
     const CELLS: f64 = (Self::SIDE - 1) as f64;
 
     pub fn blank(center: [f64; 2], width: f64) -> Self {
-        Self { center, spacing: width / Self::CELLS, values: vec![0.0; Self::SIDE * Self::SIDE] }
+        // Three digits fit the panel, and read well in the recipe.
+        let spacing = super::edits::tidy(width / Self::CELLS, width / Self::CELLS / 100.0);
+        Self { center, spacing, values: vec![0.0; Self::SIDE * Self::SIDE] }
     }
 
     /// `None` if the step has been turned, cut or scaled, so that a brush would miss its place.
