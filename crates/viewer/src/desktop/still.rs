@@ -5,7 +5,7 @@ use crate::gl::wait_for;
 use crate::land::Land;
 use crate::scene::{Detail, Lens, Scene, Shot};
 use crate::{Camera, Error, Quality, Result, Settings};
-use image::{RgbImage, imageops};
+use image::RgbImage;
 use landform::{Grid, World};
 
 /// Every driver of OpenGL 3.3 that is still in use takes textures of this size.
@@ -70,12 +70,7 @@ impl Renderer {
         self.land.receive(true);
         let shot = self.shot(camera, settings, size.map(|pixels| pixels * scale), detail)?;
         self.scene.draw(&self.land, &shot, true)?;
-        let drawn = self.latest();
-        Ok(if scale == 1 {
-            drawn
-        } else {
-            imageops::resize(&drawn, size[0], size[1], imageops::FilterType::CatmullRom)
-        })
+        if scale == 1 { Ok(self.latest()) } else { self.scene.halved_pixels() }
     }
 
     /// One frame as the window draws it, within its time budget. Says whether it is final.

@@ -34,7 +34,7 @@ struct Map {
 pub(super) struct Light {
     /// The widest comes first.
     maps: Vec<Map>,
-    textures: [Option<Texture2D>; MAPS],
+    textures: [Option<(Grid, Texture2D)>; MAPS],
 }
 
 impl Light {
@@ -76,18 +76,23 @@ impl Light {
             if rest[0].lit_by != Some((sun, trees.0)) {
                 let made =
                     texture::<[u8; 4]>(context, rest[0].grid.size(), None, Wrapping::ClampToEdge);
-                self.textures[own].insert(made).fill(&rest[0].light(sun, outer.last(), trees));
+                made.fill(&rest[0].light(sun, outer.last(), trees));
+                self.textures[own] = Some((rest[0].grid, made));
             }
         }
         is_final
     }
 
+    /// Keeps only the textures, which is a fifth of its memory. The next update starts afresh.
+    pub fn shed(&mut self) {
+        self.maps.clear();
+    }
+
     pub fn bind(&self, pass: &Pass, lens: &Lens) {
-        let made: Vec<_> = self.maps.iter().zip(self.textures.iter().flatten()).collect();
-        for (index, (map, texture)) in made.into_iter().rev().enumerate() {
-            let (spacing, [x, z]) = (map.grid.spacing(), map.grid.origin());
+        for (index, (grid, texture)) in self.textures.iter().flatten().rev().enumerate() {
+            let (spacing, [x, z]) = (grid.spacing(), grid.origin());
             let (width, corner) = (
-                spacing * map.grid.size()[0] as f64,
+                spacing * grid.size()[0] as f64,
                 lens.local([x - spacing / 2.0, 0.0, z - spacing / 2.0]),
             );
             pass.set(&format!("lightFrame{index}"), vec3(corner.x, corner.z, 1.0 / width as f32));

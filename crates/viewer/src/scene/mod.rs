@@ -128,12 +128,17 @@ impl Scene {
     }
 
     pub fn pixels(&self) -> RgbImage {
-        let read = |texture: &Texture2D| {
-            let pixels = texture.as_color_target(None).read::<[u8; 4]>().into_iter();
-            let bytes = pixels.flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
-            RgbImage::from_raw(texture.width(), texture.height(), bytes)
-        };
-        self.picture().and_then(read).unwrap_or_default()
+        self.picture().map(read).unwrap_or_default()
+    }
+
+    /// The picture at half its size.
+    pub fn halved_pixels(&self) -> Result<RgbImage> {
+        let Some(picture) = self.picture() else { return Ok(RgbImage::default()) };
+        let size = [picture.width(), picture.height()].map(|side| side as usize / 2);
+        let half = gl::texture::<[u8; 4]>(&self.context, size, None, Wrapping::ClampToEdge);
+        let pass = gl::Pass::covering(&self.context, include_str!("shaders/halve.frag"))?;
+        pass.texture("picture", picture).fill(&half);
+        Ok(read(&half))
     }
 
     /// Brings the picture up to date. With `finish` it takes all the time that a final one needs.
@@ -168,11 +173,9 @@ impl Scene {
         let is_moving = before.is_some_and(|before| before.lens != *lens);
         let seconds = if finish { f64::INFINITY } else { self.seconds_for_tiles(is_moving) };
         let leaves = self.quadtree.select(&land.preview, lens, detail);
+        let is_swept = !shot.is_lit() || self.sweep_light(stage, land, shot, finish);
         self.tiles.prepare(land, &settings.view, self.source(settings), detail.rich)?;
-        self.is_final = self.tiles.update(&leaves, seconds)?;
-        if shot.is_lit() {
-            self.is_final &= self.sweep_light(stage, land, shot, finish);
-        }
+        self.is_final = self.tiles.update(&leaves, seconds)? && is_swept;
         self.paint(stage, land, shot, &leaves);
         Ok(())
     }
@@ -191,13 +194,14 @@ impl Scene {
     fn sweep_light(&mut self, stage: &Stage, land: &Land, shot: &Shot, finish: bool) -> bool {
         let sun = sky::sun(shot.settings.hour);
         let trees = (stage.trees.edition, &stage.trees.shades[..]);
-        loop {
-            let is_done =
-                self.light.update(&self.context, land, &shot.lens, shot.detail.light, sun, trees);
-            if is_done || !finish {
-                return is_done;
-            }
+        let mut update =
+            || self.light.update(&self.context, land, &shot.lens, shot.detail.light, sun, trees);
+        if !finish {
+            return update();
         }
+        while !update() {}
+        self.light.shed();
+        true
     }
 
     fn paint(&mut self, stage: &Stage, land: &Land, shot: &Shot, leaves: &[quadtree::Leaf]) {
@@ -242,4 +246,10 @@ impl Scene {
         land.preview.fill_heights(&grid, &mut cpu)?;
         Ok(gpu.iter().zip(cpu).fold(0.0, |most, (gpu, cpu)| (gpu - cpu).abs().max(most)))
     }
+}
+
+fn read(texture: &Texture2D) -> RgbImage {
+    let pixels = texture.as_color_target(None).read::<[u8; 4]>().into_iter();
+    let bytes = pixels.flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+    RgbImage::from_raw(texture.width(), texture.height(), bytes).unwrap_or_default()
 }

@@ -22,6 +22,8 @@ const MESH: usize = 64;
 /// Each texture has one more sample on each side.
 pub(super) struct Tile {
     cells: usize,
+    /// It has all the detail that there is.
+    is_whole: bool,
     /// The height, the depth of the water, the value that the view shows, and for a close-up the road.
     /// A close-up keeps only the samples that a mesh can use.
     ground: Texture2D,
@@ -171,7 +173,7 @@ impl Tiles {
                 Some(tile) => {
                     tile.used = self.frame;
                     rough.extend(
-                        (tile.cells < CELLS || tile.revision != revision).then_some((*key, CELLS)),
+                        (!tile.is_whole || tile.revision != revision).then_some((*key, CELLS)),
                     );
                 }
                 None => missing.push(*key),
@@ -204,20 +206,29 @@ impl Tiles {
     }
 
     fn make(&mut self, work: &[(Key, usize)], revision: u64) -> Result<()> {
-        let work: Vec<_> = work
-            .iter()
-            .filter_map(|&(key, cells)| Some((key, cells, key.grid(cells)?.bordered())))
-            .collect();
-        let sampled = match &self.maker {
+        let grid = |key: Key, cells: usize| key.grid(cells).map(|grid| grid.bordered());
+        let work: Vec<_> =
+            work.iter().filter_map(|&(key, cells)| Some((key, cells, grid(key, cells)?))).collect();
+        let mut sampled = match &self.maker {
             Some(Maker::Cpu(sampler)) => {
                 work.par_iter().map(|(.., grid)| sample(sampler, grid)).collect::<Result<_>>()?
             }
             _ => Vec::new(),
         };
-        for (index, (key, cells, grid)) in work.into_iter().enumerate() {
-            let tile = Tile { revision, used: self.frame, ..self.blank(cells) };
+        for (index, (key, wanted, mut samples)) in work.into_iter().enumerate() {
+            // Much of a picture of an island is the floor of the sea, which is all alike.
+            let mut cells = wanted;
+            if let Some(texels) = sampled.get_mut(index).filter(|texels| is_even(texels))
+                && let Some(few) = grid(key, COARSEST)
+            {
+                (cells, samples) = (COARSEST, few);
+                texels.0.truncate(few.count());
+                texels.1.iter_mut().for_each(|paint| paint.truncate(few.count()));
+            }
+            let is_whole = wanted == CELLS;
+            let tile = Tile { is_whole, revision, used: self.frame, ..self.blank(cells) };
             let is_thinned = tile.ground.width() < tile.surface.width();
-            let whole = || float_texture::<[f32; 4]>(&self.context, grid.size());
+            let whole = || float_texture::<[f32; 4]>(&self.context, samples.size());
             let ground = if is_thinned {
                 self.scratch.entry(cells).or_insert_with(whole)
             } else {
@@ -227,7 +238,7 @@ impl Tiles {
                 for (kernel, texture) in
                     kernels.iter().zip([ground].into_iter().chain(&tile.paints))
                 {
-                    self.evaluator.draw(kernel, &grid, texture)?;
+                    self.evaluator.draw(kernel, &samples, texture)?;
                 }
             } else {
                 let (heights, paints) = &sampled[index];
@@ -239,7 +250,7 @@ impl Tiles {
             }
             self.derive
                 .texture("ground", ground)
-                .set("spacing", grid.spacing() as f32)
+                .set("spacing", samples.spacing() as f32)
                 .fill(&tile.surface);
             self.spare.extend(self.kept.insert(key, tile));
         }
@@ -259,6 +270,7 @@ impl Tiles {
         let (context, size, wrap) = (&self.context, [cells + 3; 2], Wrapping::ClampToEdge);
         Tile {
             cells,
+            is_whole: false,
             ground: texture::<[f32; 4]>(context, [kept + 3; 2], None, wrap),
             surface: texture::<[f16; 4]>(context, size, mipmap, wrap),
             paints: (0..paints).map(|_| texture::<[u8; 4]>(context, size, mipmap, wrap)).collect(),
@@ -281,6 +293,11 @@ impl Tiles {
 
 /// Those of `ground` and of `paints`.
 type Texels = (Vec<[f32; 4]>, Vec<Vec<[u8; 4]>>);
+
+fn is_even((ground, paints): &Texels) -> bool {
+    ground.iter().all(|texel| *texel == ground[0])
+        && paints.iter().all(|paint| paint.iter().all(|texel| *texel == paint[0]))
+}
 
 fn sample(sampler: &Sampler, grid: &Grid) -> Result<Texels> {
     let mut planes = vec![vec![0.0; grid.count()]; sampler.bounds().len()];
