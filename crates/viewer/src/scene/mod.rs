@@ -73,6 +73,8 @@ pub(crate) struct Scene {
     light: light::Light,
     drawn: Option<Drawn>,
     is_final: bool,
+    /// When the last frame's tiles were made, if it left some for the next.
+    unfinished: Option<Instant>,
     /// The values at the ends of the view's colours.
     pub range: [f32; 2],
 }
@@ -92,6 +94,7 @@ impl Scene {
             light: Default::default(),
             drawn: None,
             is_final: false,
+            unfinished: None,
             range: [0.0, 1.0],
         })
     }
@@ -176,18 +179,23 @@ impl Scene {
         let is_swept = !shot.is_lit() || self.sweep_light(stage, land, shot, finish);
         self.tiles.prepare(land, &settings.view, self.source(settings), detail.rich)?;
         self.is_final = self.tiles.update(&leaves, seconds)? && is_swept;
+        self.unfinished = (!self.is_final).then(Instant::now);
         self.paint(stage, land, shot, &leaves);
         Ok(())
     }
 
-    /// How long a frame may spend on tiles. A moving camera wants its frames soon.
+    /// How long a frame may spend on tiles. A moving camera wants its frames soon. Where frames are
+    /// slow anyway it may spend more, or old tiles would stand beside new ones for minutes.
     fn seconds_for_tiles(&self, is_moving: bool) -> f64 {
-        match (self.is_software, is_moving) {
-            (true, true) => 0.02,
-            (true, false) => 0.07,
-            (false, true) => 0.004,
-            (false, false) => 0.016,
-        }
+        const LONGEST_FRAME: f64 = 4.0;
+        let (least, share) = match (self.is_software, is_moving) {
+            (true, true) => (0.02, 0.1),
+            (true, false) => (0.07, 0.5),
+            (false, true) => (0.004, 0.1),
+            (false, false) => (0.016, 0.5),
+        };
+        let frame = self.unfinished.map_or(0.0, |since| since.elapsed().as_secs_f64());
+        (share * frame.min(LONGEST_FRAME)).max(least)
     }
 
     /// Says whether the shadows are up to date.
