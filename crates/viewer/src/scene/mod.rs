@@ -185,7 +185,7 @@ impl Scene {
     }
 
     /// How long a frame may spend on tiles. A moving camera wants its frames soon. Where frames are
-    /// slow anyway it may spend more, or old tiles would stand beside new ones for minutes.
+    /// slow anyway it may spend more, or the picture would stay coarse for minutes.
     fn seconds_for_tiles(&self, is_moving: bool) -> f64 {
         const LONGEST_FRAME: f64 = 4.0;
         let (least, share) = match (self.is_software, is_moving) {

@@ -32,10 +32,18 @@ pub(super) struct Tile {
     /// The colour, and for a close-up the weights of materials as `ground.frag` reads them.
     paints: Vec<Texture2D>,
     revision: u64,
+    /// Those of its leaf, in that revision.
+    heights: [f64; 2],
     used: u64,
 }
 
 impl Tile {
+    /// Whether the land has moved so far that it would stand beside newer tiles as a wall.
+    fn is_outdated(&self, leaf: &Leaf) -> bool {
+        const SLACK: f64 = 0.01;
+        (0..2).any(|end| (self.heights[end] - leaf.heights[end]).abs() > SLACK * leaf.key.extent())
+    }
+
     pub fn bind(&self, pass: &Pass, key: Key, lens: &Lens) {
         let [x, z] = key.origin();
         pass.set("corner", lens.local([x, 0.0, z]).extend(key.extent() as f32))
@@ -117,7 +125,8 @@ impl Tiles {
         self.kept.get(&key)
     }
 
-    /// Follows the recipe. After an edit no tile stays; after a bake, each does until it is remade.
+    /// Follows the recipe. After an edit no tile stays; after a bake, each that is still near
+    /// the truth does, until it is remade.
     pub fn prepare(&mut self, land: &Land, view: &View, source: Source, rich: bool) -> Result<()> {
         // Views that show no value of their own share their tiles.
         let is_plain =
@@ -168,8 +177,8 @@ impl Tiles {
             (self.made_for.as_ref().map_or(0, |made| made.0[0]), self.rate * seconds);
         let texels = |cells: usize| ((cells + 3) * (cells + 3)) as f64;
         let (mut missing, mut rough) = (Vec::new(), Vec::new());
-        for Leaf { key, .. } in leaves {
-            match self.kept.get_mut(key) {
+        for leaf @ Leaf { key, .. } in leaves {
+            match self.kept.get_mut(key).filter(|tile| !tile.is_outdated(leaf)) {
                 Some(tile) => {
                     tile.used = self.frame;
                     rough.extend(
@@ -194,6 +203,10 @@ impl Tiles {
 
         let start = Instant::now();
         work.chunks(16).try_for_each(|some| self.make(some, revision))?;
+        for leaf in leaves {
+            let fresh = self.kept.get_mut(&leaf.key).filter(|tile| tile.revision == revision);
+            fresh.into_iter().for_each(|tile| tile.heights = leaf.heights);
+        }
         if let Some(last) = work.last().and_then(|(key, _)| self.kept.get(key)) {
             wait_for(&last.paints[0]);
             let rate = work.iter().map(|&(_, cells)| texels(cells)).sum::<f64>()
@@ -275,6 +288,7 @@ impl Tiles {
             surface: texture::<[f16; 4]>(context, size, mipmap, wrap),
             paints: (0..paints).map(|_| texture::<[u8; 4]>(context, size, mipmap, wrap)).collect(),
             revision: 0,
+            heights: [0.0; 2],
             used: 0,
         }
     }
