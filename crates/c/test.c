@@ -176,7 +176,7 @@ int main(int count, char **arguments) {
   LandformWorldInfo info;
   assert(count == 2 && !landform_world_load(arguments[1], &world) &&
          !landform_world_info(world, &info));
-  LandformPoint near = {info.center_x - info.extent / 8, info.center_z - info.extent / 8},
+  LandformPoint near = {info.center.x - info.extent / 8, info.center.z - info.extent / 8},
                 far = {1e9, -1e9};
   printf("%016" PRIx64 "\n",
          mix(mix(BASIS, hash(world, near, info.extent / 256, 65)), hash(world, far, 0.37, 17)));

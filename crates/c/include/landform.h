@@ -259,11 +259,9 @@ typedef struct LandformChange {
 typedef struct LandformWorldInfo {
   // A hash of all that decides it, which is the same on every platform.
   uint64_t fingerprint;
-  // The middle and the width of the recipe's `map`.
-  double center_x;
-  // See `center_x`.
-  double center_z;
-  // See `center_x`.
+  // The middle of the recipe's `map`.
+  struct LandformPoint center;
+  // The width of that.
   double extent;
   // No height is lower.
   float lowest;

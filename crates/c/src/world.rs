@@ -1,6 +1,7 @@
 //! Making worlds, and asking what they hold.
 
 use crate::boundary::{Failure, LandformStatus, Outcome, give, list, some, text};
+use crate::queries::LandformPoint;
 use landform::{Loader, World};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -87,11 +88,9 @@ pub extern "C" fn landform_world_free(world: Option<Box<LandformWorld>>) {
 pub struct LandformWorldInfo {
     /// A hash of all that decides it, which is the same on every platform.
     pub fingerprint: u64,
-    /// The middle and the width of the recipe's `map`.
-    pub center_x: f64,
-    /// See `center_x`.
-    pub center_z: f64,
-    /// See `center_x`.
+    /// The middle of the recipe's `map`.
+    pub center: LandformPoint,
+    /// The width of that.
     pub extent: f64,
     /// No height is lower.
     pub lowest: f32,
@@ -108,11 +107,11 @@ pub extern "C" fn landform_world_info(
     give(out, || {
         let world = self::world(world)?;
         let map = &world.recipe().map;
-        let ([center_x, center_z], [lowest, highest]) = (map.center, world.bounds());
+        let [x, z] = map.center;
+        let [lowest, highest] = world.bounds();
         Ok(LandformWorldInfo {
             fingerprint: world.fingerprint(),
-            center_x,
-            center_z,
+            center: LandformPoint { x, z },
             extent: map.extent,
             lowest,
             highest,
