@@ -78,8 +78,11 @@ vec2 fall() {
 vec3 eddies(vec2 at, vec2 current, float phase) {
     at -= current * CARRY * (phase - 0.5);
     vec2 ripple = wave(at / 32.0, turn) + 0.7 * wave(TURNED * at / 32.0, turn.yx);
-    float foam = texture(noise, at / 16.0).b + texture(noise, (at - 0.2 * current) / 16.0).b + texture(noise, at / 8.0).a;
-    return vec3(ripple, foam / 3.0 - 0.5) * (1.0 - abs(2.0 * phase - 1.0));
+    // The current draws it out into streaks.
+    float foam = 0.0;
+    for (int tap = 0; tap < 4; tap++) foam += texture(noise, (at - 0.12 * float(tap) * current) / 8.0).b;
+    foam = 0.7 * foam / 4.0 + 0.3 * texture(noise, at / 4.0).a;
+    return vec3(ripple, foam - 0.5) * (1.0 - abs(2.0 * phase - 1.0));
 }
 
 void main() {
@@ -120,8 +123,10 @@ void main() {
     vec3 color = mix(unfinish(textureLod(behind, bent, 0.0).rgb), mirror, fresnel * edge);
 
     float surf = isSea * 0.75 * ease(0.25, 0.0, depth * (1.0 + 1.5 * waves.x));
-    float churn = max(0.8 * rapids, surf), blur = 0.1 + 0.4 * ease(20.0, 400.0, distance);
-    float foam = min(3.0 * churn, 1.0) * ease(-blur, blur, 2.0 * stirred.z + 0.55 * churn - 0.36);
+    // White water stays where the bed makes it, with pools between.
+    float riffle = ease(0.35, 0.65, 0.6 * texture(noise, at / 128.0).b + 0.4 * texture(noise, at / 32.0).b);
+    float churn = max(rapids * mix(0.15, 0.75, riffle), surf), blur = 0.22 + 0.3 * ease(20.0, 400.0, distance);
+    float foam = min(2.0 * churn, 1.0) * ease(-blur, blur, 2.6 * stirred.z + 0.6 * churn - 0.4);
     vec3 white = haze(0.75 * illumination(up, 0.15 + 0.85 * sunShare, light.y), direction, distance);
     result = vec4(finish(mix(color, white, foam * edge)), 1.0);
 }
