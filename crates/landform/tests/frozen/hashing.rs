@@ -169,12 +169,12 @@ pub fn glimpse(world: &World) -> [u64; 5] {
     [world.fingerprint(), far, sample(world, middle, &channels), hash(instances), hash(rivers)]
 }
 
-/// As little as still runs all of a recipe, for an emulator: its coarsest land and the bands on it,
-/// away from the origin, where four tiles meet.
+/// Little enough for an emulator: its coarsest land and the bands on it,
+/// in the north-east, where one tile covers it.
 pub fn outline(world: &World) -> [u64; 2] {
     let map = &world.recipe().map;
-    let corner = map.center.map(|middle| middle + map.extent / 8.0);
-    let grid = Grid::new(corner, map.extent / 64.0, [17; 2]).unwrap();
+    let corner = [map.center[0] + map.extent / 4.0, map.center[1] - map.extent / 4.0];
+    let grid = Grid::new(corner, map.extent / 128.0, [17; 2]).unwrap();
     let channels = [Channel::Height, Channel::Band, Channel::Red, Channel::WaterDepth];
     let sampler = world.coarse(Grid::REACH).unwrap().sampler(&channels).unwrap();
     let mut values = vec![0.0; grid.count() * channels.len()];
