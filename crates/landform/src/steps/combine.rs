@@ -100,6 +100,7 @@ macro_rules! extreme {
 extreme! {
     /// Takes the lesser of the value and a field, which cuts the field's valleys into it.
     Min, SmoothMin, r#"World(
+    version: 2,
     fields: {"valleys": [Billows(size: 900, octaves: 2, range: (0, 400))]},
     height: [Noise(size: 300, range: (70, 110)), Min(field: "valleys", smooth: 10)],
 )"#
@@ -108,6 +109,7 @@ extreme! {
 extreme! {
     /// Takes the greater of the value and a field, which fills its hollows up to the field.
     Max, SmoothMax, r#"World(
+    version: 2,
     fields: {"plain": [Noise(size: 900, octaves: 1, range: (75, 95))]},
     height: [Ridges(size: 600, range: (0, 140)), Max(field: "plain", smooth: 10)],
 )"#

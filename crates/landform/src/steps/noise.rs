@@ -80,17 +80,17 @@ macro_rules! noise_step {
 noise_step! {
     /// Adds rolling hills: octaves of noise, divided by the sum of their amplitudes. Six octaves
     /// mostly stay within the middle three quarters of `range`.
-    Noise, Shape::Plain, "World(height: [Noise(size: 500, range: (0, 160))])"
+    Noise, Shape::Plain, "World(version: 2, height: [Noise(size: 500, range: (0, 160))])"
 }
 
 noise_step! {
     /// Adds sharp crests: like `Noise`, with each octave folded upwards to a ridge.
-    Ridges, Shape::Ridged, "World(height: [Ridges(size: 700, range: (0, 140))])"
+    Ridges, Shape::Ridged, "World(version: 2, height: [Ridges(size: 700, range: (0, 140))])"
 }
 
 noise_step! {
     /// Adds round humps with creases between them: like `Noise`, with each octave folded downwards.
-    Billows, Shape::Billowy, "World(height: [Billows(size: 600, octaves: 4, range: (0, 120))])"
+    Billows, Shape::Billowy, "World(version: 2, height: [Billows(size: 600, octaves: 4, range: (0, 120))])"
 }
 
 impl Basis {

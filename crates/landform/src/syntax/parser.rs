@@ -14,7 +14,7 @@ pub(crate) fn parse(text: &str, mistakes: &mut Vec<Mistake>) -> Result<Tree, Mis
     if tokens.is_empty() {
         return Err(Mistake::new(
             0..0,
-            "the recipe is empty; start with `World(height: [Noise(size: 1000)])`",
+            "the recipe is empty; start with `World(version: 2, height: [Noise(size: 1000)])`",
         ));
     }
     let mut parser =
