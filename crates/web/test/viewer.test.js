@@ -15,7 +15,7 @@ const RECIPE = `// <b>Mine</b>
 World(
     version: 2,
     map: (extent: 1024, size: 257),
-    height: [Noise(size: 700, range: (20, 150)), Erode(cell: 16)],
+    height: [Noise(size: 700, range: (20, 150)), Erode(cell: 16, area: (extent: 1500))],
     exports: [(file: "height.png")],
 )
 `;
