@@ -75,10 +75,11 @@ mod unix {
     fn a_link_within_the_folder_is_followed_and_a_read_only_file_is_kept() {
         let desk = Desk::new();
         desk.write("real.r32", "earlier");
-        desk.run("ln -s real.r32 link.r32");
+        std::os::unix::fs::symlink("real.r32", desk.path("link.r32")).unwrap();
         desk.run("landform export classic -o link.r32 --size 2");
         assert!(desk.path("link.r32").is_symlink() && desk.floats("real.r32") == [-30.0; 4]);
-        desk.run("chmod 444 real.r32");
+        let read_only = std::os::unix::fs::PermissionsExt::from_mode(0o444);
+        std::fs::set_permissions(desk.path("real.r32"), read_only).unwrap();
         desk.refuses("landform export classic -o real.r32 --size 3", "read-only");
     }
 
