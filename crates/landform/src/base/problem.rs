@@ -39,7 +39,7 @@ pub struct Problem {
     pub line: usize,
     /// The character within the line, from 1.
     pub column: usize,
-    /// The part of the recipe, such as `/height/2/from`. It is empty for a mistake in the spelling.
+    /// The part of the recipe, such as `/height/2/from`. It is empty if the text could not be read.
     pub path: String,
     excerpt: String,
 }
