@@ -320,7 +320,16 @@ impl Binder<'_> {
                     format!("a comma ends a number; write {whole}.{decimals}, with a point{or}");
                 Mistake::new(last.span.start..span.end, message)
             }
+            Some(last) if self.text[last.span.clone()].ends_with(']') && is_step(&item.value) => {
+                Mistake::new(span, "this step is outside its list; move it before the `]`")
+            }
             _ => Mistake::new(span, format!("this value needs a name, as in `{likely_name}: …`")),
         }
     }
+}
+
+fn is_step(node: &Node) -> bool {
+    let Form::Group { name: Some(name), .. } = &node.form else { return false };
+    name.words()
+        .is_some_and(|word| Step::DESCRIPTIONS.iter().any(|step| same_name(word, step.name)))
 }

@@ -17,6 +17,8 @@ fn each_mistake_is_named_with_its_place_and_its_cure() {
         ("height: [Iland(radius: 9)]", 10, "did you mean `Island`"),
         ("height: [Noise(size: 9) Power(exponent: 2)]", 24, "a comma is missing"),
         ("height: [Noise(size: 9, persistence: 0,5)]", 38, "write 0.5, with a point"),
+        ("height: [Noise(size: 9)], Power(exponent: 2)", 27, "move it before the `]`"),
+        ("height: [Noise(9)]", 16, "needs a name, as in `size: …`"),
         ("height: [Use(field: “a”)]", 21, "straight quotes"),
         ("height: [Noise(size: 0)]", 22, "`size` must be greater than 0"),
         ("height: [Noise(size: 9km)]", 22, "with no unit"),
