@@ -41,6 +41,15 @@ fn only_what_changed_is_written_again() {
 }
 
 #[test]
+fn a_new_version_is_written_first() {
+    let moved = rewritten(|recipe| recipe.version = 2);
+    assert_eq!(moved, TEXT.replace("World(\n", "World(\n    version: 2,\n"));
+    let line = "World(height: [])";
+    let moved = Recipe::from_ron(line).unwrap().version(2).rewrite(line).unwrap();
+    assert_eq!(moved, "World(version: 2, height: [])");
+}
+
+#[test]
 fn steps_take_their_comments_along() {
     let swapped = rewritten(|recipe| recipe.height.swap(0, 2));
     assert!(

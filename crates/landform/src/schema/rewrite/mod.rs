@@ -125,7 +125,9 @@ impl Writer<'_> {
                 && wanted.iter().any(|(name, _)| *name == param.name)
             {
                 let value = self.fresh(shortest(&param.kind, &new[at]), group.last_start());
-                entries.push(Entry::added(format!("{}: {value}", param.name)));
+                // The version says how to read all the rest.
+                let place = if param.name == "version" { 0 } else { entries.len() };
+                entries.insert(place, Entry::added(format!("{}: {value}", param.name)));
             }
         }
         entries
