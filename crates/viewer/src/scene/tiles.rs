@@ -326,3 +326,64 @@ fn sample(sampler: &Sampler, grid: &Grid) -> Result<Texels> {
         |planes| texels(planes).into_iter().map(|texel| Color::from_channels(texel).0).collect();
     Ok((texels(ground), paints.chunks(4).map(bytes).collect()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::desktop::headless_for_test;
+    use landform::World;
+
+    const HILLS: &str = "World(version: 2, height: [Noise(size: 300, range: (10, 90))])";
+    const AMPLE: f64 = 1e6;
+
+    fn leaves(heights: [f64; 2]) -> Vec<Leaf> {
+        let leaf = |x| Leaf { key: Key { x, z: 0, level: 8 }, heights, distance: 0.0, widths: 2.0 };
+        (0..4).map(leaf).collect()
+    }
+
+    fn prepare(tiles: &mut Tiles, land: &Land) {
+        tiles.prepare(land, &View::Shaded, Source::Cpu, false).unwrap();
+    }
+
+    fn each<T>(tiles: &Tiles, part: fn(&Tile) -> T) -> Vec<T> {
+        leaves([0.0; 2]).iter().map(|leaf| part(tiles.get(leaf.key).unwrap())).collect()
+    }
+
+    #[test]
+    fn with_no_time_every_leaf_gets_a_coarse_tile_and_each_frame_refines_one() {
+        let Some(gl) = headless_for_test() else { return };
+        let (mut tiles, leaves) = (Tiles::new(&gl.context).unwrap(), leaves([10.0, 90.0]));
+        prepare(&mut tiles, &Land::new(&World::from_ron(HILLS).unwrap()));
+        for refined in 0..=4 {
+            assert_eq!(tiles.update(&leaves, 0.0).unwrap(), refined == 4);
+            let expected = [vec![CELLS; refined], vec![COARSEST; 4 - refined]].concat();
+            assert_eq!(each(&tiles, |tile| tile.cells), expected);
+        }
+    }
+
+    #[test]
+    fn a_tile_of_even_ground_is_small_and_final() {
+        let Some(gl) = headless_for_test() else { return };
+        let (mut tiles, leaves) = (Tiles::new(&gl.context).unwrap(), leaves([-40.0; 2]));
+        let floor = World::from_ron("World(version: 2, height: [Constant(value: -40)])").unwrap();
+        prepare(&mut tiles, &Land::new(&floor));
+        assert!(tiles.update(&leaves, AMPLE).unwrap());
+        assert_eq!(each(&tiles, |tile| (tile.cells, tile.is_whole)), [(COARSEST, true); 4]);
+    }
+
+    #[test]
+    fn after_a_bake_the_tiles_that_moved_are_replaced_at_once_and_the_rest_wait() {
+        let Some(gl) = headless_for_test() else { return };
+        let (mut tiles, mut leaves) = (Tiles::new(&gl.context).unwrap(), leaves([10.0, 90.0]));
+        let mut land = Land::new(&World::from_ron(HILLS).unwrap());
+        prepare(&mut tiles, &land);
+        tiles.update(&leaves, AMPLE).unwrap();
+
+        land.revision += 1;
+        (leaves[1].heights, leaves[2].heights, leaves[3].heights) =
+            ([10.0, 89.0], [10.0, 60.0], [-20.0, 90.0]);
+        prepare(&mut tiles, &land);
+        assert!(!tiles.update(&leaves, 0.0).unwrap());
+        assert_eq!(each(&tiles, |tile| tile.revision), [1, 1, 2, 2]);
+    }
+}
