@@ -43,6 +43,21 @@ pub(crate) fn zip<const N: usize>(
     result
 }
 
+/// A loop of at most 8 turns, written out. A build for size, as the browser's is, unrolls no loop, and
+/// then cannot vectorise the one around it.
+macro_rules! unrolled {
+    ($index:ident in $count:expr => $body:expr) => {{
+        const { assert!($count <= 8) };
+        unrolled!($index in $count => $body; 0 1 2 3 4 5 6 7);
+    }};
+    ($index:ident in $count:expr => $body:expr; $($turn:literal)*) => {$(
+        let $index: usize = $turn;
+        if $index < $count {
+            $body;
+        }
+    )*};
+}
+
 /// Plain loops, compiled for the widest instructions that there are. That changes no bit.
 struct Pass<'a, const A: usize, const N: usize, F> {
     /// It grows if it is too short.
@@ -96,14 +111,8 @@ impl<const A: usize, const N: usize, F: Fn([Around; A], [f32; N]) -> f32> Pass<'
         for node in 0..LENGTH {
             let mut beside = [[0.0; 8]; A];
             let mut here = [0.0; N];
-            for plane in 0..A {
-                for side in 0..8 {
-                    beside[plane][side] = around[plane][side][node];
-                }
-            }
-            for plane in 0..N {
-                here[plane] = own[plane][node];
-            }
+            unrolled!(plane in A => unrolled!(side in 8 => beside[plane][side] = around[plane][side][node]));
+            unrolled!(plane in N => here[plane] = own[plane][node]);
             values[node] = (self.value)(beside, here);
         }
         values
