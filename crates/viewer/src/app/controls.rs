@@ -148,6 +148,8 @@ pub(super) fn steer(
     let ground = land.surface_at(at.x, at.z);
     at.y = match camera.mode {
         Mode::Walk => ground + Camera::EYE_HEIGHT,
+        // Left alone it keeps its height, since the hill around it may be about to erode.
+        Mode::Fly if at == camera.at.into() => at.y,
         Mode::Fly => at.y.clamp(ground + 1.0, ground + 1.0 + (30.0 * extent).min(1e9)),
         // Close up, what is circled follows the ground, so that zooming in never ends inside a hill.
         _ => ground * (1.2 - 2.0 * camera.distance / extent).clamp(0.0, 1.0),
