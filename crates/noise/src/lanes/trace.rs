@@ -1,4 +1,5 @@
-//! Lanes that write down what is done to them, as GLSL.
+//! Lanes that write down what is done to them, as GLSL. Kernels are inlined whole, so what they call
+//! here is kept out of line. That halves the code that prints them.
 
 use super::Lanes;
 use std::cell::RefCell;
@@ -81,6 +82,7 @@ impl Trace {
         (statements, results.iter().map(|term| texts[term.index].clone()).collect())
     }
 
+    #[inline(never)]
     fn push(&self, glsl_type: &'static str, template: &str, operands: &[Term<'_>]) -> Term<'_> {
         let operands = operands.iter().map(|term| term.index).collect();
         let expression = Expression { glsl_type, template: template.to_owned(), operands };
@@ -95,6 +97,7 @@ impl Trace {
 
 impl<'a> Term<'a> {
     /// An expression of the same type as `self`.
+    #[inline(never)]
     fn combine(self, template: &str, operands: &[Term<'a>]) -> Self {
         let glsl_type = self.trace.expressions.borrow()[self.index].glsl_type;
         self.trace.push(glsl_type, template, operands)
@@ -141,9 +144,11 @@ impl<'a> Lanes for &'a Trace {
     type U = Term<'a>;
     type M = Term<'a>;
 
+    #[inline(never)]
     fn float(self, value: f32) -> Term<'a> {
         self.input(&glsl_float(value))
     }
+    #[inline(never)]
     fn word(self, value: u32) -> Term<'a> {
         self.word_input(&if value < 256 { format!("{value}u") } else { format!("{value:#x}u") })
     }
@@ -183,6 +188,7 @@ impl<'a> Lanes for &'a Trace {
         x.combine("max($0, 0.0)", &[x])
     }
     /// A tree of selections: indexing an array goes through memory on many drivers.
+    #[inline(never)]
     fn pick(self, table: &[f32; 8], index: Term<'a>) -> Term<'a> {
         let mut choices = table.map(|value| self.float(value)).to_vec();
         for bit in [1, 2, 4] {
