@@ -1,5 +1,5 @@
 use super::*;
-use rustfft::{FftPlanner, num_complex::Complex};
+use rustfft::{Fft, FftDirection, algorithm::Radix4, num_complex::Complex};
 use std::collections::BTreeSet;
 
 #[test]
@@ -103,7 +103,7 @@ fn the_components_of_a_vector_field_are_unrelated() {
 /// Spectral power in twelve sectors of 15°, over enough seeds to bring chance under 1%.
 fn power_by_direction(shape: Shape) -> [f64; 12] {
     const N: usize = 512;
-    let fft = FftPlanner::new().plan_fft_forward(N);
+    let fft = Radix4::new(N, FftDirection::Forward);
     let hann = |i: usize| 0.5 - 0.5 * libm::cos(std::f64::consts::TAU * i as f64 / N as f64);
     let signed = |i: usize| if i < N / 2 { i as f64 } else { i as f64 - N as f64 };
     let mut power = [0.0; 12];
