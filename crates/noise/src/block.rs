@@ -55,7 +55,6 @@ impl Octaves {
         assert!(
             block.columns.is_multiple_of(isa.lanes()) && values.len().is_multiple_of(block.columns)
         );
-        let mut done = 0;
         if let [Along::Columns(xs), Along::Rows(zs), ..] = block.axes
             && !matches!(isa, Isa::Scalar)
         {
@@ -74,12 +73,24 @@ impl Octaves {
                 (Kind::Simplex2, [Some(x), Some(z), ..])
                     if self.switches == Switches::default() && zs.len() >= FEWEST_ROWS =>
                 {
-                    done = isa.run(Warped { octaves, xs, zs, displacement: [x, z], values });
+                    let done = isa.run(Warped { octaves, xs, zs, displacement: [x, z], values });
+                    return self.finish_simplex2(done, isa, block, values);
                 }
                 _ => {}
             }
         }
-        self.kind.visit(Batch { octaves: self, done, isa, block, values, slopes: &mut [] });
+        self.kind.visit(Batch { octaves: self, done: 0, isa, block, values, slopes: &mut [] });
+    }
+
+    /// Adds the octaves after the first `done`, by the plain definition.
+    pub(crate) fn finish_simplex2(
+        &self,
+        done: usize,
+        isa: Isa,
+        block: &Block<'_>,
+        values: &mut [f32],
+    ) {
+        Batch { octaves: self, done, isa, block, values, slopes: &mut [] }.with::<2, Simplex2>();
     }
 
     /// As [`Self::fill`], for [`Self::stripes`]. It uses up `slopes`, which say where they run.

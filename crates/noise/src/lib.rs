@@ -21,9 +21,6 @@ mod vector;
 mod warped;
 mod wobble;
 
-#[cfg(test)]
-mod tests;
-
 pub use error::Error;
 pub use noise::Noise;
 pub use settings::{Basis, Settings, Shape};

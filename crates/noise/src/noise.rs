@@ -206,8 +206,9 @@ impl<const D: usize> Noise<D> {
         Ok(octaves.standalone_glsl(name, D, self.point(anchor).unwrap_or_default().ticks))
     }
 
-    #[cfg(test)]
-    pub(crate) fn with_isa(self, isa: Isa) -> Self {
+    /// For tests, as [`crate::engine`] is.
+    #[doc(hidden)]
+    pub fn with_isa(self, isa: Isa) -> Self {
         Self { isa, ..self }
     }
 

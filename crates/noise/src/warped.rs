@@ -247,7 +247,13 @@ mod tests {
                 };
                 let bits = |isa| {
                     let mut values = vec![f32::NAN; WIDTH * rows];
-                    octaves.fill(isa, &block, &mut values);
+                    let (xs, zs, displacement) =
+                        (&ticks[..WIDTH], &ticks[..rows], [&*east, &*south]);
+                    let done = match isa {
+                        Isa::Scalar => 0,
+                        _ => isa.run(Warped { octaves, xs, zs, displacement, values: &mut values }),
+                    };
+                    octaves.finish_simplex2(done, isa, &block, &mut values);
                     values.into_iter().map(f32::to_bits).collect::<Vec<_>>()
                 };
                 let expected = bits(Isa::Scalar);

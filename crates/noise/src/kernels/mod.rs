@@ -9,6 +9,8 @@ pub(crate) mod simplex2;
 pub(crate) mod simplex3;
 mod simplex4;
 mod stripes;
+#[cfg(test)]
+mod tests;
 mod white;
 
 use crate::axis::Place;

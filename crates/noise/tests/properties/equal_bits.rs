@@ -1,5 +1,5 @@
 use super::*;
-use crate::lanes::Isa;
+use landform_noise::engine::Isa;
 
 #[test]
 fn grids_batches_and_single_points_equal_the_plain_definition_on_every_instruction_set() {

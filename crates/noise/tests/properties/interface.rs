@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Error, Wobble};
+use landform_noise::{Error, Wobble};
 
 #[test]
 fn bad_settings_are_refused_by_name() {
@@ -17,9 +17,9 @@ fn bad_settings_are_refused_by_name() {
 #[test]
 fn a_buffer_of_the_wrong_length_is_an_error() {
     let noise = simplex::<2>(0);
-    let wrong = Err(Error::BufferLength { expected: 6, actual: 5 });
-    assert_eq!(noise.fill_grid([0.0; 2], 1.0, [3, 2], &mut [0.0; 5]), wrong);
-    assert_eq!(noise.fill_points(&[[0.0; 2]; 6], &mut [0.0; 5]), wrong);
+    let grid = noise.fill_grid([0.0; 2], 1.0, [3, 2], &mut [0.0; 5]);
+    assert!(matches!(grid, Err(Error::BufferLength { expected: 6, actual: 5, .. })));
+    assert_eq!(noise.fill_points(&[[0.0; 2]; 6], &mut [0.0; 5]), grid);
     assert!(noise.fill_grid([0.0; 2], 1.0, [usize::MAX; 2], &mut []).is_err());
     assert_eq!(noise.fill_grid([0.0; 2], 1.0, [0, 9], &mut []), Ok(()));
 }

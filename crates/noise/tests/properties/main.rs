@@ -6,8 +6,8 @@ mod randomness;
 mod smoothness;
 mod tiling;
 
-use crate::hash::derive_seed;
-use crate::{Basis, Noise, Settings, Shape};
+use landform_noise::engine::derive_seed;
+use landform_noise::{Basis, Noise, Settings, Shape};
 
 const BASES: [Basis; 6] = [
     Basis::Simplex,
