@@ -13,6 +13,7 @@ mod kernel;
 mod lattices;
 mod pages;
 mod plane;
+mod relax;
 pub(crate) mod scalar;
 pub(crate) mod sheets;
 mod store;

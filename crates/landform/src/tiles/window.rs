@@ -59,13 +59,13 @@ macro_rules! unrolled {
 }
 
 /// Plain loops, compiled for the widest instructions that there are. That changes no bit.
-struct Pass<'a, const A: usize, const N: usize, F> {
+pub(super) struct Pass<'a, const A: usize, const N: usize, F> {
     /// It grows if it is too short.
-    result: &'a mut Vec<f32>,
-    start: usize,
-    count: usize,
+    pub result: &'a mut Vec<f32>,
+    pub start: usize,
+    pub count: usize,
     around: [[&'a [f32]; 8]; A],
-    own: [&'a [f32]; N],
+    pub own: [&'a [f32]; N],
     value: &'a F,
 }
 
@@ -92,7 +92,7 @@ impl<const A: usize, const N: usize, F: Fn([Around; A], [f32; N]) -> f32> Pass<'
     }
 
     #[inline(always)]
-    fn chunk<const LENGTH: usize>(&self, first: usize) -> [f32; LENGTH] {
+    pub fn chunk<const LENGTH: usize>(&self, first: usize) -> [f32; LENGTH] {
         let part = |plane| {
             <[f32]>::first_chunk::<LENGTH>(<[f32]>::split_at(plane, first).1)
                 .expect("the planes are of one size")
@@ -232,11 +232,21 @@ impl Window {
         own: [&[f32]; N],
         value: impl Fn([Around; A], [f32; N]) -> f32,
     ) {
+        self.prepare(result, rim, around, own, &value).finish();
+    }
+
+    pub(super) fn prepare<'a, const A: usize, const N: usize, F>(
+        self,
+        result: &'a mut Vec<f32>,
+        rim: usize,
+        around: [&'a [f32]; A],
+        own: [&'a [f32]; N],
+        value: &'a F,
+    ) -> Pass<'a, A, N, F> {
         let start = (rim + 1) * self.side + 1;
         let around = around.map(|plane| from_fn(|side| &plane[self.beside(start, side)..]));
         let own = own.map(|plane| &plane[start..]);
-        Pass { result, start, count: self.count() - 2 * start, around, own, value: &value }
-            .finish();
+        Pass { result, start, count: self.count() - 2 * start, around, own, value }
     }
 
     /// One pass. Its first and last rows are those of the first of `around`.

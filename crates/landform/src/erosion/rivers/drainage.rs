@@ -59,30 +59,21 @@ impl Frame<'_> {
                 if deepest <= 0.0 { min(source, ashore) } else { source }
             },
         );
-        let mut other = heights.clone();
-        for sweep in 0..sweeps {
-            let rim = rim.map_or(0, |rim| rim + sweep);
-            window.pass_into(
-                &mut other,
-                rim,
-                [&heights],
-                [&heights, &rises, &self.lowest],
-                #[inline(always)]
-                |[around], [own, rise, lowest]| {
-                    let [east, south_east, south, south_west, west, north_west, north, north_east] =
-                        around;
-                    let straight = climb(min(east, west), min(south, north), rise);
-                    let slanted = climb(
-                        min(south_east, north_west),
-                        min(south_west, north_east),
-                        rise * SQRT_2,
-                    );
-                    min(own, max(min(straight, slanted), lowest))
-                },
-            );
-            std::mem::swap(&mut heights, &mut other);
-        }
-        heights
+        window.relaxed(
+            heights,
+            sweeps,
+            rim,
+            [&rises, &self.lowest],
+            #[inline(always)]
+            |own, around, [rise, lowest]| {
+                let [east, south_east, south, south_west, west, north_west, north, north_east] =
+                    around;
+                let straight = climb(min(east, west), min(south, north), rise);
+                let slanted =
+                    climb(min(south_east, north_west), min(south_west, north_east), rise * SQRT_2);
+                min(own, max(min(straight, slanted), lowest))
+            },
+        )
     }
 
     pub fn router(&self) -> Router {
@@ -179,26 +170,19 @@ impl Frame<'_> {
                 f32::from_bits(bits)
             },
         );
-        let mut sums = rain.to_vec();
-        let mut other = sums.clone();
-        for hop in 0..hops {
-            let rim = rim.map_or(0, |rim| rim + hop);
-            self.window.pass_into(
-                &mut other,
-                rim,
-                [&sums],
-                [rain, &inflows],
-                #[inline(always)]
-                |[sums], [rain, inflows]| {
-                    let from = |side: usize| {
-                        if inflows.to_bits() >> side & 1 == 1 { sums[side] } else { 0.0 }
-                    };
-                    rain + (((from(0) + from(1)) + (from(2) + from(3)))
-                        + ((from(4) + from(5)) + (from(6) + from(7))))
-                },
-            );
-            std::mem::swap(&mut sums, &mut other);
-        }
-        sums
+        self.window.relaxed(
+            rain.to_vec(),
+            hops,
+            rim,
+            [rain, &inflows],
+            #[inline(always)]
+            |_, sums, [rain, inflows]| {
+                let from = |side: usize| {
+                    if inflows.to_bits() >> side & 1 == 1 { sums[side] } else { 0.0 }
+                };
+                rain + (((from(0) + from(1)) + (from(2) + from(3)))
+                    + ((from(4) + from(5)) + (from(6) + from(7))))
+            },
+        )
     }
 }
