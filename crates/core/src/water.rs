@@ -6,6 +6,9 @@ use std::collections::BTreeSet;
 /// The discharge that a square metre of land adds to a river, in m³/s: one metre of rain a year.
 pub const RUNOFF: f64 = 1.0 / 31_557_600.0;
 
+/// A channel's mean depth as a share of the depth in its middle, for a parabolic cross-section.
+pub const MEAN_DEPTH: f32 = 2.0 / 3.0;
+
 /// The rivers and the lakes of an area.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -39,6 +42,10 @@ pub struct RiverPoint {
     pub width: f32,
     /// The discharge in m³/s, if one metre of rain runs off each year.
     pub discharge: f32,
+    /// The depth in the middle, in metres.
+    pub depth: f32,
+    /// The mean speed of the water in m/s, at which the channel carries the discharge.
+    pub speed: f32,
 }
 
 /// Where a river ends.
@@ -90,6 +97,8 @@ impl RiverPoint {
             }),
             width: between(self.width, other.width),
             discharge: between(self.discharge, other.discharge),
+            depth: between(self.depth, other.depth),
+            speed: between(self.speed, other.speed),
         }
     }
 }
@@ -98,8 +107,10 @@ impl RiverPoint {
 #[doc(hidden)]
 #[easy_ext::ext(RiverPointExt)]
 pub impl RiverPoint {
-    fn new(position: [f64; 3], width: f32, discharge: f32) -> Self {
-        Self { position, width, discharge }
+    fn new(position: [f64; 3], width: f32, depth: f32, discharge: f32) -> Self {
+        let section = MEAN_DEPTH * width * depth;
+        let speed = if section > 0.0 { discharge / section } else { 0.0 };
+        Self { position, width, discharge, depth, speed }
     }
 }
 

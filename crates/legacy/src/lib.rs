@@ -7,5 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod islands;
+mod rivers;
 
 pub use islands::IslandEngine;
+pub use rivers::RiverEngine;

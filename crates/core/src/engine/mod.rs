@@ -33,7 +33,8 @@ pub trait Engine {
 
 /// The parameters of `Erode`, whose page in the reference says what each means.
 pub struct Parameters<'a> {
-    pub amount: f64,
+    pub amount: Option<f64>,
+    pub size: Option<f64>,
     pub resolution: u32,
     pub steepest: f64,
     pub valleys: f64,

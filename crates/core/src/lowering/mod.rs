@@ -160,6 +160,8 @@ pub enum Filled {
     Lake,
     /// The water that drains past, in m³/s.
     Discharge,
+    /// The mean speed of a river, in m/s, and 0 elsewhere.
+    Current,
     Wetness,
     Sediment,
     Road,

@@ -393,6 +393,7 @@ impl SurfaceBuilder<'_> {
             Some(WetReach {
                 reach: network.within_tile(&reach, HALO)?,
                 half_width: half_widths[index],
+                depth: depths[index],
                 source: sources[index],
                 meets_sea: meets_sea[index],
                 is_on_kept_ground: keep

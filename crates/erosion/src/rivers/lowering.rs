@@ -68,7 +68,7 @@ impl Engine for RiverEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
-            Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Current | Filled::Road | Filled::Rim => return Ok(None),
         }))
     }
 
@@ -113,7 +113,7 @@ impl Eroded {
             false => libm::fmin((least - LIFT * (most - least)).floor(), 0.0),
         };
         let before = Bounds { least: least - datum, most: most - datum };
-        if before.most <= libm::fmax(before.least, 0.0) || step.amount == 0.0 {
+        if before.most <= libm::fmax(before.least, 0.0) || step.amount == Some(0.0) {
             return Ok(None);
         }
         let rivers = cx.erosion_or(|cx| setup::rivers(cx, step, before, datum))?;

@@ -78,6 +78,8 @@ pub(super) struct WetReach {
     pub reach: Reach,
     /// Half the river's width, in cells.
     pub half_width: f32,
+    /// The depth in the middle, in metres.
+    pub depth: f32,
     /// The side from which the same river comes, or [`NO_RECEIVER`] at its source.
     pub source: u8,
     pub meets_sea: bool,

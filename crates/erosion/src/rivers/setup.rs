@@ -98,7 +98,7 @@ fn settings(cx: &dyn Scope, step: &Parameters<'_>, bounds: Bounds) -> Settings {
     let area = step.area.as_ref().map(corners);
     let mut settings = Settings {
         seed: cx.seed(0),
-        amount,
+        amount: amount.unwrap_or(1.0),
         steepest,
         valleys,
         rivers,

@@ -269,7 +269,7 @@ impl<'a> Survey<'a> {
         let point = |([x, z], (_, wet)): ([f64; 2], &(Node, WetReach))| {
             let position = [x, wet.reach.water_level.into(), z];
             let width = 2.0 * wet.half_width * cell;
-            RiverPoint::new(position, width, wet.reach.drainage_area * RUNOFF as f32)
+            RiverPoint::new(position, width, wet.depth, wet.reach.drainage_area * RUNOFF as f32)
         };
         River::new(id, positions.into_iter().zip(course).map(point).collect(), mouth)
     }

@@ -31,12 +31,13 @@ pub(crate) enum WaterBody {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 20] = [
+    pub const ALL: [(&str, Self); 21] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
         ("water_level", Self::WaterLevel),
         ("discharge", Self::Filled(Filled::Discharge)),
+        ("current", Self::Filled(Filled::Current)),
         ("wetness", Self::Filled(Filled::Wetness)),
         ("sediment", Self::Filled(Filled::Sediment)),
         ("sea", Self::Depth(WaterBody::Sea)),

@@ -9,15 +9,17 @@ use landform_core::engine::Engine;
 pub(crate) enum Version {
     One = 1,
     Two = 2,
+    Three = 3,
 }
 
 impl Version {
-    pub const NEWEST: Self = Self::Two;
+    pub const NEWEST: Self = Self::Three;
 
     pub fn new(number: u32) -> Option<Self> {
         match number {
             1 => Some(Self::One),
             2 => Some(Self::Two),
+            3 => Some(Self::Three),
             _ => None,
         }
     }
@@ -27,7 +29,7 @@ impl Version {
     pub fn rounds_cells(self) -> bool {
         match self {
             Self::One => true,
-            Self::Two => false,
+            Self::Two | Self::Three => false,
         }
     }
 
@@ -36,7 +38,7 @@ impl Version {
     pub fn fits_water_masks(self) -> bool {
         match self {
             Self::One => false,
-            Self::Two => true,
+            Self::Two | Self::Three => true,
         }
     }
 
@@ -45,9 +47,11 @@ impl Version {
         match self {
             #[cfg(feature = "legacy")]
             Self::One => Some(&landform_legacy::IslandEngine),
+            #[cfg(feature = "legacy")]
+            Self::Two => Some(&landform_legacy::RiverEngine),
             #[cfg(not(feature = "legacy"))]
-            Self::One => None,
-            Self::Two => Some(&landform_erosion::RiverEngine),
+            Self::One | Self::Two => None,
+            Self::Three => Some(&landform_erosion::RiverEngine),
         }
     }
 }

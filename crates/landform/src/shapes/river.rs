@@ -167,7 +167,12 @@ impl Course<RiverSpec> {
         let spec = self.spec();
         let point = |&Station { at: [x, z], level, .. }: &Station| {
             let position = [x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z];
-            RiverPoint::new(position, spec.width as f32, spec.discharge() as f32)
+            RiverPoint::new(
+                position,
+                spec.width as f32,
+                (2.0 * spec.freeboard) as f32,
+                spec.discharge() as f32,
+            )
         };
         let end = self.ground_at(stations.last()?.at);
         let mouth = match end {

@@ -25,7 +25,7 @@ record! {
     pub struct Erode {}
     optional {
         /// 0 leaves the land as it was; at 1, water has shaped all of it.
-        amount: f64 [Kind::Number(FRACTION)] = 1.0,
+        amount: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
         /// Version 1 only: the cells across the largest island. Twice as many give finer valleys, in other
         /// places, and take three to four times as long.
         resolution: u32 [Kind::Whole(Limits::new(32.0, 2048.0, ""))] = 512,
@@ -59,6 +59,9 @@ record! {
         /// Version 2: how far the sea has risen since the valleys were cut. It floods them, as bays
         /// and fjords, so the coast moves. By default it has not risen.
         drown: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e5, "m")))] = None,
+        /// Version 3: the length of the largest features. By default that of the noise or the map
+        /// that the land starts from, or else 4096 m.
+        size: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(4.0, 1e8, "m")))] = None,
     }
     example "World(version: 2, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
 }
@@ -100,6 +103,7 @@ impl Erode {
     fn parameters(&self) -> Parameters<'_> {
         Parameters {
             amount: self.amount,
+            size: self.size,
             resolution: self.resolution,
             steepest: self.steepest,
             valleys: self.valleys,

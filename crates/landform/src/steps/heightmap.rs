@@ -49,6 +49,9 @@ record! {
         /// The value for missing data: a height, or an image's raw sample. By default it is filled
         /// in, or is sea.
         missing: Option<f64> [Kind::Optional(&Kind::Number(HEIGHT))] = None,
+        /// Marks the raster as a sketch, painted over other land. From version 3, `Erode` takes
+        /// neither its size nor its relief from a sketch.
+        sketch: bool [Kind::Flag] = false,
     }
     example r#"World(version: 2, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }

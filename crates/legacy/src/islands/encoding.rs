@@ -10,15 +10,17 @@ use landform_core::water::{Lake, Mouth, River, RiverPoint};
 const MOUTHS: [Mouth; 4] = [Mouth::Sea, Mouth::Lake, Mouth::Border, Mouth::River];
 
 /// A stored river: the index of its mouth, and each point's position, width and discharge.
-type PlainRiver = (usize, Vec<([f64; 3], f32, f32)>);
+type PlainRiver = (usize, Vec<([f64; 3], f32, f32, f32)>);
 /// A stored lake: its level, area, deepest point, outlet and corners.
 type PlainLake = (f32, f64, [f64; 2], [f64; 2], [[f64; 2]; 2]);
 
 /// Appends a bake to `bytes`.
 pub(super) fn encode(bake: &Bake, bytes: Vec<u8>) -> Vec<u8> {
     let river = |river: &River| -> PlainRiver {
-        let points =
-            river.points.iter().map(|point| (point.position, point.width, point.discharge));
+        let points = river
+            .points
+            .iter()
+            .map(|point| (point.position, point.width, point.depth, point.discharge));
         (
             MOUTHS.iter().position(|&mouth| mouth == river.mouth).unwrap_or_default(),
             points.collect(),
@@ -37,7 +39,9 @@ pub(super) fn decode(blank: Bake, bytes: &[u8]) -> Option<Bake> {
     let (data, rivers, lakes): (_, Vec<PlainRiver>, Vec<PlainLake>) =
         postcard::from_bytes(bytes).ok()?;
     let river = |(mouth, points): PlainRiver| {
-        let point = |(position, width, discharge)| RiverPoint::new(position, width, discharge);
+        let point = |(position, width, depth, discharge)| {
+            RiverPoint::new(position, width, depth, discharge)
+        };
         Some(River::named_by_source(points.into_iter().map(point).collect(), *MOUTHS.get(mouth)?))
     };
     let lake =

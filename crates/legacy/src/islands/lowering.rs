@@ -27,8 +27,11 @@ impl Engine for IslandEngine {
     fn height(&self, cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Id> {
         let Some((surface, cell)) = read(cx, step, input)? else { return Ok(input) };
         let detail = detail(cx, &surface, cell)?;
-        let land =
-            cx.math(Math::AddScaled, &[surface.ground, detail], &[step.detail * step.amount]);
+        let land = cx.math(
+            Math::AddScaled,
+            &[surface.ground, detail],
+            &[step.detail * step.amount.unwrap_or(1.0)],
+        );
         let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
         // A bed is only ever cut, so that it cannot build a dam.
         let carved = cx.math(Math::Min, &[banked, land], &[]);
@@ -66,7 +69,9 @@ impl Engine for IslandEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
-            Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Current | Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => {
+                return Ok(None);
+            }
         }))
     }
 
@@ -75,7 +80,7 @@ impl Engine for IslandEngine {
     }
 
     fn ignored(&self) -> &'static [(&'static str, &'static str)] {
-        &[]
+        &[("size", "`size` needs version 3; remove it, or move the recipe to that version")]
     }
 }
 
@@ -87,7 +92,7 @@ fn read(
     input: Id,
 ) -> Lowered<Option<(Surface<Id>, f64)>> {
     refuse_newer_parameters(cx, step)?;
-    if step.amount == 0.0 {
+    if step.amount == Some(0.0) {
         return Ok(None);
     }
     let islands = cx.erosion_or(|cx| setup::islands(cx, step))?;

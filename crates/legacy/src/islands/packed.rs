@@ -225,6 +225,7 @@ impl Packer<'_> {
                 RiverPoint::new(
                     [x, scale.height(node.level).into(), z],
                     width,
+                    size.depth * scale.up,
                     scale.discharge(size.area),
                 )
             };

@@ -25,6 +25,7 @@ pub(super) fn islands(cx: &mut dyn Scope, step: &Parameters<'_>) -> Lowered<Isla
     })?;
     let (jitter, jitter_fingerprint) = cx.apart(&|cx| Ok(jitter(cx, plots.spacing)?.to_vec()))?;
     let Parameters { amount, resolution, steepest, valleys, rivers, lakes, .. } = *step;
+    let amount = amount.unwrap_or(1.0);
     let settings =
         Settings { seed: cx.seed(0), amount, resolution, steepest, valleys, rivers, lakes };
     let identity = Fingerprint::identity(

@@ -1,0 +1,293 @@
+//! Interpolates the surface's channels at any position, and cuts river beds and gullies into them.
+//! The arithmetic is written once, for the CPU and for `glsl`.
+
+use super::Rivers;
+use super::layout::Layer;
+use super::packed::{
+    HEADER, LISTS, PackedPlane, SEGMENT, SIDE, SurfaceTile, WATER_DEPTH, plane_index,
+};
+use super::streams::{BANK, round_level};
+use crate::rivers::Surface;
+use crate::rivers::surface::{BEFORE_GRADIENT, CHANNELS};
+use landform_core::program::{
+    CellWork, PendingLanes, SamplePoints, Strip, Walk, bilinear, blend_in, cubic, cubic_weights,
+    slope_weights, splat,
+};
+use landform_core::stencil::{Page, TileFinder};
+use landform_noise::engine::{Isa, Lanes, Wide};
+
+/// Keeps a segment's weight finite on its centre line, in cells². It is so small that the water
+/// level there is the segment's own.
+const CENTRE_LINE_EPSILON: f32 = 4e-4;
+/// Replaces a half width of 0 in divisions, in cells.
+const MIN_HALF_WIDTH: f32 = 1e-6;
+/// Inverse width of a bank's lip, in bank widths.
+const PER_LIP: f32 = 8.0;
+/// Rock shows in full from 1 / this many lip heights above a valley floor.
+const OVER_FLOOR: f32 = 0.1;
+/// Half of the rock shows in a gully 1 / this many lip heights deep.
+const IN_GULLY: f32 = 0.2;
+/// The share of its lumps that a floor keeps.
+const FLOOR_LUMPS: f32 = 0.3;
+
+/// The planes that are read only when a recipe needs more than the height.
+pub(super) const FIELDS: [PackedPlane; 4] =
+    [PackedPlane::Discharge, PackedPlane::Wetness, PackedPlane::Sediment, PackedPlane::Scree];
+
+/// Totals over the river segments near a position: their weight, their weighted water level, the
+/// distance to the nearest bed's edge in bank widths, and the depth of the water.
+type Sums<L> = [<L as Lanes>::F; 4];
+/// The totals before any segment is added.
+pub(super) const NO_SUMS: [f32; 4] = [1e-20, 0.0, 1.0, 0.0];
+
+/// Adds a river segment to `sums`. `offset` is the position relative to the segment's start.
+///
+/// Water levels are averaged by 1 / distance⁴. Each is extrapolated a little past its segment's
+/// end, but not before its start, which would lift the water where it leaves a lake.
+#[inline(always)]
+pub(super) fn add_segment<L: Lanes>(
+    l: L,
+    sums: Sums<L>,
+    offset: [L::F; 2],
+    segment: &[L::F; SEGMENT],
+) -> Sums<L> {
+    let [_, _, run_x, run_z, inverse, level, fall, half_width, growth, depth] = *segment;
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
+    let along = (offset[0] * run_x + offset[1] * run_z) * inverse;
+    let within = l.min(l.max(along, zero), one);
+    let [x, z] = [offset[0] - within * run_x, offset[1] - within * run_z];
+    let distance_squared = x * x + z * z;
+    let half_width = half_width + within * growth;
+    let edge = (l.sqrt(distance_squared) - half_width) * (1.0 / BANK);
+    let cut = l.max(one - edge, zero);
+    let nearness = cut * cut / (distance_squared + CENTRE_LINE_EPSILON);
+    let weight = nearness * nearness;
+    let level = level + l.min(l.max(along, zero), l.float(1.5)) * fall;
+    let safe_half_width = l.max(half_width, l.float(MIN_HALF_WIDTH));
+    [
+        sums[0] + weight,
+        sums[1] + weight * level,
+        l.min(sums[2], edge),
+        l.max(sums[3], depth * (one - distance_squared / (safe_half_width * safe_half_width))),
+    ]
+}
+
+/// Returns the greater of `cut` and the depth of one gully segment at `offset`. A gully is sharp at
+/// the bottom, and has no edge at the top.
+#[inline(always)]
+pub(super) fn add_gully<L: Lanes>(
+    l: L,
+    cut: L::F,
+    offset: [L::F; 2],
+    segment: &[L::F; SEGMENT],
+) -> L::F {
+    let [_, _, run_x, run_z, inverse, depth, deepening, per_bank, narrowing, _] = *segment;
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
+    let within = l.min(l.max((offset[0] * run_x + offset[1] * run_z) * inverse, zero), one);
+    let [x, z] = [offset[0] - within * run_x, offset[1] - within * run_z];
+    let share = l.max(one - l.sqrt(x * x + z * z) * (per_bank + within * narrowing), zero);
+    l.max(cut, share * share * (depth + within * deepening))
+}
+
+/// The stored values around one cell that interpolation needs.
+pub(super) struct CellSamples<L: Lanes> {
+    pub header: [L::F; HEADER],
+    pub ground: [[L::F; 4]; 4],
+    pub fill: [[L::F; 4]; 4],
+    pub weight: [L::F; 4],
+    pub roughness: [L::F; 4],
+    pub rock: [L::F; 4],
+    pub lake: L::F,
+}
+
+/// The surface before beds are cut. Its gradient and fields are 0 unless `fields` holds the corners
+/// of [`FIELDS`].
+#[inline(always)]
+pub(super) fn land<L: Lanes>(
+    l: L,
+    within: [L::F; 2],
+    samples: &CellSamples<L>,
+    fields: Option<[[L::F; 4]; 4]>,
+) -> Surface<L::F> {
+    let [_, per_lip, per_metre] = samples.header;
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
+    // A B-spline never undershoots, so it digs no depression and opens no lake's rim.
+    let across = cubic_weights(l, within[0], 1.0);
+    let down = cubic_weights(l, within[1], 1.0);
+    let mut rows = [zero; 4];
+    let mut fills = [zero; 4];
+    for row in 0..4 {
+        rows[row] = cubic::<L>(&across, &samples.ground[row]);
+        fills[row] = cubic::<L>(&across, &samples.fill[row]);
+    }
+    let hillside = cubic::<L>(&down, &rows);
+    let fill = cubic::<L>(&down, &fills);
+    let bare = l.min(l.max((hillside - fill) * per_lip * OVER_FLOOR, zero), one);
+    let lumps = bare * (1.0 - FLOOR_LUMPS) + FLOOR_LUMPS;
+    let shape = Surface {
+        // The greater of two smooth surfaces gives a floor an edge that is crisp at any spacing.
+        ground: l.max(hillside, fill),
+        weight: bilinear::<L>(within, samples.weight),
+        roughness: bilinear::<L>(within, samples.roughness) * lumps,
+        rock: bilinear::<L>(within, samples.rock) * bare,
+        lake: samples.lake,
+        ..Surface::from_channels([zero; CHANNELS])
+    };
+    let Some([discharge, wetness, sediment, scree]) = fields else { return shape };
+    let across = slope_weights(l, within[0]);
+    let mut gradients = [zero; 4];
+    for (gradient, row) in gradients.iter_mut().zip(&samples.ground) {
+        *gradient = cubic::<L>(&across, row);
+    }
+    Surface {
+        east: cubic::<L>(&down, &gradients) * per_metre,
+        south: cubic::<L>(&slope_weights(l, within[1]), &rows) * per_metre,
+        discharge: bilinear::<L>(within, discharge),
+        wetness: bilinear::<L>(within, wetness),
+        sediment: bilinear::<L>(within, sediment),
+        scree: bilinear::<L>(within, scree),
+        ..shape
+    }
+}
+
+/// Cuts the river beds of `sums`, and gullies of depth `cut`, into `land`, and adds the water.
+#[inline(always)]
+pub(super) fn with_beds<L: Lanes>(
+    l: L,
+    land: Surface<L::F>,
+    sums: Sums<L>,
+    cut: L::F,
+    [lip, per_lip, _]: [L::F; HEADER],
+) -> Surface<L::F> {
+    let [weight, levels, edge, depth] = sums;
+    let zero = l.float(0.0);
+    let one = l.float(1.0);
+    let ground = land.ground - cut;
+    let lake = land.lake;
+    let drowned = l.min(l.max((lake - ground) * per_lip + 1.0, zero), one);
+    // No bed crosses a shore below its lake, which would end there in a wall.
+    let level = l.max(levels / weight, zero);
+    let level = level + drowned * l.max(lake - level, zero);
+    let up_bank = l.max(edge, zero);
+    let dry = up_bank * (l.float(2.0) - up_bank);
+    let bank = level - depth + lip * l.min(up_bank * PER_LIP, one);
+    // On land a bank is built up if need be, to hold its river. Under a lake or the sea it is not.
+    let bed = bank - drowned * l.max(bank - ground, zero);
+    // Beyond a lake's shore, a bed holds only its own river, which may have begun to fall.
+    let lake = l.select(l.less(ground, lake), lake, zero);
+    let river = l.select(l.less(zero, depth), round_level(l, level), zero);
+    Surface {
+        ground,
+        rock: land.rock * dry / (cut * per_lip * IN_GULLY + 1.0),
+        bed,
+        dry,
+        water: l.max(river, lake),
+        lake,
+        ..land
+    }
+}
+
+/// What each lane has read.
+struct Gathered<L: Lanes> {
+    /// 1 in the lanes whose position lies on a tile.
+    found: [L::F; 1],
+    header: [f32; HEADER],
+    land: [L::F; CHANNELS],
+    sums: Sums<L>,
+    cut: [L::F; 1],
+}
+
+/// Reads surface tiles into `planes`, which holds `count` values for each channel.
+struct SurfaceReader<'a> {
+    finder: TileFinder<'a, SurfaceTile>,
+    planes: &'a mut [f32],
+    count: usize,
+}
+
+impl CellWork for SurfaceReader<'_> {
+    type Gathered<L: Wide> = Gathered<L>;
+
+    #[inline(always)]
+    fn start<L: Wide>(&self, l: L) -> Gathered<L> {
+        let zero = l.float(0.0);
+        let sums = splat(l, &NO_SUMS);
+        Gathered { found: [zero], header: [0.0; HEADER], land: [zero; CHANNELS], sums, cut: [zero] }
+    }
+
+    #[inline(always)]
+    fn gather<L: Wide>(
+        &mut self,
+        l: L,
+        gathered: &mut Gathered<L>,
+        next: PendingLanes<L>,
+        within: [L::F; 2],
+    ) -> Strip<L> {
+        let (found, room) = self.finder.find(Layer::Surface, next.cell);
+        let strip = next.strip(room);
+        let Some((tile, place)) = found else { return strip };
+        let Some((packed, lists)) = tile.data.split_first_chunk::<LISTS>() else { return strip };
+        let at = |plane: PackedPlane| plane.start() + plane_index(place);
+        let samples = CellSamples {
+            header: splat(l, packed),
+            ground: strip.taps(packed, at(PackedPlane::Ground), SIDE),
+            fill: strip.taps(packed, at(PackedPlane::Fill), SIDE),
+            weight: strip.corners(packed, at(PackedPlane::Weight), SIDE),
+            roughness: strip.corners(packed, at(PackedPlane::Roughness), SIDE),
+            rock: strip.corners(packed, at(PackedPlane::Rock), SIDE),
+            lake: strip.row::<1>(packed, at(PackedPlane::Lake))[0],
+        };
+        let mut fields = None;
+        if self.planes.len() > BEFORE_GRADIENT * self.count {
+            let fields = fields.insert([[l.float(0.0); 4]; 4]);
+            for (plane, field) in FIELDS.into_iter().zip(fields) {
+                *field = strip.corners(packed, at(plane), SIDE);
+            }
+        }
+        gathered.header.copy_from_slice(&packed[..HEADER]);
+        strip.put([l.float(1.0)], &mut gathered.found);
+        strip.put(land(l, within, &samples, fields).into_channels(), &mut gathered.land);
+
+        let first = packed[at(PackedPlane::ListStarts)] as u32 as usize;
+        let end = packed[at(PackedPlane::ListEnds) + strip.width - 1] as u32 as usize;
+        let columns = strip.columns(place[0] as f32);
+        let mut sums = splat(l, &NO_SUMS);
+        let mut cut = l.float(0.0);
+        for &entry in &lists[first..end] {
+            let segment = &lists[entry as u32 as usize..][..SEGMENT];
+            let offset =
+                [within[0] + (columns - segment[0]), within[1] + (place[1] as f32 - segment[1])];
+            if segment[WATER_DEPTH] > 0.0 {
+                sums = add_segment(l, sums, offset, &splat(l, segment));
+            } else {
+                cut = add_gully(l, cut, offset, &splat(l, segment));
+            }
+        }
+        strip.put(sums, &mut gathered.sums);
+        strip.put([cut], &mut gathered.cut);
+        strip
+    }
+
+    #[inline(always)]
+    fn finish<L: Wide>(&mut self, l: L, gathered: &Gathered<L>, _: [L::F; 2], index: usize) {
+        let Gathered { found: [found], header, land, sums, cut: [cut] } = *gathered;
+        let mask = l.less(l.float(0.0), found);
+        if !l.none(mask) {
+            let surface = with_beds(l, Surface::from_channels(land), sums, cut, splat(l, &header));
+            blend_in(l, &surface.into_channels(), mask, self.planes, self.count, index);
+        }
+    }
+}
+
+/// Reads the channels at `points` into `planes`, one channel after another.
+pub(super) fn fill(rivers: &Rivers, isa: Isa, points: &SamplePoints<'_>, planes: &mut [f32]) {
+    planes.fill(0.0);
+    let Rivers { tiles, pyramid, .. } = rivers;
+    Page::each(tiles, &pyramid.layout, (Layer::Surface, pyramid.level), points, |page| {
+        let work =
+            SurfaceReader { finder: TileFinder::new(tiles, page), planes, count: points.count() };
+        isa.run(Walk::new(&page, points, work));
+    });
+}

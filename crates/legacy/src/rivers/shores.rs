@@ -1,0 +1,110 @@
+//! Lake queries: each lake is flood-filled from one of its nodes, and then outlined.
+
+use super::network::NO_RECEIVER;
+use super::waters::{Node, Survey, beside};
+use landform_core::water::LakeExt;
+use landform_core::water::{Lake, rim_of};
+use std::collections::BTreeSet;
+
+/// The cells that a lake's rectangle has to spare on each side.
+const MARGIN: f64 = 1.0;
+/// Bisection steps in the search for the waterline between two nodes.
+const BISECTIONS: i32 = 6;
+
+/// The whole of every lake that covers any of the `drowned` nodes.
+pub(super) fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
+    let mut seen = BTreeSet::new();
+    let mut lakes = Vec::new();
+    for start in drowned {
+        if let Some(level) = survey.lake(start).filter(|_| !seen.contains(&start)) {
+            let nodes = flood(survey, start, level);
+            lakes.push(describe(survey, &nodes, level));
+            seen.extend(nodes);
+        }
+    }
+    lakes
+}
+
+/// The connected nodes that lie under the lake at `level`, found from `start`.
+fn flood(survey: &mut Survey<'_>, start: Node, level: f32) -> BTreeSet<Node> {
+    let pyramid = &survey.rivers.pyramid;
+    let periods = pyramid.layout.axes.map(|axis| axis.period(pyramid.level).unwrap_or(i64::MAX));
+    // A lake that wraps around a repeating world has to end somewhere.
+    let is_near = |node: Node| (0..2).all(|axis| (node[axis] - start[axis]).abs() < periods[axis]);
+    let mut nodes = BTreeSet::from([start]);
+    let mut waiting = vec![start];
+    while let Some(node) = waiting.pop() {
+        for next in (0..8).map(|side| beside(node, side)) {
+            if !nodes.contains(&next) && is_near(next) && survey.lake(next) == Some(level) {
+                nodes.insert(next);
+                waiting.push(next);
+            }
+        }
+    }
+    nodes
+}
+
+/// Measures the lake that covers `nodes`: its area, deepest point, outlet and outline.
+fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake {
+    let pyramid = &survey.rivers.pyramid;
+    let [across, down] = pyramid.layout.axes.map(|axis| axis.cell(pyramid.level));
+    let mut lowest = |nodes: &mut dyn Iterator<Item = Node>| {
+        let ground = |node: Node| (survey.shore(node).map_or(f32::MAX, |[ground, _]| ground), node);
+        nodes.map(ground).min_by(|a, b| a.0.total_cmp(&b.0)).expect("a lake has a node and a rim").1
+    };
+    let deepest = lowest(&mut nodes.iter().copied());
+    let around = nodes.iter().flat_map(|&node| (0..8).map(move |side| beside(node, side)));
+    let lowest_rim = lowest(&mut around.filter(|node| !nodes.contains(node)));
+
+    // A river that leaves, and does not come back, is its outflow.
+    let mut is_terminal = false;
+    let mut outflow: Option<(f32, Node)> = None;
+    for &node in nodes {
+        let Some(reach) = survey.wet_reach(node).map(|wet| wet.reach) else { continue };
+        is_terminal |= reach.direction == NO_RECEIVER;
+        let next = (reach.direction != NO_RECEIVER)
+            .then(|| beside(node, reach.direction.into()))
+            .filter(|next| !nodes.contains(next));
+        outflow = next
+            .map(|next| (reach.distance_to_mouth, next))
+            .filter(|(along, _)| outflow.is_none_or(|(least, _)| *along < least))
+            .or(outflow);
+    }
+    let outlet = outflow.filter(|_| !is_terminal).map_or(lowest_rim, |(_, node)| node);
+
+    let outline = outline(survey, nodes, level);
+    let distance = |&&([column, row], [east, south]): &&(Node, [f32; 2])| {
+        libm::hypotf((column - outlet[0]) as f32 + east, (row - outlet[1]) as f32 + south)
+    };
+    let outlet = *outline
+        .iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .expect("a lake has a shore");
+    let outline = survey.positions(outline.into_iter());
+    let corner = |pick: fn(f64, f64) -> f64, by: f64| {
+        let [x, z] =
+            outline.iter().fold(outline[0], |[x, z], point| [pick(x, point[0]), pick(z, point[1])]);
+        [x + by * across, z + by * down]
+    };
+    let places = survey.positions([(deepest, [0.0; 2]), outlet].into_iter());
+    let area = nodes.len() as f64 * across * down;
+    let corners = [corner(libm::fmin, -MARGIN), corner(libm::fmax, MARGIN)];
+    let mut lake = Lake::new(level, area, places[0], places[1], corners);
+    lake.is_terminal = is_terminal;
+    lake.outline = outline;
+    lake
+}
+
+/// The points along the outer shore at which the ground meets `level`, each as a node and an offset
+/// in cells.
+fn outline(survey: &Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
+    let waterline = |[wet, dry]: [Node; 2]| {
+        let way = |share: f32| [0, 1].map(|axis| (dry[axis] - wet[axis]) as f32 * share);
+        let halve = |share: f32, round: i32| {
+            let is_wet = survey.ground(wet, way(share)) < level;
+            share + libm::scalbnf(if is_wet { 0.25 } else { -0.25 }, -round)
+        };
+        (wet, way((0..BISECTIONS).fold(0.5, halve)))
+    };
+    rim_of(nodes).into_iter().map(waterline).collect()
+}
