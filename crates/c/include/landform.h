@@ -231,6 +231,10 @@ typedef struct LandformRiverPoint {
   uint32_t piece;
   // Where the piece ends: 0 in the sea, 1 in a lake, 2 on dry land, 3 in a river, 4 beyond the area.
   uint32_t mouth;
+  // The depth in the middle.
+  float depth;
+  // The mean speed of the water, in metres a second.
+  float speed;
 } LandformRiverPoint;
 
 // How far and how finely a streamer covers the world.

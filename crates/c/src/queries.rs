@@ -213,6 +213,10 @@ pub struct LandformRiverPoint {
     pub piece: u32,
     /// Where the piece ends: 0 in the sea, 1 in a lake, 2 on dry land, 3 in a river, 4 beyond the area.
     pub mouth: u32,
+    /// The depth in the middle.
+    pub depth: f32,
+    /// The mean speed of the water, in metres a second.
+    pub speed: f32,
 }
 
 /// Lists the points of the rivers within an area, piece by piece, each from its source down.
@@ -240,6 +244,8 @@ pub unsafe extern "C" fn landform_rivers(
             discharge: point.discharge,
             piece,
             mouth,
+            depth: point.depth,
+            speed: point.speed,
         })
     };
     let all = || {

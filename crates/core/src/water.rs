@@ -9,6 +9,9 @@ pub const RUNOFF: f64 = 1.0 / 31_557_600.0;
 /// A channel's mean depth as a share of the depth in its middle, for a parabolic cross-section.
 pub const MEAN_DEPTH: f32 = 2.0 / 3.0;
 
+/// The greatest value of the field `current` in a simulated river, in m/s.
+pub const MAX_SPEED: f64 = 10.0;
+
 /// The rivers and the lakes of an area.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

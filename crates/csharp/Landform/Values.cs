@@ -94,6 +94,8 @@ namespace Landform
         public int Piece;
         /// <summary>Where that piece ends.</summary>
         public Mouth Mouth;
+        /// <summary>The depth in the middle in metres, and the mean speed in metres a second.</summary>
+        public float Depth, Speed;
     }
 
     /// <summary>What a chunk holds besides its heights.</summary>

@@ -35,8 +35,8 @@ export interface Instance {
 export interface River {
   /** The id of the river, which its pieces share. It is the same in every query, anywhere. */
   id: bigint;
-  /** y is the water's level, and the discharge is in m³/s. */
-  points: { position: Vector; width: number; discharge: number }[];
+  /** y is the water's level. The discharge is in m³/s, and the mean speed in m/s. */
+  points: { position: Vector; width: number; discharge: number; depth: number; speed: number }[];
   mouth: "sea" | "lake" | "river" | "border" | "beyond";
 }
 

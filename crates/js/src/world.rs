@@ -218,6 +218,8 @@ impl World {
                 ("position", list(point.position)),
                 ("width", point.width.into()),
                 ("discharge", point.discharge.into()),
+                ("depth", point.depth.into()),
+                ("speed", point.speed.into()),
             ])
         };
         let river = |river: &landform::River| {

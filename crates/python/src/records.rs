@@ -86,6 +86,10 @@ pub struct River {
     widths: Array,
     /// The discharge in m³/s, at each point.
     discharges: Array,
+    /// The depth in the middle, at each point.
+    depths: Array,
+    /// The mean speed in m/s, at each point.
+    speeds: Array,
     /// Where the piece ends: "sea", "lake", "river", "border" or "beyond" the area.
     mouth: String,
 }
@@ -97,6 +101,8 @@ impl River {
             points: rows(py, river.points.iter().map(|point| point.position).collect())?,
             widths: column(py, river.points.iter().map(|point| point.width)),
             discharges: column(py, river.points.iter().map(|point| point.discharge)),
+            depths: column(py, river.points.iter().map(|point| point.depth)),
+            speeds: column(py, river.points.iter().map(|point| point.speed)),
             mouth: format!("{:?}", river.mouth).to_lowercase(),
         })
     }

@@ -180,7 +180,7 @@ impl NoiseSource {
 }
 
 /// A result of a program. It is clamped to its bounds, so that rounding never takes it past them.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Output {
     pub id: Id,
     pub bounds: [f32; 2],

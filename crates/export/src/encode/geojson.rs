@@ -56,6 +56,8 @@ pub(super) fn write(
                 "discharge": along(|point| point.discharge).next_back(),
                 "widths": along(|point| point.width).map(millimetres).collect::<Vec<_>>(),
                 "discharges": along(|point| point.discharge).collect::<Vec<_>>(),
+                "depths": along(|point| point.depth).map(millimetres).collect::<Vec<_>>(),
+                "speeds": along(|point| point.speed).collect::<Vec<_>>(),
             },
             "geometry": {
                 "type": "LineString",

@@ -5,7 +5,7 @@ use super::context::{Prefix, StepKey};
 use super::{Context, Globals, Lowered};
 use landform_core::base::{Fingerprint, Threads};
 use landform_core::program::SamplerExt;
-use landform_core::program::{Bounds, Frame, Id, Sampler};
+use landform_core::program::{Bounds, Frame, Id, Program, Sampler};
 use landform_core::stencil::pyramid::{Pyramid, Stencil, StencilReader};
 use landform_core::stencil::{Input, Lattices};
 use std::any::{Any, TypeId};
@@ -19,10 +19,10 @@ const FIRST_PLANE_CHANNEL: usize = 1;
 
 type Cached = Arc<dyn Any + Send + Sync>;
 
-/// The objects that the steps of one world have built, by step and type. A simulation lowers the
+/// The objects that the steps of one world have built, by step, cell and type. A simulation lowers the
 /// steps above it again, so without this cache each simulation would double the work.
 #[derive(Default)]
-pub(crate) struct StepCache(RefCell<HashMap<(StepKey, TypeId), Cached>>);
+pub(crate) struct StepCache(RefCell<HashMap<(StepKey, u64, TypeId), Cached>>);
 
 impl Context<'_> {
     /// The current step's cached `T`, which `make` builds on first use. It must not depend on
@@ -39,7 +39,25 @@ impl Context<'_> {
         step_key: StepKey,
         make: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<Arc<T>> {
-        let key = (step_key, TypeId::of::<T>());
+        self.cached(step_key, 0.0, make)
+    }
+
+    /// As [`Self::once`], for a `T` that is made from the land of one coarse `cell`.
+    pub fn once_for_cell<T: Any + Send + Sync>(
+        &mut self,
+        cell: f64,
+        make: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<Arc<T>> {
+        self.cached(self.step_key(), cell, make)
+    }
+
+    fn cached<T: Any + Send + Sync>(
+        &mut self,
+        step_key: StepKey,
+        cell: f64,
+        make: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<Arc<T>> {
+        let key = (step_key, cell.to_bits(), TypeId::of::<T>());
         let known = self.cache.0.borrow().get(&key).cloned();
         if let Some(known) = known {
             return Ok(known.downcast().expect("its key names its type"));
@@ -64,13 +82,24 @@ impl Context<'_> {
         coarse: Option<f64>,
         lower: impl FnOnce(&mut Self) -> Lowered<Vec<Id>>,
     ) -> Lowered<(Sampler, u64)> {
+        let (program, outputs) = self.separately(coarse, |apart| {
+            Ok(lower(apart)?.into_iter().map(|id| apart.output(id)).collect::<Vec<_>>())
+        })?;
+        let sampler = Sampler::new(&program, &outputs, self.assets.store.isa(), Threads::Caller);
+        Ok((sampler, program.fingerprint(&outputs)))
+    }
+
+    /// Runs `lower` at the current step of a separate program, and returns that with its result.
+    pub fn separately<T>(
+        &self,
+        coarse: Option<f64>,
+        lower: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<(Arc<Program>, T)> {
         let mut apart =
             Self::new(Globals { coarse, ..self.globals }, self.stacks, self.assets, self.cache);
         apart.cursor = Prefix { frame: apart.cursor.frame, ..self.cursor };
-        let outputs: Vec<_> = lower(&mut apart)?.into_iter().map(|id| apart.output(id)).collect();
-        let program = Arc::new(apart.finish());
-        let sampler = Sampler::new(&program, &outputs, self.assets.store.isa(), Threads::Caller);
-        Ok((sampler, program.fingerprint(&outputs)))
+        let lowered = lower(&mut apart)?;
+        Ok((Arc::new(apart.finish()), lowered))
     }
 
     /// As [`Self::apart`], with a sampler for each level. `cells` are their cell sizes, coarsest

@@ -108,6 +108,14 @@ impl Context<'_> {
                 let mask = self.filled(field)?;
                 Ok(self.spanning(mask, Bounds::UNIT))
             }
+            BuiltIn::Filled(Filled::Current) => {
+                let speed = self.filled(Filled::Current)?;
+                if speed == Builder::ZERO {
+                    return Ok(speed);
+                }
+                let river = self.depth_of(WaterBody::River)?;
+                Ok(self.math(Math::Pick, &[speed, Builder::ZERO, river], &[]))
+            }
             BuiltIn::Filled(field) => self.filled(field),
             BuiltIn::Curvature => self.curvature(),
             BuiltIn::Occlusion => self.occlusion(),

@@ -142,6 +142,11 @@ impl<'a> Context<'a> {
         [self.cursor.stack, self.cursor.end, self.cursor.visible_steps]
     }
 
+    /// The index of the current step in its stack.
+    pub fn step_index(&self) -> usize {
+        self.cursor.end
+    }
+
     pub(super) fn entry(&self) -> &'a Entry<'a> {
         &self.stacks.list[self.cursor.stack].entries[self.cursor.end]
     }
@@ -332,8 +337,11 @@ impl<'a> Context<'a> {
             let after = Prefix { end, ..prefix };
             value = match self.values.get(&after) {
                 Some(&known) => known,
-                None if run > 0 => self.add_shapes(value, run),
-                None => self.step(value)?,
+                None => {
+                    let output =
+                        if run > 0 { self.add_shapes(value, run) } else { self.step(value)? };
+                    self.respect_water(value, output)?
+                }
             };
             self.values.insert(after, value);
             self.check_limits()?;

@@ -30,6 +30,12 @@ impl Context<'_> {
         above.any(|(_, entry)| entry.step.role().is_some_and(|role| roles.contains(&role)))
     }
 
+    /// Whether the current step of the height is below `Erode`.
+    pub fn is_below_erosion(&self) -> bool {
+        let mut above = self.stacks.height().waters(self.cursor.end);
+        above.any(|(_, entry)| entry.step.role() == Some(Role::Erosion))
+    }
+
     /// Whether the current step is in the `height` stack.
     pub fn is_in_height(&self) -> bool {
         self.cursor.stack == 0
@@ -57,7 +63,7 @@ impl Context<'_> {
     }
 
     /// Moves the cursor to a step of the height.
-    fn enter(&mut self, index: usize) {
+    pub(super) fn enter(&mut self, index: usize) {
         let entries = &self.stacks.height().entries;
         let visible_steps =
             entries[index].last_filler.map_or(entries.len(), |last_filler| last_filler + 1);
@@ -73,7 +79,7 @@ impl Context<'_> {
     }
 
     /// A filled field after the first `end` steps of the height.
-    fn filled_after(&mut self, end: usize, field: Filled) -> Lowered<Id> {
+    pub(super) fn filled_after(&mut self, end: usize, field: Filled) -> Lowered<Id> {
         let entries = &self.stacks.height().entries[..end];
         let frame = self.cursor.frame;
         let key = |end: usize| (field, Prefix { stack: 0, end, frame, visible_steps: 0 });
@@ -89,14 +95,25 @@ impl Context<'_> {
             None if start == 0 => Builder::ZERO,
             None => self.moved(start - 1, field)?,
         };
-        for (index, entry) in entries.iter().enumerate().skip(start) {
-            if entry.step.role().is_some() && !entry.is_muted {
+        let follows_ground = matches!(field, Filled::Inland | Filled::Lake | Filled::Current);
+        let first_water = self.stacks.height().waters(end).next().map(|(index, _)| index);
+        let mut index = start;
+        while let Some(entry) = entries.get(index) {
+            let next = index + super::runs::length(&entries[index..]).max(1);
+            if follows_ground
+                && first_water.is_some_and(|first| first < index)
+                && !entry.makes_water()
+            {
+                value = self.water_after([index, next], field, value)?;
+                self.fills.insert(key(next), value);
+            } else if entry.step.role().is_some() && !entry.is_muted {
                 let input = self.height_after(index)?;
                 self.enter(index);
                 let own = entry.step.fill(self, input, field, value)?;
                 value = self.masked(value, own)?;
-                self.fills.insert(key(index + 1), value);
+                self.fills.insert(key(next), value);
             }
+            index = next;
         }
         Ok(value)
     }

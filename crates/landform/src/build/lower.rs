@@ -1,9 +1,10 @@
 //! The [`Lower`] trait, through which the rest of the library asks a step what it does.
 
-use super::{Assets, Context, Filled, Lowered};
-use crate::shapes::{Feature, Figure};
+use super::{Assets, Context, Filled, Lowered, Waterline};
+use crate::shapes::{Capture, Feature, Figure};
 use landform_core::lowering::Land;
-use landform_core::program::{Frame, Id};
+use landform_core::program::{Bounds, Frame, Id};
+use std::sync::Arc;
 
 /// A step's behaviour. It either changes the value so far, or displaces where that value is
 /// sampled.
@@ -63,6 +64,27 @@ pub(crate) trait Lower {
     /// The lake, river or road that the step draws, for queries to find.
     fn feature(&self, _cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(None)
+    }
+
+    /// The edge of the water that the step draws, which later steps ease out at.
+    fn waterline(&self, _cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
+        Ok(None)
+    }
+
+    /// The plan by which the step takes over earlier water, if any can be near.
+    fn capture(&self, _cx: &mut Context<'_>) -> Lowered<Option<Arc<Capture>>> {
+        Ok(None)
+    }
+
+    /// Whether the step passes its change through [`Context::sheltered`], and needs no wider bank.
+    /// That suits a step whose cliffs or gullies belong right beside a river.
+    fn is_sheltered(&self) -> bool {
+        false
+    }
+
+    /// Whether the output depends only on the input's value, and rises with it within `_input`.
+    fn keeps_order(&self, _input: Bounds) -> bool {
+        false
     }
 
     /// Whether the step computes tiles, from a separate program.

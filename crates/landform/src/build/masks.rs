@@ -80,7 +80,7 @@ impl Context<'_> {
             let mut cells = lattices.cells();
             cells[usize::from(lattices.finest)] = f64::MIN_POSITIVE;
             let input = cx.input(&cells, |cx| Ok(vec![cx.built_in(BuiltIn::Water)?]))?;
-            Ok(cx.pyramid(Shore, lattices, input))
+            Ok(cx.pyramid(Shore::for_field(), lattices, input))
         })?;
         let bounds = Bounds::around([0.0, Shore::REACH]);
         let mut distance = self.constant(Shore::REACH);

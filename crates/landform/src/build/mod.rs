@@ -3,6 +3,7 @@
 //! This module knows steps only through [`Lower`], and a recipe only as plain values.
 
 mod apart;
+mod banks;
 mod built_in;
 mod context;
 mod edited;
@@ -14,14 +15,16 @@ mod scale;
 mod scope;
 mod stacks;
 mod version;
+mod waters;
 
 pub(crate) use apart::{StencilSample, StepCache};
+pub(crate) use banks::Waterline;
 pub(crate) use built_in::{BuiltIn, WaterBody};
 pub(crate) use context::{Context, Globals};
 pub(crate) use lower::{Budget, Check, Lower, Pattern, Role, Scale, ensure};
 pub(crate) use runs::FigureSample;
 pub(crate) use stacks::{Entry, FieldSource, Stack, Stacks};
-pub(crate) use version::Version;
+pub(crate) use version::{Version, WaterRules};
 
 use landform_core::base::Threads;
 use landform_core::lowering::{Filled, Fractal, Lowered};

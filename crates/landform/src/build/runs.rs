@@ -6,6 +6,9 @@ use crate::shapes::{FAR, Figure, FigureBvh, Shapes};
 use landform_core::program::{Bounds, Id, Reader};
 use std::sync::Arc;
 
+/// The stack index in the cache keys of a step's second figures. No recipe has that many stacks.
+const SECOND_FIGURES_STACK: usize = usize::MAX - 3;
+
 /// The values of a set of figures at a position.
 pub(crate) struct FigureSample {
     /// The sum of the additive figures.
@@ -45,6 +48,16 @@ impl Context<'_> {
     /// Samples the step's figures, given the bounds of their sum and of the nearest figure's value.
     pub fn draw(&mut self, figures: Arc<dyn Reader>, sum: Bounds, value: Bounds) -> FigureSample {
         let reader = self.reader(|| figures);
+        self.read_figures(reader, sum, value)
+    }
+
+    /// As [`Self::draw`], for a second set of figures of a step of the height. They have no value.
+    pub fn draw_second(&mut self, figures: Arc<dyn Reader>, sum: Bounds) -> FigureSample {
+        let reader = self.reader_at([SECOND_FIGURES_STACK, self.cursor.end, 0], || figures);
+        self.read_figures(reader, sum, Bounds::UNIT)
+    }
+
+    fn read_figures(&mut self, reader: usize, sum: Bounds, value: Bounds) -> FigureSample {
         let frame = self.frame();
         let far = Bounds::around([-FAR, FAR].map(f64::from));
         let [sum, distance, near] =

@@ -1,6 +1,6 @@
 //! A recipe's stacks of steps, as lowering sees them.
 
-use super::{BuiltIn, Lower};
+use super::{BuiltIn, Lower, Role};
 use crate::shapes::Figure;
 use std::collections::BTreeMap;
 
@@ -33,6 +33,12 @@ pub(crate) struct Entry<'a> {
     pub figure: Option<Figure>,
 }
 
+impl Entry<'_> {
+    pub fn makes_water(&self) -> bool {
+        matches!(self.step.role(), Some(Role::Erosion | Role::Water))
+    }
+}
+
 /// What a field's name resolves to.
 #[derive(Clone, Copy)]
 pub(crate) enum FieldSource {
@@ -54,6 +60,13 @@ impl<'a> Stack<'a> {
     /// The steps that are not muted, each with its index.
     pub fn active(&self) -> impl DoubleEndedIterator<Item = (usize, &Entry<'a>)> {
         self.entries.iter().enumerate().filter(|(_, entry)| !entry.is_muted)
+    }
+
+    /// The active steps before `end` that make lakes or rivers, each with its index.
+    pub fn waters(&self, end: usize) -> impl Iterator<Item = (usize, &Entry<'a>)> {
+        self.active()
+            .take_while(move |&(index, _)| index < end)
+            .filter(|(_, entry)| entry.makes_water())
     }
 }
 

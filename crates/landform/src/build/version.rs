@@ -12,6 +12,25 @@ pub(crate) enum Version {
     Three = 3,
 }
 
+/// How far steps go to respect the water above them in the stack.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WaterRules {
+    /// The ground changes only beside water that a step would break, so that saved land stays.
+    Local,
+    /// Lakes and rivers stay whole, between gentle banks, or move together with all the land.
+    Whole,
+}
+
+impl WaterRules {
+    /// The mean gradient of the bank over which a step's change eases out.
+    pub fn bank_gradient(self) -> f64 {
+        match self {
+            Self::Local => 1.0,
+            Self::Whole => 0.35,
+        }
+    }
+}
+
 impl Version {
     pub const NEWEST: Self = Self::Three;
 
@@ -39,6 +58,29 @@ impl Version {
         match self {
             Self::One => false,
             Self::Two | Self::Three => true,
+        }
+    }
+
+    pub fn water_rules(self) -> WaterRules {
+        match self {
+            Self::One | Self::Two => WaterRules::Local,
+            Self::Three => WaterRules::Whole,
+        }
+    }
+
+    /// The default of a `River`'s `downhill` and `captures`.
+    pub fn guides_rivers(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    /// Whether a `River`'s discharge follows from its depth as well as from its width.
+    pub fn gauges_rivers(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
         }
     }
 

@@ -223,6 +223,7 @@ impl Chunker {
         if self.options.water {
             let water = planes.water(self.world().recipe().sea);
             chunk.water.build(water, grid.spacing(), &mut scratch.water_vertices);
+            chunk.water.direct_level_rivers(&self.source(id.level).world, grid.origin())?;
         }
         chunk.parent_heights.clear();
         if self.options.parent_heights {
@@ -333,7 +334,7 @@ impl Chunker {
             + only(options.splats, self.world().bands().len().next_multiple_of(4))
             + only(options.heaviest, size_of::<super::Heaviest>())
             + 4 * options.fields.len()
-            + only(options.water, 48);
+            + only(options.water, 56);
         let samples = (cells + 1) * (cells + 1);
         let rim = only(options.skirts, 4 * cells);
         let mesh = (samples + rim)

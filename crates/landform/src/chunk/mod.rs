@@ -192,7 +192,7 @@ impl Chunk {
         let skirt = self.mesh.positions.last().copied().unwrap_or_default();
         let instances: Vec<_> = instances.collect();
         let heaviest: Vec<_> = heaviest.collect();
-        let parts: [&[u8]; 14] = [
+        let parts: [&[u8]; 15] = [
             cast_slice(&self.heights),
             cast_slice(&self.normals),
             cast_slice(&self.bands),
@@ -204,6 +204,7 @@ impl Chunk {
             cast_slice(&self.water.positions),
             cast_slice(&self.water.flows),
             cast_slice(&self.water.depths),
+            cast_slice(&self.water.speeds),
             cast_slice(&skirt),
             cast_slice(&instances),
             cast_slice(&heaviest),

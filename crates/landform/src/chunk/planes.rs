@@ -15,8 +15,8 @@ pub(super) fn channels(options: &ChunkOptions, bands: usize) -> Vec<Channel> {
     channels.extend(Channel::COLOR.into_iter().filter(|_| options.colors));
     channels.extend((0..bands).filter(|_| has_weights(options)).map(Channel::Weight));
     channels.extend(options.fields.iter().cloned().map(Channel::Field));
-    channels
-        .extend([Channel::WaterLevel, Channel::WaterDepth].into_iter().filter(|_| options.water));
+    let water = [Channel::WaterLevel, Channel::WaterDepth, Channel::WaterSpeed];
+    channels.extend(water.into_iter().filter(|_| options.water));
     channels
 }
 
@@ -68,11 +68,12 @@ impl<'a> Planes<'a> {
         self.take(options.fields.len()).copy(&mut chunk.fields);
     }
 
-    /// The water's level and depth, which are the last two planes.
+    /// The water's level, depth and speed, which are the last three planes.
     pub fn water(self, has_sea: bool) -> WaterPlanes<'a> {
         let count = self.stride * self.stride;
-        let (levels, depths) = self.values[self.values.len() - 2 * count..].split_at(count);
-        WaterPlanes { levels, depths, size: self.size, has_sea }
+        let [levels, depths, speeds] =
+            [3, 2, 1].map(|back| &self.values[self.values.len() - back * count..][..count]);
+        WaterPlanes { levels, depths, speeds, size: self.size, has_sea }
     }
 
     /// Appends all planes, without their borders.

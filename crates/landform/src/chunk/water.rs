@@ -1,6 +1,11 @@
 //! The surface of the lakes and rivers on a chunk.
 
 use crate::mesh::water::{WaterSurface, is_inland_water};
+use crate::world::World;
+use landform_core::base::Result;
+
+/// Directions are looked up in squares that reach this many metres from a vertex.
+const LOOKUP_REACH: f64 = 128.0;
 
 /// Lakes and rivers as triangles, which reach a little way under their banks. The sea is not in it:
 /// that is one plane, at height 0. A stream that is narrower than the spacing shows only in parts.
@@ -13,6 +18,9 @@ pub struct WaterMesh {
     pub flows: Vec<[f32; 2]>,
     /// The metres of water under each vertex, which is 0 on the bank.
     pub depths: Vec<f32>,
+    /// The mean speed of the water in m/s, which is 0 on still water. A vertex on a bank has that of
+    /// the water beside it.
+    pub speeds: Vec<f32>,
     /// Three vertices for each triangle, in the same winding as the ground's.
     pub indices: Vec<u32>,
 }
@@ -22,6 +30,7 @@ pub struct WaterMesh {
 pub(super) struct WaterPlanes<'a> {
     pub levels: &'a [f32],
     pub depths: &'a [f32],
+    pub speeds: &'a [f32],
     /// Samples along a side, without the border.
     pub size: usize,
     pub has_sea: bool,
@@ -32,6 +41,7 @@ impl WaterMesh {
         self.positions.clear();
         self.flows.clear();
         self.depths.clear();
+        self.speeds.clear();
         self.indices.clear();
     }
 
@@ -42,7 +52,7 @@ impl WaterMesh {
         spacing: f64,
         recent: &mut Vec<(usize, u32)>,
     ) {
-        let WaterPlanes { levels, depths, size, has_sea } = planes;
+        let WaterPlanes { levels, depths, speeds, size, has_sea } = planes;
         let is_inland = |sample: usize| is_inland_water(levels[sample], depths[sample], has_sea);
         let surface = WaterSurface { size: [size; 2], levels, is_inland };
         surface.corners(recent).for_each(|corner| {
@@ -50,15 +60,42 @@ impl WaterMesh {
                 self.positions.push(surface.position(corner.sample, spacing));
                 self.flows.push(surface.flow(corner.sample));
                 self.depths.push(depths[corner.sample]);
+                self.speeds.push(match is_inland(corner.sample) {
+                    true => speeds[corner.sample],
+                    false => surface.greatest_around(corner.sample, speeds),
+                });
             }
             self.indices.push(corner.vertex);
         });
+    }
+
+    /// Gives running water whose surface shows no fall the direction of its river's course.
+    /// `origin` is the chunk's.
+    pub(super) fn direct_level_rivers(&mut self, world: &World, origin: [f64; 2]) -> Result<()> {
+        let place = |[x, _, z]: [f32; 3]| [origin[0] + f64::from(x), origin[1] + f64::from(z)];
+        let is_aimless =
+            |&vertex: &usize| self.speeds[vertex] > 0.0 && self.flows[vertex] == [0.0; 2];
+        let mut aimless: Vec<_> = (0..self.speeds.len()).filter(is_aimless).collect();
+        while let Some(&first) = aimless.first() {
+            let middle = place(self.positions[first]);
+            let is_near = |vertex: &mut usize| {
+                let at = place(self.positions[*vertex]);
+                (0..2).all(|axis| (at[axis] - middle[axis]).abs() <= LOOKUP_REACH)
+            };
+            let near: Vec<_> = aimless.extract_if(.., is_near).collect();
+            let places: Vec<_> = near.iter().map(|&vertex| place(self.positions[vertex])).collect();
+            for (vertex, direction) in near.into_iter().zip(world.river_directions(&places)?) {
+                self.flows[vertex] = direction;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.positions)
             + size_of_val(&*self.flows)
             + size_of_val(&*self.depths)
+            + size_of_val(&*self.speeds)
             + size_of_val(&*self.indices)
     }
 }

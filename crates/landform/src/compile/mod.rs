@@ -13,10 +13,10 @@ pub(crate) use warnings::{ignored_parameters, loop_warnings};
 use crate::build::{Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version};
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
-use crate::shapes::Feature;
+use crate::shapes::{Capture, Feature, Hydrography};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
-use landform_core::lowering::Lowered;
+use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Math, Output, Program};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -28,11 +28,15 @@ pub(crate) struct Compiled {
     pub height: Output,
     pub gradient: [Output; 2],
     pub slope: Output,
-    /// The water level, which on dry land equals the height, and the water depth.
-    pub water: [Output; 2],
+    /// The water level, which on dry land equals the height, the water depth and its speed.
+    pub water: [Output; 3],
     pub erosion: Option<Arc<dyn Erosion>>,
     /// Each drawn lake, river and road, with the index of its step.
     pub features: Vec<(usize, Feature)>,
+    /// The lists of rivers and lakes.
+    pub hydrography: Hydrography,
+    /// The capture of each step that takes over earlier water, with the step's index.
+    pub captures: Vec<(usize, Arc<Capture>)>,
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
@@ -93,7 +97,11 @@ fn lower(
         let field = if is_height { height } else { cx.field(name)? };
         fields.insert(name.to_owned(), cx.output(field));
     }
-    let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
+    let water = [
+        cx.built_in(BuiltIn::WaterLevel)?,
+        cx.built_in(BuiltIn::Water)?,
+        cx.built_in(BuiltIn::Filled(Filled::Current))?,
+    ];
     let ground =
         ground::lower(&mut cx, recipe, bands, [height, slope, water[1]], options.all_fields)?;
     let height = cx.output(height);
@@ -107,7 +115,10 @@ fn lower(
     let gradient = gradient.map(|id| cx.output(id));
     let water = water.map(|id| cx.output(id));
     let features = cx.features()?;
+    let captures = cx.captures()?;
+    let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
+    let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
     Ok(Compiled {
         program,
         height,
@@ -116,6 +127,8 @@ fn lower(
         water,
         erosion,
         features,
+        hydrography,
+        captures,
         fields,
         ground,
         warnings,

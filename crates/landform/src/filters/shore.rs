@@ -1,4 +1,4 @@
-//! The distance transform behind the field `shore`: the distance to the nearest water.
+//! The distance to the nearest water, for the field `shore` and for the banks of simulated water.
 
 use landform_core::stencil::pyramid::{Layer, Patch, Stencil, StencilContext};
 use landform_core::stencil::scalar::min;
@@ -10,7 +10,10 @@ const FINEST: u8 = 4;
 
 /// The stencil for the distance to water. Its input is the water depth.
 #[derive(Debug, serde::Serialize)]
-pub(crate) struct Shore;
+pub(crate) struct Shore {
+    /// The border that a tile of each level reads, in cells. No greater distance is measured.
+    halos: Vec<usize>,
+}
 
 impl Shore {
     /// The greatest distance that is measured, in metres.
@@ -20,10 +23,16 @@ impl Shore {
         Lattices::new(CELL, FINEST, period)
     }
 
-    /// The border that a tile reads, in cells. It is a little past the reach, so that the spline
+    /// The stencil of the field `shore`. Its halo is a little past the reach, so that the spline
     /// gets there too.
-    fn halo(level: u8) -> usize {
-        ((Self::REACH / CELL) as usize >> (FINEST - level)) + 3
+    pub fn for_field() -> Self {
+        let halo = |level| ((Self::REACH / CELL) as usize >> (FINEST - level)) + 3;
+        Self { halos: (0..=FINEST).map(halo).collect() }
+    }
+
+    /// A stencil with the same halo on each level up to `finest`.
+    pub fn with_halo(cells: usize, finest: u8) -> Self {
+        Self { halos: vec![cells; usize::from(finest) + 1] }
     }
 }
 
@@ -41,13 +50,13 @@ impl Stencil for Shore {
     }
 
     fn input(&self, patch: Patch) -> Window {
-        patch.window.grown(Self::halo(patch.level))
+        patch.window.grown(self.halos[usize::from(patch.level)])
     }
 
     /// Computes the exact Euclidean distance transform, along the columns and then along the rows.
     fn make(&self, cx: &StencilContext<'_>, patch: Patch) -> Vec<Vec<f32>> {
         let wide = self.input(patch);
-        let halo = Self::halo(patch.level);
+        let halo = self.halos[usize::from(patch.level)];
         let [depths] = cx.input(patch.level, wide);
         let mut gaps = zip([&depths], |[depth]| if depth > 0.0 { 0.0 } else { halo as f32 });
         // Reversing the plane makes the second sweep the same as the first.

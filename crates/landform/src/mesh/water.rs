@@ -89,6 +89,15 @@ impl<F: Fn(usize) -> bool> WaterSurface<'_, F> {
         if length > 0.0 { fall.map(|part| part / length) } else { [0.0; 2] }
     }
 
+    /// The greatest of some values in the 3×3 block around a sample, or 0.
+    pub(crate) fn greatest_around(&self, sample: usize, values: &[f32]) -> f32 {
+        let rows = [sample - self.stride(), sample, sample + self.stride()];
+        rows.iter()
+            .flat_map(|&middle| &values[middle - 1..=middle + 1])
+            .copied()
+            .fold(0.0, libm::fmaxf)
+    }
+
     /// The first wet level around a sample, and the mean of all relative to it. On a lake that
     /// mean is exactly 0.
     fn mean_level(&self, sample: usize) -> (f32, f32) {

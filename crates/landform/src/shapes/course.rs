@@ -2,19 +2,15 @@
 
 use super::curve::{distinct, through};
 use super::figure::relative;
-use super::measure::CHANNELS;
-use super::{Figure, FigureBvh, Point, glsl, minus, plus, read};
+use super::hydrography::sample;
+use super::planned::{Planned, Planner};
+use super::{Figure, Point, minus, plus};
 use landform_core::base::Positions;
-use landform_core::base::{Corners, Grid, Progress, Result, Shareable, Threads, metres, ticks};
-use landform_core::program::SamplerExt;
-use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
-use landform_core::tiles::Samples;
-use landform_core::tiles::{Address, Density, Needs, Simulation, Store, Tile, Tiles};
-use landform_noise::engine::Isa;
+use landform_core::base::{Corners, Progress, Shareable, metres, ticks};
+use landform_core::program::{Sampler, SamplerExt};
+use landform_core::tiles::{Address, Store, Tiles};
 use std::sync::Arc;
 
-/// The address of a course's single tile.
-const ONLY_TILE: Address = Address { layer: 0, level: 0, row: 0, column: 0 };
 /// The spacing in metres of the points along a course whose ground tiles are made before it is
 /// planned.
 const PREFETCH_SPACING: f64 = 40.0;
@@ -91,16 +87,9 @@ impl GroundSample {
 
 impl Ground {
     pub(super) fn at(&self, points: &[Point]) -> Vec<GroundSample> {
-        let within = |at: Point| {
-            plus(self.anchor, at.map(|part| metres(ticks(part))), 1.0)
-                .map(|part| part.clamp(-Grid::REACH, Grid::REACH))
-        };
-        let points: Vec<_> = points.iter().copied().map(within).collect();
-        let mut planes = [(); 4].map(|()| vec![0.0; points.len()]);
-        self.sampler
-            .fill_points(&points, &mut planes.each_mut().map(Vec::as_mut_slice))
-            .expect("there is a plane for each channel");
-        (0..points.len()).map(|index| Self::sample(&planes, index)).collect()
+        let placed = |at: &Point| plus(self.anchor, at.map(|part| metres(ticks(part))), 1.0);
+        let points: Vec<_> = points.iter().map(placed).collect();
+        sample(&self.sampler, &points).into_iter().map(Self::sample).collect()
     }
 
     /// As [`at`](Self::at), but a brook that passes between two points counts at the nearer one.
@@ -139,39 +128,25 @@ impl Ground {
                 .collect()
         });
         let planes = self.sampler.planes_at_ticks(&xs, &zs);
-        (0..size[0] * size[1]).map(|index| Self::sample(&planes, index)).collect()
+        let at = |index: usize| planes.each_ref().map(|plane| plane[index]);
+        (0..size[0] * size[1]).map(at).map(Self::sample).collect()
     }
 
-    fn sample(planes: &[Vec<f32>; 4], index: usize) -> GroundSample {
-        let [surface, river_depth, still_depth, road] = planes.each_ref().map(|plane| plane[index]);
+    fn sample([surface, river_depth, still_depth, road]: [f32; 4]) -> GroundSample {
         GroundSample { surface, river_depth, still_depth, road }
     }
 }
 
-/// The simulation that plans a course.
+/// Plans a course on the ground.
 #[derive(Debug)]
-struct Planner<W> {
-    identity: u64,
+pub(crate) struct CoursePlanner<W> {
     spec: W,
     points: Vec<Point>,
     ground: Ground,
-    area: Corners,
 }
 
-/// A course's tile: its plan, and the figures that draw it.
-#[derive(Debug)]
-struct CourseTile {
-    identity: u64,
-    plan: Plan,
-    bvh: FigureBvh,
-}
-
-/// The reader of a river or a road. It has the same channels as [`Shapes`](super::Shapes).
-#[derive(Debug)]
-pub(crate) struct Course<W> {
-    planner: Arc<Planner<W>>,
-    tiles: Tiles,
-}
+/// The reader of a river or a road.
+pub(crate) type Course<W> = Planned<CoursePlanner<W>>;
 
 impl<W: CourseSpec> Course<W> {
     /// Sets up a course, without planning it. At least two of the points must be distinct.
@@ -186,37 +161,25 @@ impl<W: CourseSpec> Course<W> {
         let all = relative(points);
         let points: Vec<_> = distinct(&all).into_iter().map(|index| all[index]).collect();
         let area = spec.area(&points).map(|corner| plus(anchor, corner, 1.0).map(ticks));
-        let planner =
-            Arc::new(Planner { identity, spec, points, ground: Ground { sampler, anchor }, area });
-        Self { tiles: Tiles::new(planner.clone(), store), planner }
-    }
-
-    /// Plans the course if it can reach into an area, making the tiles that it reads on several
-    /// threads.
-    pub fn prepare(&self, area: Corners, threads: &Threads) {
-        self.tiles.hold(
-            self.planner.overlaps(area).then_some(ONLY_TILE).into_iter().collect(),
-            threads,
-            &|_| true,
-        );
+        let planner = CoursePlanner { spec, points, ground: Ground { sampler, anchor } };
+        Self::within(area, identity, planner, store)
     }
 
     pub(super) fn spec(&self) -> &W {
-        &self.planner.spec
+        &self.planner().spec
     }
 
     /// The ground that the steps above leave at a position in the world.
     pub(super) fn ground_at(&self, at: Point) -> GroundSample {
-        let ground = &self.planner.ground;
+        let ground = &self.planner().ground;
         ground.at(&[super::minus(at, ground.anchor)])[0]
     }
 
     /// The course's plan, in the world's metres. `None` if it cannot reach into the area, or a
     /// preview lacks it.
     pub(super) fn plan_within(&self, area: Corners) -> Option<Plan> {
-        let tile =
-            self.planner.overlaps(area).then(|| self.tiles.get_as::<CourseTile>(ONLY_TILE))??;
-        let placed = |at: Point| plus(self.planner.ground.anchor, at, 1.0);
+        let tile = self.tile_within(area)?;
+        let placed = |at: Point| plus(self.planner().ground.anchor, at, 1.0);
         Some(match &tile.plan {
             Ok(stations) => Ok(stations
                 .iter()
@@ -227,96 +190,10 @@ impl<W: CourseSpec> Course<W> {
     }
 }
 
-impl<W: CourseSpec> Planner<W> {
-    fn overlaps(&self, [from, to]: Corners) -> bool {
-        (0..2).all(|axis| from[axis] <= self.area[1][axis] && to[axis] >= self.area[0][axis])
-    }
+impl<W: CourseSpec> Planner for CoursePlanner<W> {
+    type Plan = Plan;
 
-    /// Whether any position is in the course's bounding box. Scattered positions can surround it
-    /// without that.
-    fn is_read_at(&self, points: &SamplePoints<'_>) -> bool {
-        let is_inside = |index: usize| self.overlaps([points.position(index); 2]);
-        points.count() > 0
-            && self.overlaps(points.corners())
-            && (!points.loose || (0..points.count()).any(is_inside))
-    }
-
-    fn tile(&self, plan: Plan) -> Arc<dyn Tile> {
-        let figures = plan
-            .as_ref()
-            .map_or(vec![], |stations| self.spec.figures(self.ground.anchor, stations));
-        Arc::new(CourseTile { identity: self.identity, bvh: FigureBvh::new(&figures), plan })
-    }
-}
-
-impl<W: CourseSpec> Reader for Course<W> {
-    fn channels(&self) -> usize {
-        CHANNELS
-    }
-
-    fn fill(&self, isa: Isa, points: &SamplePoints<'_>, planes: &mut [f32]) {
-        let tile = self
-            .planner
-            .is_read_at(points)
-            .then(|| self.tiles.get_as::<CourseTile>(ONLY_TILE))
-            .flatten();
-        read::fill(tile.as_ref().map(|tile| &tile.bvh), isa, points, planes);
-    }
-
-    fn cost(&self) -> f32 {
-        0.5
-    }
-
-    fn fingerprint(&self) -> u64 {
-        self.planner.identity
-    }
-
-    fn glsl(&self, shader: &str, own: &str) -> String {
-        glsl::function(shader, own, true)
-    }
-
-    fn write_directory(
-        &self,
-        data: &[ShaderSamples<'_>],
-        anchor: [i64; 2],
-        table: &mut Vec<[u32; 4]>,
-    ) {
-        for listed in data {
-            if let Some(tile) =
-                listed.of_type::<CourseTile>().filter(|tile| tile.identity == self.planner.identity)
-            {
-                return glsl::write_directory(&tile.bvh, listed.start, anchor, table);
-            }
-        }
-    }
-
-    fn tiles(&self) -> Option<&Tiles> {
-        Some(&self.tiles)
-    }
-}
-
-impl<W: CourseSpec> Simulation for Planner<W> {
-    fn identity(&self) -> u64 {
-        self.identity
-    }
-
-    fn density(&self) -> Option<Density> {
-        None
-    }
-
-    fn has(&self, address: Address) -> bool {
-        address == ONLY_TILE
-    }
-
-    fn within(&self, area: Corners) -> Result<Vec<Address>> {
-        Ok(self.overlaps(area).then_some(ONLY_TILE).into_iter().collect())
-    }
-
-    fn under(&self, positions: Positions<'_>, found: &mut Vec<Address>) {
-        found.extend(self.is_read_at(&positions.spots()).then_some(ONLY_TILE));
-    }
-
-    fn sources(&self, _: Address) -> Vec<(Tiles, Vec<Address>)> {
+    fn sources(&self) -> Vec<(Tiles, Vec<Address>)> {
         let places = through(&self.points, PREFETCH_SPACING)
             .into_iter()
             .map(|at| plus(self.ground.anchor, at, 1.0));
@@ -324,11 +201,32 @@ impl<W: CourseSpec> Simulation for Planner<W> {
         self.ground.sampler.tiles_at(Positions::Loose { xs: &xs, zs: &zs })
     }
 
-    fn make(&self, _: Address, _: Needs<'_>, progress: Progress<'_>) -> Option<Arc<dyn Tile>> {
-        Some(self.tile(self.spec.plan(&self.points, &self.ground, progress)?))
+    fn plan(&self, progress: Progress<'_>) -> Option<Plan> {
+        self.spec.plan(&self.points, &self.ground, progress)
     }
 
-    fn decode(&self, _: Address, bytes: &[u8]) -> Option<Arc<dyn Tile>> {
+    fn figures(&self, plan: &Plan) -> Vec<Figure> {
+        plan.as_ref().map_or(vec![], |stations| self.spec.figures(self.ground.anchor, stations))
+    }
+
+    fn bytes(plan: &Plan) -> usize {
+        plan.as_ref().map_or(0, |stations| size_of_val(&stations[..]))
+    }
+
+    fn encode(plan: &Plan, mut bytes: Vec<u8>) -> Vec<u8> {
+        let parts = |&Station { at: [x, z], level, water }: &Station| {
+            [x, z, level, water.is_some().into(), water.unwrap_or(0.0)]
+        };
+        let (kind, numbers) = match plan {
+            Ok(stations) => (0, stations.iter().flat_map(parts).collect()),
+            Err((obstacle, at)) => (*obstacle as u8 + 1, at.to_vec()),
+        };
+        bytes.push(kind);
+        bytes.extend(numbers.into_iter().flat_map(f64::to_le_bytes));
+        bytes
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Plan> {
         let (&kind, rest) = bytes.split_first()?;
         let numbers: Vec<_> = rest.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
         numbers.iter().all(|number| number.abs() < 1e30).then_some(())?;
@@ -337,36 +235,10 @@ impl<W: CourseSpec> Simulation for Planner<W> {
             level,
             water: (is_wet > 0.0).then_some(water),
         };
-        Some(self.tile(match (kind, numbers.as_chunks()) {
+        Some(match (kind, numbers.as_chunks()) {
             (0, (stations @ [_, _, ..], [])) => Ok(stations.iter().map(station).collect()),
             (1.., ([], &[x, z])) => Err((*Obstacle::ALL.get(usize::from(kind) - 1)?, [x, z])),
             _ => return None,
-        }))
-    }
-}
-
-impl Samples for CourseTile {
-    fn values(&self) -> &[f32] {
-        self.bvh.values()
-    }
-}
-
-impl Tile for CourseTile {
-    fn bytes(&self) -> usize {
-        size_of_val(self.values())
-            + self.plan.as_ref().map_or(0, |stations| size_of_val(&stations[..]))
-    }
-
-    fn encode(&self, mut bytes: Vec<u8>) -> Vec<u8> {
-        let parts = |&Station { at: [x, z], level, water }: &Station| {
-            [x, z, level, water.is_some().into(), water.unwrap_or(0.0)]
-        };
-        let (kind, numbers) = match &self.plan {
-            Ok(stations) => (0, stations.iter().flat_map(parts).collect()),
-            Err((obstacle, at)) => (*obstacle as u8 + 1, at.to_vec()),
-        };
-        bytes.push(kind);
-        bytes.extend(numbers.into_iter().flat_map(f64::to_le_bytes));
-        bytes
+        })
     }
 }

@@ -75,6 +75,16 @@ impl FigureBvh {
     pub fn fill(&self, isa: Isa, points: &SamplePoints<'_>, planes: &mut [f32]) {
         fill(Some(self), isa, points, planes);
     }
+
+    /// Signed distance from the edge of the nearest measured figure, negative inside it.
+    pub(super) fn distance(&self, at: Point) -> f32 {
+        let [x, z] = at.map(ticks);
+        let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
+        let mut channels = [0.0; 2];
+        self.fill(Isa::Scalar, &points, &mut channels);
+        let [_sum, distance] = channels;
+        distance
+    }
 }
 
 /// As [`FigureBvh::fill`]. With no index, the planes say that no figure is in reach.

@@ -3,11 +3,11 @@
 use super::course::{Course, CourseSpec, Ground, GroundSample, Plan, Station};
 use super::curve::{length, through};
 use super::figure::Vertex;
-use super::{Figure, Point, Purpose, corners, distance, minus, plus};
+use super::{Figure, Point, Purpose, corners, distance, left_normal, plus};
 use landform_core::base::{Corners, Progress};
 use landform_core::water::RiverExt;
 use landform_core::water::RiverPointExt;
-use landform_core::water::{Mouth, River, RiverPoint};
+use landform_core::water::{MEAN_DEPTH, Mouth, River, RiverPoint};
 use landform_noise::engine::derive_seed;
 use std::f64::consts::TAU;
 
@@ -24,11 +24,17 @@ const MAX_STATIONS: f64 = 50_000.0;
 /// The width of a river that carries 1 m³/s. It goes as the root of the discharge (Leopold and
 /// Maddock, 1953).
 const UNIT_DISCHARGE_WIDTH: f64 = 8.0;
+/// Manning's roughness coefficient of a natural channel, in s/m^(1/3).
+const ROUGHNESS: f64 = 0.035;
 
 /// The settings of a `River` step.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct RiverSpec {
     pub width: f64,
+    /// The depth in the middle.
+    pub depth: f64,
+    /// The discharge in m³/s.
+    pub discharge: f64,
     /// How far the water lies below the banks.
     pub freeboard: f64,
     pub blend: f64,
@@ -36,12 +42,31 @@ pub(crate) struct RiverSpec {
     pub meander: f64,
     pub seed: u32,
     pub has_sea: bool,
+    /// Whether the river starts at its higher end, and stays as high as the water that it ends in.
+    pub is_downhill: bool,
 }
 
 impl RiverSpec {
-    /// The river's discharge in m³/s.
-    pub fn discharge(&self) -> f64 {
-        (self.width / UNIT_DISCHARGE_WIDTH) * (self.width / UNIT_DISCHARGE_WIDTH)
+    /// The usual discharge of a river of some width, in m³/s.
+    pub fn discharge_of_width(width: f64) -> f64 {
+        (width / UNIT_DISCHARGE_WIDTH) * (width / UNIT_DISCHARGE_WIDTH)
+    }
+
+    /// The discharge that fills a channel at the river's least gradient, by Manning's formula.
+    pub fn discharge_of_channel(width: f64, depth: f64) -> f64 {
+        let section = f64::from(MEAN_DEPTH) * width * depth;
+        let radius = section / libm::hypot(width, 2.0 * depth);
+        section * libm::cbrt(radius * radius) * MIN_GRADIENT.sqrt() / ROUGHNESS
+    }
+
+    /// The river's channel at a position.
+    pub fn point(&self, position: [f64; 3]) -> RiverPoint {
+        RiverPoint::new(position, self.width as f32, self.depth as f32, self.discharge as f32)
+    }
+
+    /// How far the river's valley reaches from its centre line.
+    pub fn reach(&self) -> f64 {
+        self.width + 1.1 * self.blend
     }
 
     /// The lowest that the river's water can be, on land that is nowhere below `least`.
@@ -51,7 +76,7 @@ impl RiverSpec {
     }
 
     /// The centre line: a smooth curve through the points, with meanders added.
-    fn curve(&self, points: &[Point]) -> Vec<Point> {
+    pub fn curve(&self, points: &[Point]) -> Vec<Point> {
         let curve = through(points, libm::fmax(self.width / 2.0, length(points) / MAX_STATIONS));
         let total_length = length(&curve);
         let wavelength = MEANDER[0] * self.width;
@@ -79,18 +104,26 @@ impl CourseSpec for RiverSpec {
     const KIND: &str = "river";
 
     fn area(&self, points: &[Point]) -> [Point; 2] {
-        corners(self.curve(points), self.width + 1.1 * self.blend)
+        corners(self.curve(points), self.reach())
     }
 
     fn plan(&self, points: &[Point], ground: &Ground, _: Progress<'_>) -> Option<Plan> {
-        let curve = self.curve(points);
+        let mut curve = self.curve(points);
+        let mut min_level = if self.has_sea { -JOIN_DEPTH } else { f64::MIN };
+        if self.is_downhill {
+            let mut ends = ground.at(&[curve[0], curve[curve.len() - 1]]);
+            if ends[1].surface > ends[0].surface {
+                curve.reverse();
+                ends.reverse();
+            }
+            min_level = ends[1].water().map_or(min_level, |level| level - JOIN_DEPTH);
+        }
         let bank = |side: f64| -> Vec<_> {
             (0..curve.len())
                 .map(|index| plus(curve[index], left_normal(&curve, index), side * self.width))
                 .collect()
         };
         let [middle, left, right] = [0.0, 0.5, -0.5].map(|side| ground.at(&bank(side)));
-        let min_level = if self.has_sea { -JOIN_DEPTH } else { f64::MIN };
         let mut level = f64::MAX;
         let mut stations = Vec::new();
         let mut freeboard = self.freeboard;
@@ -131,13 +164,6 @@ impl CourseSpec for RiverSpec {
     }
 }
 
-/// The unit normal that points to the left of a curve at one of its points.
-fn left_normal(curve: &[Point], index: usize) -> Point {
-    let pair = &curve[index.min(curve.len() - 2)..];
-    let [x, z] = minus(pair[1], pair[0]);
-    [z, -x].map(|part| part / libm::fmax(distance(pair[1], pair[0]), f64::MIN_POSITIVE))
-}
-
 /// Lowers each level towards the levels downstream. The easing restarts where the river leaves
 /// other water.
 fn ease(stations: &mut [Station]) {
@@ -166,13 +192,7 @@ impl Course<RiverSpec> {
         let stations = &stations[first.saturating_sub(1)..stations.len().min(last + 2)];
         let spec = self.spec();
         let point = |&Station { at: [x, z], level, .. }: &Station| {
-            let position = [x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z];
-            RiverPoint::new(
-                position,
-                spec.width as f32,
-                (2.0 * spec.freeboard) as f32,
-                spec.discharge() as f32,
-            )
+            spec.point([x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z])
         };
         let end = self.ground_at(stations.last()?.at);
         let mouth = match end {

@@ -1,19 +1,38 @@
-//! The bed and the banks of a drawn lake or river.
+//! The bed and the banks of a drawn lake or river, and what they do to earlier water.
+//!
+//! The earthworks are one continuous function that maps any height to a new one, and gives the new
+//! water's level at its shore. That function is applied to the ground and to the earlier water's
+//! surface alike, so the two still meet at every shore, and the two surfaces meet each other.
 
-use crate::build::Context;
-use landform_core::lowering::Filled;
-use landform_core::program::{Builder, Id, Math};
+use crate::build::{Context, FigureSample, Waterline};
+use crate::shapes::DRAINED;
+use landform_core::lowering::{Filled, Lowered};
+use landform_core::program::{Bounds, Builder, Id, Math};
 
 /// The bed has its full depth from this fraction of the way from the shore to the middle.
 const FULL_DEPTH_AT: f64 = 0.8;
 /// Coefficients of the bed's profile: a cubic that slopes at the shore and is level at the floor.
 const BED_CUBIC: [f64; 3] = [1.2, 0.6, -0.8];
 /// Width of the bank's level strip, as a fraction of the blend.
-const BANK_WIDTH: f64 = 0.08;
+pub(super) const BANK_WIDTH: f64 = 0.08;
+/// The widest bank around earlier water that is kept, as a fraction of the blend.
+pub(super) const KEPT_REACH: f64 = 0.5;
 /// How far from the shore the ground is wet, as a fraction of the blend.
 const WETNESS_REACH: f64 = 0.5;
 /// How far from the shore the ground is sheltered from `Weather`, as a fraction of the blend.
 const SHELTER_REACH: f64 = 0.3;
+/// A river builds no bank under other water that is this many metres deep.
+const SUBMERGED_DEPTH: f64 = 0.2;
+/// A river's bank that is higher than this many metres slopes further into other water.
+const HIGH_BANK: f64 = 4.0;
+/// Earlier water that stands at most this many metres above the new water keeps its level.
+const LEVEL_SLACK: f64 = 0.015;
+/// The least gradient at which the new water spills into lower water.
+const SPILL_GRADIENT: f64 = 0.5;
+/// Water counts fully as inland from this many metres above the sea.
+const INLAND_LEVEL: f64 = 0.25;
+/// Water counts fully as running from this many metres outside the water that is kept.
+const RUNNING_DISTANCE: f64 = 2.0;
 
 pub(super) struct Basin {
     /// Signed distance from the shore, negative in the water.
@@ -27,33 +46,128 @@ pub(super) struct Basin {
     pub freeboard: f64,
     /// The distance from the shore beyond which the land is unchanged.
     pub blend: f64,
+    /// A lake's bank dams lower water, and a river's stays open to it.
+    pub is_lake: bool,
+}
+
+/// The ground and the water after a basin is carved.
+pub(super) struct Carved {
+    pub ground: Id,
+    /// The level of all inland water.
+    inland: Id,
+    /// The surface of the earlier water, or the ground where there was none.
+    pub surface_before: Id,
+    /// That surface after the earthworks.
+    pub surface_after: Id,
+    /// How fully a bank can keep earlier water, from 0 beside the new water to 1.
+    pub keepable: Id,
+}
+
+/// The earlier water that the earthworks ease out at.
+struct Neighbours {
     /// [`Filled::Rim`], as the steps above left it.
-    pub rim: Id,
+    rim: Id,
+    /// Rivers, which are not buried.
+    rivers: Vec<Waterline>,
+    /// The water that the capture keeps, which is not lowered.
+    kept: Option<Waterline>,
 }
 
 impl Basin {
-    /// The ground with the basin in it. The land is drawn towards the banks, and keeps its texture.
-    pub fn ground(&self, cx: &mut Context<'_>, input: Id) -> Id {
-        let bed = self.bed(cx);
-        let cutting = cx.math(Math::Ramp, &[self.distance], &[0.0, self.blend]);
-        // Lower land stays behind the strip, which holds the water.
-        let filling = cx.math(Math::Ramp, &[self.distance], &[BANK_WIDTH * self.blend, self.blend]);
-        let excess = cx.math(Math::Subtract, &[input, bed], &[]);
-        let mut kept = cx.math(Math::Pick, &[cutting, filling, excess], &[]);
-        if self.rim != Builder::ZERO {
-            let beyond = cx.math(
-                Math::Ramp,
-                &[self.distance],
-                &[BANK_WIDTH, 2.0 * BANK_WIDTH].map(|share| share * self.blend),
-            );
-            let rim = cx.math(Math::Multiply, &[self.rim, beyond], &[]);
-            kept = cx.max_field(kept, rim);
-        }
-        cx.math(Math::Mix, &[bed, input, kept], &[])
+    pub fn waterline(&self) -> Waterline {
+        Waterline { distance: self.distance, reach: self.blend, is_lake: self.is_lake }
     }
 
-    /// The height of the bed, and of the bank around it.
-    fn bed(&self, cx: &mut Context<'_>) -> Id {
+    fn strip(&self) -> f64 {
+        BANK_WIDTH * self.blend
+    }
+
+    /// Carves the basin into `input`. `marks` are those of the step's capture.
+    pub fn carve(
+        &self,
+        cx: &mut Context<'_>,
+        input: Id,
+        marks: Option<FigureSample>,
+    ) -> Lowered<Carved> {
+        let inland = cx.before_step(|cx| cx.filled(Filled::Inland))?;
+        let mut rivers = cx.waterlines()?;
+        rivers.retain(|line| !line.is_lake);
+        let neighbours = Neighbours {
+            rim: cx.before_step(|cx| cx.filled(Filled::Rim))?,
+            rivers,
+            kept: marks.as_ref().map(|marks| Waterline {
+                distance: marks.distance,
+                reach: KEPT_REACH * self.blend,
+                is_lake: true,
+            }),
+        };
+        let dry = cx.dry();
+        let surface_before = cx.math(Math::Max, &[inland, input], &[]);
+        let surface_before = cx.math(Math::Max, &[surface_before, dry], &[]);
+        let is_inland = match cx.globals.has_sea {
+            true => cx.math(Math::Ramp, &[surface_before], &[0.0, INLAND_LEVEL]),
+            false => cx.constant(1.0),
+        };
+        let [ground, surface] = match &marks {
+            Some(marks) => {
+                let drained = cx.times(marks.sum, is_inland);
+                drain(cx, [input, surface_before], drained)
+            }
+            None => [input, surface_before],
+        };
+        let depth = cx.math(Math::Subtract, &[surface, ground], &[]);
+
+        let [bed, plain_bed] = self.beds(cx, &neighbours);
+        let shaped = self.earthworks(cx, ground, bed, &neighbours);
+        let bank = cx.math(Math::Max, &[bed, self.level], &[]);
+        let moved = self.earthworks(cx, surface, bank, &neighbours);
+        let lowered = cx.affine(moved, 1.0, LEVEL_SLACK);
+        let mut surface_after = cx.math(Math::Min, &[surface, lowered], &[]);
+        let [mut height, under_water] = match self.is_lake {
+            true => [shaped; 2],
+            false => self.open_to_water(cx, [ground, shaped], surface, depth),
+        };
+        if cx.is_below_water() {
+            // A stream keeps its depth as it goes down with the banks, or over a lake's dam.
+            let is_running = neighbours.kept.map_or(is_inland, |kept| {
+                let beyond = cx.math(Math::Ramp, &[kept.distance], &[0.0, RUNNING_DISTANCE]);
+                cx.times(is_inland, beyond)
+            });
+            if self.is_lake {
+                let lift = cx.math(Math::Subtract, &[moved, surface], &[]);
+                let lift = cx.math(Math::Max, &[lift, Builder::ZERO], &[]);
+                surface_after = cx.math(Math::MultiplyAdd, &[lift, is_running, surface_after], &[]);
+            }
+            let left = cx.math(Math::Subtract, &[surface_after, under_water], &[]);
+            let notch = cx.math(Math::Subtract, &[left, depth], &[]);
+            let notch = cx.math(Math::Min, &[notch, Builder::ZERO], &[]);
+            height = cx.math(Math::MultiplyAdd, &[notch, is_running, height], &[]);
+        }
+        if cx.is_below_water() || !self.is_lake {
+            let [before, own] = [input, plain_bed].map(|id| cx.bounds(id));
+            let bounds = Bounds::around([before.least, before.most, own.least, own.most]);
+            height = cx.spanning(height, bounds);
+        }
+
+        let spill = self.spill(cx, surface);
+        let earlier = cx.math(Math::Max, &[surface_after, spill], &[]);
+        let earlier = cx.math(Math::Pick, &[earlier, dry, depth], &[]);
+        let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
+        let all = cx.math(Math::Max, &[earlier, own], &[]);
+        let highest = [inland, own].map(|id| cx.bounds(id).most);
+        let bounds = Bounds::around([cx.bounds(dry).least, highest[0], highest[1]]);
+        Ok(Carved {
+            ground: height,
+            inland: cx.spanning(all, bounds),
+            surface_before,
+            surface_after,
+            keepable: self.keepable(cx, surface),
+        })
+    }
+
+    /// The height of the bed and of the bank around it. The first has a gap in its freeboard for
+    /// each earlier river, and the second has none.
+    fn beds(&self, cx: &mut Context<'_>, neighbours: &Neighbours) -> [Id; 2] {
         let inside = cx.math(
             Math::Unit,
             &[self.distance],
@@ -64,26 +178,89 @@ impl Basin {
             &[self.level, inside],
             &BED_CUBIC.map(|term| -self.depth * term),
         );
-        let bank = cx.math(Math::Unit, &[self.distance], &[0.0, BANK_WIDTH * self.blend]);
-        cx.math(Math::AddCubic, &[bed, bank], &[2.0 * self.freeboard, -self.freeboard, 0.0])
+        let bank = cx.math(Math::Unit, &[self.distance], &[0.0, self.strip()]);
+        let banked =
+            cx.math(Math::AddCubic, &[bed, bank], &[2.0 * self.freeboard, -self.freeboard, 0.0]);
+        if neighbours.rivers.is_empty() {
+            return [banked; 2];
+        }
+        let freeboard = cx.math(Math::Subtract, &[banked, bed], &[]);
+        let share = cx.bank_share(&neighbours.rivers, freeboard);
+        [blend(cx, [bed, banked], freeboard, share), banked]
     }
 
-    /// A water level after this step, given the level `before` it. The basin's own water is
-    /// included if `is_own`.
-    pub fn water(&self, cx: &mut Context<'_>, before: Id, is_own: bool) -> Id {
-        // A stream that runs over the banks goes down with them.
-        let bed = self.bed(cx);
-        let kept = cx.math(Math::Ramp, &[self.distance], &[0.0, self.blend]);
-        let kept = cx.max_field(self.rim, kept);
-        let lowered = cx.math(Math::Mix, &[bed, before, kept], &[]);
-        let dry = cx.dry();
-        let lowered = cx.math(Math::Min, &[lowered, before], &[]);
-        let before = cx.math(Math::Max, &[lowered, dry], &[]);
-        if !is_own {
-            return before;
+    /// A height after the earthworks. The land is drawn towards `bed`, and keeps its texture.
+    fn earthworks(&self, cx: &mut Context<'_>, height: Id, bed: Id, neighbours: &Neighbours) -> Id {
+        let cutting = cx.math(Math::Ramp, &[self.distance], &[0.0, self.blend]);
+        // Lower land stays behind the strip, which holds the water.
+        let filling = cx.math(Math::Ramp, &[self.distance], &[self.strip(), self.blend]);
+        let excess = cx.math(Math::Subtract, &[height, bed], &[]);
+        let mut kept = cx.math(Math::Pick, &[cutting, filling, excess], &[]);
+        if neighbours.rim != Builder::ZERO {
+            let beyond = cx.math(
+                Math::Ramp,
+                &[self.distance],
+                &[BANK_WIDTH, 2.0 * BANK_WIDTH].map(|share| share * self.blend),
+            );
+            let rim = cx.math(Math::Multiply, &[neighbours.rim, beyond], &[]);
+            kept = cx.max_field(kept, rim);
         }
-        let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
-        cx.math(Math::Max, &[before, own], &[])
+        let moved = cx.math(Math::Mix, &[bed, height, kept], &[]);
+        if neighbours.rivers.is_empty() && neighbours.kept.is_none() {
+            return moved;
+        }
+        let change = cx.math(Math::Subtract, &[moved, height], &[]);
+        let raising = cx.bank_share(&neighbours.rivers, change);
+        let lowering = cx.bank_share(neighbours.kept.as_slice(), change);
+        let share = cx.math(Math::Pick, &[raising, lowering, change], &[]);
+        let keepable = self.keepable(cx, height);
+        let needed = cx.affine(keepable, -1.0, 1.0);
+        let share = cx.math(Math::Max, &[share, needed], &[]);
+        blend(cx, [height, moved], change, share)
+    }
+
+    /// How fully a height can stay as it is, from 0 on the strip to 1 where a slope from there can
+    /// have reached it.
+    fn keepable(&self, cx: &mut Context<'_>, height: Id) -> Id {
+        let gap = cx.math(Math::Subtract, &[height, self.level], &[]);
+        let gap = cx.math(Math::Abs, &[gap], &[]);
+        let width = cx.clamp(gap, Bounds::around([self.strip(), self.blend]));
+        let beyond = cx.affine(self.distance, 1.0, -self.strip());
+        let up_slope = cx.math(Math::Direction, &[beyond, width], &[1.0]);
+        cx.math(Math::Ramp, &[up_slope], &[0.0, 1.0])
+    }
+
+    /// The ground without the banks that would stand in other water, and that without any banks.
+    fn open_to_water(
+        &self,
+        cx: &mut Context<'_>,
+        [before, shaped]: [Id; 2],
+        surface: Id,
+        depth: Id,
+    ) -> [Id; 2] {
+        let cut = cx.math(Math::Min, &[shaped, before], &[]);
+        let raised = cx.math(Math::Subtract, &[shaped, cut], &[]);
+        let one = cx.constant(1.0);
+        let drop = cx.math(Math::Subtract, &[self.level, surface], &[]);
+        let drop = cx.math(Math::Max, &[drop, Builder::ZERO], &[]);
+        let lowness = cx.math(Math::Direction, &[one, drop], &[HIGH_BANK]);
+        let lowness = cx.clamp(lowness, Bounds::UNIT);
+        let lowness = cx.math(Math::Square, &[lowness], &[]);
+        let depth = cx.times(depth, lowness);
+        let submerged = cx.math(Math::Unit, &[depth], &[0.0, SUBMERGED_DEPTH]);
+        let raised = cx.math(Math::Fade, &[raised, submerged], &[0.0]);
+        [cx.math(Math::Add, &[cut, raised], &[]), cut]
+    }
+
+    /// The surface of the fall from the basin's water down to a lower `surface`. It lies under the
+    /// strip wherever that is built.
+    fn spill(&self, cx: &mut Context<'_>, surface: Id) -> Id {
+        let beyond = cx.math(Math::Ramp, &[self.distance], &[0.0, self.strip()]);
+        let eased = cx.math(Math::Mix, &[self.level, surface, beyond], &[]);
+        let outside = cx.math(Math::Max, &[self.distance, Builder::ZERO], &[]);
+        let steep = cx.math(Math::AddScaled, &[self.level, outside], &[-SPILL_GRADIENT]);
+        let spill = cx.math(Math::Min, &[eased, steep], &[]);
+        cx.affine(spill, 1.0, -LEVEL_SLACK)
     }
 
     /// Updates the fields that lakes and rivers fill in the same way: wetness and shelter.
@@ -93,8 +270,41 @@ impl Basin {
             Filled::Shelter => SHELTER_REACH,
             _ => return before,
         };
-        let near =
-            cx.math(Math::Ramp, &[self.distance], &[reach * self.blend, BANK_WIDTH * self.blend]);
+        let near = cx.math(Math::Ramp, &[self.distance], &[reach * self.blend, self.strip()]);
         cx.max_field(before, near)
     }
+
+    /// The level of all inland water, or of lakes alone, given that field `before` the step.
+    pub fn water(&self, cx: &mut Context<'_>, carved: &Carved, field: Filled, before: Id) -> Id {
+        if field == Filled::Inland {
+            return carved.inland;
+        }
+        // Where a lake's surface has gone down, what is left of it is running water.
+        let dry = cx.dry();
+        let drop = cx.math(Math::Subtract, &[carved.surface_before, carved.surface_after], &[]);
+        let earlier = cx.math(Math::Pick, &[dry, before, drop], &[]);
+        if !self.is_lake {
+            return earlier;
+        }
+        cx.math(Math::Pick, &[earlier, carved.inland, self.distance], &[])
+    }
+}
+
+/// Blends between two heights that are `change` apart. Equal heights keep their bits.
+fn blend(cx: &mut Context<'_>, [from, to]: [Id; 2], change: Id, share: Id) -> Id {
+    let mixed = cx.math(Math::Mix, &[from, to, share], &[]);
+    let size = cx.math(Math::Abs, &[change], &[]);
+    cx.math(Math::Pick, &[mixed, to, size], &[])
+}
+
+/// The ground and the water's surface with the marked water drained. As `marks` rise to half of
+/// [`DRAINED`], the bed rises to the surface, so the water ends at its own level. The dry bed then
+/// sinks back.
+fn drain(cx: &mut Context<'_>, [ground, surface]: [Id; 2], marks: Id) -> [Id; 2] {
+    let wet = cx.affine(marks, -2.0 / DRAINED, 1.0);
+    let open = cx.math(Math::Abs, &[wet], &[]);
+    let silted = cx.math(Math::Unit, &[open], &[1.0, 0.0]);
+    let depth = cx.math(Math::Subtract, &[surface, ground], &[]);
+    let ground = cx.math(Math::MultiplyAdd, &[depth, silted, ground], &[]);
+    [ground, cx.math(Math::Pick, &[surface, ground, wet], &[])]
 }

@@ -1,7 +1,7 @@
 use crate::build::{Context, Lower};
 use crate::schema::{AMOUNT, HEIGHT, Kind, record};
 use landform_core::lowering::Lowered;
-use landform_core::program::Id;
+use landform_core::program::{Bounds, Id};
 
 record! {
     /// Adds the same value everywhere.
@@ -18,6 +18,10 @@ record! {
 }
 
 impl Lower for Constant {
+    fn keeps_order(&self, _: Bounds) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let value = cx.constant(self.value);
         Ok(cx.add(input, value))

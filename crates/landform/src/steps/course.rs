@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// A course sees no simulated detail finer than about this many metres. Its stations are further
 /// apart, and a search over square kilometres of finer tiles would take hours.
-const MIN_GROUND_CELL: f64 = 1.0;
+pub(super) const MIN_GROUND_CELL: f64 = 1.0;
 
 /// Sets up the step's course, with a program that samples the ground and water above the step.
 pub(super) fn course<W: CourseSpec>(

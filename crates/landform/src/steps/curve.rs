@@ -15,6 +15,14 @@ record! {
 }
 
 impl Lower for Curve {
+    fn keeps_order(&self, input: Bounds) -> bool {
+        let [first, last] = [self.points[0], self.points[self.points.len() - 1]];
+        // Below the first point there is mostly sea floor, which can be level.
+        self.points.is_sorted_by(|a, b| a[1] < b[1])
+            && first[0] <= libm::fmax(input.least, 0.0)
+            && last[0] >= input.most
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         // Each span adds its own rise, so nothing has to look up which span a value is in.
         let mut sum = cx.constant(self.points[0][1]);

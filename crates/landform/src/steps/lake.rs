@@ -1,8 +1,9 @@
 use super::basin::Basin;
+use super::drawn_water::{DrawnWater, Footprint};
 use super::shapes::POINTS;
-use crate::build::{Budget, Check, Context, Lower, Pattern, Role, ensure};
+use crate::build::{Budget, Check, Context, Lower, Pattern, Role, Waterline, ensure};
 use crate::schema::{FRACTION, Kind, LENGTH, Limits, POSITION, record};
-use crate::shapes::{self, Feature, Figure};
+use crate::shapes::{self, Capture, Feature, Figure};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Id};
 use std::sync::Arc;
@@ -14,7 +15,8 @@ const FREEBOARD: f64 = 0.006;
 
 record! {
     /// Digs a basin that holds water at `level`. Where the ground is lower, it builds a bank. Give
-    /// it a `radius` or `points`, and put it below `Erode`.
+    /// it a `radius` or `points`. Earlier streams run down into it, and a higher lake that it cuts
+    /// into is drained.
     pub struct LakeStep as "Lake" {
         /// The height of the water's surface.
         level: f64 [Kind::Number(Limits::new(-1e6, 1e6, "m"))],
@@ -48,13 +50,16 @@ impl Lower for LakeStep {
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        Ok(self.basin(cx)?.ground(cx, input))
+        Ok(self.carve(cx, input)?.ground)
     }
 
-    fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
+    fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
         let basin = self.basin(cx)?;
         Ok(match field {
-            Filled::Inland | Filled::Lake => basin.water(cx, before, true),
+            Filled::Inland | Filled::Lake => {
+                let carved = self.carve(cx, input)?;
+                basin.water(cx, &carved, field, before)
+            }
             Filled::Rim => basin.fill(cx, Filled::Shelter, before),
             _ => basin.fill(cx, field, before),
         })
@@ -63,6 +68,14 @@ impl Lower for LakeStep {
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         let is_sea = cx.globals.has_sea && self.level <= 0.0;
         Ok(Some(Feature::Lake(self.drawn(cx)?)).filter(|_| !is_sea))
+    }
+
+    fn waterline(&self, cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
+        Ok(Some(self.basin(cx)?.waterline()))
+    }
+
+    fn capture(&self, cx: &mut Context<'_>) -> Lowered<Option<Arc<Capture>>> {
+        self.capture_of(cx)
     }
 
     fn usage(&self, budget: Budget) -> f64 {
@@ -111,19 +124,26 @@ impl LakeStep {
             ))
         })
     }
+}
+
+impl DrawnWater for LakeStep {
+    fn footprint(&self, cx: &mut Context<'_>) -> Lowered<Footprint> {
+        let lake = self.drawn(cx)?;
+        Ok(Footprint { guide: lake.corners.into(), reach: lake.blend, takes_rivers: false })
+    }
 
     fn basin(&self, cx: &mut Context<'_>) -> Lowered<Basin> {
         let drawn_lake = self.drawn(cx)?;
         let distance = cx.draw(drawn_lake.shapes.clone(), Bounds::UNIT, Bounds::UNIT).distance;
         let shapes::DrawnLake { inradius, blend, .. } = *drawn_lake;
         Ok(Basin {
-            rim: cx.before_step(|cx| cx.filled(Filled::Rim))?,
             distance,
             level: cx.constant(self.level),
             depth: self.depth,
             inradius,
             freeboard: FREEBOARD * blend,
             blend,
+            is_lake: true,
         })
     }
 }

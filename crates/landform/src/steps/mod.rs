@@ -8,6 +8,7 @@ mod combine;
 mod constant;
 mod course;
 mod curve;
+mod drawn_water;
 mod dunes;
 mod erode;
 mod file_options;

@@ -1,7 +1,7 @@
 use crate::build::{Context, Lower};
 use crate::schema::{Kind, Limits, record};
 use landform_core::lowering::Lowered;
-use landform_core::program::{Id, Math};
+use landform_core::program::{Bounds, Id, Math};
 
 record! {
     /// Raises the value to a power, and keeps its sign. On values from 0 to 1, an exponent above 1
@@ -15,6 +15,10 @@ record! {
 }
 
 impl Lower for Power {
+    fn keeps_order(&self, _: Bounds) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         Ok(if self.exponent == 1.0 {
             input

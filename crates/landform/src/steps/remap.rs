@@ -1,7 +1,7 @@
 use crate::build::{Check, Context, Lower, ensure};
 use crate::schema::{AMOUNT, Kind, record};
 use landform_core::lowering::Lowered;
-use landform_core::program::{Id, Math};
+use landform_core::program::{Bounds, Id, Math};
 
 record! {
     /// Scales and shifts the value, so that `from` becomes `to`. It does not clamp.
@@ -16,6 +16,10 @@ record! {
 }
 
 impl Lower for Remap {
+    fn keeps_order(&self, _: Bounds) -> bool {
+        (self.to[1] - self.to[0]) * (self.from[1] - self.from[0]) > 0.0
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let scale = (self.to[1] - self.to[0]) / (self.from[1] - self.from[0]);
         Ok(cx.math(Math::Affine, &[input], &[self.from[0], scale, self.to[0]]))

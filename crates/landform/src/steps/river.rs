@@ -1,9 +1,10 @@
 use super::basin::Basin;
 use super::course::{check_points, course};
+use super::drawn_water::{DrawnWater, Footprint};
 use super::shapes::POINTS;
-use crate::build::{Budget, BuiltIn, Check, Context, Lower, Pattern, Role};
+use crate::build::{Budget, BuiltIn, Check, Context, Lower, Pattern, Role, Waterline};
 use crate::schema::{FRACTION, Kind, Limits, record};
-use crate::shapes::{Course, Feature, RiverSpec};
+use crate::shapes::{Capture, Course, Feature, RiverSpec, distinct};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Id, Math};
 use std::sync::Arc;
@@ -14,12 +15,10 @@ const BLEND_WIDTHS: f64 = 8.0;
 const MIN_BLEND: f64 = 30.0;
 /// The height of the banks above the water, as a fraction of the depth.
 const FREEBOARD: f64 = 0.5;
-/// No bank is built under other water that is this many metres deep.
-const SUBMERGED_DEPTH: f64 = 0.2;
 
 record! {
     /// Cuts a bed with water in it, along a smooth curve. The water never runs uphill: where the
-    /// ground rises, the bed cuts through. Put it below `Erode`.
+    /// ground rises, the bed cuts through. An earlier river that it cuts into from below ends there.
     pub struct RiverStep as "River" {
         /// The course from source to mouth, each point as (x, z).
         points: Vec<[f64; 2]> [POINTS],
@@ -37,6 +36,12 @@ record! {
         meander: f64 [Kind::Number(FRACTION)] = 0.0,
         /// Pins the raggedness and the meanders, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
+        /// Runs the river from its higher end, and never below the water that it ends in. By
+        /// default on from version 3.
+        downhill: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
+        /// Takes all the water of each earlier river that it crosses, even at the same level. By
+        /// default on from version 3.
+        captures: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
     }
     example "World(version: 2, height: [
     Plane(from: (500, 0), to: (-500, 0), range: (0, 70)),
@@ -59,27 +64,27 @@ impl Lower for RiverStep {
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let ground = self.basin(cx)?.ground(cx, input);
-        let cut = cx.math(Math::Min, &[ground, input], &[]);
-        let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-        let submerged = cx.math(Math::Unit, &[depth], &[0.0, SUBMERGED_DEPTH]);
-        let raised = cx.math(Math::Subtract, &[ground, cut], &[]);
-        let raised = cx.math(Math::Fade, &[raised, submerged], &[0.0]);
-        let height = cx.math(Math::Add, &[cut, raised], &[]);
-        let bounds = cx.bounds(ground);
-        Ok(cx.clamp(height, bounds))
+        Ok(self.carve(cx, input)?.ground)
     }
 
-    fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
+    fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
         let basin = self.basin(cx)?;
+        let spec = self.spec(cx);
         let on_water = |cx: &mut Context<'_>, value: f64| {
             let value = cx.constant(value);
             let own = cx.math(Math::Below, &[value, basin.distance], &[0.0, 0.0]);
             cx.max_field(before, own)
         };
         Ok(match field {
-            Filled::Inland | Filled::Lake => basin.water(cx, before, field == Filled::Inland),
-            Filled::Discharge => on_water(cx, self.spec(cx).discharge()),
+            Filled::Inland | Filled::Lake => {
+                let carved = self.carve(cx, input)?;
+                basin.water(cx, &carved, field, before)
+            }
+            Filled::Discharge => on_water(cx, spec.discharge),
+            Filled::Current => {
+                let speed = cx.constant(spec.point([0.0; 3]).speed.into());
+                cx.math(Math::Pick, &[before, speed, basin.distance], &[])
+            }
             Filled::Flow => on_water(cx, 1.0),
             _ => basin.fill(cx, field, before),
         })
@@ -87,6 +92,14 @@ impl Lower for RiverStep {
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(Some(Feature::River(self.course(cx)?)))
+    }
+
+    fn waterline(&self, cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
+        Ok(Some(self.basin(cx)?.waterline()))
+    }
+
+    fn capture(&self, cx: &mut Context<'_>) -> Lowered<Option<Arc<Capture>>> {
+        self.capture_of(cx)
     }
 
     fn usage(&self, budget: Budget) -> f64 {
@@ -104,19 +117,35 @@ impl Lower for RiverStep {
 
 impl RiverStep {
     fn spec(&self, cx: &Context<'_>) -> RiverSpec {
+        let version = cx.globals.version;
         RiverSpec {
             width: self.width,
+            depth: self.depth,
+            discharge: match version.gauges_rivers() {
+                true => RiverSpec::discharge_of_channel(self.width, self.depth),
+                false => RiverSpec::discharge_of_width(self.width),
+            },
             freeboard: FREEBOARD * self.depth,
             blend: self.blend.unwrap_or(libm::fmax(BLEND_WIDTHS * self.width, MIN_BLEND)),
             ragged: self.ragged,
             meander: self.meander,
             seed: cx.seed(0) as u32,
             has_sea: cx.globals.has_sea,
+            is_downhill: self.downhill.unwrap_or(version.guides_rivers()),
         }
     }
 
     fn course(&self, cx: &mut Context<'_>) -> Lowered<Arc<Course<RiverSpec>>> {
         course(cx, self.spec(cx), &self.points)
+    }
+}
+
+impl DrawnWater for RiverStep {
+    fn footprint(&self, cx: &mut Context<'_>) -> Lowered<Footprint> {
+        let spec = self.spec(cx);
+        let points: Vec<_> = distinct(&self.points).iter().map(|&at| self.points[at]).collect();
+        let takes_rivers = self.captures.unwrap_or(cx.globals.version.guides_rivers());
+        Ok(Footprint { guide: spec.curve(&points), reach: spec.reach(), takes_rivers })
     }
 
     fn basin(&self, cx: &mut Context<'_>) -> Lowered<Basin> {
@@ -128,13 +157,13 @@ impl RiverStep {
             cx.draw(course, Bounds::UNIT, Bounds::around([spec.lowest(least, &self.points), most]));
         let RiverSpec { freeboard, blend, .. } = spec;
         Ok(Basin {
-            rim: cx.before_step(|cx| cx.filled(Filled::Rim))?,
             distance: drawn.distance,
             level: drawn.value,
             depth: self.depth,
             inradius: self.width / 2.0,
             freeboard,
             blend,
+            is_lake: false,
         })
     }
 }

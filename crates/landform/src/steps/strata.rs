@@ -1,4 +1,4 @@
-use crate::build::{BuiltIn, Context, Lower, Pattern, Role};
+use crate::build::{Context, Lower, Pattern, Role};
 use crate::schema::{FRACTION, Kind, Limits, record};
 use landform_core::lowering::{Filled, Fractal, Lowered};
 use landform_core::program::{Builder, Id, Math};
@@ -49,6 +49,10 @@ impl Lower for Strata {
 
     fn role(&self) -> Option<Role> {
         Some(Role::Surface)
+    }
+
+    fn is_sheltered(&self) -> bool {
+        true
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
@@ -169,17 +173,10 @@ impl Strata {
             false => cx.constant(1.0),
         };
         if cx.before_step(|cx| Ok(cx.follows(&[Role::Erosion, Role::Water, Role::Road])))? {
-            let [shelter, wetness, depth] = cx.before_step(|cx| {
-                Ok([
-                    cx.filled(Filled::Shelter)?,
-                    cx.filled(Filled::Wetness)?,
-                    cx.built_in(BuiltIn::Water)?,
-                ])
-            })?;
+            let wetness = cx.before_step(|cx| cx.filled(Filled::Wetness))?;
             let wet = cx.math(Math::Ramp, &[wetness], &[0.4, 0.95]);
             clearance_mask = cx.math(Math::Fade, &[clearance_mask, wet], &[0.0]);
-            clearance_mask = cx.math(Math::Fade, &[clearance_mask, shelter], &[0.0]);
-            clearance_mask = cx.math(Math::Pick, &[Builder::ZERO, clearance_mask, depth], &[]);
+            clearance_mask = cx.sheltered(clearance_mask)?;
         }
         Ok(clearance_mask)
     }

@@ -59,6 +59,10 @@ impl Lower for Weather {
         true
     }
 
+    fn is_sheltered(&self) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let Some(Weathering { change, .. }) = self.read(cx, input)? else { return Ok(input) };
         Ok(cx.math(Math::Add, &[input, change], &[]))
@@ -149,13 +153,8 @@ impl Weather {
             change = cx.clamp(ashore, bounds[0]);
         }
         // The simulation's grid can miss a stream, so water is protected here too.
-        let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-        let shelter = cx.before_step(|cx| cx.filled(Filled::Shelter))?;
-        let [change, flow, deposit] = [change, flow, deposit].map(|value| {
-            let value = cx.math(Math::Fade, &[value, shelter], &[0.0]);
-            cx.math(Math::Pick, &[Builder::ZERO, value, depth], &[])
-        });
-        Ok(Some(Weathering { change, flow, deposit }))
+        let [change, flow, deposit] = [change, flow, deposit].map(|value| cx.sheltered(value));
+        Ok(Some(Weathering { change: change?, flow: flow?, deposit: deposit? }))
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Channel {
     GroundWeight(usize),
     /// The total weight of all bands of this [material](crate::World::materials).
     Material(crate::recipe::Material),
+    /// The mean speed of a river in m/s, or 0 elsewhere.
+    WaterSpeed,
 }
 
 impl Channel {

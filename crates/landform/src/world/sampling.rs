@@ -188,6 +188,7 @@ impl World {
                 Channel::RiseSouth => gradient[1],
                 Channel::WaterLevel => water[0],
                 Channel::WaterDepth => water[1],
+                Channel::WaterSpeed => water[2],
                 Channel::Band => ground.band,
                 Channel::Weight(band) | Channel::GroundWeight(band) => {
                     require!(

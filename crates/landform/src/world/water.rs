@@ -2,12 +2,12 @@
 
 use super::World;
 use crate::recipe::{Action, Step};
-use crate::shapes::{DrawnLake, Feature};
+use crate::shapes::{Loss, corners, direction_at, overlap};
 use landform_core::base::{Diagnostic, Grid, Problem, Progress, Result, locate_area};
 use landform_core::erosion::Extent;
 use landform_core::water::LakeExt;
 use landform_core::water::RiverExt;
-use landform_core::water::{Lake, Mouth, River, RiverPoint, Waters};
+use landform_core::water::{Lake, River, Waters};
 
 impl World {
     /// The rivers that have a point in an area, each of them whole. With version 2 that can erode
@@ -87,53 +87,63 @@ impl World {
         Ok(self.0.environment.source.problems(dams.map(warning).collect()))
     }
 
-    /// Combines the waters of the erosion with the drawn lakes and rivers.
+    /// A warning for each place in an area where a step leaves no room for earlier water: a lake that
+    /// it drains, or a river that it dams or cuts off. This plans the lakes and rivers there.
+    ///
+    /// # Errors
+    /// If the area is not within the world.
+    pub fn water_warnings(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Problem>> {
+        let area = locate_area(from, to)?;
+        let mut found = Vec::new();
+        for (step, capture) in &self.0.compiled.captures {
+            capture.prepare(area, self.threads());
+            for (loss, [x, z]) in capture.losses(area) {
+                if overlap([from, to], [[x, z]; 2]) {
+                    let message = describe(loss, &format!("{x:.0},{z:.0}"));
+                    found.push(Diagnostic::on(format!("/height/{step}"), message));
+                }
+            }
+        }
+        Ok(self.0.environment.source.problems(found))
+    }
+
+    /// The unit direction of the nearest river's course at each position, or zero if none is near.
+    pub(crate) fn river_directions(&self, places: &[[f64; 2]]) -> Result<Vec<[f32; 2]>> {
+        /// No simulated river's bank is further from its course than this many cells.
+        const MAX_HALF_WIDTH: f64 = 10.0;
+        let margin = self.0.compiled.erosion.as_ref().map_or(0.0, |erosion| erosion.cell());
+        let area = corners(places.iter().copied(), MAX_HALF_WIDTH * margin)
+            .map(|corner| corner.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
+        let rivers = self.0.compiled.hydrography.courses(area)?;
+        Ok(places.iter().map(|&at| direction_at(&rivers, at)).collect())
+    }
+
     fn find_waters(
         &self,
         area: [[f64; 2]; 2],
         extent: Extent,
         progress: Progress<'_>,
     ) -> Result<Waters> {
-        let corners = locate_area(area[0], area[1])?;
-        let erosion = self.0.compiled.erosion.as_ref();
-        let mut waters = erosion.map_or(Ok(Waters::default()), |erosion| {
-            erosion.waters(area, extent, self.threads(), progress)
-        })?;
-        for (_, feature) in &self.0.compiled.features {
-            match feature {
-                Feature::Lake(drawn_lake) => {
-                    waters.rivers = waters
-                        .rivers
-                        .into_iter()
-                        .flat_map(|river| outside(river, drawn_lake))
-                        .collect();
-                    waters.lakes.retain(|lake| drawn_lake.distance(lake.deepest) >= 0.0);
-                    let own = if drawn_lake.touches(area) { drawn_lake.lakes() } else { &[] };
-                    waters.lakes.extend(own.iter().filter(|lake| lake.touches(area)).cloned());
-                }
-                Feature::River(course) => {
-                    let river = course.river(corners);
-                    waters.rivers.extend(
-                        river.filter(|river| extent == Extent::Clipped || river.touches(area)),
-                    );
-                }
-                Feature::Road(_) => {}
-            }
-        }
-        Ok(waters)
+        locate_area(area[0], area[1])?;
+        self.0.compiled.hydrography.waters(area, extent, self.threads(), progress)
     }
 }
 
-/// The pieces of a river that lie outside a drawn lake.
-fn outside(river: River, drawn_lake: &DrawnLake) -> Vec<River> {
-    let is_drowned =
-        |point: &RiverPoint| drawn_lake.distance([point.position[0], point.position[2]]) < 0.0;
-    if !river.points.iter().any(is_drowned) {
-        return vec![river];
+/// The warning about a loss of water at a place.
+fn describe(loss: Loss, place: &str) -> String {
+    let cure = "move this further away, or make it meet that water at its level";
+    match loss {
+        Loss::DrainedLake => {
+            format!("this cuts into a higher lake at {place}, and drains it; {cure}")
+        }
+        Loss::SpillingLake => format!(
+            "this cuts into a higher lake at {place}, which is too large to drain and spills into it; {cure}"
+        ),
+        Loss::DammedRiver => format!(
+            "this dams a river at {place}, which lies below it and ends in a dry bed; {cure}"
+        ),
+        Loss::SeveredRiver => format!(
+            "this valley cuts off a river at {place}, which ends in a dry bed; move this further away, or lower its `blend`"
+        ),
     }
-    let piece = |points: &[RiverPoint]| {
-        let mouth = if points.last().is_some_and(is_drowned) { Mouth::Lake } else { river.mouth };
-        River::new(river.id, points.to_vec(), mouth)
-    };
-    river.points.split_inclusive(is_drowned).filter(|points| points.len() >= 2).map(piece).collect()
 }

@@ -33,6 +33,7 @@ mod surfaces;
 mod surveys;
 mod tables;
 mod tiles;
+mod water_rules;
 mod weather;
 
 use landform::{Grid, World};

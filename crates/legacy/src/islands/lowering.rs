@@ -1,11 +1,13 @@
 //! Lowers an `Erode` step into the world's program: the operations that turn a bake's channels into
 //! the height and the built-in fields.
 
-use super::{Surface, setup};
+use super::network::{DEPTH, HALF_WIDTH, MIN_DEPTH, MIN_HALF_WIDTH};
+use super::{KM2_PER_M2, MODEL_PEAK, MODEL_WIDTH, Surface, setup};
 use landform_core::engine::{self, Engine, Parameters, Scour};
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Fractal, Lowered, Scope, Stripes};
-use landform_core::program::{Id, Math};
+use landform_core::program::{Bounds, Id, Math};
+use landform_core::water::{MAX_SPEED, MEAN_DEPTH, RUNOFF};
 use landform_noise::Settings;
 
 // Lengths are in cells of the erosion, and were tuned by eye.
@@ -69,9 +71,8 @@ impl Engine for IslandEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
-            Filled::Current | Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => {
-                return Ok(None);
-            }
+            Filled::Current => current(cx, step, input, surface.discharge, cell),
+            Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => return Ok(None),
         }))
     }
 
@@ -124,6 +125,24 @@ fn refuse_newer_parameters(cx: &dyn Scope, step: &Parameters<'_>) -> Lowered<()>
 fn water_level(cx: &mut dyn Scope, level: Id) -> Id {
     let dry = cx.dry();
     cx.math(Math::Pick, &[level, dry, level], &[])
+}
+
+/// The mean speed of the channel that a bake gives to a discharge. A bake's own scale is not among
+/// its channels, so this takes that of the largest and highest island that the input could make.
+fn current(cx: &mut dyn Scope, step: &Parameters<'_>, input: Id, discharge: Id, cell: f64) -> Id {
+    let across = cell * f64::from(step.resolution) / f64::from(MODEL_WIDTH);
+    let Bounds { least, most } = cx.bounds(input);
+    let up = libm::fmax(most - libm::fmax(least, 0.0), 1.0) / f64::from(MODEL_PEAK);
+    let area = cx.affine(discharge, f64::from(KM2_PER_M2) / (RUNOFF * across * across), 0.0);
+    let size = cx.math(Math::Root, &[area], &[]);
+    let [growth, least] = [HALF_WIDTH, MIN_HALF_WIDTH].map(|part| 2.0 * across * f64::from(part));
+    let width = cx.affine(size, growth, least);
+    let root = cx.math(Math::Root, &[size], &[]);
+    let [growth, least] = [DEPTH, MIN_DEPTH].map(|part| up * f64::from(MEAN_DEPTH * part));
+    let mean_depth = cx.affine(root, growth, least);
+    let section = cx.times(width, mean_depth);
+    let speed = cx.math(Math::Direction, &[discharge, section], &[1.0]);
+    cx.clamp(speed, Bounds::around([0.0, MAX_SPEED]))
 }
 
 /// Rills and crags between the samples of a bake.

@@ -38,13 +38,13 @@ const GROWN_CREEK: f32 = 0.05;
 /// How much further below 0 the half-width is at a creek's head.
 const YOUNG_CREEK: f32 = 0.95;
 /// Half-width of a spring.
-const MIN_HALF_WIDTH: f32 = 0.4;
+pub(super) const MIN_HALF_WIDTH: f32 = 0.4;
 /// Half-width that a drainage area of 1 km² adds.
-const HALF_WIDTH: f32 = 4.2;
+pub(super) const HALF_WIDTH: f32 = 4.2;
 /// Depth of a spring.
-const MIN_DEPTH: f32 = 0.5;
+pub(super) const MIN_DEPTH: f32 = 0.5;
 /// Depth that a drainage area of 1 km² adds.
-const DEPTH: f32 = 1.2;
+pub(super) const DEPTH: f32 = 1.2;
 /// How far a river of 1 km² lies below its banks.
 const INCISION: f32 = 1.7;
 /// Beds fade in between these distances, in cells, from land that the bake does not change.

@@ -2,11 +2,12 @@
 //! channels into the height and the built-in fields.
 
 use super::outcrops::Outcrops;
-use super::{Surface, setup};
+use super::{Surface, setup, streams};
 use landform_core::engine::{self, Engine, Parameters, Scour};
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered, Scope};
 use landform_core::program::{Bounds, Id, Math};
+use landform_core::water::MAX_SPEED;
 
 /// Erosion fades out between these depths of its input, in cells, so that the sea stays sea between nodes.
 const SEABED: [f64; 2] = [-0.4, -0.05];
@@ -68,7 +69,12 @@ impl Engine for RiverEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
-            Filled::Current | Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Current => {
+                let depth = cx.math(Math::Subtract, &[surface.water, surface.bed], &[]);
+                let speed = cx.affine(depth, eroded.speed_per_depth, 0.0);
+                cx.clamp(speed, Bounds::around([0.0, MAX_SPEED]))
+            }
+            Filled::Road | Filled::Rim => return Ok(None),
         }))
     }
 
@@ -100,6 +106,8 @@ struct Eroded {
     bounds: Bounds,
     /// The height of the simulation's sea level.
     datum: f64,
+    /// See [`streams::speed_per_depth`].
+    speed_per_depth: f64,
 }
 
 impl Eroded {
@@ -122,6 +130,7 @@ impl Eroded {
         let rivers = cx.erosion_or(|cx| setup::rivers(cx, step, before, datum))?;
         let cell = rivers.cell();
         let detail_unit = rivers.pyramid.settings.detail_unit();
+        let speed_per_depth = streams::speed_per_depth(&rivers.pyramid.model);
         let jitter = setup::jitter(cx, cell)?;
         let frame = cx.frame();
         let frame = cx.displaced(frame, jitter);
@@ -140,7 +149,7 @@ impl Eroded {
         surface.weight = cx.math(Math::Multiply, &[surface.weight, ashore], &[]);
         let bounds =
             Bounds { least: channels.ground.least + datum, most: channels.ground.most + datum };
-        Ok(Some(Self { surface, cell, detail_unit, bounds, datum }))
+        Ok(Some(Self { surface, cell, detail_unit, bounds, datum, speed_per_depth }))
     }
 
     /// Converts a water level of the surface to a world height. Where erosion fades, the water

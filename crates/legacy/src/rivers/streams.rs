@@ -4,6 +4,7 @@ use super::model::Model;
 use super::network::{Network, Reach};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
+use landform_core::water::{MEAN_DEPTH, RUNOFF};
 use landform_noise::engine::{Lanes, Scalar};
 
 /// How far [`Streams::new`] reads around a node, in cells.
@@ -135,6 +136,16 @@ impl Streams {
             }
         }
     }
+}
+
+/// The mean speed of a river in m/s, for each metre of its depth. [`size`] makes that the same for
+/// all rivers, apart from their springs, pools and estuaries.
+pub(super) fn speed_per_depth(model: &Model) -> f64 {
+    // The ratio holds for any drainage area.
+    const AREA: f32 = 1e6;
+    let half_width = model.half_width(AREA);
+    let depth = DEPTH * (half_width * model.natural_cell).sqrt();
+    f64::from(AREA / (MEAN_DEPTH * 2.0 * half_width * depth * depth)) * RUNOFF
 }
 
 /// A reach's half width in cells, and its depth.

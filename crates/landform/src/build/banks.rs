@@ -1,0 +1,299 @@
+//! How a step respects the water above it in the stack.
+//!
+//! Water is physical as long as its surface and the ground are continuous and meet at the shore. A
+//! step keeps that true if its change to the ground eases to nothing at every waterline. So each
+//! step's change passes through [`Context::respect_water`], and no step has to know of water.
+
+use super::context::StepKey;
+use super::{BuiltIn, Context, Entry, Filled, Lowered, Role, WaterBody, WaterRules};
+use crate::filters::Shore;
+use landform_core::program::{Bounds, Builder, Id, Math};
+use landform_core::stencil::Lattices;
+use landform_core::stencil::pyramid::Pyramid;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The cache key of the distance to simulated water. No recipe has that many stacks.
+const DISTANCE_KEY: StepKey = [usize::MAX - 2, 0, 0];
+/// The widest bank beside simulated water, in cells of the erosion.
+const MAX_BANK_CELLS: usize = 32;
+/// The widest bank beside a legacy engine's lake, in cells.
+const MAX_LEGACY_BANK_CELLS: usize = 4;
+/// The cells over which the newest engine's `Filled::Shelter` fades.
+const SHELTER_CELLS: f64 = 2.0;
+/// Under [`WaterRules::Local`], a bed can be lowered freely by this many times its depth.
+const FREE_DEEPENING: f64 = 8.0;
+/// Under [`WaterRules::Local`], a river's bed can be raised freely by this share of its depth.
+const FREE_SHOALING: f64 = 0.5;
+/// Under [`WaterRules::Local`], the bed of a river within a drawn lake can be raised freely by this
+/// many times its distance from the lake's shore, so that the lake can have islands.
+const FREE_ISLANDS: f64 = 4.0;
+/// Water sinks with its bed rather than become more than this many times as deep. An eased step
+/// stays under the limit, so it matters only for water that no waterline encloses.
+const MAX_DEEPENING: f64 = 11.0;
+/// A river that is lifted away from the sea tapers over the last metres of its fall.
+const TAPER_FALL: f64 = 0.25;
+/// A river that a step makes shallower runs at most this many times as fast.
+const MAX_QUICKENING: f64 = 10.0;
+
+/// The edge of some water, as later steps see it.
+#[derive(Clone, Copy)]
+pub(crate) struct Waterline {
+    /// Metres from the water, which are 0 or less on it. They are continuous up to `reach`.
+    pub distance: Id,
+    /// The width of the widest bank.
+    pub reach: f64,
+    /// Whether all of the water is still.
+    pub is_lake: bool,
+}
+
+impl Context<'_> {
+    /// The height after the current step, which turned `input` into `output`. The change eases to
+    /// nothing at the water above the step, over a bank whose width suits the change.
+    pub(super) fn respect_water(&mut self, input: Id, output: Id) -> Lowered<Id> {
+        let entry = self.entry();
+        let has_own_banks = entry.step.role().is_some_and(|role| role != Role::Surface)
+            || entry.step.is_sheltered();
+        if input == output || has_own_banks || !self.is_below_water() || self.carries(entry, input)
+        {
+            return Ok(output);
+        }
+        let waterlines = self.waterlines()?;
+        let change = self.math(Math::Subtract, &[output, input], &[]);
+        let share = match self.globals.version.water_rules() {
+            WaterRules::Whole => self.bank_share(&waterlines, change),
+            WaterRules::Local => self.local_share(&waterlines, change)?,
+        };
+        Ok(self.math(Math::Mix, &[input, output, share], &[]))
+    }
+
+    /// The share of a change that the ground gets: 0 at the waterlines, and 1 beyond their banks.
+    pub fn bank_share(&mut self, waterlines: &[Waterline], change: Id) -> Id {
+        // Waterlines of one reach share their arithmetic.
+        let mut nearest = BTreeMap::new();
+        for line in waterlines {
+            let own = line.distance;
+            nearest
+                .entry(line.reach.to_bits())
+                .and_modify(|other| *other = self.math(Math::Min, &[*other, own], &[]))
+                .or_insert(own);
+        }
+        let one = self.constant(1.0);
+        let gradient = self.globals.version.water_rules().bank_gradient();
+        let per_width = self.math(Math::Direction, &[one, change], &[gradient]);
+        let mut up_bank = one;
+        for (reach, distance) in nearest {
+            let per_reach = self.constant(1.0 / f64::from_bits(reach));
+            let per_width = self.math(Math::Max, &[per_width, per_reach], &[]);
+            let own = self.times(distance, per_width);
+            up_bank = self.math(Math::Min, &[up_bank, own], &[]);
+        }
+        self.math(Math::Ramp, &[up_bank], &[0.0, 1.0])
+    }
+
+    /// As [`Self::bank_share`], but with the changes that harm no water let through: a deeper bed,
+    /// a somewhat shallower river, and any filling of a lake.
+    fn local_share(&mut self, waterlines: &[Waterline], change: Id) -> Lowered<Id> {
+        let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
+        let lakes = waterlines.iter().filter(|line| line.is_lake).map(|line| line.distance);
+        let in_lake = lakes.fold(Builder::ZERO, |a, b| self.math(Math::Min, &[a, b], &[]));
+        let shoaling = self.affine(depth, FREE_SHOALING, 0.0);
+        let shoaling = self.math(Math::AddScaled, &[shoaling, in_lake], &[-FREE_ISLANDS]);
+        let deepening = self.affine(depth, FREE_DEEPENING, 0.0);
+        let [raising, lowering] =
+            [(shoaling, false), (deepening, true)].map(|(free, has_lakes)| {
+                let moved = |line: &Waterline| {
+                    let ashore = self.math(Math::Max, &[line.distance, Builder::ZERO], &[]);
+                    Waterline { distance: self.add(ashore, free), ..*line }
+                };
+                let lines = waterlines.iter().filter(|line| has_lakes || !line.is_lake);
+                let lines: Vec<_> = lines.map(moved).collect();
+                self.bank_share(&lines, change)
+            });
+        Ok(self.math(Math::Pick, &[raising, lowering, change], &[]))
+    }
+
+    /// Fades a value out on water, beds and roads, over a narrow bank. This is how a step that only
+    /// adds texture respects them; see [`Lower::is_sheltered`](super::Lower::is_sheltered).
+    pub fn sheltered(&mut self, value: Id) -> Lowered<Id> {
+        let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
+        let shelter = self.before_step(|cx| cx.filled(Filled::Shelter))?;
+        let value = self.math(Math::Fade, &[value, shelter], &[0.0]);
+        Ok(self.math(Math::Pick, &[Builder::ZERO, value, depth], &[]))
+    }
+
+    /// Whether the current step is in the height, below a step that makes lakes or rivers.
+    pub fn is_below_water(&self) -> bool {
+        self.is_in_height() && self.stacks.height().waters(self.cursor.end).next().is_some()
+    }
+
+    /// The waterlines of all steps above the current one.
+    pub fn waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+        let outer = self.cursor;
+        let mut waterlines = Vec::new();
+        for (index, entry) in self.stacks.height().waters(outer.end) {
+            self.enter(index);
+            match entry.step.role() {
+                Some(Role::Erosion) => waterlines.extend(self.simulated_waterlines()?),
+                _ => waterlines.extend(entry.step.waterline(self)?),
+            }
+        }
+        self.cursor = outer;
+        Ok(waterlines)
+    }
+
+    /// The waterlines of the current step, which is `Erode`. Its shelter is exact but narrow, and a
+    /// distance transform on its lattice continues from there.
+    fn simulated_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+        let shelter = self.own_shelter()?;
+        let Some(erosion) = self.erosion() else { return Ok(vec![]) };
+        let cell = erosion.cell();
+        let open = self.affine(shelter, -1.0, 1.0);
+        let far = self.lattice_waterline()?;
+        Ok(match self.globals.version.water_rules() {
+            WaterRules::Whole => {
+                let near = SHELTER_CELLS * cell;
+                let beyond = far.map_or(Builder::ZERO, |far| far.distance);
+                let distance = self.affine(beyond, 1.0, near);
+                let reach = near + far.map_or(0.0, |far| far.reach);
+                vec![Waterline { distance: self.times(distance, open), reach, is_lake: false }]
+            }
+            WaterRules::Local => {
+                let distance = self.affine(open, cell, 0.0);
+                // The far end of a bank must not set the width of a steeper one beyond it.
+                let reach = cell * f64::from(1f32.next_down());
+                [Waterline { distance, reach, is_lake: false }].into_iter().chain(far).collect()
+            }
+        })
+    }
+
+    /// The shelter that the current step adds.
+    fn own_shelter(&mut self) -> Lowered<Id> {
+        let input = self.height_after(self.cursor.end)?;
+        self.entry().step.fill(self, input, Filled::Shelter, Builder::ZERO)
+    }
+
+    /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
+    /// water between nodes. For a legacy engine that is its lakes, which have no shelter. `None` if
+    /// the world is too coarse for it.
+    fn lattice_waterline(&mut self) -> Lowered<Option<Waterline>> {
+        let rules = self.globals.version.water_rules();
+        let cells = match rules {
+            WaterRules::Whole => MAX_BANK_CELLS,
+            WaterRules::Local => MAX_LEGACY_BANK_CELLS,
+        };
+        let pyramid: Arc<Pyramid> = self.once_at(DISTANCE_KEY, |cx| {
+            let lattices = cx.erosion_lattices()?;
+            let input = cx.input(&lattices.cells(), |cx| {
+                Ok(vec![match rules {
+                    WaterRules::Whole => {
+                        let shelter = cx.own_shelter()?;
+                        cx.affine(shelter, 1.0, -0.5)
+                    }
+                    WaterRules::Local => {
+                        cx.cursor.visible_steps = cx.cursor.end + 1;
+                        cx.built_in(BuiltIn::Depth(WaterBody::Lake))?
+                    }
+                }])
+            })?;
+            // The set-back and the spline each take a cell or so of the halo.
+            Ok(cx.pyramid(Shore::with_halo(cells + 2, lattices.finest), lattices, input))
+        })?;
+        let lattices = pyramid.lattices;
+        let Some(level) = lattices.level_for(self.globals.coarse) else { return Ok(None) };
+        let cell = lattices.cell(level);
+        let reach = cells as f64 * cell;
+        let bounds = Bounds::around([cell, cell + reach]);
+        let sampled = self.sheets_at(DISTANCE_KEY, pyramid, self.frame(), [bounds]);
+        Ok(sampled.map(|sampled| {
+            let unknown = self.constant(bounds.most);
+            let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
+            let distance = self.affine(far, 1.0, -cell);
+            // Rounding must not leave the furthest distance short of the reach.
+            Waterline { distance, reach: 0.999 * reach, is_lake: rules == WaterRules::Local }
+        }))
+    }
+
+    /// Lattices with the cells of the exact erosion's levels. The current step is `Erode`.
+    fn erosion_lattices(&self) -> Lowered<Lattices> {
+        /// An engine with no pyramid has the same water in coarse worlds, up to this many doublings.
+        const MIN_LEVELS: usize = 6;
+        let period = self.period_above().unwrap_or_default();
+        let (_, erosion) = self.separately(None, |cx| {
+            cx.own_shelter()?;
+            Ok(cx.erosion().expect("the exact world is eroded if a coarse one is"))
+        })?;
+        let levels = erosion.cells().len().max(MIN_LEVELS);
+        Ok(Lattices::new(erosion.cell(), levels as u8 - 1, period))
+    }
+
+    /// Whether a step moves the water above it together with the land. Only a step that keeps the
+    /// order of all heights can, since lakes then stay level and rivers still fall.
+    fn carries(&self, entry: &Entry<'_>, input: Id) -> bool {
+        self.globals.version.water_rules() == WaterRules::Whole
+            && entry.mask.is_none()
+            && entry.step.keeps_order(self.bounds(input))
+    }
+
+    /// A field of water after the steps from `first` up to `end`, which make no water of their own.
+    /// They are one step, or one run of shapes.
+    pub(super) fn water_after(
+        &mut self,
+        [first, end]: [usize; 2],
+        field: Filled,
+        before: Id,
+    ) -> Lowered<Id> {
+        let input = self.height_after(first)?;
+        let output = self.height_after(end)?;
+        let entry = &self.stacks.height().entries[first];
+        let is_carried = self.carries(entry, input);
+        if input == output || !is_carried && field != Filled::Inland {
+            return Ok(before);
+        }
+        let level = if field == Filled::Inland {
+            before
+        } else {
+            self.filled_after(first, Filled::Inland)?
+        };
+        let depth = self.math(Math::Subtract, &[level, input], &[]);
+        let dry = self.dry();
+        let bounds = self.bounds(before);
+        if !is_carried {
+            let highest = self.math(Math::AddScaled, &[output, depth], &[MAX_DEEPENING]);
+            let level = self.math(Math::Min, &[before, highest], &[]);
+            let level = self.math(Math::Pick, &[level, dry, depth], &[]);
+            return Ok(self.clamp(level, bounds));
+        }
+        self.enter(first);
+        let carried = self.carried(level, [input, output])?;
+        let carried = self.math(Math::Pick, &[carried, dry, depth], &[]);
+        Ok(match field {
+            Filled::Inland => carried,
+            Filled::Lake => {
+                let over_lake = self.math(Math::Subtract, &[level, before], &[]);
+                self.math(Math::Pick, &[dry, carried, over_lake], &[])
+            }
+            _ => {
+                let flux = self.times(before, depth);
+                let depth = self.math(Math::Subtract, &[carried, output], &[]);
+                let speed = self.math(Math::Direction, &[flux, depth], &[1.0]);
+                self.clamp(speed, Bounds::around([0.0, MAX_QUICKENING * bounds.most]))
+            }
+        })
+    }
+
+    /// A water level after the current step, which carries it and turns `input` into `output`.
+    fn carried(&mut self, level: Id, [input, output]: [Id; 2]) -> Lowered<Id> {
+        let step = self.entry().step;
+        let surface = self.math(Math::Max, &[level, input], &[]);
+        let bounds = self.bounds(input);
+        let surface = self.clamp(surface, bounds);
+        let carried = step.lower(self, surface)?;
+        let coast = step.lower(self, Builder::ZERO)?;
+        if !self.globals.has_sea || self.bounds(coast).most <= 0.0 {
+            return Ok(carried);
+        }
+        let inland = self.math(Math::Unit, &[level], &[0.0, TAPER_FALL]);
+        Ok(self.math(Math::Mix, &[output, carried, inland], &[]))
+    }
+}

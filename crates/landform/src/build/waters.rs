@@ -1,0 +1,63 @@
+//! Lowering what the lists of rivers and lakes need: the water as each step made it, and as it ends
+//! up.
+
+use super::{BuiltIn, Context, Lowered, WaterBody};
+use crate::shapes::{Capture, Feature, Maker, WaterOutputs, WaterSource, WaterSteps};
+use std::sync::Arc;
+
+impl Context<'_> {
+    /// The water of the first `end` steps of the height, without any edits.
+    pub fn water_steps(&mut self, end: usize) -> Lowered<WaterSteps> {
+        let outer = self.cursor;
+        let edits = self.edits.take();
+        let height = self.stacks.height();
+        let mut sources = Vec::new();
+        for (step, entry) in height.waters(end) {
+            let made = self.water_outputs(step + 1)?;
+            self.enter(step);
+            let maker = match entry.step.feature(self)? {
+                Some(Feature::Lake(lake)) => Some(Maker::Lake(lake)),
+                Some(Feature::River(course)) => Some(Maker::River(course)),
+                Some(Feature::Road(_)) => None,
+                None => self.erosion().filter(|_| entry.step.is_simulated()).map(Maker::Erosion),
+            };
+            sources.extend(maker.map(|maker| WaterSource { step, maker, made }));
+        }
+        let last = self.water_outputs(end)?;
+        self.edits = edits;
+        self.cursor = outer;
+        Ok(WaterSteps { sources, last, has_sea: self.globals.has_sea })
+    }
+
+    /// The capture of each step that takes over earlier water, with the step's index.
+    pub fn captures(&mut self) -> Lowered<Vec<(usize, Arc<Capture>)>> {
+        let outer = self.cursor;
+        let mut captures = Vec::new();
+        for (index, entry) in self.stacks.height().active() {
+            self.enter(index);
+            captures.extend(entry.step.capture(self)?.map(|capture| (index, capture)));
+        }
+        self.cursor = outer;
+        Ok(captures)
+    }
+
+    /// Each lake and river that is drawn above the current step.
+    pub fn drawn_water_above(&mut self) -> Lowered<Vec<Feature>> {
+        let outer = self.cursor;
+        let mut features = Vec::new();
+        for (index, entry) in self.stacks.height().waters(outer.end) {
+            self.enter(index);
+            features.extend(entry.step.feature(self)?);
+        }
+        self.cursor = outer;
+        Ok(features)
+    }
+
+    /// The water after the first `end` steps of the height.
+    fn water_outputs(&mut self, end: usize) -> Lowered<WaterOutputs> {
+        self.cursor.visible_steps = end;
+        let fields = [BuiltIn::WaterLevel, BuiltIn::Water, BuiltIn::Depth(WaterBody::Lake)];
+        let [level, depth, lake] = fields.map(|field| self.built_in(field));
+        Ok([level?, depth?, lake?].map(|id| self.output(id)))
+    }
+}

@@ -1,0 +1,110 @@
+//! What `Lake` and `River` share: carving a basin, and taking over the water that it meets.
+
+use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_REACH};
+use super::course::MIN_GROUND_CELL;
+use crate::build::Context;
+use crate::shapes::{Capture, CaptureSpec, DRAINED, Feature, Hydrography, Point, corners, overlap};
+use landform_core::base::{Fingerprint, Threads};
+use landform_core::lowering::Lowered;
+use landform_core::program::{Bounds, Frame, Id, Sampler, SamplerExt};
+use std::sync::Arc;
+
+/// A simulated lake can be drained if it ends within this many cells of the earthworks.
+const DRAINING_CELLS: f64 = 256.0;
+/// Simulated water is listed in rectangles of about this many cells, which follow a long river.
+const ZONE_CELLS: f64 = 512.0;
+/// Room around a drawn water for the marks that drain it, as a share of its size.
+const MARK_MARGIN: f64 = 0.1;
+/// The least such room, in metres.
+const MIN_MARK_MARGIN: f64 = 20.0;
+
+/// Where a step's water lies.
+pub(super) struct Footprint {
+    /// Points along or around the water, in order.
+    pub guide: Vec<Point>,
+    /// How far the earthworks reach from the bounding box of any two neighbouring points.
+    pub reach: f64,
+    /// See [`CaptureSpec::takes_rivers`].
+    pub takes_rivers: bool,
+}
+
+/// A step that draws a lake or a river.
+pub(super) trait DrawnWater {
+    fn basin(&self, cx: &mut Context<'_>) -> Lowered<Basin>;
+
+    fn footprint(&self, cx: &mut Context<'_>) -> Lowered<Footprint>;
+
+    /// Carves the step's basin into `input`.
+    fn carve(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Carved> {
+        let marks = self
+            .capture_of(cx)?
+            .map(|capture| cx.draw_second(capture, Bounds::around([0.0, DRAINED])));
+        self.basin(cx)?.carve(cx, input, marks)
+    }
+
+    /// Sets up the step's capture. `None` if no earlier water can be near.
+    fn capture_of(&self, cx: &mut Context<'_>) -> Lowered<Option<Arc<Capture>>> {
+        if !cx.is_below_water() {
+            return Ok(None);
+        }
+        let cell = libm::fmax(cx.globals.coarse.unwrap_or(0.0), MIN_GROUND_CELL);
+        let capture = cx.once_for_cell(cell, |cx| {
+            let footprint = self.footprint(cx)?;
+            let earthworks = corners(footprint.guide.iter().copied(), footprint.reach);
+            let mut near: Vec<_> = cx.drawn_water_above()?.iter().map(marked_area).collect();
+            near.retain(|&area| overlap(area, earthworks));
+            if near.is_empty() && !cx.is_below_erosion() {
+                return Ok(None);
+            }
+            let (program, (steps, trial, basin, erosion)) = cx.separately(Some(cell), |cx| {
+                let input = cx.above(Frame::SAMPLE)?;
+                let basin = self.basin(cx)?;
+                let Carved { surface_before, surface_after, keepable, .. } =
+                    basin.carve(cx, input, None)?;
+                let trial = [surface_before, surface_after, basin.distance, basin.level, keepable];
+                let steps = cx.water_steps(cx.step_index())?;
+                Ok((steps, trial.map(|id| cx.output(id)), basin, cx.erosion()))
+            })?;
+            let erosion_cell = erosion.map(|erosion| erosion.cell());
+            let margin = libm::fmax(DRAINING_CELLS * erosion_cell.unwrap_or(0.0), MIN_MARK_MARGIN);
+            let Footprint { guide, reach, takes_rivers } = footprint;
+            let side = erosion_cell.map_or(f64::MAX, |cell| libm::fmax(ZONE_CELLS * cell, reach));
+            let spec = CaptureSpec {
+                zones: zones(&guide, side, reach),
+                area: corners(near.into_iter().flatten().chain(corners(earthworks, margin)), 0.0),
+                strip: BANK_WIDTH * basin.blend,
+                bank_reach: KEPT_REACH * basin.blend,
+                bank_gradient: cx.globals.version.water_rules().bank_gradient(),
+                takes_rivers,
+                ends: vec![guide[0], guide[guide.len() - 1]],
+            };
+            let identity = Fingerprint::identity("capture", &(&spec, program.fingerprint(&trial)));
+            let store = &cx.assets.store;
+            let trial = Sampler::new(&program, &trial, store.isa(), Threads::Caller);
+            let above = Hydrography { steps, program, isa: store.isa() };
+            Ok(Some(Arc::new(Capture::new(identity, spec, above, trial, store))))
+        })?;
+        Ok(Option::clone(&capture))
+    }
+}
+
+/// The bounding box of a drawn water, with room for the marks that would drain it.
+fn marked_area(feature: &Feature) -> [Point; 2] {
+    let [from, to] = feature.corners();
+    let size = libm::fmax(to[0] - from[0], to[1] - from[1]);
+    corners([from, to], libm::fmax(MARK_MARGIN * size, MIN_MARK_MARGIN))
+}
+
+/// Rectangles around runs of points, each with a `margin`. A run ends once it is `side` across.
+fn zones(points: &[Point], side: f64, margin: f64) -> Vec<[Point; 2]> {
+    let mut zones = vec![[points[0]; 2]];
+    for pair in points.windows(2) {
+        let zone = zones.last_mut().expect("there is a first zone");
+        if (0..2).any(|axis| zone[1][axis] - zone[0][axis] > side) {
+            zones.push(corners([pair[0], pair[1]], 0.0));
+        } else {
+            *zone = corners([zone[0], zone[1], pair[1]], 0.0);
+        }
+    }
+    zones.into_iter().map(|zone| corners(zone, margin)).collect()
+}
