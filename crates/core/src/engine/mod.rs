@@ -4,7 +4,7 @@ mod channels;
 mod shared;
 
 pub use channels::segment_lists_are_valid;
-pub use shared::{Scour, flow, jitter, wear};
+pub use shared::{Scour, flow, jitter, wear, wet_shelter};
 
 use crate::lowering::{Filled, Lowered, Scope};
 use crate::program::Id;

@@ -30,6 +30,14 @@ pub fn jitter(cx: &mut dyn Scope, cell: f64, octaves: u32, persistence: f64) -> 
     Ok([cx.fractal(1, &fractal)?, cx.fractal(2, &fractal)?])
 }
 
+/// `Filled::WetShelter`, from a mask of rivers and their banks. It is whole wherever erosion has
+/// more than a little `weight`.
+pub fn wet_shelter(builder: &mut Builder, riverside: Id, weight: Id) -> Id {
+    const WHOLE_AT: f64 = 0.15;
+    let eroded = builder.math(Math::Unit, &[weight], &[0.0, WHOLE_AT]);
+    builder.times(riverside, eroded)
+}
+
 /// The mask `flow`, from 0 to 1.
 pub fn flow(builder: &mut Builder, discharge: Id, cell: f64) -> Id {
     let root = builder.math(Math::Power, &[discharge], &[FLOW_EXPONENT]);

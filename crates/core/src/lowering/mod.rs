@@ -175,6 +175,9 @@ pub enum Filled {
     Scree,
     /// 1 on beds and roads, which `Weather` must leave, and fading to 0 beside them.
     Shelter,
+    /// 1 on all rivers, and fading evenly to 0 over their banks. An engine fills it only if its
+    /// [`Self::Shelter`] covers dry beds, or is less than 1 on water.
+    WetShelter,
     /// 1 on drawn lakes and their banks, which later lakes and rivers must not lower.
     Rim,
 }

@@ -68,7 +68,7 @@ impl Engine for RiverEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
-            Filled::Current | Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Current | Filled::Road | Filled::WetShelter | Filled::Rim => return Ok(None),
         }))
     }
 

@@ -2,7 +2,7 @@
 //! builds.
 
 use super::context::{Prefix, StepKey};
-use super::{Context, Globals, Lowered};
+use super::{Context, Globals, Lowered, WaterRules};
 use landform_core::base::{Fingerprint, Threads};
 use landform_core::program::SamplerExt;
 use landform_core::program::{Bounds, Frame, Id, Program, Sampler};
@@ -83,6 +83,7 @@ impl Context<'_> {
         lower: impl FnOnce(&mut Self) -> Lowered<Vec<Id>>,
     ) -> Lowered<(Sampler, u64)> {
         let (program, outputs) = self.separately(coarse, |apart| {
+            apart.globals.mends_water = self.globals.version.water_rules() == WaterRules::Whole;
             Ok(lower(apart)?.into_iter().map(|id| apart.output(id)).collect::<Vec<_>>())
         })?;
         let sampler = Sampler::new(&program, &outputs, self.assets.store.isa(), Threads::Caller);

@@ -21,16 +21,29 @@ const MAX_BANK_CELLS: usize = 32;
 const MAX_LEGACY_BANK_CELLS: usize = 4;
 /// The cells over which the newest engine's `Filled::Shelter` fades.
 const SHELTER_CELLS: f64 = 2.0;
+/// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
+const SHORT_OF_REACH: f64 = 0.999;
 /// Under [`WaterRules::Local`], a bed can be lowered freely by this many times its depth.
-const FREE_DEEPENING: f64 = 8.0;
+const FREE_DEEPENING: f64 = 3.0;
+/// For that limit, each metre from a drawn lake's shore counts as this many metres of depth.
+const MIDDLE_DEPTH: f64 = 0.4;
 /// Under [`WaterRules::Local`], a river's bed can be raised freely by this share of its depth.
 const FREE_SHOALING: f64 = 0.5;
 /// Under [`WaterRules::Local`], the bed of a river within a drawn lake can be raised freely by this
 /// many times its distance from the lake's shore, so that the lake can have islands.
 const FREE_ISLANDS: f64 = 4.0;
+/// Under [`WaterRules::Local`], ground that rises by between these multiples of the widest bank comes
+/// to bury a river, rather than leave it in a slot.
+const BURIAL: [f64; 2] = [2.0, 4.0];
 /// Water sinks with its bed rather than become more than this many times as deep. An eased step
 /// stays under the limit, so it matters only for water that no waterline encloses.
-const MAX_DEEPENING: f64 = 11.0;
+const MAX_DEEPENING: f64 = 16.0;
+/// The mean gradient at which a road's earthworks end at water.
+const ABUTMENT_GRADIENT: f64 = 2.0;
+/// The furthest from the sea that those earthworks begin to end, in metres.
+const MAX_ABUTMENT: f64 = 50.0;
+/// The gradient by which a height stands for the distance from the sea.
+const COAST_GRADIENT: f64 = 0.25;
 /// A river that is lifted away from the sea tapers over the last metres of its fall.
 const TAPER_FALL: f64 = 0.25;
 /// A river that a step makes shallower runs at most this many times as fast.
@@ -52,8 +65,10 @@ impl Context<'_> {
     /// nothing at the water above the step, over a bank whose width suits the change.
     pub(super) fn respect_water(&mut self, input: Id, output: Id) -> Lowered<Id> {
         let entry = self.entry();
-        let has_own_banks = entry.step.role().is_some_and(|role| role != Role::Surface)
-            || entry.step.is_sheltered();
+        let has_own_banks = entry.makes_water() || entry.step.is_sheltered();
+        if entry.step.role() == Some(Role::Road) && !entry.is_muted {
+            return self.abutments(input, output);
+        }
         if input == output || has_own_banks || !self.is_below_water() || self.carries(entry, input)
         {
             return Ok(output);
@@ -67,8 +82,30 @@ impl Context<'_> {
         Ok(self.math(Math::Mix, &[input, output, share], &[]))
     }
 
+    /// As [`Self::respect_water`], for a road. Its banks are steep, so that it stays level until it
+    /// is near a bridge, and it ends at the sea too.
+    fn abutments(&mut self, input: Id, output: Id) -> Lowered<Id> {
+        if !self.globals.mends_water {
+            return Ok(output);
+        }
+        let mut waterlines = self.waterlines()?;
+        if self.globals.has_sea {
+            let distance = self.affine(input, 1.0 / COAST_GRADIENT, 0.0);
+            waterlines.push(Waterline { distance, reach: MAX_ABUTMENT, is_lake: true });
+        }
+        let change = self.math(Math::Subtract, &[output, input], &[]);
+        let share = self.share_at_gradient(&waterlines, change, ABUTMENT_GRADIENT);
+        Ok(self.math(Math::Mix, &[input, output, share], &[]))
+    }
+
     /// The share of a change that the ground gets: 0 at the waterlines, and 1 beyond their banks.
     pub fn bank_share(&mut self, waterlines: &[Waterline], change: Id) -> Id {
+        let gradient = self.globals.version.water_rules().bank_gradient();
+        self.share_at_gradient(waterlines, change, gradient)
+    }
+
+    /// As [`Self::bank_share`], for banks of some mean `gradient`.
+    fn share_at_gradient(&mut self, waterlines: &[Waterline], change: Id, gradient: f64) -> Id {
         // Waterlines of one reach share their arithmetic.
         let mut nearest = BTreeMap::new();
         for line in waterlines {
@@ -79,7 +116,6 @@ impl Context<'_> {
                 .or_insert(own);
         }
         let one = self.constant(1.0);
-        let gradient = self.globals.version.water_rules().bank_gradient();
         let per_width = self.math(Math::Direction, &[one, change], &[gradient]);
         let mut up_bank = one;
         for (reach, distance) in nearest {
@@ -95,22 +131,49 @@ impl Context<'_> {
     /// a somewhat shallower river, and any filling of a lake.
     fn local_share(&mut self, waterlines: &[Waterline], change: Id) -> Lowered<Id> {
         let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-        let lakes = waterlines.iter().filter(|line| line.is_lake).map(|line| line.distance);
-        let in_lake = lakes.fold(Builder::ZERO, |a, b| self.math(Math::Min, &[a, b], &[]));
+        let made_depth = self.made_depth(self.cursor.end)?;
+        let in_lake = self.inside_lakes(waterlines);
         let shoaling = self.affine(depth, FREE_SHOALING, 0.0);
-        let shoaling = self.math(Math::AddScaled, &[shoaling, in_lake], &[-FREE_ISLANDS]);
-        let deepening = self.affine(depth, FREE_DEEPENING, 0.0);
-        let [raising, lowering] =
-            [(shoaling, false), (deepening, true)].map(|(free, has_lakes)| {
-                let moved = |line: &Waterline| {
-                    let ashore = self.math(Math::Max, &[line.distance, Builder::ZERO], &[]);
-                    Waterline { distance: self.add(ashore, free), ..*line }
-                };
-                let lines = waterlines.iter().filter(|line| has_lakes || !line.is_lake);
-                let lines: Vec<_> = lines.map(moved).collect();
-                self.bank_share(&lines, change)
-            });
+        let shoaling = self.math(Math::AddScaled, &[shoaling, in_lake], &[FREE_ISLANDS]);
+        let deepening = self.affine(made_depth, FREE_DEEPENING, 0.0);
+        let mut raised = Vec::new();
+        let mut lowered = Vec::new();
+        for line in waterlines {
+            let ashore = self.math(Math::Max, &[line.distance, Builder::ZERO], &[]);
+            lowered.push(Waterline { distance: self.add(ashore, deepening), ..*line });
+            if !line.is_lake {
+                let burial = self.math(Math::Unit, &[change], &BURIAL.map(|at| at * line.reach));
+                let distance = self.add(ashore, shoaling);
+                let distance = self.math(Math::AddScaled, &[distance, burial], &[line.reach]);
+                raised.push(Waterline { distance, ..*line });
+            }
+        }
+        let [raising, lowering] = [raised, lowered].map(|lines| self.bank_share(&lines, change));
         Ok(self.math(Math::Pick, &[raising, lowering, change], &[]))
+    }
+
+    /// The depth by which the deepening of a bed is limited: that of the water as the last step
+    /// before `end` to make any left it, so that deepening does not compound. A drawn lake counts as
+    /// deeper towards its middle.
+    fn made_depth(&mut self, end: usize) -> Lowered<Id> {
+        let outer = self.cursor;
+        let mut lakes = Vec::new();
+        for (index, entry) in self.stacks.height().waters(end) {
+            self.enter(index);
+            lakes.extend(entry.step.waterline(self)?);
+        }
+        self.cursor.visible_steps = self.cursor.end + 1;
+        let depth = self.built_in(BuiltIn::Water)?;
+        self.cursor = outer;
+        let in_lake = self.inside_lakes(&lakes);
+        Ok(self.math(Math::AddScaled, &[depth, in_lake], &[MIDDLE_DEPTH]))
+    }
+
+    /// The distance from the shore within a lake, and 0 outside all of them.
+    fn inside_lakes(&mut self, waterlines: &[Waterline]) -> Id {
+        let lakes = waterlines.iter().filter(|line| line.is_lake).map(|line| line.distance);
+        let least = lakes.fold(Builder::ZERO, |a, b| self.math(Math::Min, &[a, b], &[]));
+        self.affine(least, -1.0, 0.0)
     }
 
     /// Fades a value out on water, beds and roads, over a narrow bank. This is how a step that only
@@ -122,9 +185,11 @@ impl Context<'_> {
         Ok(self.math(Math::Pick, &[Builder::ZERO, value, depth], &[]))
     }
 
-    /// Whether the current step is in the height, below a step that makes lakes or rivers.
+    /// Whether the current step has lakes or rivers above it to respect.
     pub fn is_below_water(&self) -> bool {
-        self.is_in_height() && self.stacks.height().waters(self.cursor.end).next().is_some()
+        self.globals.mends_water
+            && self.is_in_height()
+            && self.stacks.height().waters(self.cursor.end).next().is_some()
     }
 
     /// The waterlines of all steps above the current one.
@@ -155,22 +220,25 @@ impl Context<'_> {
                 let near = SHELTER_CELLS * cell;
                 let beyond = far.map_or(Builder::ZERO, |far| far.distance);
                 let distance = self.affine(beyond, 1.0, near);
-                let reach = near + far.map_or(0.0, |far| far.reach);
+                let reach = SHORT_OF_REACH * near + far.map_or(0.0, |far| far.reach);
                 vec![Waterline { distance: self.times(distance, open), reach, is_lake: false }]
             }
             WaterRules::Local => {
                 let distance = self.affine(open, cell, 0.0);
-                // The far end of a bank must not set the width of a steeper one beyond it.
-                let reach = cell * f64::from(1f32.next_down());
+                let reach = SHORT_OF_REACH * cell;
                 [Waterline { distance, reach, is_lake: false }].into_iter().chain(far).collect()
             }
         })
     }
 
-    /// The shelter that the current step adds.
+    /// The shelter of the water that the current step makes.
     fn own_shelter(&mut self) -> Lowered<Id> {
         let input = self.height_after(self.cursor.end)?;
-        self.entry().step.fill(self, input, Filled::Shelter, Builder::ZERO)
+        let step = self.entry().step;
+        match step.fill(self, input, Filled::WetShelter, Builder::ZERO)? {
+            Builder::ZERO => step.fill(self, input, Filled::Shelter, Builder::ZERO),
+            wet => Ok(wet),
+        }
     }
 
     /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
@@ -209,8 +277,11 @@ impl Context<'_> {
             let unknown = self.constant(bounds.most);
             let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
             let distance = self.affine(far, 1.0, -cell);
-            // Rounding must not leave the furthest distance short of the reach.
-            Waterline { distance, reach: 0.999 * reach, is_lake: rules == WaterRules::Local }
+            Waterline {
+                distance,
+                reach: SHORT_OF_REACH * reach,
+                is_lake: rules == WaterRules::Local,
+            }
         }))
     }
 
@@ -259,9 +330,12 @@ impl Context<'_> {
         let dry = self.dry();
         let bounds = self.bounds(before);
         if !is_carried {
+            let depth = match self.globals.version.water_rules() {
+                WaterRules::Whole => self.math(Math::Max, &[depth, Builder::ZERO], &[]),
+                WaterRules::Local => self.made_depth(first)?,
+            };
             let highest = self.math(Math::AddScaled, &[output, depth], &[MAX_DEEPENING]);
             let level = self.math(Math::Min, &[before, highest], &[]);
-            let level = self.math(Math::Pick, &[level, dry, depth], &[]);
             return Ok(self.clamp(level, bounds));
         }
         self.enter(first);

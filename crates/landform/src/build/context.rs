@@ -45,6 +45,10 @@ pub(crate) struct Globals {
     /// Simulations stop at cells of about this size.
     pub coarse: Option<f64>,
     pub has_sea: bool,
+    /// Whether steps respect the water above them. Under [`WaterRules::Local`](super::WaterRules),
+    /// simulations and courses read land on which they do not, so that a mended shore moves no
+    /// valley and no road.
+    pub mends_water: bool,
 }
 
 /// A [`Builder`] that knows the recipe, and which step is being lowered.

@@ -95,7 +95,8 @@ impl Context<'_> {
             None if start == 0 => Builder::ZERO,
             None => self.moved(start - 1, field)?,
         };
-        let follows_ground = matches!(field, Filled::Inland | Filled::Lake | Filled::Current);
+        let follows_ground = self.globals.mends_water
+            && matches!(field, Filled::Inland | Filled::Lake | Filled::Current);
         let first_water = self.stacks.height().waters(end).next().map(|(index, _)| index);
         let mut index = start;
         while let Some(entry) = entries.get(index) {

@@ -79,7 +79,10 @@ impl Context<'_> {
             // The finest level sees the exact water.
             let mut cells = lattices.cells();
             cells[usize::from(lattices.finest)] = f64::MIN_POSITIVE;
-            let input = cx.input(&cells, |cx| Ok(vec![cx.built_in(BuiltIn::Water)?]))?;
+            let input = cx.input(&cells, |cx| {
+                cx.globals.mends_water = true;
+                Ok(vec![cx.built_in(BuiltIn::Water)?])
+            })?;
             Ok(cx.pyramid(Shore::for_field(), lattices, input))
         })?;
         let bounds = Bounds::around([0.0, Shore::REACH]);

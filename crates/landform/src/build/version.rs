@@ -29,6 +29,23 @@ impl WaterRules {
             Self::Whole => 0.35,
         }
     }
+
+    /// The height in metres above which a river's bank slopes out into other water, rather than end
+    /// at its shore.
+    pub fn max_sheer_bank(self) -> f64 {
+        match self {
+            Self::Local => 2.0,
+            Self::Whole => 0.6,
+        }
+    }
+
+    /// The greatest mean gradient from a drawn water's bank to the rim of an earlier drawn lake.
+    pub fn max_rim_gradient(self) -> f64 {
+        match self {
+            Self::Local => 2.5,
+            Self::Whole => 0.6,
+        }
+    }
 }
 
 impl Version {

@@ -1,8 +1,8 @@
 //! Lowering what the lists of rivers and lakes need: the water as each step made it, and as it ends
 //! up.
 
-use super::{BuiltIn, Context, Lowered, WaterBody};
-use crate::shapes::{Capture, Feature, Maker, WaterOutputs, WaterSource, WaterSteps};
+use super::{BuiltIn, Context, Lowered, WaterBody, runs};
+use crate::shapes::{Capture, Feature, Maker, Stage, WaterOutputs, WaterSource, WaterSteps};
 use std::sync::Arc;
 
 impl Context<'_> {
@@ -21,7 +21,7 @@ impl Context<'_> {
                 Some(Feature::Road(_)) => None,
                 None => self.erosion().filter(|_| entry.step.is_simulated()).map(Maker::Erosion),
             };
-            sources.extend(maker.map(|maker| WaterSource { step, maker, made }));
+            sources.extend(maker.map(|maker| WaterSource { maker, made }));
         }
         let last = self.water_outputs(end)?;
         self.edits = edits;
@@ -39,6 +39,26 @@ impl Context<'_> {
         }
         self.cursor = outer;
         Ok(captures)
+    }
+
+    /// The water before and after each step, or run of shapes, that could bury earlier water.
+    pub fn water_stages(&mut self) -> Lowered<Vec<Stage>> {
+        let outer = self.cursor;
+        let edits = self.edits.take();
+        let height = self.stacks.height();
+        let mut stages = Vec::new();
+        let mut step = height.waters(usize::MAX).next().map_or(usize::MAX, |(first, _)| first);
+        while let Some(entry) = height.entries.get(step) {
+            let next = step + runs::length(&height.entries[step..]).max(1);
+            if entry.step.role().is_none() && !entry.step.is_sheltered() {
+                let water = [self.water_outputs(step)?, self.water_outputs(next)?];
+                stages.push(Stage { step, water });
+            }
+            step = next;
+        }
+        self.edits = edits;
+        self.cursor = outer;
+        Ok(stages)
     }
 
     /// Each lake and river that is drawn above the current step.

@@ -13,7 +13,7 @@ pub(crate) use warnings::{ignored_parameters, loop_warnings};
 use crate::build::{Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version};
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
-use crate::shapes::{Capture, Feature, Hydrography};
+use crate::shapes::{Capture, Feature, Hydrography, Stage};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered};
@@ -37,6 +37,8 @@ pub(crate) struct Compiled {
     pub hydrography: Hydrography,
     /// The capture of each step that takes over earlier water, with the step's index.
     pub captures: Vec<(usize, Arc<Capture>)>,
+    /// The steps that could bury earlier water.
+    pub stages: Vec<Stage>,
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
@@ -80,6 +82,7 @@ fn lower(
         slope_step: recipe.slope_step,
         coarse: options.coarse,
         has_sea: recipe.sea,
+        mends_water: true,
     };
     let cache = StepCache::default();
     let mut cx = Context::new(globals, stacks, assets, &cache);
@@ -116,6 +119,7 @@ fn lower(
     let water = water.map(|id| cx.output(id));
     let features = cx.features()?;
     let captures = cx.captures()?;
+    let stages = cx.water_stages()?;
     let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
     let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
@@ -129,6 +133,7 @@ fn lower(
         features,
         hydrography,
         captures,
+        stages,
         fields,
         ground,
         warnings,

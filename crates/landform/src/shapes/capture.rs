@@ -2,15 +2,18 @@
 //!
 //! The step's earthworks move that water together with the ground, which keeps the surface
 //! continuous. But they could tilt a lake, or make a river climb. That cannot be told at a single
-//! position, so a plan follows each lake and river, and marks it in one of two ways:
+//! position, so a plan follows each lake and river, and marks it in one of three ways:
 //!
 //! - **Kept** water stays at its level, and the earthworks ease out at its banks.
+//! - **Backed up** water is raised to the level of the lake that it flows into, with its banks.
 //! - **Drained** water is gone. It lay too near and too high to be kept.
 
 use super::hydrography::{Hydrography, Maker, on_map, sample, surroundings};
 use super::planned::{Planned, Planner};
 use super::shoreline::WetNodes;
-use super::{Figure, FigureBvh, Point, contains, corners, distance, left_normal, minus, plus};
+use super::{
+    Figure, FigureBvh, FigureChannels, Point, contains, corners, distance, left_normal, minus, plus,
+};
 use landform_core::base::{Corners, Grid, Positions, Progress, Threads, ticks};
 use landform_core::erosion::Extent;
 use landform_core::program::{Sampler, SamplerExt};
@@ -22,6 +25,8 @@ use std::sync::Arc;
 
 /// The sum of the marks inside a drained area. Water ends where the sum reaches half of this.
 pub(crate) const DRAINED: f64 = 2.0;
+/// The sum of the marks on water that is backed up. It is too small to undo a mark that drains.
+pub(crate) const BACKED_UP: f64 = -0.25;
 /// A river can rise, and a lake can tilt, by this many metres before it is marked.
 const MAX_RISE: f32 = 0.025;
 /// A lake is drained if a bank that keeps it would leave it this many metres short of its level.
@@ -34,17 +39,21 @@ const MIN_STEP: f64 = 0.5;
 const MARK_WIDTH: f64 = 1.5;
 /// Drained water tapers over this many times its depth, on each side of where it ends.
 const TAPER_DEPTHS: f64 = 2.0;
+/// A river is raised by at most this share of the widest bank, to back it up.
+const MAX_BACKWATER: f64 = 0.15;
+/// The mean gradient of the land beside a river that is backed up.
+const BACKWATER_GRADIENT: f64 = 0.25;
 /// A lake's inflows and outflows are taken to be this deep, in metres.
 const LAKESIDE_DEPTH: f64 = 1.5;
 
-/// The reader of a step's marks. Its sum is [`DRAINED`] on drained water, and its distance is that
-/// from kept water.
+/// The reader of a step's marks. Its sum is [`DRAINED`] or [`BACKED_UP`] on such water, and its
+/// distance is that from kept water.
 pub(crate) type Capture = Planned<CapturePlanner>;
 
 /// The settings of a capture.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct CaptureSpec {
-    /// Rectangles that cover the step's earthworks.
+    /// Rectangles in which earlier water is followed. They cover the step's earthworks.
     pub zones: Vec<[Point; 2]>,
     /// The rectangle within which water can be drained.
     pub area: [Point; 2],
@@ -56,6 +65,8 @@ pub(crate) struct CaptureSpec {
     pub bank_gradient: f64,
     /// Whether the step takes all the water of a river that it crosses, even at the same level.
     pub takes_rivers: bool,
+    /// Whether the step's water is level, so that it can back a river up.
+    pub is_lake: bool,
     /// Where the step's own water begins and ends. It takes no river there.
     pub ends: Vec<Point>,
 }
@@ -94,15 +105,28 @@ pub(crate) enum Loss {
     DammedRiver,
     /// A river would have to climb out of the step's earthworks.
     SeveredRiver,
+    /// The ground rises over a river.
+    BuriedRiver,
+    /// The sea retreats from a river's mouth.
+    StrandedRiver,
 }
 
 /// A step's marks, each a polygon, and its losses.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Marks {
     kept: Vec<Vec<Point>>,
-    /// Each polygon, with the depth of its water.
+    /// Each polygon, with the width over which its water tapers.
     drained: Vec<(Vec<Point>, f64)>,
+    /// Each polygon, with the width of its banks.
+    backed_up: Vec<(Vec<Point>, f64)>,
     losses: Vec<(Loss, Point)>,
+}
+
+impl Marks {
+    fn outlines(&self) -> impl Iterator<Item = &Vec<Point>> {
+        let blended = self.drained.iter().chain(&self.backed_up);
+        self.kept.iter().chain(blended.map(|(outline, _)| outline))
+    }
 }
 
 impl Capture {
@@ -162,7 +186,7 @@ impl Planner for CapturePlanner {
                     .unwrap_or_default();
                 for river in waters.rivers {
                     let pieces = if is_drawn { vec![river] } else { river.clipped(zone) };
-                    reaches.extend(pieces.iter().map(|piece| self.follow(piece, is_drawn)));
+                    reaches.extend(pieces.iter().map(|piece| self.follow(piece, is_drawn, zone)));
                 }
                 for lake in waters.lakes {
                     if !lakes.contains(&lake.deepest) {
@@ -172,36 +196,40 @@ impl Planner for CapturePlanner {
                 }
             }
         }
-        reaches.retain(|reach| reach.trials.iter().any(Trial::is_touched));
         for _ in 0..KEEPING_PASSES {
-            let kept = FigureBvh::new(&self.kept_figures(&marks));
-            let strips: Vec<_> = reaches
-                .iter()
-                .flat_map(|reach| reach.keep(&self.levels(reach, &kept), &self.spec))
-                .collect();
-            if strips.is_empty() {
+            let bvh = FigureBvh::new(&self.figures(&marks));
+            let count = marks.outlines().count();
+            for reach in &reaches {
+                reach.keep(&self.levels(reach, &bvh), &self.spec, &mut marks);
+            }
+            if marks.outlines().count() == count {
                 break;
             }
-            marks.kept.extend(strips);
         }
-        let kept = FigureBvh::new(&self.kept_figures(&marks));
+        let bvh = FigureBvh::new(&self.figures(&marks));
         for reach in &reaches {
-            reach.drain(&self.levels(reach, &kept), &self.spec, &mut marks);
+            reach.drain(&self.levels(reach, &bvh), &self.spec, &mut marks);
         }
         Some(marks)
     }
 
     fn figures(&self, marks: &Marks) -> Vec<Figure> {
-        let drained = marks
-            .drained
-            .iter()
-            .map(|(outline, depth)| Figure::polygon(outline, DRAINED).softened(taper(*depth), 0.0));
-        drained.chain(self.kept_figures(marks)).collect()
+        let added = |value: f64| {
+            move |(outline, blend): &(Vec<Point>, f64)| {
+                Figure::polygon(outline, value).softened(*blend, 0.0)
+            }
+        };
+        let kept = |outline: &Vec<Point>| {
+            Figure::polygon(outline, 0.0).softened(self.spec.bank_reach, 0.0).measured()
+        };
+        (marks.drained.iter().map(added(DRAINED)))
+            .chain(marks.backed_up.iter().map(added(BACKED_UP)))
+            .chain(marks.kept.iter().map(kept))
+            .collect()
     }
 
     fn bytes(marks: &Marks) -> usize {
-        let outlines = marks.kept.iter().chain(marks.drained.iter().map(|(outline, _)| outline));
-        outlines.map(|outline| size_of_val(&outline[..])).sum()
+        marks.outlines().map(|outline| size_of_val(&outline[..])).sum()
     }
 
     fn encode(marks: &Marks, bytes: Vec<u8>) -> Vec<u8> {
@@ -213,8 +241,8 @@ impl Planner for CapturePlanner {
         let is_sound = |outline: &Vec<Point>| {
             !outline.is_empty() && outline.iter().flatten().all(|at| at.abs() <= 2.0 * Grid::REACH)
         };
-        let is_valid = marks.kept.iter().all(is_sound)
-            && marks.drained.iter().all(|(outline, depth)| is_sound(outline) && *depth < 1e30);
+        let is_valid = marks.outlines().all(is_sound)
+            && marks.drained.iter().chain(&marks.backed_up).all(|(_, blend)| blend.abs() < 1e30);
         is_valid.then_some(marks)
     }
 }
@@ -233,8 +261,9 @@ impl Trial {
         self.after != self.before
     }
 
-    fn is_touched(&self) -> bool {
-        self.is_under() || self.is_moved()
+    /// How far the water is lowered even if it is kept.
+    fn shortfall(&self) -> f32 {
+        (self.before - self.after) * (1.0 - self.keepable)
     }
 }
 
@@ -248,13 +277,6 @@ impl CapturePlanner {
             keepable,
         };
         sample(&self.trial, points).into_iter().map(trial).collect()
-    }
-
-    fn kept_figures(&self, marks: &Marks) -> Vec<Figure> {
-        let figure = |outline: &Vec<Point>| {
-            Figure::polygon(outline, 0.0).softened(self.spec.bank_reach, 0.0).measured()
-        };
-        marks.kept.iter().map(figure).collect()
     }
 
     /// Keeps or drains a lake that the step would tilt.
@@ -272,16 +294,15 @@ impl CapturePlanner {
         let is_joined = |trial: &Trial| {
             trial.distance < self.spec.strip as f32 && trial.before - trial.level < MAX_RISE
         };
-        let shortfall = |trial: &Trial| (trial.before - trial.after) * (1.0 - trial.keepable);
         let worst =
-            places.iter().zip(&trials).max_by(|a, b| shortfall(a.1).total_cmp(&shortfall(b.1)));
-        let breach = worst.filter(|(_, trial)| shortfall(trial) > MAX_SHORTFALL);
+            places.iter().zip(&trials).max_by(|a, b| a.1.shortfall().total_cmp(&b.1.shortfall()));
+        let breach = worst.filter(|(_, trial)| trial.shortfall() > MAX_SHORTFALL);
         let envelopes = wet.envelopes();
         let reach = corners(envelopes.iter().flatten().copied(), taper(LAKESIDE_DEPTH));
         match breach.filter(|_| !trials.iter().any(is_joined)) {
             Some((&at, _)) if contains(self.spec.area, reach) => {
                 marks.losses.push((Loss::DrainedLake, at));
-                marks.drained.extend(envelopes.into_iter().map(|own| (own, LAKESIDE_DEPTH)));
+                marks.drained.extend(envelopes.into_iter().map(|own| (own, taper(LAKESIDE_DEPTH))));
             }
             breach => {
                 marks.losses.extend(breach.map(|(&at, _)| (Loss::SpillingLake, at)));
@@ -291,7 +312,7 @@ impl CapturePlanner {
     }
 
     /// Samples a river in steps that are short enough to find the strip beside the step's water.
-    fn follow(&self, river: &River, is_whole: bool) -> Reach {
+    fn follow(&self, river: &River, is_whole: bool, zone: [Point; 2]) -> Reach {
         /// The most steps between two points of a river.
         const MAX_STEPS: f64 = 32.0;
         let step = libm::fmax(self.spec.strip / 4.0, MIN_STEP);
@@ -306,22 +327,23 @@ impl CapturePlanner {
             }
         }
         let depth = river.points.iter().map(|point| point.depth).fold(0.0, libm::fmaxf).into();
-        Reach { trials: self.trials(&places), places, widths, depth, is_whole }
+        let has_source = is_whole || contains(zone, corners([places[0]], MIN_STEP));
+        Reach { trials: self.trials(&places), places, widths, depth, has_source, is_whole }
     }
 
-    /// A river's levels after the step, given the figures of kept water. This is the arithmetic of
-    /// `Context::bank_share`.
-    fn levels(&self, reach: &Reach, kept: &FigureBvh) -> Vec<f32> {
+    /// A river's levels after the step, given the figures of the marks so far. This is the
+    /// arithmetic of `Basin::earthworks`.
+    fn levels(&self, reach: &Reach, marks: &FigureBvh) -> Vec<f32> {
         let CaptureSpec { bank_gradient, bank_reach, .. } = self.spec;
         let level = |(&at, trial): (&Point, &Trial)| {
-            let drop = trial.before - trial.after;
-            if drop <= 0.0 {
-                return trial.after;
-            }
-            let width = libm::fmin(f64::from(drop) / bank_gradient, bank_reach) as f32;
-            let up_bank = (kept.distance(at) / width).clamp(0.0, 1.0);
+            let FigureChannels { sum, distance, .. } = marks.at(at);
+            let change = trial.after - trial.before;
+            let width = libm::fmin(f64::from(change.abs()) / bank_gradient, bank_reach) as f32;
+            let up_bank = (distance / libm::fmaxf(width, f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             let share = up_bank * up_bank * (3.0 - 2.0 * up_bank);
-            trial.before - drop * libm::fmaxf(share, 1.0 - trial.keepable)
+            let moved = trial.before + change * libm::fmaxf(share, 1.0 - trial.keepable);
+            let backwater = (sum / BACKED_UP as f32).clamp(0.0, 1.0);
+            moved + backwater * libm::fmaxf(trial.level - moved, 0.0)
         };
         reach.places.iter().zip(&reach.trials).map(level).collect()
     }
@@ -334,6 +356,8 @@ struct Reach {
     trials: Vec<Trial>,
     /// The river's greatest depth.
     depth: f64,
+    /// Whether the points begin at the river's source.
+    has_source: bool,
     /// Whether the points go on to the river's mouth.
     is_whole: bool,
 }
@@ -385,26 +409,57 @@ impl Reach {
         climbs_out || spec.takes_rivers && !is_at_end
     }
 
-    /// The outlines that keep the river from climbing, where its banks have room.
-    fn keep(&self, levels: &[f32], spec: &CaptureSpec) -> Vec<Vec<Point>> {
-        let mut outlines = Vec::new();
+    /// Adds the marks that keep the river from climbing, where there is room for them.
+    fn keep(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
         for stretch in self.stretches().iter().filter(|own| !self.is_taken(own, levels, spec)) {
-            let is_lowered = |&index: &usize| levels[index] < self.trials[index].before;
+            let change = |index: usize| levels[index] - self.trials[index].before;
             let mut done = stretch.end;
             for climb in self.climbs(stretch, levels).into_iter().rev() {
-                // The whole dip is kept, from where the earthworks begin to lower the river.
-                let dip = (stretch.start..=climb.start).rev().take_while(is_lowered).last();
-                let Some(first) = dip.filter(|_| climb.end <= done) else { continue };
-                let has_room = |trial: &Trial| {
-                    (trial.before - trial.after) * (1.0 - trial.keepable) < MAX_RISE
-                };
-                if self.trials[first..climb.end].iter().all(has_room) {
-                    outlines.push(self.outline(first..climb.end));
-                    done = first;
+                if climb.end > done {
+                    continue;
+                }
+                if let Some((points, blend)) = self.backwater(stretch, &climb, levels, spec) {
+                    done = points.start;
+                    marks.backed_up.push((self.outline(points), blend));
+                    continue;
+                }
+                // All of a dip before the climb is kept, and all of a hump after it.
+                let dip = (stretch.start..=climb.start).rev().take_while(|&at| change(at) < 0.0);
+                let hump = (climb.end..stretch.end).take_while(|&at| change(at) > 0.0);
+                let points = climb.start + 1 - dip.count().max(1)..climb.end + hump.count();
+                let has_room = |trial: &Trial| trial.shortfall() < MAX_RISE;
+                let can_move = |at: usize| change(at).abs() * self.trials[at].keepable > MAX_RISE;
+                if self.trials[points.clone()].iter().all(has_room) && points.clone().any(can_move)
+                {
+                    done = points.start;
+                    marks.kept.push(self.outline(points));
                 }
             }
         }
-        outlines
+    }
+
+    /// The points to back up so that a climb to a lake's level is level, and the width of their
+    /// banks. `None` if the river is too low for that, or too low already where it is first followed.
+    fn backwater(
+        &self,
+        stretch: &Range<usize>,
+        climb: &Range<usize>,
+        levels: &[f32],
+        spec: &CaptureSpec,
+    ) -> Option<(Range<usize>, f64)> {
+        let level = self.trials[climb.start].level;
+        // The stretch ends in the lake, or in a river that is backed up.
+        let is_inflow = stretch.end < levels.len() || levels[stretch.end - 1] > level - MAX_RISE;
+        (spec.is_lake && is_inflow && levels[climb.start] < level - MAX_RISE).then_some(())?;
+        let high = (stretch.start..climb.start).rfind(|&at| self.trials[at].before >= level);
+        let first = high.or((stretch.start > 0 || self.has_source).then_some(stretch.start))?;
+        let points = first..levels.len().min(stretch.end + 1);
+        let lift = self.trials[first..stretch.end].iter().map(|trial| level - trial.after);
+        let lift = f64::from(lift.fold(0.0, libm::fmaxf));
+        let blend = libm::fmax(lift / BACKWATER_GRADIENT, spec.strip);
+        let reach = corners(self.outline(points.clone()), blend);
+        (lift <= MAX_BACKWATER * spec.bank_reach && contains(spec.area, reach))
+            .then_some((points, blend))
     }
 
     /// Drains the stretches that the step takes, and all that still climb.
@@ -435,7 +490,7 @@ impl Reach {
             let fits = |outline: &Vec<Point>| {
                 contains(spec.area, corners(outline.iter().copied(), taper(self.depth)))
             };
-            marks.drained.extend(outlines.filter(fits).map(|outline| (outline, self.depth)));
+            marks.drained.extend(outlines.filter(fits).map(|outline| (outline, taper(self.depth))));
         }
     }
 

@@ -5,7 +5,7 @@
 //! in both is listed exactly as its step listed it.
 
 use super::shoreline::WetNodes;
-use super::{Course, DrawnLake, Point, RiverSpec, corners, distance, minus, plus};
+use super::{Course, DrawnLake, Loss, Point, RiverSpec, corners, distance, minus, plus};
 use landform_core::base::{Grid, Progress, Result, Threads, locate_area, ticks};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Output, Program, Sampler, SamplerExt};
@@ -13,6 +13,7 @@ use landform_core::water::{
     Lake, LakeExt, Mouth, River, RiverExt, RiverPoint, RiverPointExt, Waters,
 };
 use landform_noise::engine::Isa;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 /// Water levels that differ by less than this many metres are the same.
@@ -36,8 +37,6 @@ pub(crate) enum Maker {
 /// A step that makes lakes or rivers.
 #[derive(Clone, Debug)]
 pub(crate) struct WaterSource {
-    /// The step's index in the height.
-    pub step: usize,
     pub maker: Maker,
     /// The water just after the step.
     pub made: WaterOutputs,
@@ -50,6 +49,15 @@ pub(crate) struct WaterSteps {
     /// The water after the last step.
     pub last: WaterOutputs,
     pub has_sea: bool,
+}
+
+/// A step that makes no water, below one that does.
+#[derive(Clone, Debug)]
+pub(crate) struct Stage {
+    /// The step's index in the height.
+    pub step: usize,
+    /// The water before and after the step.
+    pub water: [WaterOutputs; 2],
 }
 
 /// The rivers and lakes of a program.
@@ -99,16 +107,45 @@ impl Hydrography {
     }
 
     /// The rivers near an area, as their steps made them.
-    pub fn courses(&self, area: [Point; 2]) -> Result<Vec<River>> {
+    pub fn courses(&self, area: [Point; 2], threads: &Threads) -> Result<Vec<River>> {
         let mut rivers = Vec::new();
         for WaterSource { maker, .. } in &self.steps.sources {
             if !matches!(maker, Maker::Lake(_)) {
-                rivers.extend(
-                    maker.waters(area, Extent::Clipped, &Threads::Caller, &|_| true)?.rivers,
-                );
+                rivers.extend(maker.waters(area, Extent::Clipped, threads, &|_| true)?.rivers);
             }
         }
         Ok(rivers)
+    }
+
+    /// The first place on some rivers where a step buries one, and the first where it takes the sea
+    /// away from a mouth.
+    pub fn losses(&self, stage: &Stage, rivers: &[River]) -> Vec<(Loss, Point)> {
+        /// The sea is looked for at this many places around a mouth, and this many metres from its
+        /// banks.
+        const BEARINGS: u32 = 24;
+        const OFFING: f64 = 120.0;
+        let [before, after] = stage.water.map(|outputs| self.gauge(outputs));
+        let buried = rivers.iter().find_map(|river| {
+            let places: Vec<_> = river.points.iter().map(on_map).collect();
+            let soundings = before.at(&places).into_iter().zip(after.at(&places));
+            let is_buried = |(before, after): (Sounding, Sounding)| {
+                before.depth > 0.0 && before.still.is_none() && after.depth <= 0.0
+            };
+            soundings.map(is_buried).position(|is| is).map(|index| places[index])
+        });
+        let mouths = rivers.iter().filter(|river| river.mouth == Mouth::Sea);
+        let stranded = mouths.filter_map(|river| river.points.last()).find(|mouth| {
+            let around = |bearing: u32| {
+                let (sin, cos) = libm::sincos(TAU * f64::from(bearing) / f64::from(BEARINGS));
+                plus(on_map(mouth), [cos, sin], f64::from(mouth.width) + OFFING)
+            };
+            let ring: Vec<_> = (0..BEARINGS).map(around).collect();
+            let has_sea =
+                |gauge: &Gauge| gauge.at(&ring).iter().any(|own| own.still == Some(Mouth::Sea));
+            has_sea(&before) && !has_sea(&after)
+        });
+        let stranded = stranded.map(|mouth| (Loss::StrandedRiver, on_map(mouth)));
+        stranded.into_iter().chain(buried.map(|at| (Loss::BuriedRiver, at))).collect()
     }
 
     /// As [`Self::waters`], for the source at one index.
@@ -279,7 +316,7 @@ impl Revision<'_> {
             let depth = if made.depth > 0.0 { last.depth / made.depth } else { 1.0 } * point.depth;
             let moved =
                 |level| RiverPoint::new([at[0], level, at[1]], point.width, depth, point.discharge);
-            let is_in_river = || courses.iter().any(|course| course.bvh.distance(at) < 0.0);
+            let is_in_river = || courses.iter().any(|course| course.bvh.at(at).distance < 0.0);
             match last.still {
                 Some(mouth) if last.still != made.still || self.is_in_later_lake(at) => {
                     Fate::Drowned(at_level(*point, last.level), mouth)

@@ -36,7 +36,7 @@ impl DrawnLake {
 
     /// Signed distance from the shore, negative in the water.
     pub fn distance(&self, at: Point) -> f32 {
-        self.shapes.0.distance(at)
+        self.shapes.0.at(at).distance
     }
 
     /// One lake for each connected body of water. An outline that crosses itself can make several.

@@ -21,14 +21,14 @@ mod road;
 mod shoreline;
 
 pub(crate) use bvh::FigureBvh;
-pub(crate) use capture::{Capture, CaptureSpec, DRAINED, Loss};
+pub(crate) use capture::{BACKED_UP, Capture, CaptureSpec, DRAINED, Loss};
 pub(crate) use course::{Course, CourseSpec};
 pub(crate) use curve::{distinct, length};
 pub(crate) use figure::Figure;
 use figure::Purpose;
 pub(crate) use glsl::{figure_function, split_position};
 pub(crate) use hydrography::{
-    Hydrography, Maker, WaterOutputs, WaterSource, WaterSteps, direction_at,
+    Hydrography, Maker, Stage, WaterOutputs, WaterSource, WaterSteps, direction_at,
 };
 pub(crate) use lake::DrawnLake;
 pub(crate) use measure::{FAR, FigureChannels};

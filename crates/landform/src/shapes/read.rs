@@ -76,14 +76,13 @@ impl FigureBvh {
         fill(Some(self), isa, points, planes);
     }
 
-    /// Signed distance from the edge of the nearest measured figure, negative inside it.
-    pub(super) fn distance(&self, at: Point) -> f32 {
+    /// The channels at one position.
+    pub(super) fn at(&self, at: Point) -> FigureChannels<f32> {
         let [x, z] = at.map(ticks);
         let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
-        let mut channels = [0.0; 2];
+        let mut channels = NO_FIGURES;
         self.fill(Isa::Scalar, &points, &mut channels);
-        let [_sum, distance] = channels;
-        distance
+        channels.into()
     }
 }
 

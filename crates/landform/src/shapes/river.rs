@@ -15,6 +15,18 @@ use std::f64::consts::TAU;
 const MIN_GRADIENT: f64 = 5e-4;
 /// A river lies this many metres under the water that it joins, so that the latter stays level.
 const JOIN_DEPTH: f64 = 0.01;
+/// A river that lies more than this many metres under earlier water drains it, and does not join it.
+const MAX_JOIN_DEPTH: f64 = 0.12;
+/// A river that arrives under other water by up to this many depths rises to meet it.
+const MAX_RISE_DEPTHS: f64 = 4.0;
+/// A lesser rise than this many metres is left out.
+const MIN_RISE: f64 = 0.012;
+/// The gradient at which a river that has risen falls back to its own level.
+const RAPIDS_GRADIENT: f64 = 0.1;
+/// The banks rise with a river in full up to this share of the blend, and not at all beyond the next.
+const RISEN_BANK: [f64; 2] = [0.1, 0.8];
+/// The width over which risen banks slope down to the valley, for each metre of the rise.
+const RISEN_SLOPE: f64 = 4.0;
 /// A drop in the ground is eased over this many stations before it.
 const EASING_STATIONS: usize = 12;
 /// The length of a meander (Leopold and Wolman, 1960), and its swing to each side, in widths.
@@ -62,6 +74,30 @@ impl RiverSpec {
     /// The river's channel at a position.
     pub fn point(&self, position: [f64; 3]) -> RiverPoint {
         RiverPoint::new(position, self.width as f32, self.depth as f32, self.discharge as f32)
+    }
+
+    /// The most that the river rises to meet other water, in metres.
+    pub fn max_rise(&self) -> f64 {
+        MAX_RISE_DEPTHS * self.depth
+    }
+
+    /// How far each station's water rises so that the river meets, and does not drain, the earlier
+    /// water that it arrives a little under. Only the channel and its banks rise with it.
+    fn rises(&self, stations: &[Station]) -> Vec<f64> {
+        let mut rises = vec![0.0; stations.len()];
+        let mut floor = f64::MIN;
+        for (rise, station) in rises.iter_mut().zip(stations).rev() {
+            let joined = station.water.map(|water| water - JOIN_DEPTH);
+            let is_near =
+                |level: &f64| (MIN_RISE..=self.max_rise()).contains(&(level - station.level));
+            floor = joined.filter(is_near).map_or(floor, |level| libm::fmax(level, floor));
+            *rise = libm::fmax(floor - station.level, 0.0);
+        }
+        for (index, pair) in stations.windows(2).enumerate() {
+            let fall = RAPIDS_GRADIENT * distance(pair[0].at, pair[1].at);
+            rises[index + 1] = libm::fmax(rises[index + 1], rises[index] - fall);
+        }
+        rises
     }
 
     /// How far the river's valley reaches from its centre line.
@@ -160,7 +196,26 @@ impl CourseSpec for RiverSpec {
         };
         let Self { blend, ragged, seed, .. } = *self;
         let line = Figure::new(anchor, stations.iter().map(vertex).collect(), false);
-        vec![Figure { purpose: Purpose::Measure, blend, ragged, seed, ..line }]
+        let mut figures = vec![Figure { purpose: Purpose::Measure, blend, ragged, seed, ..line }];
+        // The sum of the other figures is the river's rise.
+        let rises = self.rises(stations);
+        let mut end = 0;
+        for run in rises.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
+            end += run.len();
+            let highest = run.iter().copied().fold(0.0, libm::fmax);
+            if highest > 0.0 {
+                let [flat, widest] = RISEN_BANK.map(|share| share * blend);
+                let risen = |index: usize| Vertex {
+                    at: stations[index].at,
+                    half_width: self.width / 2.0 + flat,
+                    value: rises[index],
+                };
+                let around = (end - run.len()).saturating_sub(1)..rises.len().min(end + 1);
+                let figure = Figure::new(anchor, around.map(risen).collect(), false);
+                figures.push(figure.softened((RISEN_SLOPE * highest).clamp(flat, widest), 0.0));
+            }
+        }
+        figures
     }
 }
 
@@ -185,9 +240,13 @@ impl Course<RiverSpec> {
     /// The whole river, or `None` if it cannot reach into the area or is entirely under other
     /// water.
     pub fn river(&self, area: Corners) -> Option<River> {
-        let stations = self.plan_within(area)?.ok()?;
+        let mut stations = self.plan_within(area)?.ok()?;
+        let rises = self.spec().rises(&stations);
+        stations.iter_mut().zip(rises).for_each(|(station, rise)| station.level += rise);
         // The river begins and ends where it meets other water.
-        let is_dry = |station: &Station| station.water.is_none();
+        let is_dry = |station: &Station| {
+            station.water.is_none_or(|water| water - station.level > MAX_JOIN_DEPTH)
+        };
         let [first, last] = [stations.iter().position(is_dry)?, stations.iter().rposition(is_dry)?];
         let stations = &stations[first.saturating_sub(1)..stations.len().min(last + 2)];
         let spec = self.spec();
@@ -196,6 +255,7 @@ impl Course<RiverSpec> {
         };
         let end = self.ground_at(stations.last()?.at);
         let mouth = match end {
+            _ if is_dry(stations.last()?) => Mouth::Border,
             GroundSample { still_depth, surface, .. } if still_depth > 0.0 => {
                 if spec.has_sea && surface <= 0.0 { Mouth::Sea } else { Mouth::Lake }
             }

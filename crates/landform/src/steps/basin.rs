@@ -4,8 +4,8 @@
 //! water's level at its shore. That function is applied to the ground and to the earlier water's
 //! surface alike, so the two still meet at every shore, and the two surfaces meet each other.
 
-use crate::build::{Context, FigureSample, Waterline};
-use crate::shapes::DRAINED;
+use crate::build::{BuiltIn, Context, FigureSample, Waterline};
+use crate::shapes::{BACKED_UP, DRAINED};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Builder, Id, Math};
 
@@ -23,10 +23,8 @@ const WETNESS_REACH: f64 = 0.5;
 const SHELTER_REACH: f64 = 0.3;
 /// A river builds no bank under other water that is this many metres deep.
 const SUBMERGED_DEPTH: f64 = 0.2;
-/// A river's bank that is higher than this many metres slopes further into other water.
-const HIGH_BANK: f64 = 4.0;
-/// Earlier water that stands at most this many metres above the new water keeps its level.
-const LEVEL_SLACK: f64 = 0.015;
+/// Earlier water that stands at most this many metres above a new river keeps its level.
+const LEVEL_SLACK: f64 = 0.012;
 /// The least gradient at which the new water spills into lower water.
 const SPILL_GRADIENT: f64 = 0.5;
 /// Water counts fully as inland from this many metres above the sea.
@@ -54,23 +52,23 @@ pub(super) struct Basin {
 pub(super) struct Carved {
     pub ground: Id,
     /// The level of all inland water.
-    inland: Id,
-    /// The surface of the earlier water, or the ground where there was none.
-    pub surface_before: Id,
-    /// That surface after the earthworks.
-    pub surface_after: Id,
-    /// How fully a bank can keep earlier water, from 0 beside the new water to 1.
-    pub keepable: Id,
+    pub inland: Id,
+    /// The level of lakes alone.
+    pub lake: Id,
+    /// The channels from which a capture is planned: the earlier surface before and after the
+    /// earthworks, the basin's distance and level, and [`Basin::keepable`].
+    pub trial: Option<[Id; 5]>,
 }
 
 /// The earlier water that the earthworks ease out at.
 struct Neighbours {
     /// [`Filled::Rim`], as the steps above left it.
     rim: Id,
-    /// Rivers, which are not buried.
     rivers: Vec<Waterline>,
-    /// The water that the capture keeps, which is not lowered.
+    /// The water that the capture keeps at its level.
     kept: Option<Waterline>,
+    /// 1 where the capture backs a river up to a lake's level, and fading to 0 beside it.
+    backwater: Option<Id>,
 }
 
 impl Basin {
@@ -90,16 +88,22 @@ impl Basin {
         marks: Option<FigureSample>,
     ) -> Lowered<Carved> {
         let inland = cx.before_step(|cx| cx.filled(Filled::Inland))?;
+        let rim = cx.before_step(|cx| cx.filled(Filled::Rim))?;
+        if !cx.globals.mends_water {
+            return self.carve_unmended(cx, input, rim);
+        }
         let mut rivers = cx.waterlines()?;
         rivers.retain(|line| !line.is_lake);
         let neighbours = Neighbours {
-            rim: cx.before_step(|cx| cx.filled(Filled::Rim))?,
+            rim,
             rivers,
             kept: marks.as_ref().map(|marks| Waterline {
                 distance: marks.distance,
                 reach: KEPT_REACH * self.blend,
                 is_lake: true,
             }),
+            backwater: (marks.as_ref().filter(|_| self.is_lake))
+                .map(|marks| cx.math(Math::Unit, &[marks.sum], &[0.0, BACKED_UP])),
         };
         let dry = cx.dry();
         let surface_before = cx.math(Math::Max, &[inland, input], &[]);
@@ -110,7 +114,8 @@ impl Basin {
         };
         let [ground, surface] = match &marks {
             Some(marks) => {
-                let drained = cx.times(marks.sum, is_inland);
+                let drained = cx.math(Math::Max, &[marks.sum, Builder::ZERO], &[]);
+                let drained = cx.times(drained, is_inland);
                 drain(cx, [input, surface_before], drained)
             }
             None => [input, surface_before],
@@ -121,7 +126,7 @@ impl Basin {
         let shaped = self.earthworks(cx, ground, bed, &neighbours);
         let bank = cx.math(Math::Max, &[bed, self.level], &[]);
         let moved = self.earthworks(cx, surface, bank, &neighbours);
-        let lowered = cx.affine(moved, 1.0, LEVEL_SLACK);
+        let lowered = if self.is_lake { moved } else { cx.affine(moved, 1.0, LEVEL_SLACK) };
         let mut surface_after = cx.math(Math::Min, &[surface, lowered], &[]);
         let [mut height, under_water] = match self.is_lake {
             true => [shaped; 2],
@@ -133,12 +138,14 @@ impl Basin {
                 let beyond = cx.math(Math::Ramp, &[kept.distance], &[0.0, RUNNING_DISTANCE]);
                 cx.times(is_inland, beyond)
             });
+            let mut riding = surface_after;
             if self.is_lake {
                 let lift = cx.math(Math::Subtract, &[moved, surface], &[]);
                 let lift = cx.math(Math::Max, &[lift, Builder::ZERO], &[]);
+                riding = cx.add(riding, lift);
                 surface_after = cx.math(Math::MultiplyAdd, &[lift, is_running, surface_after], &[]);
             }
-            let left = cx.math(Math::Subtract, &[surface_after, under_water], &[]);
+            let left = cx.math(Math::Subtract, &[riding, under_water], &[]);
             let notch = cx.math(Math::Subtract, &[left, depth], &[]);
             let notch = cx.math(Math::Min, &[notch, Builder::ZERO], &[]);
             height = cx.math(Math::MultiplyAdd, &[notch, is_running, height], &[]);
@@ -152,17 +159,54 @@ impl Basin {
         let spill = self.spill(cx, surface);
         let earlier = cx.math(Math::Max, &[surface_after, spill], &[]);
         let earlier = cx.math(Math::Pick, &[earlier, dry, depth], &[]);
+        // Water that the ground has buried stays under it, in case a later step digs it out.
+        let buried = cx.math(Math::Min, &[inland, height], &[]);
+        let depth_before = cx.math(Math::Subtract, &[surface_before, input], &[]);
+        let earlier = cx.math(Math::Pick, &[earlier, buried, depth_before], &[]);
         let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
         let all = cx.math(Math::Max, &[earlier, own], &[]);
         let highest = [inland, own].map(|id| cx.bounds(id).most);
         let bounds = Bounds::around([cx.bounds(dry).least, highest[0], highest[1]]);
-        Ok(Carved {
-            ground: height,
-            inland: cx.spanning(all, bounds),
-            surface_before,
-            surface_after,
-            keepable: self.keepable(cx, surface),
-        })
+        let inland = cx.spanning(all, bounds);
+
+        // Where a lake's surface has gone down, what is left of it is running water.
+        let mut lake = cx.before_step(|cx| cx.filled(Filled::Lake))?;
+        let drop = cx.math(Math::Subtract, &[surface_before, surface_after], &[]);
+        lake = cx.math(Math::Pick, &[dry, lake, drop], &[]);
+        if self.is_lake {
+            lake = cx.math(Math::Pick, &[lake, inland, self.distance], &[]);
+        }
+        let keepable = self.keepable(cx, surface);
+        let trial = [surface_before, surface_after, self.distance, self.level, keepable];
+        Ok(Carved { ground: height, inland, lake, trial: Some(trial) })
+    }
+
+    /// Carves the basin as simulations and courses of versions 1 and 2 see it; see
+    /// `Globals::mends_water`. Saved land depends on these bits.
+    fn carve_unmended(&self, cx: &mut Context<'_>, input: Id, rim: Id) -> Lowered<Carved> {
+        let neighbours = Neighbours { rim, rivers: vec![], kept: None, backwater: None };
+        let [bed, _] = self.beds(cx, &neighbours);
+        let mut ground = self.earthworks(cx, input, bed, &neighbours);
+        if !self.is_lake {
+            let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
+            let bounds = cx.bounds(ground);
+            let [open, _] = self.open_to_water(cx, [input, ground], self.level, depth);
+            ground = cx.clamp(open, bounds);
+        }
+        let dry = cx.dry();
+        let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
+        let mut level = |field: Filled, has_own: bool| -> Lowered<Id> {
+            let before = cx.before_step(|cx| cx.filled(field))?;
+            let kept = cx.math(Math::Ramp, &[self.distance], &[0.0, self.blend]);
+            let kept = cx.max_field(rim, kept);
+            let lowered = cx.math(Math::Mix, &[bed, before, kept], &[]);
+            let lowered = cx.math(Math::Min, &[lowered, before], &[]);
+            let earlier = cx.math(Math::Max, &[lowered, dry], &[]);
+            Ok(if has_own { cx.math(Math::Max, &[earlier, own], &[]) } else { earlier })
+        };
+        let inland = level(Filled::Inland, true)?;
+        let lake = level(Filled::Lake, self.is_lake)?;
+        Ok(Carved { ground, inland, lake, trial: None })
     }
 
     /// The height of the bed and of the bank around it. The first has a gap in its freeboard for
@@ -197,11 +241,16 @@ impl Basin {
         let excess = cx.math(Math::Subtract, &[height, bed], &[]);
         let mut kept = cx.math(Math::Pick, &[cutting, filling, excess], &[]);
         if neighbours.rim != Builder::ZERO {
-            let beyond = cx.math(
+            let mut beyond = cx.math(
                 Math::Ramp,
                 &[self.distance],
                 &[BANK_WIDTH, 2.0 * BANK_WIDTH].map(|share| share * self.blend),
             );
+            if cx.globals.mends_water {
+                let gradient = cx.globals.version.water_rules().max_rim_gradient();
+                let sloped = self.up_slope(cx, height, gradient, self.strip() / 2.0);
+                beyond = cx.math(Math::Min, &[beyond, sloped], &[]);
+            }
             let rim = cx.math(Math::Multiply, &[neighbours.rim, beyond], &[]);
             kept = cx.max_field(kept, rim);
         }
@@ -210,21 +259,35 @@ impl Basin {
             return moved;
         }
         let change = cx.math(Math::Subtract, &[moved, height], &[]);
-        let raising = cx.bank_share(&neighbours.rivers, change);
-        let lowering = cx.bank_share(neighbours.kept.as_slice(), change);
-        let share = cx.math(Math::Pick, &[raising, lowering, change], &[]);
+        let mut share = cx.bank_share(neighbours.kept.as_slice(), change);
+        if !self.is_lake {
+            // A river's bank lifts no stream, so it must not bury one.
+            let raising = cx.bank_share(&neighbours.rivers, change);
+            share = cx.math(Math::Pick, &[raising, share, change], &[]);
+        }
         let keepable = self.keepable(cx, height);
         let needed = cx.affine(keepable, -1.0, 1.0);
         let share = cx.math(Math::Max, &[share, needed], &[]);
-        blend(cx, [height, moved], change, share)
+        let moved = blend(cx, [height, moved], change, share);
+        let Some(backwater) = neighbours.backwater else { return moved };
+        let flooded = cx.math(Math::Min, &[bed, self.level], &[]);
+        let flooded = cx.math(Math::Max, &[moved, flooded], &[]);
+        let lift = cx.math(Math::Subtract, &[flooded, moved], &[]);
+        blend(cx, [moved, flooded], lift, backwater)
     }
 
     /// How fully a height can stay as it is, from 0 on the strip to 1 where a slope from there can
     /// have reached it.
     fn keepable(&self, cx: &mut Context<'_>, height: Id) -> Id {
+        self.up_slope(cx, height, 1.0, self.strip())
+    }
+
+    /// A ramp from 0 on the strip to 1 where a slope of some `gradient` reaches `height`.
+    fn up_slope(&self, cx: &mut Context<'_>, height: Id, gradient: f64, min_width: f64) -> Id {
         let gap = cx.math(Math::Subtract, &[height, self.level], &[]);
         let gap = cx.math(Math::Abs, &[gap], &[]);
-        let width = cx.clamp(gap, Bounds::around([self.strip(), self.blend]));
+        let width = cx.affine(gap, 1.0 / gradient, 0.0);
+        let width = cx.clamp(width, Bounds::around([min_width, self.blend]));
         let beyond = cx.affine(self.distance, 1.0, -self.strip());
         let up_slope = cx.math(Math::Direction, &[beyond, width], &[1.0]);
         cx.math(Math::Ramp, &[up_slope], &[0.0, 1.0])
@@ -243,7 +306,8 @@ impl Basin {
         let one = cx.constant(1.0);
         let drop = cx.math(Math::Subtract, &[self.level, surface], &[]);
         let drop = cx.math(Math::Max, &[drop, Builder::ZERO], &[]);
-        let lowness = cx.math(Math::Direction, &[one, drop], &[HIGH_BANK]);
+        let sheer = cx.globals.version.water_rules().max_sheer_bank();
+        let lowness = cx.math(Math::Direction, &[one, drop], &[sheer]);
         let lowness = cx.clamp(lowness, Bounds::UNIT);
         let lowness = cx.math(Math::Square, &[lowness], &[]);
         let depth = cx.times(depth, lowness);
@@ -272,21 +336,6 @@ impl Basin {
         };
         let near = cx.math(Math::Ramp, &[self.distance], &[reach * self.blend, self.strip()]);
         cx.max_field(before, near)
-    }
-
-    /// The level of all inland water, or of lakes alone, given that field `before` the step.
-    pub fn water(&self, cx: &mut Context<'_>, carved: &Carved, field: Filled, before: Id) -> Id {
-        if field == Filled::Inland {
-            return carved.inland;
-        }
-        // Where a lake's surface has gone down, what is left of it is running water.
-        let dry = cx.dry();
-        let drop = cx.math(Math::Subtract, &[carved.surface_before, carved.surface_after], &[]);
-        let earlier = cx.math(Math::Pick, &[dry, before, drop], &[]);
-        if !self.is_lake {
-            return earlier;
-        }
-        cx.math(Math::Pick, &[earlier, carved.inland, self.distance], &[])
     }
 }
 

@@ -3,7 +3,9 @@
 use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_REACH};
 use super::course::MIN_GROUND_CELL;
 use crate::build::Context;
-use crate::shapes::{Capture, CaptureSpec, DRAINED, Feature, Hydrography, Point, corners, overlap};
+use crate::shapes::{
+    BACKED_UP, Capture, CaptureSpec, DRAINED, Feature, Hydrography, Point, corners, overlap,
+};
 use landform_core::base::{Fingerprint, Threads};
 use landform_core::lowering::Lowered;
 use landform_core::program::{Bounds, Frame, Id, Sampler, SamplerExt};
@@ -13,6 +15,10 @@ use std::sync::Arc;
 const DRAINING_CELLS: f64 = 256.0;
 /// Simulated water is listed in rectangles of about this many cells, which follow a long river.
 const ZONE_CELLS: f64 = 512.0;
+/// A lake backs rivers up this many times as far as its earthworks reach.
+const BACKWATER_REACHES: f64 = 2.0;
+/// A captured river is followed this many times as far as the earthworks reach, in case it returns.
+const STRAYING_REACHES: f64 = 5.0;
 /// Room around a drawn water for the marks that drain it, as a share of its size.
 const MARK_MARGIN: f64 = 0.1;
 /// The least such room, in metres.
@@ -38,7 +44,7 @@ pub(super) trait DrawnWater {
     fn carve(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Carved> {
         let marks = self
             .capture_of(cx)?
-            .map(|capture| cx.draw_second(capture, Bounds::around([0.0, DRAINED])));
+            .map(|capture| cx.draw_second(capture, Bounds::around([BACKED_UP, DRAINED])));
         self.basin(cx)?.carve(cx, input, marks)
     }
 
@@ -59,9 +65,7 @@ pub(super) trait DrawnWater {
             let (program, (steps, trial, basin, erosion)) = cx.separately(Some(cell), |cx| {
                 let input = cx.above(Frame::SAMPLE)?;
                 let basin = self.basin(cx)?;
-                let Carved { surface_before, surface_after, keepable, .. } =
-                    basin.carve(cx, input, None)?;
-                let trial = [surface_before, surface_after, basin.distance, basin.level, keepable];
+                let trial = basin.carve(cx, input, None)?.trial.expect("water is being mended");
                 let steps = cx.water_steps(cx.step_index())?;
                 Ok((steps, trial.map(|id| cx.output(id)), basin, cx.erosion()))
             })?;
@@ -69,13 +73,22 @@ pub(super) trait DrawnWater {
             let margin = libm::fmax(DRAINING_CELLS * erosion_cell.unwrap_or(0.0), MIN_MARK_MARGIN);
             let Footprint { guide, reach, takes_rivers } = footprint;
             let side = erosion_cell.map_or(f64::MAX, |cell| libm::fmax(ZONE_CELLS * cell, reach));
+            let reaches = match (basin.is_lake, takes_rivers) {
+                (true, _) => BACKWATER_REACHES,
+                (false, true) => STRAYING_REACHES,
+                (false, false) => 1.0,
+            };
             let spec = CaptureSpec {
-                zones: zones(&guide, side, reach),
-                area: corners(near.into_iter().flatten().chain(corners(earthworks, margin)), 0.0),
+                zones: zones(&guide, side, reaches * reach),
+                area: corners(
+                    near.into_iter().flatten().chain(corners(earthworks, margin + reaches * reach)),
+                    0.0,
+                ),
                 strip: BANK_WIDTH * basin.blend,
                 bank_reach: KEPT_REACH * basin.blend,
                 bank_gradient: cx.globals.version.water_rules().bank_gradient(),
                 takes_rivers,
+                is_lake: basin.is_lake,
                 ends: vec![guide[0], guide[guide.len() - 1]],
             };
             let identity = Fingerprint::identity("capture", &(&spec, program.fingerprint(&trial)));

@@ -56,10 +56,8 @@ impl Lower for LakeStep {
     fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
         let basin = self.basin(cx)?;
         Ok(match field {
-            Filled::Inland | Filled::Lake => {
-                let carved = self.carve(cx, input)?;
-                basin.water(cx, &carved, field, before)
-            }
+            Filled::Inland => self.carve(cx, input)?.inland,
+            Filled::Lake => self.carve(cx, input)?.lake,
             Filled::Rim => basin.fill(cx, Filled::Shelter, before),
             _ => basin.fill(cx, field, before),
         })

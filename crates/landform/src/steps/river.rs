@@ -76,10 +76,8 @@ impl Lower for RiverStep {
             cx.max_field(before, own)
         };
         Ok(match field {
-            Filled::Inland | Filled::Lake => {
-                let carved = self.carve(cx, input)?;
-                basin.water(cx, &carved, field, before)
-            }
+            Filled::Inland => self.carve(cx, input)?.inland,
+            Filled::Lake => self.carve(cx, input)?.lake,
             Filled::Discharge => on_water(cx, spec.discharge),
             Filled::Current => {
                 let speed = cx.constant(spec.point([0.0; 3]).speed.into());
@@ -153,12 +151,17 @@ impl DrawnWater for RiverStep {
         let surface = cx.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
         let Bounds { least, most } = cx.bounds(surface);
         let course = self.course(cx)?;
-        let drawn =
-            cx.draw(course, Bounds::UNIT, Bounds::around([spec.lowest(least, &self.points), most]));
+        let bounds = Bounds::around([spec.lowest(least, &self.points), most]);
+        let drawn = cx.draw(course, Bounds::around([0.0, spec.max_rise()]), bounds);
+        let mut level = drawn.value;
+        if cx.is_below_water() {
+            let risen = cx.math(Math::Add, &[level, drawn.sum], &[]);
+            level = cx.clamp(risen, bounds);
+        }
         let RiverSpec { freeboard, blend, .. } = spec;
         Ok(Basin {
             distance: drawn.distance,
-            level: drawn.value,
+            level,
             depth: self.depth,
             inradius: self.width / 2.0,
             freeboard,

@@ -11,6 +11,8 @@ const MAX_HEIGHT: f64 = 1e8;
 const MAX_CHANGE: f64 = 0.999;
 /// Land by the sea loses at most this share of its height.
 const MAX_COASTAL_LOSS: f64 = 0.8;
+/// Land by the sea gains at most this many times its height, so that a fan ends at the shore.
+const MAX_COASTAL_GAIN: f64 = 4.0;
 // All tuned by eye.
 /// The size of the crags that weathered ground has between the finest nodes, in cells.
 const CRAG_SIZE: f64 = 1.4;
@@ -151,6 +153,12 @@ impl Weather {
             let lowest = cx.affine(input, -MAX_COASTAL_LOSS, 0.0);
             let ashore = cx.math(Math::Max, &[change, lowest], &[]);
             change = cx.clamp(ashore, bounds[0]);
+            if cx.globals.mends_water {
+                let highest = cx.affine(input, MAX_COASTAL_GAIN, 0.0);
+                let unbounded = cx.math(Math::Min, &[change, highest], &[]);
+                let own = cx.bounds(change);
+                change = cx.spanning(unbounded, own);
+            }
         }
         // The simulation's grid can miss a stream, so water is protected here too.
         let [change, flow, deposit] = [change, flow, deposit].map(|value| cx.sheltered(value));

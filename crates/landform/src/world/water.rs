@@ -1,9 +1,10 @@
 //! Queries for a world's rivers and lakes.
 
 use super::World;
+use crate::compile::Compiled;
 use crate::recipe::{Action, Step};
 use crate::shapes::{Loss, corners, direction_at, overlap};
-use landform_core::base::{Diagnostic, Grid, Problem, Progress, Result, locate_area};
+use landform_core::base::{Diagnostic, Grid, Problem, Progress, Result, Threads, locate_area};
 use landform_core::erosion::Extent;
 use landform_core::water::LakeExt;
 use landform_core::water::RiverExt;
@@ -87,24 +88,39 @@ impl World {
         Ok(self.0.environment.source.problems(dams.map(warning).collect()))
     }
 
-    /// A warning for each place in an area where a step leaves no room for earlier water: a lake that
-    /// it drains, or a river that it dams or cuts off. This plans the lakes and rivers there.
+    /// A warning for each step that leaves no room for earlier water in an area, with a place: a lake
+    /// that it drains, or a river that it dams, buries or cuts off. This erodes the whole area if
+    /// any step follows `Erode`.
     ///
     /// # Errors
-    /// If the area is not within the world.
+    /// As for [`Self::rivers`].
     pub fn water_warnings(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Problem>> {
         let area = locate_area(from, to)?;
-        let mut found = Vec::new();
-        for (step, capture) in &self.0.compiled.captures {
+        let Compiled { captures, stages, hydrography, .. } = &self.0.compiled;
+        let mut losses = Vec::new();
+        for (step, capture) in captures {
             capture.prepare(area, self.threads());
-            for (loss, [x, z]) in capture.losses(area) {
-                if overlap([from, to], [[x, z]; 2]) {
-                    let message = describe(loss, &format!("{x:.0},{z:.0}"));
-                    found.push(Diagnostic::on(format!("/height/{step}"), message));
-                }
+            let own = capture.losses(area).into_iter();
+            losses.extend(
+                own.filter(|&(_, at)| overlap([from, to], [at; 2])).map(|loss| (*step, loss)),
+            );
+        }
+        if !stages.is_empty() {
+            let rivers = hydrography.courses([from, to], self.threads())?;
+            let rivers: Vec<_> =
+                rivers.iter().flat_map(|river| river.clipped([from, to])).collect();
+            for stage in stages {
+                losses.extend(
+                    hydrography.losses(stage, &rivers).into_iter().map(|loss| (stage.step, loss)),
+                );
             }
         }
-        Ok(self.0.environment.source.problems(found))
+        let kind = |&(step, (loss, _)): &(usize, (Loss, [f64; 2]))| (step, loss as u8);
+        losses.sort_by_key(kind);
+        losses.dedup_by_key(|loss| kind(loss));
+        let warning =
+            |(step, (loss, at))| Diagnostic::on(format!("/height/{step}"), describe(loss, at));
+        Ok(self.0.environment.source.problems(losses.into_iter().map(warning).collect()))
     }
 
     /// The unit direction of the nearest river's course at each position, or zero if none is near.
@@ -114,7 +130,7 @@ impl World {
         let margin = self.0.compiled.erosion.as_ref().map_or(0.0, |erosion| erosion.cell());
         let area = corners(places.iter().copied(), MAX_HALF_WIDTH * margin)
             .map(|corner| corner.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
-        let rivers = self.0.compiled.hydrography.courses(area)?;
+        let rivers = self.0.compiled.hydrography.courses(area, &Threads::Caller)?;
         Ok(places.iter().map(|&at| direction_at(&rivers, at)).collect())
     }
 
@@ -130,7 +146,8 @@ impl World {
 }
 
 /// The warning about a loss of water at a place.
-fn describe(loss: Loss, place: &str) -> String {
+fn describe(loss: Loss, [x, z]: [f64; 2]) -> String {
+    let place = format!("{x:.0},{z:.0}");
     let cure = "move this further away, or make it meet that water at its level";
     match loss {
         Loss::DrainedLake => {
@@ -141,6 +158,12 @@ fn describe(loss: Loss, place: &str) -> String {
         ),
         Loss::DammedRiver => format!(
             "this dams a river at {place}, which lies below it and ends in a dry bed; {cure}"
+        ),
+        Loss::BuriedRiver => format!(
+            "this raises the ground over a river at {place}, which ends there; move this above the step that makes the river"
+        ),
+        Loss::StrandedRiver => format!(
+            "this lifts the sea floor at {place}, so a river no longer reaches the sea; move this above the step that makes the river"
         ),
         Loss::SeveredRiver => format!(
             "this valley cuts off a river at {place}, which ends in a dry bed; move this further away, or lower its `blend`"

@@ -25,13 +25,22 @@ const FIRST: &[Fixture] = fixtures!("../version1/": "island", "classic", "archip
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
 /// Those of them that name no version have what came with version 2, in version 1.
-const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures");
+const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures", "captures");
 
 const PRESETS: &[Fixture] = fixtures!("../version2/presets/": "archipelago", "canyons", "classic", "clouds",
     "continents", "dunes", "fire", "fjords", "island", "lakes", "level", "mountains", "tileable");
 /// The recipes of version 1 that are frozen in version 2 as well.
-const MOVED: [&str; 8] =
-    ["every-step", "every-octave", "every-shape", "tileable", "fire", "clouds", "shapes", "drawn"];
+const MOVED: [&str; 9] = [
+    "every-step",
+    "every-octave",
+    "every-shape",
+    "tileable",
+    "fire",
+    "clouds",
+    "shapes",
+    "drawn",
+    "captures",
+];
 
 fn moved() -> impl Iterator<Item = (&'static str, World)> {
     let chosen = FIRST.iter().chain(SECOND).filter(|(name, _)| MOVED.contains(name));

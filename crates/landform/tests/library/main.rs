@@ -5,6 +5,7 @@ mod conformance;
 #[cfg(feature = "import")]
 mod downloads;
 mod drawn_water;
+mod earlier_water;
 mod edits;
 mod erosion;
 mod filters;

@@ -15,7 +15,7 @@ pub(super) fn function(name: &str, own: &str) -> String {
     let corners =
         |plane| ["", " + 1", " + size.x", " + size.x + 1"].map(|by| l.input(&at(plane, by)));
     let within = ["within.x", "within.y"].map(|part| l.input(part));
-    let sums = ["x", "y", "z", "w"].map(|part| l.input(&format!("sums.{part}")));
+    let sums = from_fn(|part| l.input(&format!("sums[{part}]")));
 
     let segment = from_fn(|part| l.input(&data(format!("segment + {part}"))));
     let offset = [0, 1].map(|axis| {
@@ -60,10 +60,10 @@ pub(super) fn function(name: &str, own: &str) -> String {
 {locate}    int count = size.x * size.y, at = start + {HEADER} + cell.y * size.x + cell.x;
     int lists = start + {HEADER} + {planes} * count, last = int({last});
     float per_bank = {name}_data(start);
-    vec4 sums = vec4({none});
+    float sums[5] = float[5]({none});
     for (int item = int({first}); item < last; item++) {{
     int segment = lists + int({name}_data(lists + item));
-{adding}    sums = vec4({added});
+{adding}    sums = float[5]({added});
     }}
     mat4 ground = mat4({ground});
 {body}{stores}}}

@@ -71,6 +71,7 @@ impl Engine for IslandEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 cx.math(Math::Multiply, &[bed, surface.weight], &[])
             }
+            Filled::WetShelter => engine::wet_shelter(cx, surface.riverside, surface.weight),
             Filled::Current => current(cx, step, input, surface.discharge, cell),
             Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => return Ok(None),
         }))

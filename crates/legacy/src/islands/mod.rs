@@ -110,6 +110,7 @@ impl Islands {
             discharge: Bounds::around([0.0, self.bakes.plots.area() * RUNOFF]),
             wetness: Bounds::UNIT,
             sediment: Bounds::UNIT,
+            riverside: Bounds::UNIT,
             lake: Bounds::around([0.0, land.most]),
         }
     }

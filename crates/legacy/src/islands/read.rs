@@ -24,6 +24,8 @@ const MIN_HALF_WIDTH: f32 = 1e-6;
 const PER_FULL_SLOPE: f32 = 30.0;
 /// Inverse width of a bank's lip, in bank widths.
 const PER_LIP: f32 = 8.0;
+/// A creek has a negative half-width, and counts as this many times that much further away.
+const DRY_SETBACK: f32 = 20.0;
 /// If a block of positions spans up to this many cells of the islands' grid, it is quickest to try
 /// each plot on the whole block.
 const FEW_CELLS: i64 = 100;
@@ -33,10 +35,11 @@ pub(super) const FIELDS: [PackedPlane; 3] =
     [PackedPlane::Discharge, PackedPlane::Wetness, PackedPlane::Sediment];
 
 /// Totals over the segments near a position: their weight, their weighted water level, the distance
-/// to the nearest water's edge in bank widths, and the depth of the water.
-type Sums<L> = [<L as Lanes>::F; 4];
+/// to the nearest bed's edge in bank widths, the depth of the water, and the distance to the nearest
+/// edge of a bed that has water.
+type Sums<L> = [<L as Lanes>::F; 5];
 /// The totals before any segment is added.
-pub(super) const NO_SUMS: [f32; 4] = [1e-20, 0.0, 1.0, 0.0];
+pub(super) const NO_SUMS: [f32; 5] = [1e-20, 0.0, 1.0, 0.0, 1.0];
 
 /// Adds a segment to `sums`. `offset` is the position relative to the segment's start.
 ///
@@ -71,6 +74,7 @@ pub(super) fn add_segment<L: Lanes>(
         sums[1] + weight * level,
         l.min(sums[2], edge),
         l.max(sums[3], depth * (one - distance_squared / (safe_half_width * safe_half_width))),
+        l.min(sums[4], edge + l.max(-half_width, zero) * per_bank * DRY_SETBACK),
     ]
 }
 
@@ -120,7 +124,7 @@ pub(super) fn with_beds<L: Lanes>(
     sums: Sums<L>,
     lip: L::F,
 ) -> Surface<L::F> {
-    let [weight, levels, edge, depth] = sums;
+    let [weight, levels, edge, depth, wet_edge] = sums;
     let zero = l.float(0.0);
     let one = l.float(1.0);
     // On a crest the gradient reverses, and rills that followed it would tear.
@@ -135,6 +139,7 @@ pub(super) fn with_beds<L: Lanes>(
         roughness: land.roughness * turning * dry,
         bed: level - depth + lip * l.min(up_bank * PER_LIP, one),
         dry,
+        riverside: one - l.max(wet_edge, zero),
         water: l.max(land.lake, l.select(l.less(zero, depth), level, zero)),
         ..land
     }

@@ -25,6 +25,8 @@ landform_core::surface! {
     sediment,
     /// The level of a lake alone, or 0.
     lake,
+    /// 1 on a river, and fading to 0 over its bank. Unlike `dry`, it leaves out creeks with no water.
+    riverside,
 }
 
 /// Number of channels before `discharge`. Most reads need only these.

@@ -74,6 +74,11 @@ impl Engine for RiverEngine {
                 let speed = cx.affine(depth, eroded.speed_per_depth, 0.0);
                 cx.clamp(speed, Bounds::around([0.0, MAX_SPEED]))
             }
+            Filled::WetShelter => {
+                let bed = cx.affine(surface.dry, -1.0, 1.0);
+                let riverside = cx.math(Math::Root, &[bed], &[]);
+                engine::wet_shelter(cx, riverside, surface.weight)
+            }
             Filled::Road | Filled::Rim => return Ok(None),
         }))
     }
