@@ -23,3 +23,5 @@ pub mod erosion;
 pub mod lowering;
 
 pub mod engine;
+
+pub mod drainage;

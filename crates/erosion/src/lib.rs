@@ -10,4 +10,4 @@ mod rivers;
 
 pub mod weather;
 
-pub use rivers::RiverEngine;
+pub use rivers::StreamPowerEngine;

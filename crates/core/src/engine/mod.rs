@@ -1,9 +1,11 @@
 //! The interface between `Erode` and the engines that carry it out. A recipe's version picks one.
 
 mod channels;
+mod outcrops;
 mod shared;
 
 pub use channels::segment_lists_are_valid;
+pub use outcrops::Outcrops;
 pub use shared::{Scour, flow, jitter, wear};
 
 use crate::lowering::{Filled, Lowered, Scope};
@@ -23,6 +25,12 @@ pub trait Engine {
         input: Id,
         field: Filled,
     ) -> Lowered<Option<Id>>;
+
+    /// Whether the rivers and lakes above the step become part of its network. The fields that
+    /// [`Self::field`] gives then include those of the steps above, and replace them.
+    fn takes_in_water(&self) -> bool {
+        false
+    }
 
     /// Whether the engine supports `keep`, which protects ground from erosion.
     fn can_keep(&self) -> bool;

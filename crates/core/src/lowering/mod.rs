@@ -6,11 +6,12 @@ mod stripes;
 pub use fractal::Fractal;
 pub use stripes::Stripes;
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Shareable};
 use crate::erosion::Erosion;
 use crate::program::{Bounds, Builder, Frame, Id, NoiseSource, Reader, Sampler};
 use crate::stencil::Input;
 use crate::tiles::Store;
+use crate::water::Waters;
 use landform_noise::engine::Octaves;
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
@@ -59,6 +60,15 @@ pub trait Scope {
 
     /// The corners of the imported map that the steps above start from, if they do.
     fn map_above(&self) -> Option<[[f64; 2]; 2]>;
+
+    /// What the land of the steps above starts from, whatever is drawn on it.
+    fn source_above(&self) -> Lowered<Source>;
+
+    /// The rivers and lakes that the steps above draw, if there are any.
+    fn drawn_above(&mut self) -> Lowered<Option<Arc<dyn DrawnWater>>>;
+
+    /// A filled field as the steps above leave it.
+    fn filled_above(&mut self, field: Filled) -> Lowered<Id>;
 
     /// Where the nearest island or import above leaves land, and how far sideways later warps can move it.
     fn land_above(&mut self) -> Option<(Land, f64)>;
@@ -134,6 +144,35 @@ impl DerefMut for dyn Scope + '_ {
     fn deref_mut(&mut self) -> &mut Builder {
         self.builder_mut()
     }
+}
+
+/// The noise or the map that land starts from, without the shapes and sketches on it.
+#[derive(Debug)]
+pub struct Source {
+    /// The metres across the largest features, if any step states that.
+    pub size: Option<f64>,
+    pub bounds: Bounds,
+    pub map: Option<Map>,
+}
+
+/// An imported elevation map.
+#[derive(Clone, Copy, Debug)]
+pub struct Map {
+    /// The north-west and the south-east corner.
+    pub corners: [[f64; 2]; 2],
+    /// The metres between the samples.
+    pub spacing: f64,
+    /// Whether a value of its own lies beyond the map's border. Otherwise the border goes on for ever.
+    pub has_outside: bool,
+}
+
+/// The rivers and lakes that some steps draw.
+pub trait DrawnWater: Shareable {
+    /// Lists them all. That may plan their courses.
+    fn waters(&self) -> Waters;
+
+    /// The width of the widest river, in metres.
+    fn widest_river(&self) -> f64;
 }
 
 /// Where a step leaves land.

@@ -11,21 +11,27 @@ use std::mem::{replace, swap};
 
 /// The nodes that are worked on, or skipped, together.
 const CHUNK: usize = 32;
+/// The most planes that a pass reads at each node, with the one that it changes.
+const PLANES: usize = 6;
 
 impl Window {
-    /// Like [`Self::passes`], but `value` also gets the node's values in two constant planes. With
+    /// Like [`Self::passes`], but `value` also gets the node's values in some `constant` planes. With
     /// a `margin`, each pass leaves out the outer rows that it could not get right.
-    pub fn relaxed(
+    pub fn relaxed<const N: usize>(
         self,
         mut plane: Vec<f32>,
         count: usize,
         margin: Option<usize>,
-        [a, b]: [&[f32]; 2],
-        value: impl Fn(f32, Around, [f32; 2]) -> f32,
+        constant: [&[f32]; N],
+        value: impl Fn(f32, Around, [f32; N]) -> f32,
     ) -> Vec<f32> {
+        // The first of a node's own values is the one that changes. Those after `N` more are unused.
+        const { assert!(N < PLANES) };
         let value = identity(
             #[inline(always)]
-            |[around]: [Around; 1], [own, a, b]: [f32; 3]| value(own, around, [a, b]),
+            |[around]: [Around; 1], own: [f32; PLANES]| {
+                value(own[0], around, *own[1..].first_chunk().expect("N is less than PLANES"))
+            },
         );
         // This buffer is one pass behind, and so already right wherever a chunk is skipped.
         let mut next = plane.clone();
@@ -33,7 +39,9 @@ impl Window {
         let mut changed = vec![true; chunks];
         for index in 0..count {
             let margin = margin.map_or(0, |margin| margin + index);
-            let pass = self.prepare(&mut next, margin, [&plane], [&plane, a, b], &value);
+            let mut own = [&plane[..]; PLANES];
+            own[1..=N].copy_from_slice(&constant);
+            let pass = self.prepare(&mut next, margin, [&plane], own, &value);
             assert!(pass.count >= CHUNK, "the window is too small");
             let due = &replace(&mut changed, vec![false; chunks]);
             current_isa().run(RelaxTask { pass, side: self.side, due, changed: &mut changed });
@@ -44,7 +52,7 @@ impl Window {
 }
 
 struct RelaxTask<'a, F> {
-    pass: Pass<'a, 1, 3, F>,
+    pass: Pass<'a, 1, PLANES, F>,
     side: usize,
     /// For each chunk, whether a node in it or beside it changed in the pass before.
     due: &'a [bool],
@@ -52,7 +60,7 @@ struct RelaxTask<'a, F> {
     changed: &'a mut [bool],
 }
 
-impl<F: Fn([Around; 1], [f32; 3]) -> f32> Task for RelaxTask<'_, F> {
+impl<F: Fn([Around; 1], [f32; PLANES]) -> f32> Task for RelaxTask<'_, F> {
     type Output = ();
 
     #[inline(always)]

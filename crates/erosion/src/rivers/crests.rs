@@ -2,30 +2,21 @@
 //! one.
 
 use super::boundary::{self, Boundary, UNREACHED};
-use super::layout::Layer;
 use super::stored::Field;
+use super::tuning::TUNING;
+use landform_core::drainage::Layer;
 use landform_core::stencil::scalar::{max, ramp};
 use landform_core::stencil::{steepness, zip};
 use landform_core::tiles::Needs;
 
-// All tuned by eye and by the measures in `docs/realism.md`.
-/// Width of a crest under the deepest soil, in detail units.
-const CREST_WIDTH: f32 = 16.0;
 /// Radius of the blur that smooths the land, as a share of the crest's width.
 const BLUR_SHARE: f32 = 0.6;
 /// The most passes that this blur takes.
 const MAX_PASSES: usize = 12;
-/// How much steeper than the smoothed land a slope may be on a crest.
-const ON_CREST_ALLOWANCE: f32 = 0.05;
-/// How much steeper again a slope may be on a crest's flank.
-const OFF_CREST_ALLOWANCE: f32 = 0.6;
 /// Ratios of convexity to slope at which ground starts to count as a flank and fully does.
 const FLANK: [f32; 2] = [0.6, 0.0];
 /// Added to the slope in that ratio, to keep it finite.
 const SLOPE_OFFSET: f32 = 0.05;
-/// Ratios of the broad slope to `soil` at which soil starts to slide off and has left a sharp
-/// ridge.
-const SLIDING: [f32; 2] = [0.48, 1.2];
 /// Added to `soil` in that ratio, to keep it finite.
 const SOIL_OFFSET: f32 = 0.15;
 
@@ -33,8 +24,9 @@ const SOIL_OFFSET: f32 = 0.15;
 pub(super) fn slope_limits(boundary: &Boundary<'_>, needs: Needs<'_>, depths: &[f32]) -> Vec<f32> {
     let Boundary { pyramid, level, window, cell, .. } = *boundary;
     let soil = pyramid.settings.soil as f32;
-    let width = CREST_WIDTH * soil * pyramid.model.detail_unit;
-    let Some(coarse) = boundary::source_windows(level, window).1.filter(|_| cell <= width) else {
+    let width = TUNING.crest_width * soil * pyramid.model.detail_unit * pyramid.model.depth;
+    let Some(coarse) = boundary::source_windows(pyramid, level, window).1.filter(|_| cell <= width)
+    else {
         return window.filled(UNREACHED);
     };
     let step = 2.0 * cell;
@@ -49,14 +41,13 @@ pub(super) fn slope_limits(boundary: &Boundary<'_>, needs: Needs<'_>, depths: &[
     let convexity = coarse.pass([&smooth], [&smooth], |[around], [own]| {
         (8.0 * own - around.iter().sum::<f32>()) / step * radius
     });
+    let [on_crest, on_flank] = TUNING.crest_allowance;
+    let sliding = TUNING.sliding;
     let slope_limits = zip(
         [&slopes(&smooth), &convexity, &own, &broad],
         |[smooth_slope, convexity, own, broad]| {
             let flank = ramp(FLANK, convexity / (own + SLOPE_OFFSET));
-            smooth_slope
-                + ON_CREST_ALLOWANCE
-                + OFF_CREST_ALLOWANCE * flank
-                + ramp(SLIDING, broad / (soil + SOIL_OFFSET))
+            smooth_slope + on_crest + on_flank * flank + ramp(sliding, broad / (soil + SOIL_OFFSET))
         },
     );
     zip([&window.doubled(coarse, &slope_limits), depths], |[limit, depth]| limit + max(-depth, 0.0))

@@ -1,406 +1,224 @@
 //! The last stage: turns one level's land into a surface tile, with river beds, lakes, regolith and
 //! the fields that recipes read.
 
-use super::boundary::{FAR, UNREACHED};
-use super::layout::Layer;
-use super::network::NO_RECEIVER;
-use super::packed::{GULLY_RADIUS, LISTS, SIDE, SurfaceTile, WetReach};
-use super::regolith::{self, Regolith, Site};
-use super::slopes::CEILING;
-use super::stored::{Field, View};
-use super::streams::{self, Streams, round_level};
-use super::{Pyramid, SeedPurpose};
-use landform_core::stencil::TileLayer;
+use super::fields::Fields;
+use super::lakes::{self, Lakes};
+use super::packed::{HEADER, LISTS, SurfaceTile};
+use super::stored::Field;
+use super::streams::Channels;
+use super::tuning::TUNING;
+use super::{Pyramid, SeedPurpose, drawn};
+use landform_core::drainage::regolith::{self, Noise, Regolith, Site};
+use landform_core::drainage::segments::{self, GULLY_RADIUS, SIDE};
+use landform_core::drainage::{Layer, Reach, STREAM_RADIUS, Streams, TileSummary};
 use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::{Window, most, steepness, zip};
+use landform_core::stencil::{Around, TILE, TileLayer, Window, zip};
 use landform_core::tiles::{Address, Needs};
-use landform_core::water::RUNOFF;
-use landform_noise::engine::Scalar;
 
-/// Cells around a tile that make its planes and their apron identical on any window. Lakes are
-/// exact from [`LAKE_MARGIN`] cells inside the window, and a gully's nodes lie up to
-/// [`GULLY_RADIUS`] outside the tile.
+/// Cells around a tile that make its planes and their apron identical on any window. A gully's nodes
+/// lie up to [`GULLY_RADIUS`] outside the tile.
 pub(super) const HALO: usize =
-    LAKE_MARGIN + 1 + SILTING_PASSES + regolith::GROUND_RADIUS + GULLY_RADIUS;
-const _: () = assert!(HALO >= streams::RADIUS + regolith::STREAM_RADIUS + GULLY_RADIUS);
-/// Width of the window's border in which lakes are inexact, in cells.
-const LAKE_MARGIN: usize = streams::RADIUS + LAKE_RIM_CELLS;
-/// Cells up to which the distance to water is measured.
-const MAX_WATER_DISTANCE: usize = 5;
-/// Ground within this many cells of a lake is no lower than its surface, so that cubic
-/// interpolation opens no leak.
-const LAKE_RIM_CELLS: usize = 3;
+    STREAM_RADIUS + lakes::RADIUS + SILTING_PASSES + 1 + regolith::GROUND_RADIUS + GULLY_RADIUS;
+const _: () = assert!(HALO >= STREAM_RADIUS + regolith::STREAM_RADIUS + GULLY_RADIUS);
 /// Smoothing passes over a lake's bed.
-const SILTING_PASSES: usize = 6;
-
-// All tuned by eye. Each pair holds the inputs at which a ramp is 0 and 1.
-/// The height of the lip at the foot of a bank, in natural cells.
-const LIP: f32 = 0.02;
-/// Ramp of the erosion's weight over the cells out to sea.
-const OFFSHORE: [f32; 2] = [3.0, 1.0];
+const SILTING_PASSES: usize = 3;
 /// Ramp of the erosion's weight over the cells inside the eroded area.
-const INSIDE: [f32; 2] = [1.0, 3.0];
-/// Cells inside the eroded area from which the erosion has its full weight.
-pub(super) const FADE: f32 = INSIDE[1] + 1.0;
-/// The most that the ground may differ from the input, per metre of distance from kept ground or
-/// the area's border.
-const MAX_CHANGE_PER_METRE: f32 = 0.45;
-/// Ramp over the cells from water. It marks the corridor that is fully eroded even if `amount` is
-/// below 1.
-const CORRIDOR: [f32; 2] = [MAX_WATER_DISTANCE as f32, 1.0];
+const INSIDE: [f32; 2] = [0.5, 2.5];
+/// No water lies nearer than this many cells to the area's border.
+const DRY_BORDER: f32 = INSIDE[1] + 1.5;
 /// Ramp of the ground's detail over its height above a nearby lake, in detail units.
-const SHORE_DETAIL: [f32; 2] = [0.5, 3.0];
-/// Ramp of the wetness over the eighth root of the topographic wetness index, in natural cells.
-const WET_INDEX: [f32; 2] = [1.05, 2.3];
-/// Ramp of the wetness over the cells from water.
-const WET_NEAR_WATER: [f32; 2] = [4.0, 0.0];
-/// Added to the slope in the wetness index, to keep that finite on level ground.
-const SLOPE_OFFSET: f32 = 0.02;
-/// Ramp of the sediment over the slope.
-const SETTLING_SLOPE: [f32; 2] = [0.25, 0.04];
-/// Ramp of the sediment over the natural cells inside a valley floor.
-const SETTLING_FLOOR: [f32; 2] = [-5.0, 1.0];
-/// A coarse level lacks the ridges of finer ones. To make up for them, it is raised by this share
-/// of its gap to the ceiling for each missing level past the third.
-const RIDGE_COMPENSATION: f32 = 0.09;
-
-/// The planes that the steps of making one surface tile share.
-struct SurfaceBuilder<'a> {
-    pyramid: &'a Pyramid,
-    level: u8,
-    window: Window,
-    cell: f32,
-    land: View<'a>,
-    input: Vec<f32>,
-    streams: Streams,
-    /// For each node, the level of the lake that covers it, or 0.
-    lakes: Vec<f32>,
-    /// Distance from each node to the nearest river or lake, in cells.
-    water_distance: Vec<f32>,
-}
+const SHORE_DETAIL: [f32; 2] = [0.1, 1.5];
 
 /// Makes the surface tile at `address`.
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> SurfaceTile {
     let level = address.level;
     let tile = Layer::Surface.window(address);
     let window = tile.grown(HALO);
+    let model = &pyramid.model;
     let mut packed = SurfaceTile::empty(pyramid.identity, address);
-    let input_view = pyramid.view(needs, Layer::Input, level, window);
-    let input = input_view.plane(Field::Input, 0.0);
+    let inputs = pyramid.view(needs, Layer::Input, level, window);
+    let input = inputs.plane(Field::Input, 0.0);
     let outlets = pyramid.outlets(level, window, &input);
     if !outlets.contains(&0.0) {
         return packed;
     }
     let cell = pyramid.layout.cell(level) as f32;
     let land = pyramid.view(needs, Layer::Land, level, window);
-    let heights = land.plane(Field::Height, 0.0);
-    let levels = match land.optional(Field::Lake, 0.0).filter(|_| pyramid.model.has_water) {
-        Some(levels) => zip([&levels], |[level]| round_level(Scalar, level)),
-        None => window.filled(0.0),
-    };
-    let drowned =
-        zip([&levels, &land.plane(Field::Basin, 0.0), &heights], |[level, basin, height]| {
-            if basin > 0.0 && height < level { level } else { 0.0 }
-        });
-    let widths = pyramid.noise(level, window, SeedPurpose::Widths, 2);
-    let streams =
-        Streams::new(&pyramid.model, window, cell, &input, &levels, &widths, land.reaches());
-    let lakes = clear_of_lower_water(&streams, &drowned);
-    let mut drainage_area = land.plane(Field::DrainageArea, 0.0);
-    let water_distance = water_distances(&streams, &lakes, &mut drainage_area);
-    let builder = SurfaceBuilder {
-        pyramid,
-        level,
-        window,
-        cell,
-        land,
-        input,
-        streams,
-        lakes,
-        water_distance,
-    };
-
-    let bare = builder.ground(&heights, &outlets, &drowned);
-    let site = Site {
-        pyramid,
-        level,
-        window,
-        cell,
-        streams: &builder.streams,
-        heights: zip([&heights, &builder.input, &outlets], |[height, input, outlet]| {
+    let heights =
+        zip([&land.plane(Field::Height, 0.0), &input, &outlets], |[height, input, outlet]| {
             if outlet > 0.0 { input } else { height }
-        }),
-        fixed: builder.fixed_ground(&outlets, drowned.clone()),
-        floor: builder.land.plane(Field::Floor, -pyramid.model.size),
-        hardness: input_view.plane(Field::Hardness, 0.5),
+        });
+    let keep = inputs.optional(Field::Keep, 0.0);
+    let inside = pyramid.inside(level, window);
+    let mut fading =
+        keep.clone().map_or_else(|| window.filled(0.0), |keep| window.dilated(keep, 1));
+    if let Some(inside) = &inside {
+        fading = zip([&fading, inside], |[kept, inside]| max(kept, DRY_BORDER * cell - inside));
+    }
+    let drowned = land.plane(Field::Lake, 0.0);
+    let channels = Channels {
+        model,
+        window,
+        cell,
+        input: &input,
+        lakes: &drowned,
+        fading: &fading,
+        noise: &pyramid.noise(level, window, SeedPurpose::Widths, 2),
+        drawn: pyramid.drawn(needs),
+    };
+    let streams = channels.streams(land.reaches());
+    let surface = zip([&heights, &drowned], |[height, lake]| max(height, lake));
+    let lakes = Lakes::new(&streams, &drowned, &surface, &fading);
+    let fields = Fields::new(&streams, &lakes.levels, land.plane(Field::DrainageArea, 0.0), cell);
+
+    let bare =
+        ground(pyramid, (window, cell), [&heights, &surface, &input, &fields.distance], &lakes);
+    let noise = |purpose, size| {
+        let purpose = match purpose {
+            Noise::Soil => SeedPurpose::Gullies,
+            Noise::Patches => SeedPurpose::Outcrops,
+            Noise::Spots => SeedPurpose::Lumps,
+        };
+        pyramid.sized_noise(size, level, window, purpose)
+    };
+    let soil = pyramid.settings.soil as f32;
+    let site = Site {
+        detail_unit: model.detail_unit,
+        soil,
+        creep: TUNING.creep * (soil * model.depth).sqrt(),
+        noise: &noise,
+        window,
+        cell,
+        streams: &streams,
+        heights,
+        fixed: fixed_ground(&streams, &outlets, &lakes),
+        floor: land.plane(Field::Floor, -model.size),
+        hardness: inputs.plane(Field::Hardness, 0.5),
     };
     let Regolith { ground, fill, rock, scree, roughness, beds } = regolith::build(&site, &bare);
-    let ground = builder.with_lake_rims(ground, &drowned);
     let top = zip([&ground, &fill], |[ground, fill]| max(ground, fill));
-    let slopes = window.pass([&top], [], |[around], []| steepness(around) / cell);
-    let dry_land_only = |plane: &[f32]| {
-        zip(
-            [plane, &outlets, &builder.lakes],
-            |[value, outlet, lake]| {
-                if outlet + lake > 0.0 { 0.0 } else { value }
-            },
-        )
-    };
-    let shore_detail = builder.shore_detail(&top);
-    let [roughness, rock] =
-        [roughness, rock].map(|plane| zip([&plane, &shore_detail], |[value, share]| value * share));
+    // On a shore, lumps and crags would dip below the water.
+    let per_unit = 1.0 / model.detail_unit;
+    let detail = zip(
+        [&top, &window.dilated(lakes.levels.clone(), 1), &outlets],
+        |[ground, lake, outlet]| {
+            (1.0 - outlet)
+                * if lake > 0.0 { ramp(SHORE_DETAIL, (ground - lake) * per_unit) } else { 1.0 }
+        },
+    );
+    let [roughness, rock, scree] = [roughness, rock, scree]
+        .map(|plane| zip([&plane, &detail], |[value, share]| value * share));
+    // The share of the input that gentle erosion keeps is added when the tile is read.
+    let kept = 1.0 - model.depth;
+    let hillside = zip([&ground, &input], |[ground, input]| ground - kept * input);
+    let weight = inside.map_or_else(
+        || window.filled(1.0),
+        |inside| zip([&inside], |[inside]| ramp(INSIDE, inside / cell)),
+    );
+    let [discharge, wetness, sediment] = fields.masks(&site, &top, &outlets, model.natural_cell);
     let planes = [
-        &ground,
+        &hillside,
         &fill,
-        &builder.weight(&outlets),
-        &dry_land_only(&roughness),
+        &weight,
+        &roughness,
         &rock,
-        &zip([&drainage_area, &outlets], |[drainage_area, outlet]| {
-            drainage_area * RUNOFF as f32 * (1.0 - outlet)
-        }),
-        &builder.wetness(&slopes, &drainage_area, &outlets),
-        &builder.sediment(&slopes, &outlets),
-        &dry_land_only(&scree),
-        &builder.lake_cells(),
+        &lakes.floor(&top, cell, model.freeboard),
+        &discharge,
+        &wetness,
+        &sediment,
+        &scree,
+        &fields.speed,
+        &fields.distance,
+        &lakes.cells(),
     ];
-    let lip = LIP * pyramid.model.natural_cell;
     packed.data.reserve_exact(LISTS);
-    packed.data.extend([lip, 1.0 / lip, 1.0 / cell]);
+    packed.data.extend::<[f32; HEADER]>([model.freeboard, 1.0 / model.freeboard]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
-    packed.add_beds(&builder.streams, &beds, HALO);
-    packed.wet_reaches = builder.wet_reaches(input_view.optional(Field::Keep, 0.0));
+    let all = (0..beds.len()).filter_map(|index| segments::segment(&streams, &beds, index, HALO));
+    segments::append(&mut packed.data, all.chain(channels.mouths(&streams, HALO)));
+
+    let mut wet_reaches = streams.wet_reaches(keep, HALO);
+    let in_window = |node: usize| (node / TILE + HALO) * window.side + node % TILE + HALO;
+    wet_reaches.retain(|wet| {
+        wet.reach.water_level > 0.0 || input[in_window(wet.reach.node as usize)] > 0.0
+    });
+    wet_reaches.iter_mut().for_each(|wet| wet.is_on_kept_ground &= !drawn::is_drawn(&wet.reach));
+    let shore = |node: usize| {
+        let at = in_window(node);
+        let spline = |plane: &[f32]| {
+            spline(plane[at], std::array::from_fn(|side| plane[window.beside(at, side)]))
+        };
+        let level = lakes.levels[at];
+        (level > 0.0).then(|| {
+            (node as u32, [max(spline(&hillside) + kept * input[at], spline(&fill)), level])
+        })
+    };
+    packed.summary =
+        TileSummary { wet_reaches, shores: (0..TILE * TILE).filter_map(shore).collect() };
     packed
 }
 
-/// Removes lake nodes near a lower river or lake, since their water would hang above it.
-fn clear_of_lower_water(streams: &Streams, lakes: &[f32]) -> Vec<f32> {
-    if lakes.iter().all(|&level| level == 0.0) {
-        return lakes.to_vec();
-    }
-    let mut depths = zip([lakes], |[level]| if level > 0.0 { -level } else { -UNREACHED });
-    for (reach, _) in
-        streams.network.reaches.iter().zip(&streams.depths).filter(|(_, depth)| **depth > 0.0)
-    {
-        depths[reach.node as usize] = max(depths[reach.node as usize], -reach.water_level);
-    }
-    zip([lakes, &streams.network.window.dilated(depths, LAKE_RIM_CELLS)], |[level, depth]| {
-        if -depth < level { 0.0 } else { level }
-    })
+/// The B-spline's value at a node.
+fn spline(own: f32, [a, b, c, d, e, f, g, h]: Around) -> f32 {
+    (16.0 * own + 4.0 * ((a + c) + (e + g)) + ((b + d) + (f + h))) / 36.0
 }
 
-/// Returns each node's distance to water, in cells, and spreads each river's drainage area over its
-/// width.
-fn water_distances(streams: &Streams, lakes: &[f32], drainage_area: &mut [f32]) -> Vec<f32> {
-    let window = streams.network.window;
-    let mut water_distance =
-        zip([lakes], |[lake]| if lake > 0.0 { 0.0 } else { MAX_WATER_DISTANCE as f32 });
-    for (index, reach) in
-        streams.network.reaches.iter().enumerate().filter(|&(index, _)| streams.depths[index] > 0.0)
-    {
-        let half_width = streams.half_widths[index];
-        let radius = half_width as i32 + 1;
-        let [column, row] = window.place(reach.node as usize);
-        for (east, south) in
-            (-radius..=radius).flat_map(|south| (-radius..=radius).map(move |east| (east, south)))
-        {
-            let Some(node) = window.node([column + east, row + south]) else { continue };
+/// Visits each node within `radius` cells of a reach, with its distance from that.
+pub(super) fn stamp(window: Window, reach: &Reach, radius: f32, mut visit: impl FnMut(usize, f32)) {
+    let cells = radius as i32 + 1;
+    let [column, row] = window.place(reach.node as usize);
+    for south in -cells..=cells {
+        for east in -cells..=cells {
             let [x, z] = [east as f32 - reach.offset[0], south as f32 - reach.offset[1]];
-            let outside = max((x * x + z * z).sqrt() - half_width, 0.0);
-            water_distance[node] = min(water_distance[node], outside);
-            drainage_area[node] = if outside < 0.75 {
-                max(drainage_area[node], reach.drainage_area)
-            } else {
-                drainage_area[node]
-            };
+            let distance = (x * x + z * z).sqrt();
+            if let Some(node) =
+                window.node([column + east, row + south]).filter(|_| distance <= radius)
+            {
+                visit(node, distance);
+            }
         }
     }
-    window.spread(water_distance, MAX_WATER_DISTANCE - 1, 1.0)
 }
 
-impl SurfaceBuilder<'_> {
-    /// The ground before the regolith: with lips on the banks, eased into the input at borders, and
-    /// silted under lakes. `drowned` holds the lake levels from before [`clear_of_lower_water`].
-    fn ground(&self, heights: &[f32], outlets: &[f32], drowned: &[f32]) -> Vec<f32> {
-        let Self { pyramid, level, window, cell, .. } = *self;
-        let lip = LIP * pyramid.model.natural_cell;
-        let mut ground = zip([heights, &self.lakes], |[height, lake]| {
-            if lake > 0.0 { height } else { height + min(lip, height) }
-        });
-        let ridges = RIDGE_COMPENSATION * (libm::log2f(cell / pyramid.model.natural_cell) - 3.0);
-        if ridges > 0.0 {
-            let planes = [
-                &ground[..],
-                &self.input,
-                &self.land.plane(Field::BaseLevel, 0.0),
-                &self.water_distance,
-            ];
-            ground = zip(planes, |[ground, input, base_level, water_distance]| {
-                ground
-                    + min(ridges, 0.5)
-                        * max(input + CEILING * max(input - base_level, 0.0) - ground, 0.0)
-                        * min(water_distance, 1.0)
-            });
-        }
-        for clearance in self
-            .land
-            .optional(Field::Clearance, FAR)
-            .into_iter()
-            .chain(pyramid.inside(level, window))
-        {
-            ground = zip(
-                [&ground, &self.input, &clearance, &self.lakes],
-                |[ground, input, clearance, lake]| {
-                    let leeway = MAX_CHANGE_PER_METRE * max(clearance, 0.0);
-                    if lake > 0.0 {
-                        ground
-                    } else {
-                        min(max(ground, input - leeway), input + leeway)
-                    }
-                },
-            );
-        }
-        ground = zip(
-            [&ground, &self.input, outlets],
-            |[ground, input, outlet]| if outlet > 0.0 { input } else { ground },
-        );
-        if drowned.iter().any(|&level| level > 0.0) {
-            // Silt evens out the bed. A mean of heights under the lake's level stays under it.
-            for _ in 0..SILTING_PASSES {
-                ground = window.pass([&ground], [&ground, &self.lakes], |[around], [own, lake]| {
-                    let sum: f32 = around.map(|height| min(height, lake)).iter().sum();
-                    if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
-                });
+/// The ground before the regolith: dry land stands a little above its water, and silt evens out the
+/// lakes' beds. `distance` is the cells to water.
+fn ground(
+    pyramid: &Pyramid,
+    (window, cell): (Window, f32),
+    [heights, surface, input, distance]: [&[f32]; 4],
+    lakes: &Lakes,
+) -> Vec<f32> {
+    let model = &pyramid.model;
+    let missing = libm::log2f(cell / model.natural_cell) - 1.0;
+    let ridges = (TUNING.ridge_compensation * missing).clamp(0.0, 0.5);
+    let mut ground = zip(
+        [heights, surface, &lakes.beds, input, distance],
+        |[height, surface, lake, input, distance]| {
+            let raised = ridges * max(input - surface, 0.0) * min(distance, 1.0);
+            if (lake > 0.0) | (height <= 0.0) {
+                height
+            } else {
+                surface + raised + min(model.freeboard, surface)
             }
-        }
-        self.with_lake_rims(ground, drowned)
-    }
-
-    /// Raises the ground beside each lake above that lake's level.
-    fn with_lake_rims(&self, ground: Vec<f32>, drowned: &[f32]) -> Vec<f32> {
-        if drowned.iter().all(|&level| level == 0.0) {
-            return ground;
-        }
-        let lip = LIP * self.pyramid.model.natural_cell;
-        let rim = self.window.dilated(drowned.to_vec(), LAKE_RIM_CELLS);
-        zip(
-            [&ground, &self.lakes, &rim],
-            |[ground, lake, rim]| {
-                if rim > lake { max(ground, rim + lip) } else { ground }
-            },
-        )
-    }
-
-    /// The share of the input that erosion replaces at each node.
-    fn weight(&self, outlets: &[f32]) -> Vec<f32> {
-        let Self { pyramid, level, window, cell, .. } = *self;
-        let amount = pyramid.settings.amount as f32;
-        let offshore =
-            window.spread(zip([outlets], |[outlet]| outlet * UNREACHED), OFFSHORE[0] as usize, 1.0);
-        let weight = zip([&offshore, &self.water_distance], |[offshore, water_distance]| {
-            let corridor = ramp(CORRIDOR, water_distance);
-            ramp(OFFSHORE, offshore) * (corridor + amount * (1.0 - corridor))
+        },
+    );
+    for _ in (0..SILTING_PASSES).filter(|_| !lakes.is_empty()) {
+        // A mean of heights under the lake's level stays under it.
+        ground = window.pass([&ground], [&ground, &lakes.beds], |[around], [own, lake]| {
+            let sum: f32 = around.map(|height| min(height, lake)).iter().sum();
+            if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
         });
-        match pyramid.inside(level, window) {
-            Some(inside) => zip([&weight, &inside], |[weight, inside]| {
-                weight * ramp(INSIDE, inside / cell - 1.0)
-            }),
-            None => weight,
-        }
     }
+    ground
+}
 
-    /// 1 where the regolith must leave the ground unchanged: in water and on its banks.
-    fn fixed_ground(&self, outlets: &[f32], drowned: Vec<f32>) -> Vec<f32> {
-        let Streams { network, depths, .. } = &self.streams;
-        let lakes = self.window.dilated(drowned, LAKE_RIM_CELLS - 1);
-        let mut fixed = zip([outlets, &lakes], |[outlet, lake]| f32::from(outlet + lake > 0.0));
-        for (reach, _) in network.reaches.iter().zip(depths).filter(|(_, depth)| **depth > 0.0) {
-            fixed[reach.node as usize] = 1.0;
-        }
-        self.window.dilated(fixed, 1)
+/// 1 where the regolith must leave the ground unchanged: in water and on its banks.
+fn fixed_ground(streams: &Streams, outlets: &[f32], lakes: &Lakes) -> Vec<f32> {
+    let Streams { network, depths, .. } = streams;
+    let mut fixed = zip([outlets, &lakes.levels], |[outlet, lake]| f32::from(outlet + lake > 0.0));
+    for (reach, _) in network.reaches.iter().zip(depths).filter(|(_, depth)| **depth > 0.0) {
+        fixed[reach.node as usize] = 1.0;
     }
-
-    /// The share of its lumps and crags that the ground keeps. On a shore, they would dip below the
-    /// water.
-    fn shore_detail(&self, ground: &[f32]) -> Vec<f32> {
-        let per_grain = 1.0 / self.pyramid.model.detail_unit;
-        zip(
-            [ground, &self.window.dilated(self.lakes.clone(), LAKE_RIM_CELLS - 1)],
-            |[ground, lake]| {
-                if lake > 0.0 { ramp(SHORE_DETAIL, (ground - lake) * per_grain) } else { 1.0 }
-            },
-        )
-    }
-
-    /// Wetness from 0 to 1. It follows the topographic wetness index, which is high where the
-    /// drainage area is large and the slope small.
-    fn wetness(&self, slopes: &[f32], drainage_area: &[f32], outlets: &[f32]) -> Vec<f32> {
-        let per_cell = 1.0 / (self.cell * self.cell);
-        let wetness = zip(
-            [slopes, drainage_area, &self.water_distance, outlets],
-            #[inline(always)]
-            |[slope, drainage_area, water_distance, outlet]| {
-                let index =
-                    (drainage_area * per_cell / (slope + SLOPE_OFFSET)).sqrt().sqrt().sqrt();
-                max(ramp(WET_INDEX, index), ramp(WET_NEAR_WATER, water_distance)) * (1.0 - outlet)
-            },
-        );
-        self.window.blurred(wetness, 1)
-    }
-
-    /// Sediment from 0 to 1, which settles on gentle ground on valley floors and beside water.
-    fn sediment(&self, slopes: &[f32], outlets: &[f32]) -> Vec<f32> {
-        let model = &self.pyramid.model;
-        let planes =
-            [slopes, &self.land.plane(Field::Floor, -model.size), &self.water_distance, outlets];
-        let sediment = zip(
-            planes,
-            #[inline(always)]
-            |[slope, floor, water_distance, outlet]| {
-                let low = max(
-                    ramp(SETTLING_FLOOR, floor / model.natural_cell),
-                    ramp(WET_NEAR_WATER, water_distance),
-                );
-                ramp(SETTLING_SLOPE, slope) * low * (1.0 - outlet)
-            },
-        );
-        self.window.blurred(sediment, 1)
-    }
-
-    /// For each cell, the highest lake among the 4 × 4 nodes around it.
-    fn lake_cells(&self) -> Vec<f32> {
-        let corners = self.window.pass(
-            [&self.lakes],
-            [&self.lakes],
-            |[[east, south_east, south, ..]], [own]| max(max(own, east), max(south_east, south)),
-        );
-        self.window.pass([&corners], [&corners], |[around], [own]| max(own, most(around)))
-    }
-
-    /// The tile's reaches that carry water, for queries.
-    fn wet_reaches(&self, keep: Option<Vec<f32>>) -> Vec<WetReach> {
-        let Streams { network, half_widths, depths, meets_sea, .. } = &self.streams;
-        let mut sources = vec![NO_RECEIVER; depths.len()];
-        for (index, next) in network.edges().filter(|&(index, _)| depths[index] > 0.0) {
-            if network.reaches[index].river_id == network.reaches[next].river_id
-                && (sources[next] == NO_RECEIVER || self.streams.main_donors[next] == index)
-            {
-                sources[next] = (network.reaches[index].direction + 4) % 8;
-            }
-        }
-        let wet_reach = |index: usize| {
-            let reach = network.reaches[index];
-            Some(WetReach {
-                reach: network.within_tile(&reach, HALO)?,
-                half_width: half_widths[index],
-                depth: depths[index],
-                source: sources[index],
-                meets_sea: meets_sea[index],
-                is_on_kept_ground: keep
-                    .as_ref()
-                    .is_some_and(|keep| keep[reach.node as usize] > 0.5),
-            })
-        };
-        (0..depths.len()).filter(|&index| depths[index] > 0.0).filter_map(wet_reach).collect()
-    }
+    network.window.dilated(fixed, 1)
 }

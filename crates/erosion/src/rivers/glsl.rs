@@ -1,10 +1,11 @@
 //! Generates GLSL that reads surface tiles, by tracing the arithmetic of `read`.
 
 use super::Pyramid;
-use super::layout::Layer;
-use super::packed::{LISTS, PackedPlane, SIDE, SurfaceTile, WATER_DEPTH};
-use super::read::{CellSamples, FIELDS, NO_SUMS, add_gully, add_segment, land, with_beds};
-use crate::rivers::surface::CHANNELS;
+use super::packed::{LISTS, PackedPlane, SurfaceTile};
+use super::read::{CellSamples, FIELDS, NO_SUMS, add_segment, land, with_beds};
+use super::surface::CHANNELS;
+use landform_core::drainage::Layer;
+use landform_core::drainage::segments::{SIDE, WATER_DEPTH, add_gully};
 use landform_core::program::ShaderSamples;
 use landform_core::stencil::{TileLayer, directory};
 use landform_noise::engine::Trace;
@@ -44,16 +45,17 @@ pub(super) fn function(name: &str, own: &str) -> String {
     let (adding, added) =
         l.finish(&[weight, level, edge, depth, add_gully(l, cut, offset, &segment)]);
     let around = CellSamples::<&Trace> {
-        header: from_fn(|part| l.input(&data(format!("start + {part}")))),
-        ground: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
+        floor: corners(PackedPlane::Floor),
+        hillside: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
         fill: from_fn(|row| from_fn(|column| l.input(&format!("fill[{row}][{column}]")))),
         rock: corners(PackedPlane::Rock),
         weight: corners(PackedPlane::Weight),
         roughness: corners(PackedPlane::Roughness),
         lake: l.input(&at(PackedPlane::Lake, 0)),
     };
+    let header = from_fn(|part| l.input(&data(format!("start + {part}"))));
     let land = land(l, within, &around, Some(FIELDS.map(corners)));
-    let (body, results) = l.finish(&with_beds(l, land, sums, cut, around.header).into_channels());
+    let (body, results) = l.finish(&with_beds(l, land, sums, cut, header).into_channels());
     let stores: String = results
         .iter()
         .enumerate()
@@ -84,6 +86,6 @@ pub(super) fn function(name: &str, own: &str) -> String {
         last = at(PackedPlane::ListEnds, 0),
         none = NO_SUMS.map(|sum| format!("{sum:?}")).join(", "),
         sums = added[..4].join(", "), cut = added[4], is_river = data(format!("segment + {WATER_DEPTH}")),
-        ground = taps(PackedPlane::Ground), fill = taps(PackedPlane::Fill),
+        ground = taps(PackedPlane::Hillside), fill = taps(PackedPlane::Fill),
     )
 }

@@ -1,364 +1,305 @@
-//! Inherits rivers from the parent level: each is smoothed, bent and rasterised as a chain of the
-//! finer level's nodes.
+//! Inherits rivers from the parent level: each is bent, lowered to the input where it stands above
+//! that, and rasterised as a chain of the finer level's nodes.
 //!
 //! Positions are in cells of the finer level, from a reach's own node, so that they round alike on
 //! every window.
 
-use super::SeedPurpose;
 use super::boundary::Boundary;
-use super::network::{NO_RECEIVER, Network, Reach};
-use super::stored::{Field, View};
+use super::levels::{surface, tick};
+use super::stored::{Field, Network, Reach, View};
 use super::valleys::Floors;
+use super::{bends, drawn};
+use landform_core::drainage::{Line, NO_RECEIVER, heading, nearest};
 use landform_core::stencil::Window;
-use landform_core::stencil::scalar::{max, min, ramp};
+use landform_core::stencil::scalar::max;
 use std::cell::LazyCell;
+use std::iter::successors;
 
 /// How many nodes of the parent level beyond a window can shape its rivers.
-pub(super) const PARENT_RADIUS: usize = 9;
+pub(super) const PARENT_RADIUS: usize = DRAWING_MARGIN as usize / 2 + 2 * SINKING_STEPS + 4;
 /// How many nodes of the input beyond a window can shape its rivers.
-pub(super) const INPUT_RADIUS: usize = 20;
-
-// All tuned by eye. Lengths are in cells, and a pair holds a ramp's inputs for 0 and 1 unless it
-// says otherwise.
-/// Share of the way to the midpoint of its neighbours by which a reach is moved.
-const SMOOTHING: f32 = 0.38;
-/// Amplitude of the noise that moves a reach.
-const BEND: f32 = 7.0;
-/// The furthest that this noise moves a reach.
-const MAX_BEND: f32 = 2.3;
-/// Ramp over a stream's slope. A steep stream runs straight downhill.
-const STEEP: [f32; 2] = [0.03, 0.25];
-/// Share of its bends that a steep stream loses: on a fine level, and on a coarse one.
-const STIFFNESS: [f32; 2] = [0.7, 0.34];
-/// Ramp from a fine level to a coarse one, over the cell size in detail units.
-const COARSE: [f32; 2] = [3.0, 16.0];
-/// Share of the finest level's bends that a gentle stream loses on vast land.
-const TIGHT_BEND_LOSS: f32 = 0.85;
-/// Ramp of a river's bends over the cell size in its half widths.
-const BENDING: [f32; 2] = [1.2, 4.0];
-/// Rising and falling ramps over a river's half width, which pick the level on which it meanders.
-const MEANDERING: [[f32; 2]; 2] = [[0.2, 0.3], [0.6, 0.4]];
-/// Wavelength of a meander along its valley.
-const MEANDER_LENGTH: f32 = 11.0;
-/// Amplitude of a meander to each side.
-const MEANDER_SWING: f32 = 3.3;
-/// Ramp of a meander's amplitude over the distance inside the valley floor.
-const MEANDER_ROOM: [f32; 2] = [-0.5, 2.2];
-/// Share of a meander that a tributary's last reach follows.
-const TRIBUTARY_DRAG: f32 = 0.7;
-/// How far a river is deflected from kept ground.
-const SIDESTEP: f32 = 2.0;
-/// Blur passes that spread kept ground's influence.
-const SIDESTEP_BLUR: usize = 3;
-/// No reach moves further along an axis. [`PARENT_RADIUS`] and [`INPUT_RADIUS`] follow from this
-/// limit.
-const MAX_SHIFT: f32 = 3.5;
-
-/// The parent level's rivers, redrawn on the boundary's window. `floors` are the parent's too.
-pub(super) fn rivers(
-    boundary: &Boundary<'_>,
-    parent: &View<'_>,
-    floors: &Floors,
-    input: &View<'_>,
-) -> Network {
-    let coarse = Network::new(parent.window, parent.reaches());
-    let parent_rivers = ParentRivers { boundary, main_donors: coarse.main_donors(), coarse, input };
-    let positions = parent_rivers.positions(floors);
-    let mut canvas = Canvas {
-        window: boundary.window,
-        slots: vec![0; boundary.window.count()],
-        reaches: vec![],
-    };
-    parent_rivers.draw(&positions, &mut canvas);
-    let drawn = canvas
-        .slots
-        .iter()
-        .zip(&boundary.outlets)
-        .filter(|&(&slot, &outlet)| slot != 0 && outlet == 0.0);
-    Network::new(
-        boundary.window,
-        drawn.map(|(&slot, _)| canvas.reaches[slot as usize - 1]).collect(),
-    )
-}
+pub(super) const INPUT_RADIUS: usize = DRAWING_MARGIN as usize + 4 * SINKING_STEPS + 14;
+/// A reach whose node lies further than this outside a window draws nothing in it.
+const DRAWING_MARGIN: i32 = 8;
+/// The steps of the parent level over which a river is lowered.
+const SINKING_STEPS: usize = 3;
 
 /// The parent level's rivers, and what is needed to redraw them.
-struct ParentRivers<'a> {
-    boundary: &'a Boundary<'a>,
-    coarse: Network,
-    /// For each reach, the index of its main donor.
-    main_donors: Vec<usize>,
-    input: &'a View<'a>,
+pub(super) struct Parent<'a> {
+    pub boundary: &'a Boundary<'a>,
+    pub rivers: Network,
+    /// The level of the lake on each node of the parent, or 0.
+    pub lakes: Option<&'a [f32]>,
+    /// The parent level's input.
+    pub coarse_input: &'a View<'a>,
+    /// This level's input, on a window that is wider than the boundary's.
+    pub input: &'a View<'a>,
+    /// The heights of `input`.
+    heights: Vec<f32>,
 }
 
-impl ParentRivers<'_> {
-    /// The column and row, within a `window` of this level, of a node of the parent level.
+/// Redraws the parent level's rivers on `canvas`. `floors` and `lakes` are the parent's too.
+pub(super) fn rivers(
+    boundary: &Boundary<'_>,
+    rivers: Network,
+    (floors, lakes): (&Floors, Option<&[f32]>),
+    [coarse_input, input]: [&View<'_>; 2],
+    canvas: &mut Canvas,
+) {
+    let heights = input.plane(Field::Input, 0.0);
+    let mut parent = Parent { boundary, rivers, lakes, coarse_input, input, heights };
+    let positions = bends::positions(&parent, floors);
+    parent.sink(&positions);
+    parent.draw(&positions, canvas);
+}
+
+impl Parent<'_> {
+    /// The column and row, within the window of `input`, of a node of the parent level.
     #[inline]
-    fn origin(&self, node: usize, window: Window) -> [i32; 2] {
-        let place = self.coarse.window.place(node);
+    pub fn origin(&self, node: u32) -> [i32; 2] {
+        let coarse = self.rivers.window;
+        let place = coarse.place(node as usize);
         [0, 1].map(|axis| {
-            2 * place[axis] + (2 * self.coarse.window.first[axis] - window.first[axis]) as i32
+            2 * place[axis] + (2 * coarse.first[axis] - self.input.window.first[axis]) as i32
         })
     }
 
-    /// Each reach's new position, relative to its own node.
-    fn positions(&self, floors: &Floors) -> Vec<[f32; 2]> {
-        let Self { boundary, coarse, .. } = self;
-        let Boundary { pyramid, level, cell, .. } = **boundary;
-        let bends = [SeedPurpose::BendEast, SeedPurpose::BendSouth]
-            .map(|purpose| pyramid.noise(level - 1, coarse.window, purpose, 2));
-        let smoothing_offsets = coarse.smoothing_offsets(&self.main_donors);
-        let aside = self.swings(floors, &bends[0]);
-        let stiffness = STIFFNESS[0]
-            + (STIFFNESS[1] - STIFFNESS[0]) * ramp(COARSE, cell / pyramid.model.detail_unit);
-        // On vast land even a steep stream winds, and a gentle one loses some of the finest level's
-        // bends, which are too tight for the lattice.
-        let vastness = pyramid.model.vastness;
-        let gentle = if level == pyramid.layout.finest { TIGHT_BEND_LOSS * vastness } else { 0.0 };
-        let place = |(index, reach): (usize, &Reach)| {
-            let next = coarse
-                .receiver(index)
-                .map_or(reach.water_level, |next| coarse.reaches[next].water_level);
-            let steep = ramp(STEEP, (reach.water_level - next) / (2.0 * cell));
-            let bend = BEND
-                * (1.0 - stiffness * (1.0 - vastness) * steep - gentle * (1.0 - steep))
-                * ramp(
-                    BENDING,
-                    cell / (pyramid.model.half_width(reach.drainage_area) + f32::MIN_POSITIVE),
-                );
-            [0, 1].map(|axis| {
-                let bent = (bend * bends[axis][reach.node as usize]).clamp(-MAX_BEND, MAX_BEND);
-                let moved =
-                    2.0 * SMOOTHING * smoothing_offsets[index][axis] + bent + aside[index][axis];
-                // A sink stays under its lake.
-                2.0 * reach.offset[axis]
-                    + if reach.direction == NO_RECEIVER {
-                        0.0
-                    } else {
-                        moved.clamp(-MAX_SHIFT, MAX_SHIFT)
-                    }
-            })
+    /// Whether a parent's node lies so far inside the window of `input` that a reach there can be
+    /// moved. The others shape nothing in the boundary's window.
+    #[inline]
+    pub fn is_near(&self, origin: [i32; 2]) -> bool {
+        const MARGIN: i32 = 8;
+        origin.iter().all(|at| (MARGIN..self.input.window.side as i32 - MARGIN).contains(at))
+    }
+
+    /// The input at `offset` cells from a node that [is near](Self::is_near).
+    #[inline]
+    pub fn input_at(&self, origin: [i32; 2], offset: [f32; 2]) -> f32 {
+        let side = self.input.window.side;
+        let corner = offset.map(|at| nearest(at - 0.5));
+        let [column, row] =
+            [0, 1].map(|axis| (origin[axis] + corner[axis]).clamp(0, side as i32 - 2) as usize);
+        let [east, south] = [0, 1].map(|axis| offset[axis] - corner[axis] as f32);
+        let along = |at: usize| self.heights[at] + (self.heights[at + 1] - self.heights[at]) * east;
+        let [above, below] = [row, row + 1].map(|row| along(row * side + column));
+        above + (below - above) * south
+    }
+
+    /// Whether a reach lies in a lake, or leaves one, and so must keep its place and its level.
+    pub fn is_in_lake(&self, reach: &Reach) -> bool {
+        let Some(lakes) = self.lakes else { return false };
+        let window = self.rivers.window;
+        let node = reach.node as usize;
+        let level = surface(reach.water_level);
+        lakes[node] > 0.0
+            || window.is_inside(node, 1)
+                && (0..8).any(|side| lakes[window.beside(node, side)] == level)
+                && level > 0.0
+    }
+
+    /// Lowers the reaches that stand above the input, as far as their fall allows.
+    fn sink(&mut self, positions: &[[f32; 2]]) {
+        let rivers = &self.rivers;
+        let is_free = |reach: &Reach| {
+            reach.direction != NO_RECEIVER && !drawn::is_drawn(reach) && !self.is_in_lake(reach)
         };
-        coarse.reaches.iter().enumerate().map(place).collect()
-    }
-
-    /// Unit vectors that point downstream from a reach and to its right.
-    fn bearing(&self, index: usize) -> [[f32; 2]; 2] {
-        let [before, after] = [self.main_donors[index], index].map(|index| self.coarse.run(index));
-        let [east, south] = [before[0] + after[0], before[1] + after[1]];
-        let length = (east * east + south * south).sqrt() + f32::MIN_POSITIVE;
-        [[east / length, south / length], [-south / length, east / length]]
-    }
-
-    /// How far each reach moves for a meander, and to pass kept ground.
-    fn swings(&self, floors: &Floors, noise: &[f32]) -> Vec<[f32; 2]> {
-        let Self { boundary, coarse, input, .. } = self;
-        let model = &boundary.pyramid.model;
-        let keep =
-            input.optional(Field::Keep, 0.0).map(|keep| input.window.blurred(keep, SIDESTEP_BLUR));
-        let swing = |(index, reach): (usize, &Reach)| {
-            let node = reach.node as usize;
-            if let Some(step) = keep.as_ref().and_then(|keep| self.sidestep(index, keep)) {
-                return step;
+        let mut perched = Vec::new();
+        for (index, reach) in rivers.reaches.iter().enumerate() {
+            let origin = self.origin(reach.node);
+            if self.is_near(origin) {
+                let ground = self.input_at(origin, positions[index]);
+                if f64::from(ground) < reach.water_level && is_free(reach) {
+                    perched.push((index, f64::from(max(ground, 0.0))));
+                }
             }
-            let width = model.half_width(reach.drainage_area) / boundary.cell;
-            if width <= MEANDERING[0][0] || width >= MEANDERING[1][0] {
-                return [0.0; 2];
+        }
+        let mut levels: Vec<_> = rivers.reaches.iter().map(|reach| reach.water_level).collect();
+        // A river that touches the sea a little before its mouth is tidal from there on.
+        for &(start, _) in perched.iter().filter(|(_, ground)| *ground == 0.0) {
+            let path =
+                || successors(Some(start), |&index| rivers.receiver(index)).take(SINKING_STEPS + 1);
+            let is_mouth = |index: usize| {
+                let reach = &rivers.reaches[index];
+                surface(reach.water_level) == 0.0
+                    || rivers.receiver(index).is_none() && is_free(reach)
+            };
+            let Some((count, end)) = path().enumerate().find(|&(_, index)| is_mouth(index)) else {
+                continue;
+            };
+            if path().take(count).all(|index| is_free(&rivers.reaches[index])) {
+                let sea = libm::fmin(rivers.reaches[end].water_level, 1e-12);
+                for (step, index) in path().take(count + 1).enumerate() {
+                    levels[index] =
+                        libm::fmin(levels[index], sea + (count - step) as f64 * tick(0.0));
+                }
             }
-            let room = ramp(MEANDER_ROOM, floors.inside[node] / boundary.cell);
-            let size = min(ramp(MEANDERING[0], width), ramp(MEANDERING[1], width))
-                * room
-                * (1.0 + 1.5 * noise[node]);
-            let turns = reach.distance_to_mouth / (MEANDER_LENGTH * boundary.cell) + noise[node];
-            let (sin, cos) = libm::sincosf(std::f32::consts::TAU * (turns - turns.floor()));
-            let [down, right] = self.bearing(index);
-            // The second harmonic fattens each loop.
-            [0, 1].map(|axis| size * MEANDER_SWING * sin * (right[axis] - 0.45 * cos * down[axis]))
-        };
-        let mut swings: Vec<_> = coarse.reaches.iter().enumerate().map(swing).collect();
-        let own = swings.clone();
-        for (index, next) in coarse
-            .edges()
-            .filter(|&(index, next)| self.main_donors[next] != index && own[index] == [0.0; 2])
-        {
-            swings[index] = own[next].map(|part| TRIBUTARY_DRAG * part);
         }
-        swings
-    }
-
-    /// The move that takes a reach away from kept ground. `None` if there is none nearby.
-    fn sidestep(&self, index: usize, keep: &[f32]) -> Option<[f32; 2]> {
-        let window = self.input.window;
-        let reach = &self.coarse.reaches[index];
-        let origin = self.origin(reach.node as usize, window);
-        let node =
-            window.node([0, 1].map(|axis| origin[axis] + nearest(2.0 * reach.offset[axis])))?;
-        if keep[node] == 0.0 || !window.is_inside(node, 1) {
-            return None;
+        let rise = f64::from(2.0 * self.boundary.min_rise());
+        let fill = f64::from(self.boundary.pyramid.model.max_fill);
+        for _ in 0..SINKING_STEPS {
+            let lowered = |&(index, ground): &(usize, f64)| {
+                let below = rivers.receiver(index).map_or(0.0, |next| levels[next]);
+                let filled = libm::fmax(libm::fmin(below + rise, ground + 0.5 * fill), ground);
+                libm::fmin(levels[index], libm::fmax(filled, below + tick(below)))
+            };
+            let lowered: Vec<_> = perched.iter().map(lowered).collect();
+            perched.iter().zip(lowered).for_each(|(&(index, _), level)| levels[index] = level);
         }
-        let [_, right] = self.bearing(index);
-        let gradient =
-            |side: usize| keep[window.beside(node, side)] - keep[window.beside(node, side + 4)];
-        let away = if gradient(0) * right[0] + gradient(2) * right[1] > 0.0 {
-            -SIDESTEP
-        } else {
-            SIDESTEP
-        };
-        Some(right.map(|part| part * away * ramp([0.0, 0.12], keep[node])))
+        self.rivers
+            .reaches
+            .iter_mut()
+            .zip(levels)
+            .for_each(|(reach, level)| reach.water_level = level);
     }
 
     /// Rasterises the line from each reach to its receiver.
     fn draw(&self, positions: &[[f32; 2]], canvas: &mut Canvas) {
-        let Self { boundary, coarse, input, .. } = self;
+        let Self { boundary, rivers, input, .. } = self;
         // Far inland, no river ends.
         let coast = LazyCell::new(|| {
-            let heights = input.plane(Field::Input, 0.0);
-            (boundary.pyramid.outlets(boundary.level, input.window, &heights), heights)
+            let offsets =
+                [Field::East, Field::South].map(|field| self.coarse_input.plane(field, 0.0));
+            (boundary.pyramid.outlets(boundary.level, input.window, &self.heights), offsets)
         });
-        let mut joined = vec![0.0; coarse.reaches.len()];
-        coarse
+        let mut joined = vec![0.0; rivers.reaches.len()];
+        rivers
             .edges()
-            .for_each(|(index, next)| joined[next] += coarse.reaches[index].drainage_area);
-        for (index, from) in coarse.reaches.iter().enumerate() {
-            let origin = self.origin(from.node as usize, boundary.window);
-            let near = -DRAWING_MARGIN..boundary.window.side as i32 + DRAWING_MARGIN;
-            if !origin.iter().all(|at| near.contains(at)) {
+            .for_each(|(index, next)| joined[next] += rivers.reaches[index].drainage_area);
+        let first = INPUT_RADIUS as i32 - DRAWING_MARGIN;
+        let near = first..input.window.side as i32 - first;
+        for (index, from) in rivers.reaches.iter().enumerate() {
+            let origin = self.origin(from.node);
+            if !origin.iter().all(|at| near.contains(at)) || drawn::is_drawn(from) {
                 continue;
             }
             let step = from.step();
-            let end = coarse.receiver(index).map_or([0.0; 2], |next| positions[next]);
-            let end = if from.direction == NO_RECEIVER {
-                positions[index]
-            } else {
-                [0, 1].map(|axis| 2.0 * step[axis] + end[axis])
+            let line_to = |end: [f32; 2]| {
+                Line::new(positions[index], [0, 1].map(|axis| 2.0 * step[axis] + end[axis]))
             };
-            let mut line = Line::new(positions[index], end);
-            let to = match coarse.receiver(index) {
+            let (line, to) = match (rivers.receiver(index), rivers.target(from)) {
                 // Between confluences, a river gains only the drainage area of its own hillslopes.
-                Some(next) => {
-                    let to = &coarse.reaches[next];
-                    Reach {
-                        drainage_area: from.drainage_area
-                            * max(to.drainage_area / (joined[next] + f32::MIN_POSITIVE), 1.0),
-                        ..*to
-                    }
+                (Some(next), _) => {
+                    let to = &rivers.reaches[next];
+                    let growth = max(to.drainage_area / (joined[next] + f32::MIN_POSITIVE), 1.0);
+                    let growth = if drawn::is_drawn(to) { 1.0 } else { growth };
+                    (
+                        line_to(positions[next]),
+                        Reach { drainage_area: from.drainage_area * growth, ..*to },
+                    )
                 }
-                None if from.direction == NO_RECEIVER => *from,
+                (None, None) => {
+                    (Line { drawn: 1, ..Line::new(positions[index], positions[index]) }, *from)
+                }
                 // The river's last node is an outlet on every level, but it may now meet another
                 // first.
-                None => {
-                    let (outlets, heights) = &*coast;
+                (None, Some(mouth)) => {
+                    let (outlets, offsets) = &*coast;
+                    let mut line = line_to(offsets.each_ref().map(|plane| 2.0 * plane[mouth]));
                     let at = |step: i32| {
                         let point = line.point(step).map(nearest);
-                        input.window.node(
-                            [0, 1].map(|axis| origin[axis] + INPUT_RADIUS as i32 + point[axis]),
-                        )
+                        input.window.node([0, 1].map(|axis| origin[axis] + point[axis]))
                     };
-                    let count = (1..line.steps)
-                        .find(|&step| at(step).is_some_and(|node| outlets[node] > 0.0))
-                        .unwrap_or(line.steps);
+                    let is_outlet = |&step: &i32| at(step).is_some_and(|node| outlets[node] > 0.0);
+                    let count = (1..line.steps).find(is_outlet).unwrap_or(line.steps);
+                    let outlet = at(count).map_or(0.0, |node| max(self.heights[node], 0.0));
                     let level =
-                        at(count).map_or(0.0, |node| heights[node].clamp(0.0, from.water_level));
+                        libm::fmin(outlet.into(), from.water_level - tick(from.water_level));
                     line.drawn = count;
-                    Reach { water_level: level, distance_to_mouth: 0.0, ..*from }
+                    (
+                        line,
+                        Reach {
+                            water_level: libm::fmax(level, 0.0),
+                            distance_to_mouth: 0.0,
+                            ..*from
+                        },
+                    )
                 }
             };
-            canvas.draw(origin, &line, from, &to);
+            self.draw_line(canvas, origin, &line, [from, &to]);
         }
     }
-}
 
-/// The flow direction of a step, indexed by its south and then its east part, each from -1 to 1.
-const DIRECTIONS: [[u8; 3]; 3] = [[5, 6, 7], [4, NO_RECEIVER, 0], [3, 2, 1]];
-/// A reach whose node lies further than this outside a window draws nothing in it.
-const DRAWING_MARGIN: i32 = 8;
-
-/// Rounds to the nearest integer, for values above -64.
-#[inline]
-fn nearest(at: f32) -> i32 {
-    // A cast of a positive number rounds down.
-    (at + 64.5) as i32 - 64
-}
-
-/// A straight line, divided into steps from node to node.
-struct Line {
-    start: [f32; 2],
-    end: [f32; 2],
-    steps: i32,
-    /// How many of the steps lie on land.
-    drawn: i32,
-}
-
-impl Line {
+    /// Draws the nodes of `line`, interpolating from one reach to the next.
     #[inline]
-    fn new(start: [f32; 2], end: [f32; 2]) -> Self {
-        let [east, south] = [0, 1].map(|axis| (nearest(end[axis]) - nearest(start[axis])).abs());
-        Self { start, end, steps: east.max(south), drawn: east.max(south) }
-    }
-
-    #[inline]
-    fn point(&self, step: i32) -> [f32; 2] {
-        if step >= self.steps {
-            return self.end;
-        }
-        let share = step as f32 / self.steps as f32;
-        [0, 1].map(|axis| self.start[axis] + (self.end[axis] - self.start[axis]) * share)
-    }
-}
-
-/// The reaches drawn so far, with at most one on each node.
-struct Canvas {
-    window: Window,
-    /// For each node, one more than the index of its reach, or 0.
-    slots: Vec<u32>,
-    reaches: Vec<Reach>,
-}
-
-impl Canvas {
-    /// Draws the nodes of `line`, interpolating from the reach `from` to the reach `to`.
-    #[inline]
-    fn draw(&mut self, origin: [i32; 2], line: &Line, from: &Reach, to: &Reach) {
-        let count = if from.direction == NO_RECEIVER { 1 } else { line.drawn };
+    fn draw_line(
+        &self,
+        canvas: &mut Canvas,
+        origin: [i32; 2],
+        line: &Line,
+        [from, to]: [&Reach; 2],
+    ) {
         let mut point = line.start;
-        for step in 0..count {
+        let mut level = from.water_level;
+        let least_fall =
+            libm::fmin(tick(to.water_level), (level - to.water_level) / f64::from(line.drawn));
+        for step in 0..line.drawn {
             let exact = std::mem::replace(&mut point, line.point(step + 1));
+            if step > 0 {
+                let left = f64::from(line.drawn - step);
+                let even = level - (level - to.water_level) / (left + 1.0);
+                let ground = f64::from(self.input_at(origin, exact));
+                level = libm::fmax(libm::fmin(even, ground), to.water_level + least_fall * left);
+            }
             let at = exact.map(nearest);
-            let Some(node) = self.window.node([origin[0] + at[0], origin[1] + at[1]]) else {
-                continue;
-            };
-            let heading = [nearest(point[0]) - at[0], nearest(point[1]) - at[1]].map(i32::signum);
-            let between = |from: f32, to: f32| from + (to - from) * (step as f32 / count as f32);
-            self.put(Reach {
+            let place = [0, 1].map(|axis| origin[axis] - INPUT_RADIUS as i32 + at[axis]);
+            let Some(node) = canvas.window.node(place) else { continue };
+            let between =
+                |from: f32, to: f32| from + (to - from) * (step as f32 / line.drawn as f32);
+            canvas.put(Reach {
                 node: node as u32,
-                direction: DIRECTIONS[(heading[1] + 1) as usize][(heading[0] + 1) as usize],
+                direction: heading(at, point.map(nearest)),
                 is_inherited: true,
                 offset: [exact[0] - at[0] as f32, exact[1] - at[1] as f32],
-                water_level: between(from.water_level, to.water_level),
+                water_level: level,
                 drainage_area: between(from.drainage_area, to.drainage_area),
                 distance_to_mouth: between(from.distance_to_mouth, to.distance_to_mouth),
                 river_id: from.river_id,
             });
         }
     }
+}
+
+/// The reaches drawn so far, with at most one on each node.
+pub(super) struct Canvas {
+    pub window: Window,
+    /// For each node, one more than the index of its reach, or 0.
+    slots: Vec<u32>,
+    reaches: Vec<Reach>,
+}
+
+impl Canvas {
+    pub fn new(window: Window) -> Self {
+        Self { window, slots: vec![0; window.count()], reaches: vec![] }
+    }
+
+    /// The reach on a node.
+    pub fn get(&self, node: usize) -> Option<&Reach> {
+        self.slots[node].checked_sub(1).map(|index| &self.reaches[index as usize])
+    }
 
     /// Adds a reach. Where rivers touch, the lower one decides the flow direction, so that no path
     /// rises or forms a cycle.
     #[inline]
-    fn put(&mut self, new: Reach) {
+    pub fn put(&mut self, new: Reach) {
         let slot = &mut self.slots[new.node as usize];
         let Some(old) = slot.checked_sub(1).map(|index| &mut self.reaches[index as usize]) else {
             self.reaches.push(new);
             *slot = self.reaches.len() as u32;
             return;
         };
-        let Reach { drainage_area, offset, river_id, .. } =
-            if new.drainage_area > old.drainage_area { new } else { *old };
-        let lower = if (new.water_level, new.distance_to_mouth)
-            < (old.water_level, old.distance_to_mouth)
-        {
-            new
-        } else {
-            *old
+        let lower = if new.water_level < old.water_level { new } else { *old };
+        let larger = if new.drainage_area > old.drainage_area { new } else { *old };
+        let named = if drawn::is_drawn(&new) || drawn::is_drawn(old) { lower } else { larger };
+        *old = Reach {
+            drainage_area: larger.drainage_area,
+            offset: named.offset,
+            river_id: named.river_id,
+            ..lower
         };
-        *old = Reach { drainage_area, offset, river_id, ..lower };
+    }
+
+    pub fn into_network(self) -> Network {
+        let slots = self.slots.iter().filter(|&&slot| slot != 0);
+        Network::new(self.window, slots.map(|&slot| self.reaches[slot as usize - 1]).collect())
     }
 }

@@ -1,160 +1,128 @@
-//! The land stage: integrates the slopes of adjoining tiles into heights, and routes rivers over
-//! them. Every pass reads a fixed radius, and the halo is the sum of those radii, so any window
-//! gives the same bits.
+//! The land stage: solves the law of adjoining tiles for heights, and routes rivers over them. Every
+//! pass reads a fixed radius, and the halo is the sum of those radii, so any window gives the same
+//! bits.
 
 use super::boundary::{self, Boundary, FAR, UNREACHED};
-use super::layout::Layer;
-use super::network::{NO_RECEIVER, Network, Reach};
-use super::stored::{Field, StageTile};
-use super::{Pyramid, SeedPurpose, lakes};
+use super::heights::{Law, is_drowned};
+use super::levels::{self, still};
+use super::routing::{NO_DIRECTION, Router};
+use super::stored::{Field, Network, Reach, StageTile};
+use super::{Pyramid, SeedPurpose, drawn};
+use landform_core::drainage::{
+    Layer, RECOUNT_STEPS, RIVER_CELLS, accumulate, join, pass_on_captures, recount, untangle,
+};
 use landform_core::stencil::scalar::{max, min};
-use landform_core::stencil::{Window, zip};
+use landform_core::stencil::{Window, least, zip};
 use landform_core::tiles::Needs;
-
-/// A node that drains this many cells is a river, which all finer levels keep.
-pub(super) const RIVER_CELLS: f32 = 6.0;
-/// Steps over which a river's drainage area is reconciled with that of its donors on this level.
-const RECOUNT_STEPS: usize = 6;
-/// Factor by which a river's drainage area may exceed the sum of its donors'.
-const MAX_GROWTH: f32 = 1.3;
 
 /// How many passes a level runs.
 struct Iterations {
-    /// Sweeps of the height solver. No node is further than this from a river, a sink or the sea.
-    sweeps: usize,
+    /// Sweeps of the height solver: over all nodes, and then over lakes. No node is further than
+    /// the first from a river, a sink or the sea.
+    sweeps: [usize; 2],
     /// Steps over which drainage area is accumulated and a new stream is followed.
     hops: usize,
 }
 
 fn iterations(level: u8) -> Iterations {
     match level {
-        0 => Iterations { sweeps: 28, hops: 28 },
-        _ => Iterations { sweeps: 14, hops: 10 },
+        0 => Iterations { sweeps: [28, 10], hops: 28 },
+        _ => Iterations { sweeps: [14, 3], hops: 10 },
     }
 }
 
 /// Cells around a tile that its land depends on.
-pub(super) fn halo(pyramid: &Pyramid, level: u8) -> usize {
+pub(super) fn halo(level: u8) -> usize {
     let Iterations { sweeps, hops } = iterations(level);
-    // The shoreline, the routing and the untangling each read one node further.
-    boundary::MARGIN
-        + sweeps
-        + 3
-        + hops
-        + (hops + 1).max(RECOUNT_STEPS)
-        + lakes::radius(pyramid, level)
+    // The routing and the untangling each read one node further.
+    boundary::MARGIN + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
+}
+
+/// Where the water runs on a window.
+pub(super) struct Flow {
+    /// The ground, or the water on it.
+    pub heights: Vec<f32>,
+    pub directions: Vec<f32>,
+    /// The number of nodes that drain through each.
+    pub counts: Vec<f32>,
+    pub drainage_area: Vec<f32>,
 }
 
 /// Makes the land of one tile.
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
     let Iterations { sweeps, hops } = iterations(level);
-    let halo = halo(pyramid, level);
-    let window = tile.grown(halo);
+    let window = tile.grown(halo(level));
     let Some(mut boundary) = Boundary::new(pyramid, needs, level, window) else {
         return StageTile::default();
     };
-    pass_on_captures(&mut boundary.rivers, sweeps + 3 + hops);
-    let slopes =
-        pyramid.view(needs, Layer::Slopes, level, window).plane(Field::Slope, pyramid.model.talus);
-    let heights = boundary.march(&slopes, sweeps, Some(boundary::MARGIN));
-    let routed = boundary::MARGIN + sweeps + 1;
-    let directions =
-        boundary.untangle(&boundary.route::<true>(&boundary.router(), &heights, routed), &heights);
-    let counts = boundary.accumulate(&directions, &window.filled(1.0), hops, Some(routed + 2));
-    let mut drainage_area = match pyramid.rain(needs, level, window) {
-        Some(rain) => boundary.accumulate(&directions, &rain, hops, Some(routed + 2)),
-        None => zip([&counts], |[count]| count * (boundary.cell * boundary.cell)),
-    };
-
-    let mut rivers =
-        network(&boundary, &heights, &directions, &counts, &drainage_area, routed + 2 + hops);
-    join(&boundary, &mut rivers, hops);
-    recount(&mut rivers, &drainage_area);
-    rivers
-        .reaches
-        .iter()
-        .for_each(|reach| drainage_area[reach.node as usize] = reach.drainage_area);
-    // Only land that is enclosed by kept ground stays unreached.
-    let mut heights =
-        zip(
-            [&heights, &boundary.input],
-            |[height, input]| if height < UNREACHED { height } else { input },
-        );
-    lakes::create(&mut boundary, &mut rivers, &directions, &mut heights);
-
-    let clearance = boundary.clearance(needs);
-    let Boundary { base_level, floors, lakes, coast, .. } = boundary;
-    let crop = |(field, plane): (Field, Vec<f32>)| (field, window.cropped(&plane, tile));
-    let mut planes = [
-        (Field::Height, heights),
-        (Field::DrainageArea, drainage_area),
-        (Field::BaseLevel, base_level),
-        (Field::Floor, floors.inside),
-        (Field::FloorLevel, floors.level),
-    ]
-    .map(crop)
-    .to_vec();
-    let lakes =
-        lakes.map(|lakes| [(Field::Lake, lakes.level), (Field::Basin, lakes.basin)].map(crop));
-    planes.extend(
-        lakes
-            .into_iter()
-            .filter(|[(_, level), _]| level.iter().any(|&level| level > 0.0))
-            .flatten(),
-    );
-    planes.extend(
-        clearance
-            .map(|plane| crop((Field::Clearance, plane)))
-            .filter(|(_, plane)| plane.iter().any(|&metres| metres < FAR)),
-    );
-    planes.extend(
-        coast
-            .filter(|_| level < pyramid.layout.finest)
-            .map(|plane| crop((Field::Coast, plane)))
-            .filter(|(_, plane)| plane.iter().any(|&metres| metres != 0.0)),
-    );
-    StageTile::new(planes, rivers.cropped(halo))
-}
-
-/// Stream capture: where a river has touched a smaller one that lay lower, passes its drainage area
-/// down that one for `steps` steps.
-fn pass_on_captures(rivers: &mut Network, steps: usize) {
-    let captures = rivers.edges().filter(|&(index, next)| {
-        rivers.reaches[index].drainage_area > rivers.reaches[next].drainage_area
-    });
-    let captures: Vec<_> =
-        captures.map(|(index, _)| (index, rivers.reaches[index].drainage_area)).collect();
-    for (mut index, drainage_area) in captures {
-        for _ in 0..steps {
-            let Some(next) = rivers.receiver(index) else { break };
-            index = next;
-            rivers.reaches[index].drainage_area =
-                max(rivers.reaches[index].drainage_area, drainage_area);
-        }
+    let routed = boundary::MARGIN + sweeps[0] + sweeps[1];
+    pass_on_captures(&mut boundary.rivers, sweeps[0] + 3 + hops);
+    let slopes = pyramid.view(needs, Layer::Slopes, level, window);
+    let law = Law { aim: slopes.plane(Field::Aim, 0.0), length: slopes.plane(Field::Length, 1.0) };
+    let heights = boundary.march(&law, sweeps, Some(boundary::MARGIN));
+    let directions = Router::new(&boundary).route::<true>(&boundary, &heights, routed);
+    let directions = untangle(window, &directions, &heights);
+    let drained = |rain: &[f32]| accumulate(window, &directions, rain, hops, Some(routed + 2));
+    let counts = drained(&window.filled(1.0));
+    let inputs = &pyramid.inputs;
+    let drainage_area =
+        match inputs.rain.is_some() || inputs.keep.is_some() || inputs.drawn.is_some() {
+            true => drained(&boundary.rain(needs)),
+            false => zip([&counts], |[count]| count * (boundary.cell * boundary.cell)),
+        };
+    let flow = Flow { heights, directions, counts, drainage_area };
+    let mut rivers = network(&boundary, needs, &flow, routed + 2 + hops, |_| 0.0);
+    join(&mut rivers, hops, boundary.cell, |node| river_id(&boundary, node));
+    for reach in rivers.reaches.iter_mut().filter(|reach| !reach.is_inherited) {
+        reach.river_id = drawn::simulated_id(reach.river_id);
     }
+    let drawn = rivers.reaches.iter().enumerate().filter(|(_, reach)| drawn::is_drawn(reach));
+    let drawn: Vec<_> = drawn.map(|(index, reach)| (index, reach.drainage_area)).collect();
+    recount(&mut rivers, &flow.drainage_area);
+    for (index, drainage_area) in drawn {
+        let reach = &mut rivers.reaches[index];
+        reach.drainage_area = max(reach.drainage_area, drainage_area);
+    }
+    let planes = planes(boundary, flow, &rivers);
+    let crop = |(field, plane): (Field, Vec<f32>)| (field, window.cropped(&plane, tile));
+    StageTile::new(
+        planes.into_iter().map(crop).filter(is_stored).collect(),
+        rivers.cropped(halo(level)),
+    )
 }
 
-/// The inherited rivers, and the streams that are large enough to join them.
-fn network(
+/// The id of a simulated river that ends at a node.
+pub(super) fn river_id(boundary: &Boundary<'_>, node: usize) -> u64 {
+    let Boundary { pyramid, level, window, .. } = *boundary;
+    drawn::simulated_id(pyramid.layout.node_hash(
+        level,
+        window.index(node),
+        pyramid.seed(SeedPurpose::Names),
+    ))
+}
+
+/// The inherited and drawn rivers, and the streams that are large enough to join them. `steps`
+/// orders the nodes of level ground that their heights do not.
+pub(super) fn network(
     boundary: &Boundary<'_>,
-    heights: &[f32],
-    directions: &[f32],
-    counts: &[f32],
-    drainage_area: &[f32],
+    needs: Needs<'_>,
+    flow: &Flow,
     margin: usize,
+    steps: impl Fn(usize) -> f64,
 ) -> Network {
-    let window = boundary.window;
-    let mut inherited = boundary.rivers.reaches.iter().peekable();
-    let mut wanted = zip(
-        [counts, &boundary.outlets, heights, &boundary.sources],
-        |[count, outlet, height, source]| {
-            f32::from(
-                (outlet == 0.0)
-                    & (height < UNREACHED)
-                    & ((count >= RIVER_CELLS) | (height == source)),
-            )
-        },
-    );
+    let Boundary { pyramid, level, window, cell, .. } = *boundary;
+    let Flow { heights, directions, counts, drainage_area } = flow;
+    // A drawn river that ends on land feeds a stream, however few nodes drain into that.
+    let fed = if boundary.sinks.iter().any(|sink| sink.inflow > 0.0) {
+        RIVER_CELLS * 2.0 * cell * cell
+    } else {
+        f32::MAX
+    };
+    let planes = [&counts[..], drainage_area, &boundary.outlets, heights, directions];
+    let mut wanted = zip(planes, |[count, area, outlet, height, direction]| {
+        let is_river = (count >= RIVER_CELLS) | (area >= fed) | (direction == NO_DIRECTION);
+        f32::from((outlet == 0.0) & (height < UNREACHED) & is_river)
+    });
     boundary.rivers.reaches.iter().for_each(|reach| wanted[reach.node as usize] = 1.0);
     let mut nodes = vec![0; (window.side - 2 * margin).pow(2)];
     let mut count = 0;
@@ -162,195 +130,97 @@ fn network(
         nodes[count] = node as u32;
         count += usize::from(wanted[node] > 0.0);
     });
+    let input = pyramid.view(needs, Layer::Input, level, window);
+    let offsets = input.optional(Field::East, 0.0).zip(input.optional(Field::South, 0.0));
+    let placed: Vec<_> =
+        boundary.sinks.iter().filter_map(|sink| Some((sink.node, sink.offset?))).collect();
+    let mut inherited = boundary.rivers.reaches.iter().peekable();
     let reach = |&node: &u32| {
-        let node = node as usize;
-        while inherited.next_if(|reach| (reach.node as usize) < node).is_some() {}
-        inherited.next_if(|reach| reach.node as usize == node).copied().unwrap_or_else(|| Reach {
-            node: node as u32,
-            direction: directions[node] as u8,
+        while inherited.next_if(|reach| reach.node < node).is_some() {}
+        let at = node as usize;
+        if let Some(&reach) = inherited.next_if(|reach| reach.node == node) {
+            // On the top level, water was accumulated along the drawn rivers.
+            let gathered = if level == 0 { drainage_area[at] } else { 0.0 };
+            return Reach { drainage_area: reach.drainage_area + gathered, ..reach };
+        }
+        let placed = placed.iter().find(|(own, _)| *own == at).map(|&(_, offset)| offset);
+        let lowest = offsets.as_ref().map(|(east, south)| [east[at], south[at]]);
+        Reach {
+            node,
+            direction: directions[at] as u8,
             is_inherited: false,
-            offset: [0.0; 2],
-            water_level: boundary
-                .lakes
-                .as_ref()
-                .map_or(heights[node], |lakes| lakes.surface(node, heights[node])),
-            drainage_area: drainage_area[node],
+            offset: placed.or(lowest).unwrap_or_default(),
+            water_level: levels::of_reach(heights[at], level, steps(at)),
+            drainage_area: drainage_area[at],
             distance_to_mouth: 0.0,
             river_id: 0,
-        })
+        }
     };
     Network::new(window, nodes[..count].iter().map(reach).collect())
 }
 
-/// Follows each new stream to its end, to find its river's id and its distance to the mouth.
-fn join(boundary: &Boundary<'_>, rivers: &mut Network, hops: usize) {
-    let Boundary { pyramid, level, window, cell, .. } = *boundary;
-    let main_donors = rivers.main_donors();
-    let joined = |start: usize| {
-        let mut reach = rivers.reaches[start];
-        // The stream's own last reach, before it joins a larger one.
-        let mut last = start;
-        let mut at = start;
-        for _ in 0..hops {
-            let step = rivers.reaches[at].step();
-            reach.distance_to_mouth += cell * (step[0] * step[0] + step[1] * step[1]).sqrt();
-            let Some(next) = rivers.receiver(at) else { break };
-            last = if last == at && main_donors[next] == at { next } else { last };
-            at = next;
-            // Area is accumulated over few steps only, and a long stream must not seem to shrink.
-            reach.drainage_area = min(reach.drainage_area, rivers.reaches[at].drainage_area);
-            if rivers.reaches[at].is_inherited {
-                break;
-            }
-        }
-        let end = &rivers.reaches[at];
-        reach.distance_to_mouth += if end.is_inherited { end.distance_to_mouth } else { 0.0 };
-        let last = &rivers.reaches[last];
-        let own_id = || {
-            pyramid.layout.node_hash(
-                level,
-                window.index(last.node as usize),
-                pyramid.seed(SeedPurpose::Names),
-            )
-        };
-        Reach { river_id: if last.is_inherited { last.river_id } else { own_id() }, ..reach }
-    };
-    let all = rivers.reaches.iter().enumerate();
-    rivers.reaches =
-        all.map(|(index, reach)| if reach.is_inherited { *reach } else { joined(index) }).collect();
-}
-
-/// Corrects drainage areas, since divides move from level to level. A river gets no more area than
-/// its donors on this level allow, and no less than its largest donor has.
-fn recount(rivers: &mut Network, local: &[f32]) {
-    let edges: Vec<_> =
-        rivers.edges().filter(|&(index, _)| rivers.reaches[index].is_inherited).collect();
-    let mut areas: Vec<_> = rivers.reaches.iter().map(|reach| reach.drainage_area).collect();
-    let mut inflow = vec![[0.0; 2]; areas.len()];
-    for _ in 0..RECOUNT_STEPS {
-        for &(index, next) in &edges {
-            let [sum, most] = inflow[next];
-            inflow[next] = [sum + areas[index], max(most, areas[index])];
-        }
-        for ((drainage_area, inflow), reach) in
-            areas.iter_mut().zip(&mut inflow).zip(&rivers.reaches)
-        {
-            let [sum, most] = std::mem::take(inflow);
-            *drainage_area =
-                max(min(reach.drainage_area, MAX_GROWTH * sum + local[reach.node as usize]), most);
+/// The planes of the land layer, on the boundary's window.
+pub(super) fn planes(
+    mut boundary: Boundary<'_>,
+    flow: Flow,
+    rivers: &Network,
+) -> Vec<(Field, Vec<f32>)> {
+    let Flow { heights, mut drainage_area, .. } = flow;
+    let window = boundary.window;
+    for reach in &rivers.reaches {
+        let node = reach.node as usize;
+        drainage_area[node] = reach.drainage_area;
+        if reach.direction == landform_core::drainage::NO_RECEIVER {
+            boundary.bed[node] =
+                min(boundary.bed[node], boundary.terminal_bed(still(heights[node])));
         }
     }
-    let is_free = |reach: &Reach| reach.is_inherited || reach.direction == NO_RECEIVER;
-    rivers
-        .reaches
-        .iter_mut()
-        .zip(areas)
-        .filter(|(reach, _)| is_free(reach))
-        .for_each(|(reach, drainage_area)| reach.drainage_area = drainage_area);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::layout::Layout;
-    use super::super::packed::{HEADER, PackedPlane, SIDE, SurfaceTile};
-    use super::super::{Inputs, Settings, model::Model};
-    use super::*;
-    use landform_core::base::{TICK, Threads};
-    use landform_core::program::SamplerExt;
-    use landform_core::program::{Bounds, Builder, Frame, NoiseSource, Sampler};
-    use landform_core::stencil::{Input, TILE, TileLayer};
-    use landform_core::tiles::Tiles;
-    use landform_noise::engine::{Isa, Octaves};
-    use std::sync::Arc;
-
-    fn noise(size: f64, range: [f64; 2]) -> Sampler {
-        let settings = landform_noise::Settings::new(1).size(size).octaves(6);
-        let octaves = Octaves::new(&settings, 2, TICK, range).unwrap();
-        let mut builder = Builder::new();
-        let source = builder.source(NoiseSource {
-            octaves,
-            offset: [0; 4],
-            turn: None,
-            bounds: Bounds::around(range),
+    // Water next to lower ground would spill, so the ground there is raised to hold the lake.
+    let lakes = window.pass(
+        [&heights],
+        [&heights, &boundary.bed, &boundary.outlets],
+        |[around], [own, bed, outlet]| {
+            let is_held = least(around) >= still(own);
+            if is_drowned(own, bed) & is_held & (outlet == 0.0) { still(own) } else { 0.0 }
+        },
+    );
+    // Only land that is far from any water stays unreached.
+    let ground =
+        zip([&heights, &lakes, &boundary.bed, &boundary.input], |[height, lake, bed, input]| {
+            if lake > 0.0 {
+                bed
+            } else if height < UNREACHED {
+                still(height)
+            } else {
+                input
+            }
         });
-        let id = builder.noise(source, Frame::SAMPLE, None);
-        let id = builder.clamp(
-            id,
-            Bounds::around([
-                libm::fmax(range[0], if range[1] < 9.0 { 0.0 } else { range[0] }),
-                range[1],
-            ]),
-        );
-        let output = builder.output(id);
-        Sampler::new(&Arc::new(builder.finish()), &[output], Isa::chosen(), Threads::Caller)
+    let is_finest = boundary.level == boundary.pyramid.layout.finest;
+    let Boundary { base_level, summit, floors, clearance, coast, .. } = boundary;
+    let mut planes = vec![
+        (Field::Height, ground),
+        (Field::DrainageArea, drainage_area),
+        (Field::BaseLevel, base_level),
+        (Field::Summit, summit),
+        (Field::Floor, floors.inside),
+        (Field::FloorLevel, floors.level),
+        (Field::Lake, lakes),
+    ];
+    if is_finest {
+        planes.retain(|(field, _)| {
+            !matches!(field, Field::BaseLevel | Field::Summit | Field::FloorLevel)
+        });
     }
+    planes.extend(clearance.map(|plane| (Field::Clearance, plane)));
+    planes.extend(coast.filter(|_| !is_finest).map(|plane| (Field::Coast, plane)));
+    planes
+}
 
-    fn pyramid() -> Arc<Pyramid> {
-        let range = [-150.0, 600.0];
-        let settings = Settings {
-            seed: 3,
-            amount: 1.0,
-            steepest: 50.0,
-            valleys: 1.0,
-            rivers: 0.5,
-            lakes: 1.0,
-            soil: 0.4,
-            size: 3000.0,
-            bounds: Bounds::around(range),
-            area: None,
-        };
-        let inputs = Inputs {
-            height: Input { levels: vec![noise(3000.0, range)] },
-            hardness: None,
-            rain: None,
-            keep: Some(Input { levels: vec![noise(2000.0, [-4.0, 1.8])] }),
-        };
-        let layout = Layout::new(settings.size, 10.0, [0.0; 2]);
-        let model = Model::new(&settings, 10.0);
-        Arc::new(Pyramid { identity: 0, settings, model, layout, inputs, level: layout.finest })
-    }
-
-    #[test]
-    fn finished_tiles_agree_where_they_overlap() {
-        let pyramid = pyramid();
-        let tiles = Tiles::new(pyramid.clone(), &Arc::default());
-        let tile = |index| {
-            tiles.get_as::<SurfaceTile>(Layer::Surface.address(pyramid.level, index)).unwrap()
-        };
-        for (index, step) in
-            [([0, 0], [1, 0]), ([0, 0], [0, 1]), ([1, 0], [0, 1]), ([0, 1], [1, 0])]
-        {
-            let [own, next] = [index, [index[0] + step[0], index[1] + step[1]]].map(tile);
-            let by = TILE * (step[0] as usize + SIDE * step[1] as usize);
-            let is_shared = |at: &usize| [at % SIDE, at / SIDE % SIDE][step[1] as usize] < 3;
-            for at in (0..PackedPlane::ListStarts.start() - HEADER).filter(is_shared) {
-                assert_eq!(own.data[HEADER + at + by], next.data[HEADER + at], "{index:?} at {at}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_window_across_four_tiles_gives_their_bits() {
-        let pyramid = pyramid();
-        let layout = pyramid.layout;
-        let tiles = Tiles::new(pyramid.clone(), &Arc::default());
-        for level in 0..=layout.finest {
-            let window = Window { first: [-87, 41], side: TILE };
-            let own = layout.tiles(Layer::Land, level, window);
-            let all =
-                own.iter().flat_map(|&address| tiles.simulation.needs(address)).chain(own.clone());
-            let needs: Vec<_> = all.map(|address| (address, tiles.get(address).unwrap())).collect();
-            let direct = make(&pyramid, &needs, level, window);
-            let stitched = pyramid.view(&needs, Layer::Land, level, window);
-            assert!(
-                direct.reaches.len() > 1000
-                    && format!("{:?}", direct.reaches) == format!("{:?}", stitched.reaches()),
-                "level {level}"
-            );
-            for (field, plane) in &direct.planes {
-                let default = if *field == Field::Clearance { FAR } else { 0.0 };
-                assert!(*plane == stitched.plane(*field, default), "{field:?} on level {level}");
-            }
-        }
+/// Whether a tile's plane differs from what its readers assume without it.
+pub(super) fn is_stored((field, plane): &(Field, Vec<f32>)) -> bool {
+    match field {
+        Field::Lake | Field::Coast | Field::FloorLevel => plane.iter().any(|&value| value != 0.0),
+        Field::Clearance => plane.iter().any(|&metres| metres < FAR),
+        _ => true,
     }
 }

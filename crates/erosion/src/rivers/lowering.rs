@@ -1,33 +1,48 @@
 //! Lowers an `Erode` step into the world's program: the operations that turn the simulation's
 //! channels into the height and the built-in fields.
+//!
+//! The order of those operations is what keeps the water physical. The land gets all of its detail
+//! first, and is limited by the input. Only then are beds cut and banks built, from the very levels
+//! that the water has.
 
-use super::outcrops::Outcrops;
-use super::{Surface, setup};
-use landform_core::engine::{self, Engine, Parameters, Scour};
+use super::input::MAX_RAIN;
+use super::tuning::TUNING;
+use super::{Rivers, Surface, setup};
+use landform_core::engine::{self, Engine, Outcrops, Parameters};
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered, Scope};
-use landform_core::program::{Bounds, Id, Math};
+use landform_core::program::{Bounds, Builder, Id, Math};
+use landform_core::water::RUNOFF;
+use std::sync::Arc;
 
-/// Erosion fades out between these depths of its input, in cells, so that the sea stays sea between nodes.
-const SEABED: [f64; 2] = [-0.4, -0.05];
-/// Ramp over the surface's `dry` channel that marks a river's bed, where erosion does not fade.
-const IN_BED: [f64; 2] = [0.3, 0.0];
-/// How far the lowest land of a world without a sea lies above the simulation's sea, as a share of the relief.
-const LIFT: f64 = 0.05;
+/// The lowest land of a world without a sea lies at least this share of the relief above the
+/// simulation's sea.
+const LIFT: f64 = 0.1;
+/// How far beds can lie below the lowest land, as a share of the relief.
+const LEEWAY: f64 = 0.05;
+/// No river drains more than this many cells of an endless top level.
+const MAX_BASIN_CELLS: f64 = 5e3;
+/// The fastest current, in m/s.
+const MAX_CURRENT: f64 = 10.0;
+/// Near the sea, the land keeps at least the first share of the input's height, and gains at most the
+/// second. So the coast is exactly the input's.
+const COAST: [f64; 2] = [0.05, 3.0];
+/// Rock shows in full from this many freeboards above a valley floor.
+const OVER_FLOOR: f64 = 10.0;
+/// The share of its lumps that a valley floor keeps.
+const FLOOR_LUMPS: f64 = 0.3;
+/// The share of its crags and lumps that gentle erosion adds.
+const GENTLE_DETAIL: f64 = 0.35;
+/// The eroded depth at which `wear` is a half, as a share of the relief.
+const HALF_WEAR: f64 = 0.05;
 
-/// The engine of recipe version 2: a pyramid of tiles, on any land.
-pub struct RiverEngine;
+/// The engine of recipe version 3: stream power on a pyramid of tiles, which only cuts.
+pub struct StreamPowerEngine;
 
-impl Engine for RiverEngine {
+impl Engine for StreamPowerEngine {
     fn height(&self, cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Id> {
-        let Some(eroded) = Eroded::read(cx, step, input)? else { return Ok(input) };
-        let Eroded { surface, detail_unit, bounds, .. } = eroded;
-        let relief = Outcrops::new(cx, &surface, detail_unit)?.relief;
-        let land = cx.math(Math::AddScaled, &[surface.ground, relief], &[step.detail]);
-        let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
-        let carved = eroded.above_datum(cx, banked);
-        let height = cx.math(Math::Mix, &[input, carved, surface.weight], &[]);
-        Ok(cx.clamp(height, bounds))
+        let Some(eroded) = Eroded::new(cx, step, input)? else { return Ok(input) };
+        Ok(cx.clamp(eroded.height, eroded.bounds))
     }
 
     fn field(
@@ -37,39 +52,56 @@ impl Engine for RiverEngine {
         input: Id,
         field: Filled,
     ) -> Lowered<Option<Id>> {
-        let Some(eroded) = Eroded::read(cx, step, input)? else { return Ok(None) };
-        let Eroded { surface, cell, detail_unit, bounds, .. } = eroded;
-        Ok(Some(match field {
+        let Some(eroded) = Eroded::new(cx, step, input)? else { return Ok(None) };
+        let Eroded { surface, bare, .. } = eroded;
+        let before = cx.filled_above(field)?;
+        let cell = eroded.rivers.cell();
+        let own = match field {
             Filled::Inland => {
-                let level = eroded.water_level(cx, input, surface.water);
-                cx.within_bed(level)?
+                let level = cx.math(Math::Max, &[surface.river, surface.lake], &[]);
+                let level = eroded.water_level(cx, [input, before], level);
+                return cx.within_bed(level).map(Some);
             }
-            Filled::Lake => eroded.water_level(cx, input, surface.lake),
+            Filled::Lake => return Ok(Some(eroded.water_level(cx, [input, before], surface.lake))),
             Filled::Discharge => surface.discharge,
+            Filled::Current => {
+                let over_lake = cx.math(Math::Subtract, &[surface.river, surface.lake], &[]);
+                cx.math(Math::Pick, &[surface.current, Builder::ZERO, over_lake], &[])
+            }
             Filled::Wetness => surface.wetness,
             Filled::Sediment | Filled::Deposits => surface.sediment,
-            Filled::Rock => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
-                cx.math(Math::Multiply, &[bare, surface.weight], &[])
-            }
-            Filled::Scree => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
-                let scree = cx.math(Math::Fade, &[surface.scree, bare], &[0.0]);
-                cx.math(Math::Multiply, &[scree, surface.weight], &[])
-            }
+            Filled::Rock => bare,
+            Filled::Scree => cx.math(Math::Fade, &[surface.scree, bare], &[0.0]),
             Filled::Flow => engine::flow(cx, surface.discharge, cell),
             Filled::Wear => {
-                let height = self.height(cx, step, input)?;
-                let gradient = [surface.east, surface.south];
-                let water = Scour { gradient, discharge: surface.discharge, cell };
-                engine::wear(cx, [input, height], bounds, water)
+                let cut = cx.math(Math::Subtract, &[input, eroded.height], &[]);
+                let cut = cx.math(Math::Max, &[cut, Builder::ZERO], &[]);
+                let cut = cx.math(
+                    Math::Saturate,
+                    &[cut],
+                    &[HALF_WEAR * eroded.rivers.pyramid.settings.relief],
+                );
+                // Water scours where it runs, unless it is slow enough to drop its load.
+                let flow = engine::flow(cx, surface.discharge, cell);
+                let flow = cx.math(Math::Root, &[flow], &[]);
+                let scour = cx.math(Math::Fade, &[flow, surface.sediment], &[0.0]);
+                let wear = cx.math(Math::Add, &[scour, cut], &[]);
+                cx.affine(wear, 0.6, 0.0)
             }
+            // Water is still water where the erosion fades.
             Filled::Shelter => {
-                let bed = cx.affine(surface.dry, -1.0, 1.0);
-                cx.math(Math::Multiply, &[bed, surface.weight], &[])
+                let faded = cx.math(Math::Fade, &[before, surface.weight], &[0.0]);
+                let faded = cx.math(Math::Pick, &[before, Builder::ZERO, faded], &[]);
+                return Ok(Some(cx.math(Math::Max, &[faded, surface.shelter], &[])));
             }
-            Filled::Current | Filled::Road | Filled::Rim => return Ok(None),
-        }))
+            Filled::Road => return Ok(None),
+            Filled::Rim => Builder::ZERO,
+        };
+        Ok(Some(cx.math(Math::Mix, &[before, own, surface.weight], &[])))
+    }
+
+    fn takes_in_water(&self) -> bool {
+        true
     }
 
     fn can_keep(&self) -> bool {
@@ -79,79 +111,155 @@ impl Engine for RiverEngine {
     fn ignored(&self) -> &'static [(&'static str, &'static str)] {
         &[(
             "resolution",
-            "`resolution` does nothing in version 2; remove it, or give `cell`, the metres between nodes",
+            "`resolution` does nothing in version 3; remove it, or give `cell`, the metres between nodes",
         )]
     }
 }
 
 /// The program's values for the erosion at one position.
-#[derive(Clone, Copy)]
 struct Eroded {
+    rivers: Arc<Rivers>,
     surface: Surface<Id>,
-    /// The metres between the nodes that are read.
-    cell: f64,
-    /// The metres that detail is measured in; see
-    /// [`Settings::detail_unit`](super::Settings::detail_unit).
-    detail_unit: f64,
-    /// The bounds of the eroded height.
+    /// The world height that the ground would have if the erosion did not fade.
+    carved: Id,
+    /// The ground after the step.
+    height: Id,
     bounds: Bounds,
-    /// The height of the simulation's sea level.
-    datum: f64,
+    /// 1 on rock, and 0 on what covers it.
+    bare: Id,
 }
 
 impl Eroded {
     /// Emits the operations that read the simulation. `None` if nothing is eroded.
-    fn read(cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Option<Self>> {
+    fn new(cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Option<Self>> {
         let Bounds { least, most } = cx.bounds(input);
         if !cx.has_sea() && step.drown.is_some() {
             let message = "there is no sea to drown the valleys; remove `drown`, or `sea: false`";
             return Err(cx.error_on("drown", message.into()));
         }
-        // Without a sea, the simulation's sea level is put below all of the land.
-        let datum = match cx.has_sea() {
-            true => 0.0 - step.drown.unwrap_or(0.0),
-            false => libm::fmin((least - LIFT * (most - least)).floor(), 0.0),
+        // Without a sea, the simulation's sea level is put below all of the land. It is a power of
+        // two, so that it seldom moves when the land is drawn on.
+        let datum = match LIFT * (most - least) - least {
+            _ if cx.has_sea() => 0.0 - step.drown.unwrap_or(0.0),
+            depth if depth > 0.0 => -libm::scalbn(2.0, libm::ilogb(depth)),
+            _ => 0.0,
         };
-        let before = Bounds { least: least - datum, most: most - datum };
-        if before.most <= libm::fmax(before.least, 0.0) || step.amount == Some(0.0) {
+        if most <= libm::fmax(least, datum) || step.amount == Some(0.0) {
             return Ok(None);
         }
-        let rivers = cx.erosion_or(|cx| setup::rivers(cx, step, before, datum))?;
-        let cell = rivers.cell();
-        let detail_unit = rivers.pyramid.settings.detail_unit();
-        let jitter = setup::jitter(cx, cell)?;
+        let rivers = cx.erosion_or(|cx| setup::rivers(cx, step, input, datum))?;
+        let pyramid = &rivers.pyramid;
+        let relief = pyramid.settings.relief;
+        let raise = f64::from(TUNING.max_raise) * relief;
+        let bounds =
+            Bounds::around([least, libm::fmax(least, datum) - LEEWAY * relief, most + raise]);
+
+        let jitter = setup::jitter(cx, rivers.cell(), pyramid.model.depth)?;
         let frame = cx.frame();
         let frame = cx.displaced(frame, jitter);
-        let channels = rivers.bounds();
-        let reader = Scope::reader(cx, rivers);
+        let channels =
+            channel_bounds(&rivers, Bounds::around([bounds.least - datum, bounds.most - datum]));
+        let reader = Scope::reader(cx, rivers.clone());
         let mut surface = Surface::from_channels(cx.read(reader, frame, channels.into_channels()));
         if let Some(keep) = step.keep {
             let keep = cx.unit_field(keep)?;
             surface.weight = cx.math(Math::Fade, &[surface.weight, keep], &[0.0]);
         }
-        let ashore = cx.math(Math::Ramp, &[input], &SEABED.map(|depth| depth * cell + datum));
-        // A river that runs along a cliff keeps its bed, or it would spill and rise again.
-        let bed = cx.math(Math::Ramp, &[surface.dry], &IN_BED);
-        let bed = cx.math(Math::Above, &[bed, surface.ground], &[0.0, -SEABED[1] * cell]);
-        let ashore = cx.math(Math::Max, &[ashore, bed], &[]);
-        surface.weight = cx.math(Math::Multiply, &[surface.weight, ashore], &[]);
-        let bounds =
-            Bounds { least: channels.ground.least + datum, most: channels.ground.most + datum };
-        Ok(Some(Self { surface, cell, detail_unit, bounds, datum }))
+        let before = if datum == 0.0 { input } else { cx.affine(input, 1.0, -datum) };
+        let (land, bare) = land(cx, &rivers, &surface, before, step.detail)?;
+
+        // On land a bank is built up if need be, to hold its river.
+        let cut = cx.math(Math::Min, &[surface.bed, land], &[]);
+        let bed = cx.math(Math::Mix, &[surface.bed, cut, surface.merged], &[]);
+        let banked = cx.math(Math::Mix, &[bed, land, surface.dry], &[]);
+        let carved = cx.math(Math::Max, &[banked, surface.floor], &[]);
+        let carved = if datum == 0.0 { carved } else { cx.affine(carved, 1.0, datum) };
+        let height = cx.math(Math::Mix, &[input, carved, surface.weight], &[]);
+        Ok(Some(Self { rivers, surface, carved, height, bounds, bare }))
     }
 
-    /// Converts a water level of the surface to a world height. Where erosion fades, the water
-    /// sinks into the input, so that it does not end in a wall.
-    fn water_level(&self, cx: &mut dyn Scope, input: Id, level: Id) -> Id {
-        let height = self.above_datum(cx, level);
+    /// The world height of the water after the step, given one of the surface's levels and the same
+    /// level `before` the step. Where the erosion fades, so does the depth of its water.
+    fn water_level(&self, cx: &mut dyn Scope, [input, before]: [Id; 2], level: Id) -> Id {
+        let datum = self.rivers.pyramid.inputs.datum;
+        let level = if datum == 0.0 { level } else { cx.affine(level, 1.0, datum) };
+        let own = cx.math(Math::Max, &[level, self.carved], &[]);
+        let before = cx.math(Math::Max, &[before, input], &[]);
+        let level = cx.math(Math::Mix, &[before, own, self.surface.weight], &[]);
+        let depth = cx.math(Math::Subtract, &[level, self.height], &[]);
         let dry = cx.dry();
-        let faded = cx.math(Math::Mix, &[input, height, self.surface.weight], &[]);
-        let present = cx.math(Math::Min, &[level, self.surface.weight], &[]);
-        cx.math(Math::Pick, &[faded, dry, present], &[])
+        cx.math(Math::Pick, &[level, dry, depth], &[])
     }
+}
 
-    /// Converts a height of the simulation to a world height.
-    fn above_datum(&self, cx: &mut dyn Scope, level: Id) -> Id {
-        if self.datum == 0.0 { level } else { cx.affine(level, 1.0, self.datum) }
+/// The land with all of its detail but no river beds, and the mask of its bare rock. `input` and the
+/// result are heights above the simulation's sea.
+fn land(
+    cx: &mut dyn Scope,
+    rivers: &Rivers,
+    surface: &Surface<Id>,
+    input: Id,
+    detail: f64,
+) -> Lowered<(Id, Id)> {
+    let model = &rivers.pyramid.model;
+    let depth = f64::from(model.depth);
+    let freeboard = f64::from(model.freeboard);
+    let hillside = match depth < 1.0 {
+        true => cx.math(Math::AddScaled, &[surface.hillside, input], &[1.0 - depth]),
+        false => surface.hillside,
+    };
+    // The greater of two smooth surfaces gives a floor an edge that is crisp at any spacing.
+    let ground = cx.math(Math::Max, &[hillside, surface.fill], &[]);
+    let above = cx.math(Math::Subtract, &[hillside, surface.fill], &[]);
+    let above = cx.math(Math::Unit, &[above], &[0.0, OVER_FLOOR * freeboard]);
+    let rock = cx.times(surface.rock, above);
+    let lumps = cx.affine(above, 1.0 - FLOOR_LUMPS, FLOOR_LUMPS);
+    let roughness = cx.times(surface.roughness, lumps);
+    let outcrops = Outcrops::new(cx, [ground, rock, roughness], model.detail_unit.into())?;
+    let detail = detail * (GENTLE_DETAIL + (1.0 - GENTLE_DETAIL) * depth);
+    let land = cx.math(Math::AddScaled, &[ground, outcrops.relief], &[detail]);
+
+    let beach = cx.math(Math::Unit, &[input], &[0.0, freeboard / COAST[0]]);
+    let beach = cx.affine(beach, freeboard, 0.0);
+    let lowest = cx.math(Math::Min, &[input, beach], &[]);
+    let raise = f64::from(TUNING.max_raise * model.relief);
+    let inland = cx.math(Math::Unit, &[input], &[0.0, raise / COAST[1]]);
+    let highest = cx.math(Math::AddScaled, &[input, inland], &[raise]);
+    let land = cx.math(Math::Max, &[land, lowest], &[]);
+    Ok((cx.math(Math::Min, &[land, highest], &[]), outcrops.bare))
+}
+
+/// The bounds of each channel, on `land` of these bounds.
+fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
+    let pyramid = &rivers.pyramid;
+    let span = land.most - land.least;
+    let any = Bounds::around([0.0, land.least - span, land.most + span]);
+    let water = Bounds::around([0.0, land.most]);
+    let basin = match pyramid.settings.area {
+        Some([from, to]) => (to[0] - from[0]) * (to[1] - from[1]),
+        None => MAX_BASIN_CELLS * pyramid.layout.cell(0) * pyramid.layout.cell(0),
+    };
+    let rain = if pyramid.inputs.rain.is_some() { MAX_RAIN } else { 1.0 };
+    let widest = pyramid.inputs.drawn.as_ref().map_or(0.0, |(drawn, _)| drawn.widest_river());
+    // No drawn river brings as many m³/s as the square of its width.
+    let discharge = basin * rain * RUNOFF + widest * widest / 16.0;
+    Surface {
+        hillside: any,
+        fill: any,
+        weight: Bounds::UNIT,
+        roughness: Bounds::UNIT,
+        rock: Bounds::UNIT,
+        bed: any,
+        merged: Bounds::UNIT,
+        dry: Bounds::UNIT,
+        floor: any,
+        river: water,
+        lake: water,
+        current: Bounds::around([0.0, MAX_CURRENT]),
+        shelter: Bounds::UNIT,
+        discharge: Bounds::around([0.0, discharge]),
+        wetness: Bounds::UNIT,
+        sediment: Bounds::UNIT,
+        scree: Bounds::UNIT,
     }
 }

@@ -1,77 +1,70 @@
-//! The erosion of recipe version 2: valleys and rivers on any land, endless too.
+//! The erosion of recipe version 3, which only cuts: valleys, rivers and lakes on any land, endless too.
 //!
-//! The world is a pyramid of lattices, made lazily in tiles. Level 0, the *top*, is the coarsest,
-//! and each further level is twice as fine as its *parent*. A level keeps its parent's rivers, and
-//! solves only the short hillslopes between them.
+//! The world is a pyramid of lattices, made lazily in tiles. A level keeps its parent's rivers, and
+//! solves only the short hillslopes between them. [`landform_core::drainage`] defines the terms.
 //!
 //! ```text
-//! parent's land ─▶ boundary ─┬─▶ slopes ─▶ land ─▶ finish ─▶ packed ─▶ read, glsl, waters
-//!         input ─▶           └───────────▶
+//! parent's land ─▶ boundary ─┬─▶ slopes ─▶ land ─▶ finish ─▶ packed ─▶ read, glsl ─▶ lowering
+//!  input, drawn ─▶           └───────────▶
 //! ```
 //!
-//! `layout` says where nodes and tiles lie, and `model` how lengths follow the input. `inherit`,
-//! `valleys` and `lakes` make the `boundary` conditions. `drainage` holds the passes that `slopes`
-//! and `land` share. `crests` and `coasts` shape the slopes. `streams` sizes the beds, and
-//! `regolith` covers the land. `waters`, `shores` and `dams` answer queries.
-//!
-//! These terms are used throughout:
-//!
-//! - A *node* is a point of a lattice, and a *plane* holds one value for each node of a window.
-//! - A *reach* is a node that a river runs through. It drains to its *receiver*, and those that
-//!   drain to it are its *donors*.
-//! - The *natural cell* is the finest cell that the input's features call for.
-//! - The *detail unit* is the length that soil, gullies and crags are measured in.
-//! - *Kept ground* is what the step's `keep` parameter protects from erosion.
-//! - A *ramp* is a pair of constants: the inputs at which a blend factor is 0 and 1.
+//! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
+//! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
+//!   `bends`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
+//! - `law` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
+//!   result. `levels` is how they keep lakes level.
+//! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
+//! - `streams`, `lakes` and `fields` serve `finish`.
 
+mod basins;
+mod bends;
 mod boundary;
 mod coasts;
 mod crests;
-mod dams;
-mod drainage;
+mod drawn;
+mod fields;
 mod finish;
+mod flats;
 mod glsl;
+mod heights;
 mod inherit;
+mod input;
 mod lakes;
 mod land;
-mod layout;
+mod law;
+mod levels;
 mod lowering;
 mod model;
-mod network;
-mod outcrops;
 mod packed;
 mod pyramid;
 mod read;
-mod regolith;
+mod regrade;
+mod routing;
 mod setup;
-mod shores;
+mod sinks;
 mod slopes;
 mod stored;
 mod streams;
 mod surface;
+#[cfg(test)]
+mod tests;
+mod tuning;
 mod valleys;
-mod waters;
+mod whole;
 
-pub use lowering::RiverEngine;
+pub use lowering::StreamPowerEngine;
 
-use landform_core::water::RiverExt;
-use layout::Layout;
-use model::Settings;
-use pyramid::{Inputs, MAX_RAIN};
-
-use landform_core::base::{Corners, Progress, Result, Threads};
+use landform_core::base::{Corners, Progress, Result, Threads, ticks};
+use landform_core::drainage::{Surfaces, find_dams, find_waters};
 use landform_core::erosion::{Erosion, Extent};
-use landform_core::program::{Bounds, Reader, SamplePoints, Sampler, ShaderSamples};
+use landform_core::program::{Reader, SamplePoints, Sampler, SamplerExt, ShaderSamples};
 use landform_core::tiles::{Store, Tiles};
-use landform_core::water::{RUNOFF, River, Waters};
+use landform_core::water::{River, RiverExt, Waters};
 use landform_noise::engine::Isa;
-use model::Model;
+use packed::SurfaceTile;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
 use surface::{CHANNELS, Surface};
-
-/// No river drains more than this many cells of the top level.
-const MAX_BASIN_CELLS: f64 = 5e3;
 
 /// One world's erosion, as its program and its queries read it.
 #[derive(Debug)]
@@ -80,63 +73,43 @@ pub(crate) struct Rivers {
     tiles: Tiles,
     /// What is added to a position before the pyramid is read there.
     jitter: Sampler,
-    /// World height of the simulation's sea level.
-    datum: f64,
     has_sea: bool,
 }
 
-/// How a pyramid is read. No tile depends on these options.
-pub(crate) struct ReadOptions {
-    /// The level that is read.
-    pub level: u8,
-    /// The offset that is added to a position before it is read.
-    pub jitter: Sampler,
-    /// World height of the simulation's sea level.
-    pub datum: f64,
-    pub has_sea: bool,
-}
-
 impl Rivers {
-    pub fn new(
-        identity: u64,
-        settings: Settings,
-        layout: Layout,
-        inputs: Inputs,
-        ReadOptions { level, jitter, datum, has_sea }: ReadOptions,
-        store: &Arc<Store>,
-    ) -> Self {
-        let model = Model::new(&settings, layout.cell(layout.finest));
-        let pyramid = Arc::new(Pyramid { identity, settings, model, layout, inputs, level });
-        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, datum, has_sea }
+    fn new(pyramid: Pyramid, jitter: Sampler, has_sea: bool, store: &Arc<Store>) -> Self {
+        let pyramid = Arc::new(pyramid);
+        Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, has_sea }
     }
 
-    /// The bounds of each channel.
-    fn bounds(&self) -> Surface<Bounds> {
-        let Pyramid { settings, layout, inputs, .. } = &*self.pyramid;
-        let land = settings.eroded_bounds();
-        let steepest = (land.most - land.least) / self.cell();
-        let gradient = Bounds::around([-steepest, steepest]);
-        let water = Bounds::around([0.0, land.most]);
-        let rain = if inputs.rain.is_some() { MAX_RAIN } else { 1.0 };
-        Surface {
-            ground: land,
-            east: gradient,
-            south: gradient,
-            weight: Bounds::UNIT,
-            roughness: Bounds::UNIT,
-            bed: land,
-            dry: Bounds::UNIT,
-            water,
-            discharge: Bounds::around([
-                0.0,
-                MAX_BASIN_CELLS * layout.cell(0) * layout.cell(0) * rain * RUNOFF,
-            ]),
-            wetness: Bounds::UNIT,
-            sediment: Bounds::UNIT,
-            lake: water,
-            rock: Bounds::UNIT,
-            scree: Bounds::UNIT,
+    /// The ground without beds and detail, at a position that the jitter has already moved.
+    fn ground(&self, position: [f64; 2]) -> f32 {
+        let [x, z] = position.map(ticks);
+        let mut channels = [0.0; 2];
+        let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
+        self.fill(Isa::Scalar, &points, &mut channels);
+        let [hillside, fill] = channels;
+        let Pyramid { inputs, model, level, .. } = &*self.pyramid;
+        let mut input = [0.0];
+        if model.depth < 1.0 {
+            let mut by = [0.0; 2];
+            self.jitter.point(position[0], position[1], &mut by);
+            let [x, z] = [0, 1].map(|axis| position[axis] - f64::from(by[axis]));
+            inputs.height.of(*level).point(x, z, &mut input);
         }
+        libm::fmaxf(hillside + (1.0 - model.depth) * input[0], fill)
+    }
+
+    /// Runs a query on the surface tiles.
+    fn query<T>(&self, run: impl FnOnce(&Surfaces<'_>) -> T) -> T {
+        run(&Surfaces {
+            layout: &self.pyramid.layout,
+            level: self.pyramid.level,
+            tiles: &self.tiles,
+            jitter: &self.jitter,
+            summary: &|address| Some(self.tiles.get_as::<SurfaceTile>(address)?.summary.clone()),
+            ground: &|position| self.ground(position),
+        })
     }
 }
 
@@ -191,11 +164,14 @@ impl Erosion for Rivers {
         threads: &Threads,
         progress: Progress<'_>,
     ) -> Result<Waters> {
-        let mut waters = waters::find(self, area, extent, threads, progress)?;
+        let clip = |corners| self.pyramid.clipped(corners);
+        let mut waters =
+            self.query(|surfaces| find_waters(surfaces, area, clip, extent, threads, progress))?;
+        let datum = self.pyramid.inputs.datum;
         let points = waters.rivers.iter_mut().flat_map(|river| &mut river.points);
-        points.for_each(|point| point.position[1] += self.datum);
-        waters.lakes.iter_mut().for_each(|lake| lake.level += self.datum as f32);
-        if self.has_sea && self.datum < 0.0 {
+        points.for_each(|point| point.position[1] += datum);
+        waters.lakes.iter_mut().for_each(|lake| lake.level += datum as f32);
+        if self.has_sea && datum < 0.0 {
             waters.rivers = waters.rivers.into_iter().filter_map(River::above_sea).collect();
             waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
             waters.lakes.retain(|lake| lake.level > 0.0);
@@ -204,6 +180,12 @@ impl Erosion for Rivers {
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {
-        dams::find(self, area, threads)
+        if self.pyramid.inputs.keep.is_none() {
+            return vec![];
+        }
+        let spring_area = self.pyramid.model.spring_area;
+        self.query(|surfaces| {
+            find_dams(surfaces, area, stored::Field::Clearance, spring_area, threads)
+        })
     }
 }

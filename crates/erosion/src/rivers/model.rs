@@ -1,35 +1,16 @@
 //! The lengths and slopes of one world's erosion, which follow the size and height of its input.
 
-use landform_core::program::Bounds;
-use landform_core::stencil::scalar::ramp;
+use super::tuning::TUNING;
+use landform_core::stencil::scalar::{max, min, power, ramp};
+use landform_core::water::{MEAN_DEPTH, RUNOFF};
 
-/// Steepness of the land that slopes were tuned on: its relief over the size of its features.
-const REFERENCE_STEEPNESS: f64 = 0.06;
-/// The least slope of any ground, on land of the reference steepness.
-const MIN_SLOPE: f64 = 3e-4;
-/// Slope of a valley floor, on land of the reference steepness.
-const FLOOR_SLOPE: f64 = 0.02;
-/// A river's half width per metre of the square root of its drainage area, on land whose features
-/// have the reference size.
-const WIDTH: f64 = 0.0021;
-/// Feature size that river widths were tuned on, in metres.
+/// Feature size that valley floors were tuned on, in metres.
 const REFERENCE_SIZE: f64 = 6e4;
-/// Exponent by which rivers widen on smaller land. Without it, an islet's would not show.
-const WIDENING: f64 = 0.3;
-/// Drainage area at which a stream starts to carry water, in natural cells, with `rivers` at 0.5.
-const SPRING_AREA: f64 = 2400.0;
-/// Factor by which that area changes for each 0.25 of `rivers`.
-const SPRING_STEP: f64 = 3.0;
-/// Below this `amount`, valleys are too shallow to hold water.
-const MIN_WET_AMOUNT: f64 = 0.3;
-/// How far ground can end up below and above the input's bounds, as shares of the relief.
-const LEEWAY: [f64; 2] = [0.04, 0.08];
 /// The longest detail unit, in metres.
 const MAX_DETAIL_UNIT: f64 = 8.0;
-/// Ramp of [`Model::vastness`] over the natural cell in detail units.
-const VAST: [f32; 2] = [2.0, 3.0];
 
-/// The parameters of `Erode` that its tiles depend on, and what is known of its input.
+/// The parameters of `Erode` that its tiles depend on, and what is known of its input. None of it
+/// depends on a shape or a sketch, so those change the land only where their water goes.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Settings {
     pub seed: u64,
@@ -41,9 +22,19 @@ pub(crate) struct Settings {
     pub soil: f64,
     /// The metres across the input's largest features.
     pub size: f64,
-    pub bounds: Bounds,
+    /// The metres from the lowest land to the highest.
+    pub relief: f64,
+    /// The height of the lowest land.
+    pub lowest: f64,
     /// The north-west and the south-east corner of what is eroded.
     pub area: Option<[[f64; 2]; 2]>,
+    /// Whether the top level is solved whole, with no limit to how far its water runs.
+    pub is_whole: bool,
+    /// The first level whose nodes are plain samples of the input. A node of a coarser level is the
+    /// lowest of several.
+    pub sharp_level: u8,
+    /// Whether the land starts from an imported map, whose level patches are lakes.
+    pub is_map: bool,
 }
 
 impl Settings {
@@ -55,25 +46,9 @@ impl Settings {
         (cell / unit).floor() * unit
     }
 
-    /// The length in metres that soil, gullies and crags are measured in. It is the same on all
-    /// land, except land so small that it is a scale model.
-    pub fn detail_unit(&self) -> f64 {
-        libm::fmin(self.natural_cell(), MAX_DETAIL_UNIT)
-    }
-
-    fn lowest(&self) -> f64 {
-        libm::fmax(self.bounds.least, 0.0)
-    }
-
-    /// The metres from the lowest land that there can be to the highest.
-    pub fn relief(&self) -> f64 {
-        self.bounds.most - self.lowest()
-    }
-
-    /// Bounds of the eroded ground's height.
-    pub fn eroded_bounds(&self) -> Bounds {
-        let [below, above] = LEEWAY.map(|share| share * self.relief());
-        Bounds::around([self.bounds.least, self.lowest() - below, self.bounds.most + above])
+    /// From 0, for erosion that only sharpens the input, to 1, for erosion that shapes all of it.
+    pub fn depth(&self) -> f32 {
+        ramp(TUNING.deep, self.amount as f32)
     }
 }
 
@@ -84,63 +59,115 @@ pub(super) struct Model {
     pub size: f32,
     /// See [`Settings::natural_cell`].
     pub natural_cell: f32,
-    /// See [`Settings::detail_unit`].
+    /// The length in metres that soil, gullies and crags are measured in. It is the same on all
+    /// land, except land so small that it is a scale model.
     pub detail_unit: f32,
     /// How *vast* the land is, from 0 to 1. On vast land a hillside is shorter than a few cells,
     /// so that even the finest nodes lie in valleys.
     pub vastness: f32,
     pub relief: f32,
-    /// Height that no ridge exceeds.
-    pub summit: f32,
-    /// The least slope of any ground.
+    pub amount: f32,
+    /// See [`Settings::depth`].
+    pub depth: f32,
+    /// The thickest deposit, in metres.
+    pub max_fill: f32,
+    /// How far dry ground stands above the water beside it, in metres.
+    pub freeboard: f32,
+    /// The least slope of dry ground.
     pub min_slope: f32,
     pub floor_slope: f32,
+    /// A valley floor's radius per metre of the square root of its drainage area.
+    pub floor_radius: f32,
     /// The talus slope, which hillsides tend to: the tangent of `steepest`.
     pub talus: f32,
     /// Drainage area from which a stream carries water, in m².
     pub spring_area: f32,
-    pub has_water: bool,
-    /// A river's half width per metre of the square root of its drainage area.
-    width: f32,
+    /// The water that a lake loses, as a multiple of its rain.
+    pub evaporation: f32,
+    /// One over the longest erosion length.
+    per_max_length: f32,
 }
 
 impl Model {
-    pub fn new(settings: &Settings, cell: f64) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let natural_cell = settings.natural_cell();
-        let steepness = settings.relief() / settings.size / REFERENCE_STEEPNESS;
-        // A smaller fall would be lost in the last bits of the heights.
-        let min_drop = 16.0 * f64::from(f32::EPSILON) * settings.bounds.most;
-        let min_slope = libm::fmax(MIN_SLOPE * libm::fmin(steepness, 4.0), min_drop / cell);
-        let spring_area = SPRING_AREA
-            * natural_cell
-            * natural_cell
-            * libm::pow(SPRING_STEP, 2.0 - 4.0 * settings.rivers);
-        let has_water = settings.amount >= MIN_WET_AMOUNT;
+        let detail_unit = libm::fmin(natural_cell, MAX_DETAIL_UNIT);
+        let steepness = settings.relief / settings.size / TUNING.reference_steepness;
+        let min_slope = TUNING.min_slope * libm::fmin(steepness, 4.0);
+        let spring_area = TUNING.spring_area
+            * (natural_cell * natural_cell)
+            * libm::pow(3.0, 2.0 - 4.0 * settings.rivers);
+        let widening = libm::pow(REFERENCE_SIZE / settings.size, 0.3).clamp(0.7, 4.0);
+        let relief = settings.relief as f32;
+        let amount = settings.amount as f32;
+        let depth = settings.depth();
+        let gentleness = (1.0 - depth) * (1.0 - depth);
+        let [dry, wet] = TUNING.evaporation;
         Self {
             size: settings.size as f32,
             natural_cell: natural_cell as f32,
-            detail_unit: settings.detail_unit() as f32,
-            vastness: ramp(VAST, (natural_cell / settings.detail_unit()) as f32),
-            relief: settings.relief() as f32,
-            summit: (settings.bounds.most + LEEWAY[1] / 2.0 * settings.relief()) as f32,
+            detail_unit: detail_unit as f32,
+            vastness: ramp([2.0, 3.0], (natural_cell / detail_unit) as f32),
+            relief,
+            amount,
+            depth,
+            max_fill: TUNING.max_fill * relief,
+            freeboard: min(0.02 * natural_cell as f32, 0.001 * relief),
             min_slope: min_slope as f32,
-            floor_slope: libm::fmax(FLOOR_SLOPE * libm::fmin(steepness.sqrt(), 2.0), min_slope)
-                as f32,
+            floor_slope: (TUNING.floor_slope * libm::fmin(steepness.sqrt(), 2.0)) as f32,
+            floor_radius: (TUNING.floor_radius * widening * settings.valleys) as f32 * depth,
             talus: libm::tan(settings.steepest.to_radians()) as f32,
-            spring_area: if has_water && settings.rivers > 0.0 {
-                spring_area as f32
-            } else {
-                f32::MAX
-            },
-            has_water,
-            width: (WIDTH * libm::pow(REFERENCE_SIZE / settings.size, WIDENING).clamp(0.7, 4.0))
-                as f32,
+            spring_area: if settings.rivers > 0.0 { spring_area as f32 } else { f32::MAX },
+            evaporation: dry + (wet - dry) * settings.lakes as f32,
+            per_max_length: gentleness * gentleness / (TUNING.gentle_length * amount * relief),
         }
+    }
+
+    /// The erosion length ℓ of a stream, given the square root of its drainage area. The stream
+    /// ends up ℓ times its slope below the height that it aims for.
+    #[inline(always)]
+    pub fn length(&self, root: f32, [headwater, trunk]: [f32; 2]) -> f32 {
+        let free = self.amount * root * (headwater + trunk * min(root / self.size, 1.0));
+        free / (1.0 + free * self.per_max_length)
+    }
+
+    /// How far a stream aims below the hilltops, given the square root of its drainage area. `depth` is
+    /// about how far the largest river does.
+    ///
+    /// One part of the cut grows slowly with the stream. The other is reached by the valleys that are
+    /// just wide enough for it, so that hillsides are steep on gentle land too.
+    #[inline(always)]
+    pub fn cut(&self, root: f32, depth: f32, [share, width]: [f32; 2]) -> f32 {
+        let share = share * self.depth;
+        let slow = min(root / self.size, 1.0).sqrt().sqrt();
+        let quick = root / (root + width * depth + f32::MIN_POSITIVE);
+        depth * (slow + (quick - slow) * share)
+    }
+
+    /// The share of its height over the base level by which the largest river is cut down.
+    pub fn valley_depth(&self) -> f32 {
+        TUNING.valley_depth * self.amount * self.amount
     }
 
     /// Half the width of a river with this drainage area, in metres.
     #[inline]
-    pub fn half_width(&self, drainage_area: f32) -> f32 {
-        self.width * drainage_area.sqrt()
+    pub fn half_width(drainage_area: f32) -> f32 {
+        let [unit, exponent] = TUNING.width;
+        0.5 * unit * power(drainage_area * RUNOFF as f32, exponent)
+    }
+
+    /// The drainage area of a river with this half width.
+    pub fn area_of(half_width: f32) -> f32 {
+        let [unit, exponent] = TUNING.width;
+        power(2.0 * half_width / unit, 1.0 / exponent) / RUNOFF as f32
+    }
+
+    /// The depth in the middle of a channel that carries its river's discharge down `slope`.
+    pub fn channel_depth(drainage_area: f32, half_width: f32, slope: f32) -> f32 {
+        let discharge = drainage_area * RUNOFF as f32;
+        let [unit, exponent] = TUNING.speed;
+        let steepness = min(max(slope / 0.01, 0.01), 30.0);
+        let speed = unit * power(discharge, exponent) * power(steepness, TUNING.speed_by_slope);
+        discharge / (speed * 2.0 * half_width * MEAN_DEPTH)
     }
 }

@@ -1,37 +1,29 @@
-//! The pyramid as a tiled simulation: which tiles exist, what each depends on, and how the input is
-//! sampled.
+//! The pyramid as a tiled simulation: which tiles exist, and what each depends on.
 
-use super::layout::{Layer, Layout};
+use super::drawn::DrawnTile;
+use super::input::{self, Inputs};
 use super::model::{Model, Settings};
 use super::packed::SurfaceTile;
 use super::stored::{Field, StageTile, View};
+use super::whole::{self, WholeTile};
 use super::{boundary, finish, land, slopes};
-use landform_core::base::Positions;
-use landform_core::base::{Corners, Progress, Result, metres, ticks};
-use landform_core::program::SamplerExt;
-use landform_core::stencil::scalar::{max, min};
-use landform_core::stencil::{Input, MAX_TILES, TILE, TileLayer, Window, too_many_tiles, zip};
+use landform_core::base::{Corners, Positions, Progress, Result, metres, ticks};
+use landform_core::drainage::{Layer, Layout};
+use landform_core::stencil::scalar::min;
+use landform_core::stencil::{MAX_TILES, TILE, TileLayer, Window, too_many_tiles, zip};
 use landform_core::tiles::{Address, Density, Needs, Simulation, Tile, Tiles};
 use landform_noise::engine::derive_seed;
+use std::any::Any;
 use std::sync::Arc;
 
 /// Memory per node of a surface tile, including its share of every stage of every coarser level.
-const BYTES_PER_NODE: f64 = 100.0;
-/// A coarse cell is searched for kept ground on a lattice up to this many levels finer.
-const KEEP_SAMPLE_LEVELS: u8 = 2;
+const BYTES_PER_NODE: f64 = 115.0;
 /// Kept ground sheds this share of its rain, so that it starts no river.
 const KEPT_RAIN: f32 = 0.02;
-/// Upper limit of the `rain` field.
-pub(crate) const MAX_RAIN: f64 = 10.0;
-
-/// Samplers of the recipe's values that erosion reads.
-#[derive(Debug)]
-pub(crate) struct Inputs {
-    pub height: Input,
-    pub hardness: Option<Input>,
-    pub rain: Option<Input>,
-    pub keep: Option<Input>,
-}
+/// The one tile of a top level that is solved whole.
+const WHOLE: Address = Address { layer: Layer::ALL.len() as u8, level: 0, row: 0, column: 0 };
+/// The one tile that holds the drawn rivers and lakes.
+const DRAWN: Address = Address { layer: WHOLE.layer + 1, ..WHOLE };
 
 /// All that is needed to make any tile of one world's erosion.
 #[derive(Debug)]
@@ -67,6 +59,8 @@ pub(super) enum SeedPurpose {
     Beds,
     Talus,
     Widths,
+    Depths,
+    Inlets,
 }
 
 impl Pyramid {
@@ -89,16 +83,6 @@ impl Pyramid {
         self.layout.noise(level, window, self.seed(purpose), passes)
     }
 
-    pub fn enlarged_noise(
-        &self,
-        coarse: u8,
-        level: u8,
-        window: Window,
-        purpose: SeedPurpose,
-    ) -> Vec<f32> {
-        self.layout.enlarged_noise(coarse, level, window, self.seed(purpose))
-    }
-
     /// Noise whose lattice is about `size` metres wide, or as fine as the level allows.
     pub fn sized_noise(
         &self,
@@ -107,12 +91,8 @@ impl Pyramid {
         window: Window,
         purpose: SeedPurpose,
     ) -> Vec<f32> {
-        self.enlarged_noise(
-            self.layout.level_for(Some(size.into())).min(level),
-            level,
-            window,
-            purpose,
-        )
+        let coarse = self.layout.level_for(Some(size.into())).min(level);
+        self.layout.enlarged_noise(coarse, level, window, self.seed(purpose))
     }
 
     /// The metres by which each node lies inside the eroded area. `None` if erosion is unbounded.
@@ -160,44 +140,32 @@ impl Pyramid {
         })
     }
 
-    /// Makes an input tile by sampling the recipe.
-    fn sample(&self, level: u8, tile: Window) -> StageTile {
-        let [xs, zs] = self.layout.positions(level, tile);
-        let Inputs { height, hardness, rain, keep } = &self.inputs;
-        let fields = [
-            (Field::Input, Some(height)),
-            (Field::Hardness, hardness.as_ref()),
-            (Field::Rain, rain.as_ref()),
-        ];
-        let sample = |(field, sampler): (Field, Option<&Input>)| {
-            Some((field, sampler?.of(level).at_ticks(&xs, &zs)))
-        };
-        let mut planes: Vec<_> = fields.into_iter().filter_map(sample).collect();
-        let keep = keep.as_ref().map(|keep| self.most_kept(keep, level, tile));
-        planes.extend(
-            keep.filter(|keep| keep.iter().any(|&keep| keep > 0.0)).map(|keep| (Field::Keep, keep)),
-        );
-        StageTile::new(planes, vec![])
+    /// The drawn rivers and lakes among `needs`, if the world has any.
+    pub fn drawn<'a>(&self, needs: Needs<'a>) -> Option<&'a DrawnTile> {
+        find(needs, DRAWN)
     }
 
-    /// The maximum of `keep` over each node's cell. A village is smaller than the cells on which
-    /// large rivers are laid out, and must still deflect them.
-    fn most_kept(&self, keep: &Input, level: u8, tile: Window) -> Vec<f32> {
-        let finer = (self.layout.finest - level).min(KEEP_SAMPLE_LEVELS);
-        let count = 1 << finer;
-        let window = Window {
-            first: tile.first.map(|at| (at << finer) - count as i64 / 2),
-            side: TILE * count,
-        };
-        let [xs, zs] = self.layout.positions(level + finer, window);
-        let mut most = tile.filled(0.0);
-        for (row, values) in keep.of(level).at_ticks(&xs, &zs).chunks(window.side).enumerate() {
-            for (most, values) in most[row / count * TILE..].iter_mut().zip(values.chunks(count)) {
-                *most = values.iter().copied().fold(*most, max);
-            }
-        }
-        most
+    /// Whether a level is solved whole.
+    pub fn is_whole(&self, level: u8) -> bool {
+        self.settings.is_whole && level == 0
     }
+
+    /// The tiles that the boundary conditions of a window are made from.
+    fn boundary_tiles(&self, level: u8, window: Window) -> Vec<Address> {
+        let (input, parent) = boundary::source_windows(self, level, window);
+        let mut tiles = self.layout.tiles(Layer::Input, level, input);
+        if let Some(parent) = parent {
+            tiles.extend(self.layout.tiles(Layer::Land, level - 1, parent));
+            tiles.extend(self.layout.tiles(Layer::Input, level - 1, parent));
+        }
+        tiles.extend(self.inputs.drawn.is_some().then_some(DRAWN));
+        tiles
+    }
+}
+
+fn find<T: Tile>(needs: Needs<'_>, address: Address) -> Option<&T> {
+    let (_, tile) = needs.iter().find(|(own, _)| *own == address)?;
+    (&**tile as &dyn Any).downcast_ref()
 }
 
 impl Simulation for Pyramid {
@@ -220,7 +188,12 @@ impl Simulation for Pyramid {
     }
 
     fn has(&self, address: Address) -> bool {
-        usize::from(address.layer) < Layer::ALL.len() && self.layout.holds(address)
+        match address {
+            WHOLE => self.settings.is_whole,
+            DRAWN => self.inputs.drawn.is_some(),
+            _ if address.layer == Layer::Slopes.number() && self.is_whole(address.level) => false,
+            _ => usize::from(address.layer) < Layer::ALL.len() && self.layout.holds(address),
+        }
     }
 
     fn within(&self, area: Corners) -> Result<Vec<Address>> {
@@ -258,48 +231,55 @@ impl Simulation for Pyramid {
         if address.layer != Layer::Input.number() {
             return vec![];
         }
-        let Inputs { height, hardness, rain, keep } = &self.inputs;
-        let inputs = [Some(height), hardness.as_ref(), rain.as_ref(), keep.as_ref()];
-        let window = Layer::Input.window(address);
-        inputs
-            .into_iter()
-            .flatten()
-            .flat_map(|input| input.sources(&self.layout, address.level, window))
-            .collect()
+        input::sources(self, address.level, Layer::Input.window(address))
     }
 
     fn needs(&self, address: Address) -> Vec<Address> {
         let level = address.level;
-        let layer = Layer::ALL[usize::from(address.layer)];
+        let layer = match address {
+            WHOLE => return self.boundary_tiles(0, whole::window(self)),
+            DRAWN => return vec![],
+            _ => Layer::ALL[usize::from(address.layer)],
+        };
         let tile = layer.window(address);
         let tiles = |layer, window| self.layout.tiles(layer, level, window);
-        let boundary_tiles = |window: Window| {
-            let (input, parent) = boundary::source_windows(level, window);
-            let parent_tiles =
-                parent.map(|parent| self.layout.tiles(Layer::Land, level - 1, parent));
-            [parent_tiles.unwrap_or_default(), tiles(Layer::Input, input)].concat()
-        };
         match layer {
             Layer::Input => vec![],
-            Layer::Surface if self.is_blank(address) => vec![],
-            Layer::Slopes => boundary_tiles(tile.grown(slopes::iterations(level).halo)),
+            Layer::Slopes => self.boundary_tiles(level, tile.grown(slopes::halo(level))),
+            Layer::Land if self.is_whole(level) => vec![WHOLE],
             Layer::Land => {
-                let window = tile.grown(land::halo(self, level));
-                [boundary_tiles(window), tiles(Layer::Slopes, window)].concat()
+                let window = tile.grown(land::halo(level));
+                [self.boundary_tiles(level, window), tiles(Layer::Slopes, window)].concat()
             }
-            Layer::Surface => [Layer::Land, Layer::Input]
-                .map(|layer| tiles(layer, tile.grown(finish::HALO)))
-                .concat(),
+            Layer::Surface if self.is_blank(address) => vec![],
+            Layer::Surface => {
+                let window = tile.grown(finish::HALO);
+                let drawn = Vec::from_iter(self.inputs.drawn.is_some().then_some(DRAWN));
+                [tiles(Layer::Land, window), tiles(Layer::Input, window), drawn].concat()
+            }
         }
     }
 
-    fn make(&self, address: Address, needs: Needs<'_>, _: Progress<'_>) -> Option<Arc<dyn Tile>> {
-        let layer = Layer::ALL[usize::from(address.layer)];
+    fn make(
+        &self,
+        address: Address,
+        needs: Needs<'_>,
+        progress: Progress<'_>,
+    ) -> Option<Arc<dyn Tile>> {
+        let level = address.level;
+        let layer = match address {
+            WHOLE => return Some(Arc::new(whole::make(self, needs, progress)?)),
+            DRAWN => return Some(Arc::new(DrawnTile::new(self))),
+            _ => Layer::ALL[usize::from(address.layer)],
+        };
         let tile = layer.window(address);
         Some(match layer {
-            Layer::Input => Arc::new(self.sample(address.level, tile)),
-            Layer::Slopes => Arc::new(slopes::make(self, needs, address.level, tile)),
-            Layer::Land => Arc::new(land::make(self, needs, address.level, tile)),
+            Layer::Input => Arc::new(input::make(self, level, tile)),
+            Layer::Slopes => Arc::new(slopes::make(self, needs, level, tile)),
+            Layer::Land => Arc::new(match find::<WholeTile>(needs, WHOLE) {
+                Some(whole) => whole.tile(address),
+                None => land::make(self, needs, level, tile),
+            }),
             Layer::Surface if self.is_blank(address) => {
                 Arc::new(SurfaceTile::empty(self.identity, address))
             }
@@ -308,11 +288,13 @@ impl Simulation for Pyramid {
     }
 
     fn decode(&self, address: Address, bytes: &[u8]) -> Option<Arc<dyn Tile>> {
-        Some(match Layer::ALL[usize::from(address.layer)] {
-            Layer::Surface => {
+        Some(match address {
+            WHOLE => Arc::new(WholeTile::decode(bytes)?),
+            DRAWN => Arc::new(DrawnTile::decode(bytes)?),
+            _ if address.layer == Layer::Surface.number() => {
                 Arc::new(SurfaceTile::decode(&SurfaceTile::empty(self.identity, address), bytes)?)
             }
-            Layer::Input | Layer::Slopes | Layer::Land => Arc::new(StageTile::decode(bytes)?),
+            _ => Arc::new(StageTile::decode(bytes)?),
         })
     }
 }

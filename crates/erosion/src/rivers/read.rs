@@ -1,17 +1,14 @@
 //! Interpolates the surface's channels at any position, and cuts river beds and gullies into them.
 //! The arithmetic is written once, for the CPU and for `glsl`.
 
-use super::Rivers;
-use super::layout::Layer;
-use super::packed::{
-    HEADER, LISTS, PackedPlane, SEGMENT, SIDE, SurfaceTile, WATER_DEPTH, plane_index,
-};
-use super::streams::{BANK, round_level};
-use crate::rivers::Surface;
-use crate::rivers::surface::{BEFORE_GRADIENT, CHANNELS};
+use super::packed::{HEADER, LISTS, PackedPlane, SurfaceTile};
+use super::surface::{BEFORE_FIELDS, CHANNELS};
+use super::{Rivers, Surface};
+use landform_core::drainage::segments::{SEGMENT, SIDE, WATER_DEPTH, add_gully, plane_index};
+use landform_core::drainage::{BANK, Layer, round_level};
 use landform_core::program::{
     CellWork, PendingLanes, SamplePoints, Strip, Walk, bilinear, blend_in, cubic, cubic_weights,
-    slope_weights, splat,
+    splat,
 };
 use landform_core::stencil::{Page, TileFinder};
 use landform_noise::engine::{Isa, Lanes, Wide};
@@ -23,16 +20,25 @@ const CENTRE_LINE_EPSILON: f32 = 4e-4;
 const MIN_HALF_WIDTH: f32 = 1e-6;
 /// Inverse width of a bank's lip, in bank widths.
 const PER_LIP: f32 = 8.0;
-/// Rock shows in full from 1 / this many lip heights above a valley floor.
-const OVER_FLOOR: f32 = 0.1;
-/// Half of the rock shows in a gully 1 / this many lip heights deep.
+/// Half of the rock shows in a gully 1 / this many freeboards deep.
 const IN_GULLY: f32 = 0.2;
-/// The share of its lumps that a floor keeps.
-const FLOOR_LUMPS: f32 = 0.3;
+/// A river within 1 / this many metres of still water's level has merged with it.
+const PER_MERGING: f32 = 50.0;
+/// Inverse width of the bank through which a river cuts a lake's rim, in bank widths.
+const PER_BREACH: f32 = 4.0;
+/// Ramp of the shelter over the cells from water. No water lies further from the corners of its cell
+/// than the ramp's end.
+const SHELTERED: [f32; 2] = [3.6, 1.6];
 
-/// The planes that are read only when a recipe needs more than the height.
-pub(super) const FIELDS: [PackedPlane; 4] =
-    [PackedPlane::Discharge, PackedPlane::Wetness, PackedPlane::Sediment, PackedPlane::Scree];
+/// The planes that are read only when a recipe needs more than the ground and the water level.
+pub(super) const FIELDS: [PackedPlane; 6] = [
+    PackedPlane::Speed,
+    PackedPlane::Distance,
+    PackedPlane::Discharge,
+    PackedPlane::Wetness,
+    PackedPlane::Sediment,
+    PackedPlane::Scree,
+];
 
 /// Totals over the river segments near a position: their weight, their weighted water level, the
 /// distance to the nearest bed's edge in bank widths, and the depth of the water.
@@ -73,78 +79,56 @@ pub(super) fn add_segment<L: Lanes>(
     ]
 }
 
-/// Returns the greater of `cut` and the depth of one gully segment at `offset`. A gully is sharp at
-/// the bottom, and has no edge at the top.
-#[inline(always)]
-pub(super) fn add_gully<L: Lanes>(
-    l: L,
-    cut: L::F,
-    offset: [L::F; 2],
-    segment: &[L::F; SEGMENT],
-) -> L::F {
-    let [_, _, run_x, run_z, inverse, depth, deepening, per_bank, narrowing, _] = *segment;
-    let zero = l.float(0.0);
-    let one = l.float(1.0);
-    let within = l.min(l.max((offset[0] * run_x + offset[1] * run_z) * inverse, zero), one);
-    let [x, z] = [offset[0] - within * run_x, offset[1] - within * run_z];
-    let share = l.max(one - l.sqrt(x * x + z * z) * (per_bank + within * narrowing), zero);
-    l.max(cut, share * share * (depth + within * deepening))
-}
-
 /// The stored values around one cell that interpolation needs.
 pub(super) struct CellSamples<L: Lanes> {
-    pub header: [L::F; HEADER],
-    pub ground: [[L::F; 4]; 4],
+    pub hillside: [[L::F; 4]; 4],
     pub fill: [[L::F; 4]; 4],
     pub weight: [L::F; 4],
     pub roughness: [L::F; 4],
     pub rock: [L::F; 4],
+    pub floor: [L::F; 4],
     pub lake: L::F,
 }
 
-/// The surface before beds are cut. Its gradient and fields are 0 unless `fields` holds the corners
-/// of [`FIELDS`].
+#[inline(always)]
+fn saturated<L: Lanes>(l: L, x: L::F) -> L::F {
+    l.min(l.max(x, l.float(0.0)), l.float(1.0))
+}
+
+/// The surface before beds are cut. Its fields are 0 unless `fields` holds the corners of [`FIELDS`].
 #[inline(always)]
 pub(super) fn land<L: Lanes>(
     l: L,
     within: [L::F; 2],
     samples: &CellSamples<L>,
-    fields: Option<[[L::F; 4]; 4]>,
+    fields: Option<[[L::F; 4]; FIELDS.len()]>,
 ) -> Surface<L::F> {
-    let [_, per_lip, per_metre] = samples.header;
     let zero = l.float(0.0);
-    let one = l.float(1.0);
-    // A B-spline never undershoots, so it digs no depression and opens no lake's rim.
+    // A B-spline never undershoots, so it digs no depression.
     let across = cubic_weights(l, within[0], 1.0);
     let down = cubic_weights(l, within[1], 1.0);
-    let mut rows = [zero; 4];
+    let mut hillsides = [zero; 4];
     let mut fills = [zero; 4];
     for row in 0..4 {
-        rows[row] = cubic::<L>(&across, &samples.ground[row]);
+        hillsides[row] = cubic::<L>(&across, &samples.hillside[row]);
         fills[row] = cubic::<L>(&across, &samples.fill[row]);
     }
-    let hillside = cubic::<L>(&down, &rows);
-    let fill = cubic::<L>(&down, &fills);
-    let bare = l.min(l.max((hillside - fill) * per_lip * OVER_FLOOR, zero), one);
-    let lumps = bare * (1.0 - FLOOR_LUMPS) + FLOOR_LUMPS;
     let shape = Surface {
-        // The greater of two smooth surfaces gives a floor an edge that is crisp at any spacing.
-        ground: l.max(hillside, fill),
+        hillside: cubic::<L>(&down, &hillsides),
+        fill: cubic::<L>(&down, &fills),
         weight: bilinear::<L>(within, samples.weight),
-        roughness: bilinear::<L>(within, samples.roughness) * lumps,
-        rock: bilinear::<L>(within, samples.rock) * bare,
+        roughness: bilinear::<L>(within, samples.roughness),
+        rock: bilinear::<L>(within, samples.rock),
+        floor: bilinear::<L>(within, samples.floor),
         lake: samples.lake,
         ..Surface::from_channels([zero; CHANNELS])
     };
-    let Some([discharge, wetness, sediment, scree]) = fields else { return shape };
-    let across = slope_weights(l, within[0]);
-    let mut gradients = [zero; 4];
-    for (gradient, row) in gradients.iter_mut().zip(&samples.ground) {
-        *gradient = cubic::<L>(&across, row);
-    }
+    let Some([speed, distance, discharge, wetness, sediment, scree]) = fields else { return shape };
+    let [far, near] = SHELTERED;
+    let shelter = saturated(l, (bilinear::<L>(within, distance) - far) * (1.0 / (near - far)));
     Surface {
-        east: cubic::<L>(&down, &gradients) * per_metre,
-        south: cubic::<L>(&slope_weights(l, within[1]), &rows) * per_metre,
+        current: bilinear::<L>(within, speed),
+        shelter: shelter * shelter * (l.float(3.0) - (shelter + shelter)),
         discharge: bilinear::<L>(within, discharge),
         wetness: bilinear::<L>(within, wetness),
         sediment: bilinear::<L>(within, sediment),
@@ -153,39 +137,35 @@ pub(super) fn land<L: Lanes>(
     }
 }
 
-/// Cuts the river beds of `sums`, and gullies of depth `cut`, into `land`, and adds the water.
+/// Adds the river beds of `sums` to `land`, and cuts gullies of depth `cut` into it.
 #[inline(always)]
 pub(super) fn with_beds<L: Lanes>(
     l: L,
     land: Surface<L::F>,
-    sums: Sums<L>,
+    [weight, levels, edge, depth]: Sums<L>,
     cut: L::F,
-    [lip, per_lip, _]: [L::F; HEADER],
+    [freeboard, per_freeboard]: [L::F; HEADER],
 ) -> Surface<L::F> {
-    let [weight, levels, edge, depth] = sums;
     let zero = l.float(0.0);
-    let one = l.float(1.0);
-    let ground = land.ground - cut;
-    let lake = land.lake;
-    let drowned = l.min(l.max((lake - ground) * per_lip + 1.0, zero), one);
-    // No bed crosses a shore below its lake, which would end there in a wall.
     let level = l.max(levels / weight, zero);
-    let level = level + drowned * l.max(lake - level, zero);
     let up_bank = l.max(edge, zero);
     let dry = up_bank * (l.float(2.0) - up_bank);
-    let bank = level - depth + lip * l.min(up_bank * PER_LIP, one);
-    // On land a bank is built up if need be, to hold its river. Under a lake or the sea it is not.
-    let bed = bank - drowned * l.max(bank - ground, zero);
-    // Beyond a lake's shore, a bed holds only its own river, which may have begun to fall.
-    let lake = l.select(l.less(ground, lake), lake, zero);
-    let river = l.select(l.less(zero, depth), round_level(l, level), zero);
+    let bed = level - depth + freeboard * saturated(l, up_bank * PER_LIP);
+    // A river keeps its banks until it is level with the water that it enters. So its surface is
+    // continuous, however steeply it arrives.
+    let merged = saturated(l, (land.lake - level) * PER_MERGING + 1.0);
+    let breach = l.max(land.floor - bed, zero) * saturated(l, l.float(1.0) - up_bank * PER_BREACH);
+    let is_wet = l.less(zero, depth);
     Surface {
-        ground,
-        rock: land.rock * dry / (cut * per_lip * IN_GULLY + 1.0),
+        hillside: land.hillside - cut,
+        fill: land.fill - cut,
+        rock: land.rock * dry / (cut * per_freeboard * IN_GULLY + 1.0),
         bed,
+        merged,
         dry,
-        water: l.max(river, lake),
-        lake,
+        floor: land.floor - breach,
+        river: l.select(is_wet, round_level(l, level), zero),
+        current: l.select(is_wet, land.current, zero),
         ..land
     }
 }
@@ -231,8 +211,8 @@ impl CellWork for SurfaceReader<'_> {
         let Some((packed, lists)) = tile.data.split_first_chunk::<LISTS>() else { return strip };
         let at = |plane: PackedPlane| plane.start() + plane_index(place);
         let samples = CellSamples {
-            header: splat(l, packed),
-            ground: strip.taps(packed, at(PackedPlane::Ground), SIDE),
+            hillside: strip.taps(packed, at(PackedPlane::Hillside), SIDE),
+            floor: strip.corners(packed, at(PackedPlane::Floor), SIDE),
             fill: strip.taps(packed, at(PackedPlane::Fill), SIDE),
             weight: strip.corners(packed, at(PackedPlane::Weight), SIDE),
             roughness: strip.corners(packed, at(PackedPlane::Roughness), SIDE),
@@ -240,8 +220,8 @@ impl CellWork for SurfaceReader<'_> {
             lake: strip.row::<1>(packed, at(PackedPlane::Lake))[0],
         };
         let mut fields = None;
-        if self.planes.len() > BEFORE_GRADIENT * self.count {
-            let fields = fields.insert([[l.float(0.0); 4]; 4]);
+        if self.planes.len() > BEFORE_FIELDS * self.count {
+            let fields = fields.insert([[l.float(0.0); 4]; FIELDS.len()]);
             for (plane, field) in FIELDS.into_iter().zip(fields) {
                 *field = strip.corners(packed, at(plane), SIDE);
             }

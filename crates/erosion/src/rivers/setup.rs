@@ -1,50 +1,67 @@
-//! Builds version 2's simulation from the parameters of an `Erode` step and the steps above it.
+//! Builds the simulation from the parameters of an `Erode` step and the steps above it.
 
-use super::{Inputs, Layout, MAX_RAIN, ReadOptions, Rivers, Settings};
+use super::input::{Inputs, MAX_RAIN};
+use super::model::{Model, Settings};
+use super::pyramid::Pyramid;
+use super::tuning::TUNING;
+use super::{Rivers, whole};
 use landform_core::base::Fingerprint;
+use landform_core::drainage::{Layout, MAX_HALF_WIDTH};
 use landform_core::engine::{self, Parameters, Rectangle};
-use landform_core::lowering::{Lowered, Scope};
+use landform_core::lowering::{Lowered, Scope, Source};
 use landform_core::program::{Bounds, Frame, Id};
+use landform_core::stencil::scalar::ramp;
 
-/// The `soil` of a step that states none.
-const DEFAULT_SOIL: f64 = 0.4;
-/// Feature size if no step above states one, in metres.
+/// Feature size of land that starts from neither noise nor a map, in metres.
 const DEFAULT_SIZE: f64 = 4096.0;
+/// Relief of such land, in metres.
+const DEFAULT_RELIEF: f64 = 250.0;
 /// Limits to which the feature size is clamped, in metres.
 const SIZE_RANGE: [f64; 2] = [4.0, 1e8];
 /// Beyond this many metres, `f32` heights are too coarse for flow routing.
 const MAX_HEIGHT: f64 = 1e8;
-/// An imported map is eroded this many natural cells past its border, where the erosion fades.
+/// A map whose border goes on for ever is eroded this many cells past it, where the erosion fades.
 const MAP_MARGIN: f64 = 8.0;
 /// The least and the greatest `cell`, as shares of the features' size.
 const CELL_RANGE: [f64; 2] = [1.0 / 500_000.0, 1.0 / 16.0];
+/// About how many cells of the top level span the features, in deep erosion.
+const TOP_CELLS: f64 = 10.0;
+/// Gentle erosion cannot cut through what a coarse level missed, so its top level is finer by up to
+/// this many levels: on endless land, and on land that is solved whole.
+const FINER_TOP: [f32; 2] = [2.0, 7.0];
+/// Ramp of that over `amount`.
+const FINER_TOP_AMOUNT: [f32; 2] = [0.65, 0.2];
+/// On other land than a map, this many levels take the lowest of several samples.
+const POOLED_LEVELS: u8 = 3;
 
-/// Sets up the simulation. `bounds` are those of the input height, measured from `datum`.
+/// Sets up the simulation, whose heights are measured from `datum`.
 pub(super) fn rivers(
     cx: &mut dyn Scope,
     step: &Parameters<'_>,
-    bounds: Bounds,
+    input: Id,
     datum: f64,
 ) -> Lowered<Rivers> {
-    if bounds.most > MAX_HEIGHT || bounds.least < -MAX_HEIGHT {
+    let Bounds { least, most } = cx.bounds(input);
+    if most > MAX_HEIGHT || least < -MAX_HEIGHT {
         return Err(cx.error(
             "Erode reads metres, up to 1e8 either way; scale the heights down before it".into(),
         ));
     }
-    let settings = settings(cx, step, bounds);
-    let cell = step.cell.unwrap_or_else(|| settings.natural_cell());
-    let [finest, coarsest] = CELL_RANGE.map(|share| share * settings.size);
-    if !(finest..=coarsest).contains(&cell) {
-        // As `f32`s they print with no stray digits.
-        let [size, finest, coarsest] =
-            [settings.size, libm::fmax(finest, 0.01), coarsest].map(|metres| metres as f32);
-        return Err(cx.error_on("cell", format!("for features of {size} m, `cell` must be from {finest} to {coarsest} m; without it, a good one is chosen")));
+    let source = cx.source_above()?;
+    let drawn = cx.drawn_above()?;
+    let mut settings = settings(cx, step, &source, datum);
+    let widest = drawn.as_ref().map_or(0.0, |drawn| drawn.widest_river());
+    let cell = cell(cx, step, &settings, widest)?;
+    if let (None, Some(map)) = (settings.area, &source.map) {
+        let margin = if map.has_outside { 0.0 } else { MAP_MARGIN * cell };
+        let [from, to] = map.corners;
+        settings.area = Some([from.map(|at| at - margin), to.map(|at| at + margin)]);
     }
     let period = cx.period_above().filter(|_| settings.area.is_none()).unwrap_or_default();
     if period.iter().any(|&period| period > 0.0 && period < 16.0 * cell) {
         return Err(cx.error(format!("the steps above repeat within 16 cells of {cell} m; give them a longer `period`, or Erode a smaller `cell`")));
     }
-    let layout = Layout::new(settings.size, cell, period);
+    let layout = layout(&mut settings, cell, source.map.map(|map| map.spacing), period);
 
     let (height, height_fingerprint) = cx.input(&layout.cells(), &|cx| {
         let height = cx.above(Frame::SAMPLE)?;
@@ -52,73 +69,126 @@ pub(super) fn rivers(
     })?;
     let mut fingerprints = vec![Some(height_fingerprint)];
     let mut field = |name: Option<&str>, most: f64| -> Lowered<_> {
-        let lower = |name| {
-            cx.input(&layout.cells(), &|cx| {
-                let field = cx.field(name)?;
-                Ok(vec![cx.clamp(field, Bounds::around([0.0, most]))])
-            })
+        let Some(name) = name else {
+            fingerprints.push(None);
+            return Ok(None);
         };
-        let (sampler, fingerprint) = name.map(lower).transpose()?.unzip();
-        fingerprints.push(fingerprint);
-        Ok(sampler)
+        let (input, fingerprint) = cx.input(&layout.cells(), &|cx| {
+            let field = cx.field(name)?;
+            Ok(vec![cx.clamp(field, Bounds::around([0.0, most]))])
+        })?;
+        fingerprints.push(Some(fingerprint));
+        Ok(Some(input))
     };
-    let inputs = Inputs {
-        height,
-        hardness: field(step.hardness, 1.0)?,
-        rain: field(step.rain, MAX_RAIN)?,
-        keep: field(step.keep, 1.0)?,
-    };
-    let identity = Fingerprint::identity("rivers", &(settings, layout, fingerprints));
+    let hardness = field(step.hardness, 1.0)?;
+    let rain = field(step.rain, MAX_RAIN)?;
+    let keep = field(step.keep, 1.0)?;
     let level = layout.level_for(cx.coarse_cell());
-    let (jitter, _) = cx.apart(&|cx| Ok(jitter(cx, layout.cell(level))?.to_vec()))?;
-    Ok(Rivers::new(
-        identity,
+    let jitter_of =
+        |level: u8| cx.apart(&|cx| Ok(jitter(cx, layout.cell(level), settings.depth())?.to_vec()));
+    let drawn = match drawn {
+        Some(drawn) => Some((drawn, jitter_of(layout.finest)?.0)),
+        None => None,
+    };
+    let pyramid = Pyramid {
+        identity: Fingerprint::identity("stream power", &(settings, layout, fingerprints)),
+        model: Model::new(&settings),
         settings,
         layout,
-        inputs,
-        ReadOptions { level, jitter, datum, has_sea: cx.has_sea() },
-        cx.store(),
-    ))
+        inputs: Inputs { height, hardness, rain, keep, drawn, datum },
+        level,
+    };
+    Ok(Rivers::new(pyramid, jitter_of(level)?.0, cx.has_sea(), cx.store()))
 }
 
-/// Resolves the step's defaults, its feature size and its area.
-fn settings(cx: &dyn Scope, step: &Parameters<'_>, bounds: Bounds) -> Settings {
-    let Parameters { amount, steepest, valleys, rivers, lakes, .. } = *step;
+/// Resolves the step's defaults, and the size and the relief of its land.
+fn settings(cx: &dyn Scope, step: &Parameters<'_>, source: &Source, datum: f64) -> Settings {
+    let Parameters { steepest, valleys, rivers, lakes, .. } = *step;
     let corners = |&Rectangle { center, extent }| {
         [-0.5, 0.5].map(|side| [0, 1].map(|axis| center[axis] + side * extent[axis]))
     };
     let widest = step.area.as_ref().map(|area| libm::fmax(area.extent[0], area.extent[1]));
-    let size = cx
-        .size_above()
-        .into_iter()
-        .chain(widest)
-        .reduce(libm::fmin)
-        .unwrap_or(DEFAULT_SIZE)
-        .clamp(SIZE_RANGE[0], SIZE_RANGE[1]);
-    let area = step.area.as_ref().map(corners);
-    let mut settings = Settings {
+    let size = step.size.or(source.size.into_iter().chain(widest).reduce(libm::fmin));
+    let Bounds { least, most } = source.bounds;
+    let lowest = libm::fmax(least - datum, 0.0);
+    // Shapes may lift noise out of the sea.
+    let relief = libm::fmax(most - datum - lowest, 0.2 * (most - least));
+    let [gentle, deep] = TUNING.default_amount;
+    let is_map = source.map.is_some();
+    Settings {
         seed: cx.seed(0),
-        amount: amount.unwrap_or(1.0),
+        amount: step.amount.unwrap_or(if is_map { gentle } else { deep }.into()),
         steepest,
         valleys,
         rivers,
         lakes,
-        soil: step.soil.unwrap_or(DEFAULT_SOIL),
-        size,
-        bounds,
-        area,
+        soil: step.soil.unwrap_or(TUNING.default_soil),
+        size: size.unwrap_or(DEFAULT_SIZE).clamp(SIZE_RANGE[0], SIZE_RANGE[1]),
+        relief: if relief > 0.0 { relief } else { DEFAULT_RELIEF },
+        lowest,
+        area: step.area.as_ref().map(corners),
+        is_whole: false,
+        sharp_level: 0,
+        is_map,
+    }
+}
+
+/// The finest cell. It must be coarse enough for the `widest` drawn river.
+fn cell(cx: &dyn Scope, step: &Parameters<'_>, settings: &Settings, widest: f64) -> Lowered<f64> {
+    let [finest, coarsest] = CELL_RANGE.map(|share| share * settings.size);
+    let for_river = widest / f64::from(2.0 * MAX_HALF_WIDTH);
+    let Some(cell) = step.cell else {
+        return Ok(libm::fmax(settings.natural_cell(), for_river));
     };
-    let margin = MAP_MARGIN * settings.natural_cell();
-    settings.area = area.or_else(|| {
-        cx.map_above().map(|[from, to]| [from.map(|at| at - margin), to.map(|at| at + margin)])
-    });
-    settings
+    // As `f32`s they print with no stray digits.
+    let [size, least, most] =
+        [settings.size, libm::fmax(finest, 0.01), coarsest].map(|metres| metres as f32);
+    if !(finest..=coarsest).contains(&cell) {
+        return Err(cx.error_on("cell", format!("for features of {size} m, `cell` must be from {least} to {most} m; without it, a good one is chosen")));
+    }
+    if cell < for_river {
+        let least = (for_river * 100.0).ceil() / 100.0;
+        return Err(cx.error_on("cell", format!("a River above this step is {widest} m wide, so `cell` must be at least {least} m; or move that River below Erode")));
+    }
+    Ok(cell)
+}
+
+/// Chooses the pyramid's levels, and records in `settings` how its top is sampled and solved.
+/// `spacing` is that of an imported map's samples.
+pub(super) fn layout(
+    settings: &mut Settings,
+    cell: f64,
+    spacing: Option<f64>,
+    period: [f64; 2],
+) -> Layout {
+    let top_for = |finer: f32| {
+        let levels = finer * ramp(FINER_TOP_AMOUNT, settings.amount as f32);
+        settings.size / TOP_CELLS / libm::exp2(levels.into())
+    };
+    let [endless, bounded] = FINER_TOP.map(top_for);
+    let side = settings.area.map(|[from, to]| libm::fmax(to[0] - from[0], to[1] - from[1]));
+    // The layout rounds the top's cell to a power of two of the finest.
+    let least = side.map(|side| std::f64::consts::SQRT_2 * side / whole::MAX_SIDE as f64);
+    let layout = match least.filter(|&least| least <= endless) {
+        Some(least) => {
+            settings.is_whole = true;
+            let top = libm::fmax(libm::fmax(bounded, least), spacing.unwrap_or(0.0));
+            Layout::new([libm::fmin(top, endless), cell], 0, period)
+        }
+        None => Layout::new([endless, cell], 2, period),
+    };
+    let sharp = spacing.map_or(POOLED_LEVELS, |spacing| layout.level_for(Some(spacing)));
+    settings.sharp_level = sharp.max(1).min(layout.finest);
+    layout
 }
 
 /// The offset (x, z) that is added to a position before it is read, so that the lattice does not
-/// show.
-pub(super) fn jitter(cx: &mut dyn Scope, cell: f64) -> Lowered<[Id; 2]> {
+/// show. Gentle erosion needs little, and must not move a river up its valley's side.
+pub(super) fn jitter(cx: &mut dyn Scope, cell: f64, depth: f32) -> Lowered<[Id; 2]> {
     const OCTAVES: u32 = 4;
     const PERSISTENCE: f64 = 0.25;
-    engine::jitter(cx, cell, OCTAVES, PERSISTENCE)
+    const GENTLE_SHARE: f64 = 0.3;
+    let offsets = engine::jitter(cx, cell, OCTAVES, PERSISTENCE)?;
+    let share = GENTLE_SHARE + (1.0 - GENTLE_SHARE) * f64::from(depth);
+    Ok(offsets.map(|offset| if depth < 1.0 { cx.affine(offset, share, 0.0) } else { offset }))
 }

@@ -1,177 +1,50 @@
-//! The tiles that the pyramid passes between its stages, and views that gather a window from
-//! several of them.
+//! The planes that the pyramid passes between its stages.
 
-use super::layout::{Layer, Layout};
-use super::network::Reach;
-use landform_core::stencil::Window;
-use landform_core::stencil::{Run, TILE, TileLayer};
-use landform_core::tiles::Samples;
-use landform_core::tiles::{Needs, Tile};
+use landform_core::drainage::{self, PlaneName};
 use serde::{Deserialize, Serialize};
-use std::any::Any;
 
 /// Every plane that any stage keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Field {
-    /// The height before erosion.
+    /// The height before erosion. On a pooled level it is the lowest in the node's cell.
     Input,
+    /// Where that lowest point lies, in cells east of the node.
+    East,
+    /// Where that lowest point lies, in cells south of the node.
+    South,
     Hardness,
     Rain,
     /// The most that `keep` is anywhere in a node's cell.
     Keep,
-    Slope,
+    /// See [`Law::aim`](super::heights::Law::aim).
+    Aim,
+    /// See [`Law::length`](super::heights::Law::length).
+    Length,
     /// The ground, also under lakes. It is 0 in the sea.
     Height,
     /// Upstream area in m², weighted by its rain.
     DrainageArea,
     /// Local base level: about the lowest that the input gets nearby.
     BaseLevel,
+    /// About the highest that the input gets nearby.
+    Summit,
     /// Metres inside a valley's floor, and negative outside it.
     Floor,
     /// Water level of the river that the valley floor belongs to.
     FloorLevel,
-    /// The level of a lake here or nearby, or 0.
+    /// The level of the lake that covers a node, or 0.
     Lake,
-    /// The greatest depth that the lake may have. Negative where it may not reach.
-    Basin,
     /// Metres from kept ground.
     Clearance,
-    /// Height of the cliff that a coast here would have, or the negated width of its beach.
+    /// How far waves would cut back a coast here, or the negated width of its beach.
     Coast,
 }
 
-/// A tile of the input, slopes or land layer. A plane that it lacks has a default value everywhere,
-/// which the reader supplies.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct StageTile {
-    pub planes: Vec<(Field, Vec<f32>)>,
-    /// The tile's reaches, ordered by node.
-    pub reaches: Vec<Reach>,
-    /// Where each row's reaches start.
-    #[serde(skip)]
-    rows: Vec<usize>,
+impl PlaneName for Field {
+    type Level = f64;
 }
 
-impl StageTile {
-    pub fn new(planes: Vec<(Field, Vec<f32>)>, reaches: Vec<Reach>) -> Self {
-        let start =
-            |row: usize| reaches.partition_point(|reach| (reach.node as usize) < row * TILE);
-        Self {
-            rows: (0..=TILE).filter(|_| !reaches.is_empty()).map(start).collect(),
-            planes,
-            reaches,
-        }
-    }
-
-    pub fn plane(&self, field: Field) -> Option<&[f32]> {
-        self.planes.iter().find(|(own, _)| *own == field).map(|(_, plane)| &plane[..])
-    }
-
-    /// Decodes a cached tile. `None` if it is malformed.
-    pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let Self { planes, reaches, .. } = postcard::from_bytes(bytes).ok()?;
-        Some(Self::new(planes, reaches)).filter(|tile: &Self| {
-            tile.planes.iter().all(|(_, plane)| plane.len() == TILE * TILE)
-                && tile.reaches.is_sorted_by(|a, b| a.node < b.node)
-                && tile.reaches.iter().all(Reach::is_valid)
-        })
-    }
-}
-
-impl Samples for StageTile {
-    fn values(&self) -> &[f32] {
-        &[]
-    }
-}
-
-impl Tile for StageTile {
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.planes.len() * size_of::<[f32; TILE * TILE]>()
-            + size_of_val(&*self.reaches)
-    }
-
-    fn encode(&self, bytes: Vec<u8>) -> Vec<u8> {
-        postcard::to_extend(self, bytes).expect("a vector takes any bytes")
-    }
-}
-
-/// A window on one layer of one level.
-pub(super) struct View<'a> {
-    pub window: Window,
-    /// The window's columns and rows, split where they cross from one tile to the next.
-    runs: [Vec<Run>; 2],
-    /// The tile of each pair of runs, row by row.
-    tiles: Vec<&'a StageTile>,
-}
-
-impl<'a> View<'a> {
-    pub fn new(layout: &Layout, needs: Needs<'a>, layer: Layer, level: u8, window: Window) -> Self {
-        let runs = layout.runs(layer, level, window);
-        let find = |index: [i64; 2]| {
-            let address = layer.address(level, index);
-            let tile =
-                needs.iter().find(|(own, _)| *own == address).map(|(_, tile)| &**tile as &dyn Any);
-            tile.and_then(<dyn Any>::downcast_ref).expect("a tile names all that it reads")
-        };
-        let pairs =
-            runs[1].iter().flat_map(|row| runs[0].iter().map(|column| [column.tile, row.tile]));
-        Self { window, tiles: pairs.map(find).collect(), runs }
-    }
-
-    /// The pieces of the window's rows in order. Each is a tile, the piece's first node in that
-    /// tile and in the window, and its length.
-    fn pieces(&self) -> impl Iterator<Item = (&'a StageTile, usize, usize, usize)> + '_ {
-        let [columns, rows] = &self.runs;
-        rows.iter().zip(self.tiles.chunks(columns.len())).flat_map(move |(run, tiles)| {
-            (0..run.count).flat_map(move |row| {
-                columns.iter().zip(tiles).map(move |(column, &tile)| {
-                    let from = (run.in_tile + row) * TILE + column.in_tile;
-                    (
-                        tile,
-                        from,
-                        (run.in_window + row) * self.window.side + column.in_window,
-                        column.count,
-                    )
-                })
-            })
-        })
-    }
-
-    /// One plane on the whole window, with `default` where a tile lacks it.
-    pub fn plane(&self, field: Field, default: f32) -> Vec<f32> {
-        let mut result = Vec::with_capacity(self.window.count());
-        self.pieces().for_each(|(tile, from, to, count)| match tile.plane(field) {
-            Some(plane) => result.extend_from_slice(&plane[from..][..count]),
-            None => result.resize(to + count, default),
-        });
-        result
-    }
-
-    /// Like [`Self::plane`], but `None` if no tile has the plane.
-    pub fn optional(&self, field: Field, default: f32) -> Option<Vec<f32>> {
-        self.tiles
-            .iter()
-            .any(|tile| tile.plane(field).is_some())
-            .then(|| self.plane(field, default))
-    }
-
-    /// The reaches in the window, renumbered for its nodes.
-    pub fn reaches(&self) -> Vec<Reach> {
-        let mut result = Vec::with_capacity(self.window.count() / 3);
-        self.pieces().for_each(|(tile, from, to, count)| {
-            let row = tile
-                .rows
-                .get(from / TILE..=from / TILE + 1)
-                .map_or(&[][..], |ends| &tile.reaches[ends[0]..ends[1]]);
-            let [first, end] = [from, from + count]
-                .map(|edge| row.partition_point(|reach| (reach.node as usize) < edge));
-            result.extend(
-                row[first..end]
-                    .iter()
-                    .map(|reach| Reach { node: reach.node - from as u32 + to as u32, ..*reach }),
-            );
-        });
-        result
-    }
-}
+pub(super) type StageTile = drainage::StageTile<Field>;
+pub(super) type View<'a> = drainage::View<'a, Field>;
+pub(super) type Reach = drainage::Reach<f64>;
+pub(super) type Network = drainage::Network<f64>;

@@ -1,161 +1,130 @@
-//! Channel geometry: where streams run between the nodes, and how wide and deep their beds are.
+//! Sizes the channels: each is as wide and deep as its discharge and its slope call for.
 
+use super::drawn::{DrawnTile, is_drawn};
+use super::levels::surface;
 use super::model::Model;
-use super::network::{Network, Reach};
+use super::stored;
+use super::tuning::TUNING;
+use landform_core::drainage::segments::{self, SEGMENT};
+use landform_core::drainage::{MAX_HALF_WIDTH, Network, Reach, Streams};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
-use landform_noise::engine::{Lanes, Scalar};
 
-/// How far [`Streams::new`] reads around a node, in cells.
-pub(super) const RADIUS: usize = 2 * SMOOTHING_PASSES + MAX_HALF_WIDTH as usize + 2;
-/// The greatest half width of a river, in cells.
-pub(super) const MAX_HALF_WIDTH: f32 = 7.0;
-/// The cells over which a bank rises from the water's edge to the land.
-pub(super) const BANK: f32 = 1.2;
-/// Passes that smooth a stream's course.
-const SMOOTHING_PASSES: usize = 2;
-
-// All tuned by eye and by the measures in `docs/realism.md`.
-/// Share of its normal width that a stream has at its spring.
-const SPRING_WIDTH_SHARE: f32 = 0.4;
-/// Multiple of a spring's drainage area at which a stream has its normal width.
-const FULL_WIDTH_AREA: f32 = 2.5;
-/// A stream's depth, as a share of the geometric mean of its half width and the natural cell.
-const DEPTH: f32 = 0.12;
-/// Multiple of its river's width that an estuary adds.
-const FLARE: f32 = 2.2;
-/// Length of an estuary, in its river's half widths.
-const ESTUARY_LENGTH: f32 = 36.0;
+/// Ramp of a stream's width over its drainage area, in multiples of a spring's.
+const GROWING: [f32; 2] = [0.0, 2.0];
 /// An estuary forms where the river lies less than this many half widths above the sea.
 const TIDE: f32 = 0.5;
-/// How much noise varies a stream's width, which makes pools and narrows.
-const WIDTH_NOISE: f32 = 1.5;
-/// The greatest share of the width that this noise takes away.
-const MAX_NARROWING: f32 = 0.4;
-/// Half width of the funnel through which a river leaves a lake, in detail units.
-const FUNNEL: f32 = 1.8;
-/// Ramp of that funnel over the river's drop below the lake, in detail units.
-const FUNNEL_FADE: [f32; 2] = [0.5, 0.12];
+/// The greatest share of the width that noise takes away.
+const MAX_NARROWING: f32 = 0.3;
 
-/// Rounds a water level to five fewer bits. A mean of equal levels is then that level again, so
-/// that still water is exactly level.
-#[inline(always)]
-pub(super) fn round_level<L: Lanes>(l: L, level: L::F) -> L::F {
-    l.with_bits((l.bits(level) + 16) & !31)
+/// What channels are sized by, on one window.
+pub(super) struct Channels<'a> {
+    pub model: &'a Model,
+    pub window: Window,
+    pub cell: f32,
+    pub input: &'a [f32],
+    /// The level of the lake on each node, or 0.
+    pub lakes: &'a [f32],
+    /// Above 0 where the erosion fades, so that only a drawn river may flow there.
+    pub fading: &'a [f32],
+    /// Noise that varies the widths.
+    pub noise: &'a [f32],
+    pub drawn: Option<&'a DrawnTile>,
 }
 
-/// A network with smoothed courses. Each vector has one entry for each reach.
-pub(super) struct Streams {
-    pub network: Network,
-    /// Index of the main donor.
-    pub main_donors: Vec<usize>,
-    /// Half the width, in cells.
-    pub half_widths: Vec<f32>,
-    /// Depth in metres, and 0 for a dry reach.
-    pub depths: Vec<f32>,
-    /// Whether the reach drains into the sea.
-    pub meets_sea: Vec<bool>,
-}
-
-impl Streams {
-    /// Smooths and sizes the `reaches`. `lakes` is the level of a lake at or near each node, or 0,
-    /// and `noise` varies the widths.
-    pub fn new(
-        model: &Model,
-        window: Window,
-        cell: f32,
-        input: &[f32],
-        lakes: &[f32],
-        noise: &[f32],
-        mut reaches: Vec<Reach>,
-    ) -> Self {
-        reaches
-            .iter_mut()
-            .for_each(|reach| reach.water_level = round_level(Scalar, reach.water_level));
-        let mut network = Network::new(window, reaches);
-        let main_donors = network.main_donors();
-        for _ in 0..SMOOTHING_PASSES {
-            let moves = network.smoothing_offsets(&main_donors);
-            for (reach, by) in network.reaches.iter_mut().zip(moves) {
-                let share = if reach.is_inherited { 0.25 } else { 0.5 };
-                reach.offset =
-                    [0, 1].map(|axis| (reach.offset[axis] + share * by[axis]).clamp(-1.0, 1.0));
-            }
+impl Channels<'_> {
+    /// Smooths and sizes the `reaches`.
+    pub fn streams(&self, reaches: Vec<stored::Reach>) -> Streams {
+        let reaches = reaches.into_iter().map(|reach| reach.at_level(surface(reach.water_level)));
+        let mut streams = Streams::smoothed(Network::new(self.window, reaches.collect()));
+        let network = &mut streams.network;
+        for index in 0..network.reaches.len() {
+            let reach = network.reaches[index];
+            let below = network.receiver(index).map(|next| network.reaches[next].water_level);
+            (streams.half_widths[index], streams.depths[index]) = self.size(&reach, below);
+            let is_sea = network.target(&reach).is_some_and(|node| self.input[node] <= 0.0);
+            streams.meets_sea[index] = is_sea && below.is_none_or(|level| level == 0.0);
         }
-        let (half_widths, depths) = network
-            .reaches
-            .iter()
-            .map(|reach| {
-                size(model, cell, reach, [lakes, noise].map(|plane| plane[reach.node as usize]))
-            })
-            .unzip();
-        let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
-        let meets_sea = network.reaches.iter().map(meets_sea).collect();
-        let mut streams = Self { network, main_donors, half_widths, depths, meets_sea };
-        streams.notch_cliffs();
+        // The shore lies somewhere along a river's last step, so all of that step is still water.
+        let still = |index: usize| {
+            let reach = &network.reaches[index];
+            let lake = network
+                .receiver(index)
+                .map_or(0.0, |next| self.lakes[network.reaches[next].node as usize]);
+            let ends =
+                streams.meets_sea[index] || lake > 0.0 && self.lakes[reach.node as usize] == 0.0;
+            (ends && streams.depths[index] > 0.0).then(|| (index, min(lake, reach.water_level)))
+        };
+        for (index, level) in (0..network.reaches.len()).filter_map(still).collect::<Vec<_>>() {
+            network.reaches[index].water_level = level;
+        }
         streams.level_confluences();
+        let network = &streams.network;
+        for (index, next) in network.edges() {
+            let below = &network.reaches[next];
+            streams.meets_sea[index] |=
+                below.water_level == 0.0 && self.input[below.node as usize] <= 0.0;
+        }
         streams
     }
 
-    /// Lowers each river's last reach to the sea, even through a cliff.
-    fn notch_cliffs(&mut self) {
-        for (index, reach) in self.network.reaches.iter_mut().enumerate() {
-            if self.meets_sea[index] && self.depths[index] > 0.0 {
-                reach.water_level = min(reach.water_level, round_level(Scalar, self.depths[index]));
-            }
+    /// A reach's half width in cells, and its depth. `below` is the level of its receiver.
+    fn size(&self, reach: &Reach, below: Option<f32>) -> (f32, f32) {
+        let Self { model, cell, .. } = *self;
+        let node = reach.node as usize;
+        let drawn =
+            self.drawn.filter(|_| is_drawn(reach)).and_then(|drawn| drawn.river(reach.river_id));
+        if drawn.is_none() && (reach.drainage_area < model.spring_area || self.fading[node] > 0.0) {
+            return (0.0, 0.0);
         }
+        let slope = (reach.water_level - below.unwrap_or(reach.water_level)) / cell;
+        let sized = |half_width: f32, least_depth: f32| {
+            let half_width = min(half_width, MAX_HALF_WIDTH * cell);
+            (
+                half_width / cell,
+                max(Model::channel_depth(reach.drainage_area, half_width, slope), least_depth),
+            )
+        };
+        if let Some(drawn) = drawn {
+            let gathered = Model::half_width(max(reach.drainage_area - drawn.drainage_area, 0.0));
+            let (half_width, depth) = sized(max(drawn.half_width, gathered), drawn.depth);
+            return (half_width, if gathered > drawn.half_width { depth } else { drawn.depth });
+        }
+        let normal = Model::half_width(reach.drainage_area)
+            * ramp(GROWING, reach.drainage_area / model.spring_area);
+        let seaward = max(1.0 - reach.distance_to_mouth / (TUNING.estuary_length * normal), 0.0);
+        let flare =
+            TUNING.flare * seaward * seaward * ramp([TIDE, 0.0], reach.water_level / normal);
+        // Pools and narrows are a few cells long, so they would only fray a wide river.
+        let pools = min(normal, cell) * max(TUNING.width_noise * self.noise[node], -MAX_NARROWING);
+        sized(
+            normal * (1.0 + flare) + pools,
+            Model::channel_depth(reach.drainage_area, normal, slope),
+        )
     }
 
-    /// Gives a tributary its river's water level from that river's bank on.
-    fn level_confluences(&mut self) {
-        let Self { network, half_widths, .. } = self;
-        let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
-        let links: Vec<_> = network
-            .edges()
-            .filter(|&(_, next)| half_widths[next] > 0.0)
-            .map(|(index, next)| (index, next, length(network.run(index))))
-            .collect();
-        // How far each reach lies within the banks of the water that it flows to.
-        let mut within = half_widths.clone();
-        for _ in 0..MAX_HALF_WIDTH as usize + 1 {
-            let is_drowned = |&&(index, next, length): &&(usize, usize, f32)| {
-                let is_tributary = half_widths[next] >= half_widths[index]
-                    && within[next] > 2.0 * half_widths[index];
-                is_tributary && within[next] + BANK / 4.0 - length > max(half_widths[index], 0.0)
-            };
-            let drowned = links.iter().filter(is_drowned);
-            let drowned: Vec<_> = drowned
-                .map(|&(index, next, length)| {
-                    (index, within[next] - length, network.reaches[next].water_level)
-                })
-                .collect();
-            for (index, inside, water) in drowned {
-                within[index] = max(within[index], inside);
-                network.reaches[index].water_level = water;
-            }
-        }
+    /// The segments that take each river's mouth one step further out to sea, so that no bar closes
+    /// it. They are measured as [`segments::segment`] measures its own.
+    pub fn mouths<'a>(
+        &'a self,
+        streams: &'a Streams,
+        margin: usize,
+    ) -> impl Iterator<Item = [f32; SEGMENT]> + 'a {
+        let Streams { network, half_widths, depths, meets_sea, .. } = streams;
+        let window = self.window;
+        let mouth = move |index: usize| {
+            let is_last =
+                meets_sea[index] && depths[index] > 0.0 && network.receiver(index).is_none();
+            let node = network
+                .target(&network.reaches[index])
+                .filter(|&node| is_last && window.is_inside(node, 1))?;
+            let around = (0..8).map(|side| window.beside(node, side));
+            let deepest = around.min_by(|&a, &b| self.input[a].total_cmp(&self.input[b]))?;
+            let [from, to] = [node, deepest]
+                .map(|node| window.place(node).map(|at| (at - margin as i32) as f32));
+            (self.input[deepest] <= 0.0)
+                .then(|| segments::level([from, to], half_widths[index], depths[index]))
+        };
+        (0..depths.len()).filter_map(mouth)
     }
-}
-
-/// A reach's half width in cells, and its depth.
-fn size(model: &Model, cell: f32, reach: &Reach, [lake, noise]: [f32; 2]) -> (f32, f32) {
-    if reach.drainage_area < model.spring_area {
-        return (0.0, 0.0);
-    }
-    let normal = model.half_width(reach.drainage_area)
-        * (SPRING_WIDTH_SHARE
-            + (1.0 - SPRING_WIDTH_SHARE)
-                * ramp([1.0, FULL_WIDTH_AREA], reach.drainage_area / model.spring_area));
-    let seaward = max(1.0 - reach.distance_to_mouth / (ESTUARY_LENGTH * normal), 0.0);
-    let flared =
-        normal * (1.0 + FLARE * seaward * seaward * ramp([TIDE, 0.0], reach.water_level / normal));
-    let fall = (lake - reach.water_level) / model.detail_unit;
-    let funnel = if fall >= 0.0 && lake > 0.0 {
-        FUNNEL * model.detail_unit * ramp(FUNNEL_FADE, fall)
-    } else {
-        0.0
-    };
-    // Pools and narrows are a few cells long, so they would only fray a wide river.
-    let flared = flared + min(flared, cell) * max(WIDTH_NOISE * noise, -MAX_NARROWING);
-    (min(max(flared, funnel) / cell, MAX_HALF_WIDTH), DEPTH * (normal * model.natural_cell).sqrt())
 }

@@ -1,35 +1,41 @@
 //! The channels that are read from surface tiles.
 
 landform_core::surface! {
-    /// Height without river beds and detail.
-    ground,
+    /// Height of the hillsides, less the share of the input that gentle erosion keeps.
+    hillside,
+    /// Height of floors and fans, which lies under the hillsides where there are none.
+    fill,
     /// Share of the input that erosion replaces.
     weight,
     /// Share of the detail that is added.
     roughness,
-    /// The height of a river's bed.
-    bed,
-    /// Blend from the river's bed, at 0, to the ground, at 1.
-    dry,
     /// Rock exposure: from 0, where the rock lies deep, to 1, where none of it is covered.
     rock,
-    /// The ground's gradient towards the east.
-    east,
-    /// The ground's gradient towards the south.
-    south,
-    /// The level of a lake or a river, or 0.
-    water,
+    /// Height of a river's bed, and of the foot of its bank.
+    bed,
+    /// 1 where the river is at the level of the sea or of a lake, and so needs no bank built.
+    merged,
+    /// Blend from the river's bed, at 0, to the land, at 1.
+    dry,
+    /// The least height of the ground, which holds the lakes.
+    floor,
+    /// The level of a river, or 0.
+    river,
+    /// The level of a lake that may cover the ground here, or 0.
+    lake,
+    /// A river's mean speed in m/s, or 0.
+    current,
+    /// 1 on and beside water, and 0 a few cells from it.
+    shelter,
     /// Discharge in m³/s.
     discharge,
     /// Wetness of the ground, from 0 to 1.
     wetness,
     /// Sediment cover, from 0 to 1.
     sediment,
-    /// The level of a lake alone, or 0.
-    lake,
     /// Scree cover, from 0 to 1.
     scree,
 }
 
-/// Number of channels before `east`. Most reads need only these.
-pub(super) const BEFORE_GRADIENT: usize = 6;
+/// Number of channels before `current`. The ground and the water level need only these.
+pub(super) const BEFORE_FIELDS: usize = 11;

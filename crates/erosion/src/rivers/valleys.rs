@@ -1,9 +1,11 @@
 //! Valley floors: the flat floodplains of large, gentle rivers.
 
-use super::SeedPurpose;
 use super::boundary::Boundary;
+use super::levels::surface;
 use super::model::Model;
 use super::stored::{Field, View};
+use super::tuning::TUNING;
+use super::{SeedPurpose, drawn};
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Window, zip};
 use std::f32::consts::SQRT_2;
@@ -18,29 +20,7 @@ const STAMP_RADIUS: i32 = 2;
 /// How many steps upstream a river is lowered onto a floor.
 const LOWERING_STEPS: usize = 3;
 
-// All tuned by eye.
-/// How far a floor extends from its river, in that river's half widths.
-const FLOOR_RADIUS: f32 = 9.0;
-/// Ramp of a floor's radius over its river's slope, in multiples of the floor slope.
-const GENTLE: [f32; 2] = [2.4, 0.0];
-/// How far noise moves a floor's edge on each level, in cells.
-const EDGE_NOISE: f32 = 1.8;
-/// The least width over which a floor's edge is blurred, in natural cells.
-const MIN_EDGE_WIDTH: f32 = 1.0;
-/// Ramp of belonging to a floor over the height above its river, as a share of the relief.
-const ON_LEVEL: [f32; 2] = [-0.0035, -0.0006];
-/// A river that is steeper than this share of the talus slope is cut deeper, or it would stand
-/// above the land.
-const MAX_RIVER_SLOPE: f32 = 0.7;
-/// The steepest slope of a brook, as a share of the talus slope.
-const MAX_BROOK_SLOPE: f32 = 0.85;
-/// Ramp from river to brook over the square root of the drainage area, in detail units.
-const BROOK: [f32; 2] = [30.0, 10.0];
-/// How much steeper a tributary may get, to make up for crossing a floor.
-const STEEPENING: f32 = 1.5;
-
 /// The valley floors on a window, as two planes.
-#[derive(Default)]
 pub(super) struct Floors {
     /// Metres inside a floor, and negative outside.
     pub inside: Vec<f32>,
@@ -52,8 +32,8 @@ pub(super) struct Floors {
 /// another valley.
 #[inline(always)]
 pub(super) fn flatness(model: &Model, cell: f32, inside: f32, above_river: f32) -> f32 {
-    ramp([-0.6, 0.4], inside / max(cell, MIN_EDGE_WIDTH * model.natural_cell))
-        * ramp(ON_LEVEL, above_river / model.relief)
+    ramp([-0.6, 0.4], inside / max(cell, model.natural_cell))
+        * ramp(TUNING.on_floor_level, above_river / model.relief)
 }
 
 impl Floors {
@@ -74,11 +54,11 @@ impl Floors {
     /// roughens their edges.
     pub fn refined(&self, boundary: &Boundary<'_>, coarse: Window) -> Self {
         let Boundary { pyramid, window, cell, .. } = *boundary;
-        let outside = -4.0 * max(cell, MIN_EDGE_WIDTH * pyramid.model.natural_cell);
+        let outside = -4.0 * max(cell, pyramid.model.natural_cell);
         let noise = pyramid.noise(boundary.level - 1, coarse, SeedPurpose::Floors, 1);
         let inside = zip([&self.inside, &noise], |[inside, noise]| {
             if inside.abs() < 3.0 * cell {
-                inside + EDGE_NOISE * cell * noise
+                inside + TUNING.floor_edge_noise * cell * noise
             } else {
                 max(inside, outside)
             }
@@ -102,35 +82,40 @@ impl Floors {
 
 /// Marks the floors that suit this level, and lowers their tributaries onto them.
 pub(super) fn widen(boundary: &mut Boundary<'_>) {
-    let Boundary { pyramid, window, cell, rivers, floors, lakes, .. } = boundary;
+    let Boundary { pyramid, level, window, cell, rivers, floors, lakes, clearance, .. } = boundary;
     let model = &pyramid.model;
     let cell = *cell;
+    if model.depth == 0.0 {
+        return;
+    }
+    let noise = pyramid.sized_noise(2.0 * cell, *level, *window, SeedPurpose::Floors);
     let length = |direction: u8| cell * if direction % 2 == 1 { SQRT_2 } else { 1.0 };
-    let widest = FLOOR_RADIUS * pyramid.settings.valleys as f32;
+    let fall = |index: usize, next: usize| {
+        rivers.reaches[index].water_level - rivers.reaches[next].water_level
+    };
     for (index, next) in rivers.edges() {
         let reach = &rivers.reaches[index];
-        let radius = widest * model.half_width(reach.drainage_area);
+        let radius = model.floor_radius
+            * reach.drainage_area.sqrt()
+            * max(1.0 + TUNING.floor_noise * noise[reach.node as usize], 0.3);
         if radius < MARKED_RADII[0] * cell {
             continue;
         }
-        let slope =
-            (reach.water_level - rivers.reaches[next].water_level) / length(reach.direction);
-        let radius = radius * ramp(GENTLE, slope / model.floor_slope);
+        let slope = fall(index, next) as f32 / length(reach.direction);
+        let radius = radius * ramp(TUNING.gentle_river, slope / model.floor_slope);
         if !(MARKED_RADII[0] * cell..MARKED_RADII[1] * cell).contains(&radius) {
             continue;
         }
         let [column, row] = window.place(reach.node as usize);
-        for (east, south) in (-STAMP_RADIUS..=STAMP_RADIUS)
-            .flat_map(|south| (-STAMP_RADIUS..=STAMP_RADIUS).map(move |east| (east, south)))
-        {
-            let [x, z] = [east as f32 - reach.offset[0], south as f32 - reach.offset[1]];
-            let inside = radius - cell * (x * x + z * z).sqrt();
-            if let Some(node) = window
-                .node([column + east, row + south])
-                .filter(|&node| inside > floors.inside[node])
-            {
-                floors.inside[node] = inside;
-                floors.level[node] = reach.water_level;
+        for south in -STAMP_RADIUS..=STAMP_RADIUS {
+            for east in -STAMP_RADIUS..=STAMP_RADIUS {
+                let Some(node) = window.node([column + east, row + south]) else { continue };
+                let [x, z] = [east as f32 - reach.offset[0], south as f32 - reach.offset[1]];
+                let inside = radius - cell * (x * x + z * z).sqrt();
+                if inside > floors.inside[node] {
+                    floors.inside[node] = inside;
+                    floors.level[node] = reach.water_level as f32;
+                }
             }
         }
     }
@@ -140,24 +125,26 @@ pub(super) fn widen(boundary: &mut Boundary<'_>) {
     for (index, next) in rivers.edges() {
         let reach = &rivers.reaches[index];
         let node = reach.node as usize;
-        let fall = reach.water_level - rivers.reaches[next].water_level;
-        let root = reach.drainage_area.sqrt() / model.detail_unit;
-        let steepest = MAX_RIVER_SLOPE + (MAX_BROOK_SLOPE - MAX_RIVER_SLOPE) * ramp(BROOK, root);
-        let mut allowed = min(STEEPENING * fall, steepest * model.talus * length(reach.direction));
-        if floors.inside[node] > -max(cell, MIN_EDGE_WIDTH * model.natural_cell) {
-            let flat =
-                flatness(model, cell, floors.inside[node], reach.water_level - floors.level[node]);
-            allowed += (min(fall, model.floor_slope * cell) - allowed) * flat;
+        let fall = fall(index, next);
+        let mut allowed = f64::from(TUNING.steepening) * fall;
+        if floors.inside[node] > -max(cell, model.natural_cell) {
+            let above = reach.water_level as f32 - floors.level[node];
+            let flat = flatness(model, cell, floors.inside[node], above) * model.depth;
+            allowed +=
+                (libm::fmin(fall, f64::from(model.floor_slope * cell)) - allowed) * f64::from(flat);
         }
-        if lakes.as_ref().is_none_or(|lakes| lakes.level[node] != reach.water_level) {
+        let is_held = lakes.as_ref().is_some_and(|lakes| lakes[node] == surface(reach.water_level));
+        let is_kept = clearance.as_ref().is_some_and(|clearance| clearance[node] < cell);
+        if !is_held && !is_kept && !drawn::is_drawn(reach) {
             falls.push((index, next, allowed));
         }
     }
     for _ in 0..LOWERING_STEPS {
         let lowered: Vec<_> =
             falls.iter().map(|&(_, next, fall)| rivers.reaches[next].water_level + fall).collect();
-        for (&(index, ..), water) in falls.iter().zip(lowered) {
-            rivers.reaches[index].water_level = min(rivers.reaches[index].water_level, water);
+        for (&(index, ..), level) in falls.iter().zip(lowered) {
+            let reach = &mut rivers.reaches[index];
+            reach.water_level = libm::fmin(reach.water_level, level);
         }
     }
 }

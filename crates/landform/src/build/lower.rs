@@ -2,7 +2,7 @@
 
 use super::{Assets, Context, Filled, Lowered};
 use crate::shapes::{Feature, Figure};
-use landform_core::lowering::Land;
+use landform_core::lowering::{Land, Map};
 use landform_core::program::{Frame, Id};
 
 /// A step's behaviour. It either changes the value so far, or displaces where that value is
@@ -41,6 +41,16 @@ pub(crate) trait Lower {
     /// The size of the land that the step makes, if it determines one.
     fn scale(&self, _assets: &Assets) -> Option<Scale> {
         None
+    }
+
+    /// The elevation map that the step imports.
+    fn map(&self, _assets: &Assets) -> Option<Map> {
+        None
+    }
+
+    /// Whether the step is a sketch, painted over other land.
+    fn is_sketch(&self) -> bool {
+        false
     }
 
     /// The shape that the step adds, if that is all that it does. Consecutive shapes share a

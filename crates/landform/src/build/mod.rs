@@ -5,6 +5,7 @@
 mod apart;
 mod built_in;
 mod context;
+mod drawn_water;
 mod edited;
 mod filled;
 mod lower;
@@ -12,6 +13,7 @@ mod masks;
 mod runs;
 mod scale;
 mod scope;
+mod source;
 mod stacks;
 mod version;
 

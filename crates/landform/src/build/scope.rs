@@ -2,7 +2,9 @@
 
 use super::Context;
 use landform_core::erosion::Erosion;
-use landform_core::lowering::{Fractal, Land, LowerValues, Lowered, MakeSource, Scope};
+use landform_core::lowering::{
+    DrawnWater, Filled, Fractal, Land, LowerValues, Lowered, MakeSource, Scope, Source,
+};
 use landform_core::program::{Builder, Frame, Id, Reader, Sampler};
 use landform_core::stencil::Input;
 use landform_core::tiles::Store;
@@ -55,6 +57,18 @@ impl Scope for Context<'_> {
 
     fn map_above(&self) -> Option<[[f64; 2]; 2]> {
         self.map_above()
+    }
+
+    fn source_above(&self) -> Lowered<Source> {
+        self.source_above()
+    }
+
+    fn drawn_above(&mut self) -> Lowered<Option<Arc<dyn DrawnWater>>> {
+        self.drawn_above()
+    }
+
+    fn filled_above(&mut self, field: Filled) -> Lowered<Id> {
+        self.before_step(|cx| cx.filled(field))
     }
 
     fn land_above(&mut self) -> Option<(Land, f64)> {

@@ -5,6 +5,7 @@ use crate::shapes::Figure;
 use std::collections::BTreeMap;
 
 /// All stacks of a recipe: the height first, and then each field in name order.
+#[derive(Clone)]
 pub(crate) struct Stacks<'a> {
     pub list: Vec<Stack<'a>>,
     /// The index in `list` of each field.
@@ -12,6 +13,7 @@ pub(crate) struct Stacks<'a> {
 }
 
 /// The steps of the height or of one field.
+#[derive(Clone)]
 pub(crate) struct Stack<'a> {
     pub name: &'a str,
     pub path: String,
@@ -19,6 +21,7 @@ pub(crate) struct Stack<'a> {
 }
 
 /// One step of a stack, with what lowering needs to know about it.
+#[derive(Clone)]
 pub(crate) struct Entry<'a> {
     pub step: &'a dyn Lower,
     pub mask: Option<&'a str>,

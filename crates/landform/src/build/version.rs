@@ -51,7 +51,7 @@ impl Version {
             Self::Two => Some(&landform_legacy::RiverEngine),
             #[cfg(not(feature = "legacy"))]
             Self::One | Self::Two => None,
-            Self::Three => Some(&landform_erosion::RiverEngine),
+            Self::Three => Some(&landform_erosion::StreamPowerEngine),
         }
     }
 }

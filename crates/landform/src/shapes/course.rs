@@ -201,7 +201,7 @@ impl<W: CourseSpec> Course<W> {
         );
     }
 
-    pub(super) fn spec(&self) -> &W {
+    pub fn spec(&self) -> &W {
         &self.planner.spec
     }
 

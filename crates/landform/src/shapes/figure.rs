@@ -46,6 +46,11 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
+    /// Whether the figure's values lie from 0 to 1, as those of a mask do.
+    pub fn is_mask(&self) -> bool {
+        self.vertices.iter().all(|vertex| (0.0..=1.0).contains(&vertex.value))
+    }
+
     /// Creates an additive figure with a hard edge. The vertices are relative to `anchor`.
     pub(super) fn new(anchor: Point, mut vertices: Vec<Vertex>, is_closed: bool) -> Self {
         let [from, to] = corners(vertices.iter().map(|vertex| vertex.at), 0.0);

@@ -84,8 +84,12 @@ impl Lower for Erode {
     }
 
     fn fill(&self, cx: &mut Context<'_>, input: Id, field: Filled, before: Id) -> Lowered<Id> {
-        let own = engine(cx)?.field(cx, &self.parameters(), input, field)?;
-        Ok(own.map_or(before, |own| cx.max_field(before, own)))
+        let engine = engine(cx)?;
+        Ok(match engine.field(cx, &self.parameters(), input, field)? {
+            None => before,
+            Some(own) if engine.takes_in_water() => own,
+            Some(own) => cx.max_field(before, own),
+        })
     }
 }
 

@@ -3,8 +3,8 @@ use crate::build::{Assets, Check, Context, Lower, Scale, Version, ensure};
 use crate::raster::{Filter, RasterReader};
 use crate::schema::{AMOUNT, ANGLE, HEIGHT, Kind, LENGTH, Limits, POSITION, record};
 use landform_core::base::ticks;
-use landform_core::lowering::Land;
 use landform_core::lowering::Lowered;
+use landform_core::lowering::{Land, Map};
 use landform_core::program::{Bounds, Id, Lattice, Math, Rotated, Rotation};
 use landform_import::GeoreferenceExt;
 use landform_import::RasterExt;
@@ -168,6 +168,16 @@ impl Lower for Heightmap {
             None => Scale::Map(self.corners(assets)?),
             Some(_) => Scale::Features(libm::fmax(extent[0], extent[1])),
         })
+    }
+
+    fn map(&self, assets: &Assets) -> Option<Map> {
+        let [across, down] = self.layout(assets)?.1.spacing;
+        let has_outside = self.outside.is_some();
+        Some(Map { corners: self.corners(assets)?, spacing: libm::fmin(across, down), has_outside })
+    }
+
+    fn is_sketch(&self) -> bool {
+        self.sketch
     }
 
     fn check(&self) -> Check {

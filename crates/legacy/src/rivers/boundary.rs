@@ -3,11 +3,11 @@
 
 use super::Pyramid;
 use super::lakes::Lakes;
-use super::layout::Layer;
-use super::network::Network;
 use super::stored::{Field, View};
 use super::valleys::{self, Floors};
 use super::{coasts, inherit};
+use landform_core::drainage::Layer;
+use landform_core::drainage::Network;
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, most, zip};
 use landform_core::tiles::Needs;

@@ -2,8 +2,8 @@
 //! one.
 
 use super::boundary::{self, Boundary, UNREACHED};
-use super::layout::Layer;
 use super::stored::Field;
+use landform_core::drainage::Layer;
 use landform_core::stencil::scalar::{max, ramp};
 use landform_core::stencil::{steepness, zip};
 use landform_core::tiles::Needs;

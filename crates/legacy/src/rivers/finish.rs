@@ -2,14 +2,15 @@
 //! the fields that recipes read.
 
 use super::boundary::{FAR, UNREACHED};
-use super::layout::Layer;
-use super::network::NO_RECEIVER;
-use super::packed::{GULLY_RADIUS, LISTS, SIDE, SurfaceTile, WetReach};
-use super::regolith::{self, Regolith, Site};
+use super::packed::{LISTS, SurfaceTile};
 use super::slopes::CEILING;
 use super::stored::{Field, View};
-use super::streams::{self, Streams, round_level};
+use super::streams;
 use super::{Pyramid, SeedPurpose};
+use landform_core::drainage::Layer;
+use landform_core::drainage::regolith::{self, Noise, Regolith, Site};
+use landform_core::drainage::segments::{self, GULLY_RADIUS, SIDE};
+use landform_core::drainage::{STREAM_RADIUS, Streams, round_level};
 use landform_core::stencil::TileLayer;
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Window, most, steepness, zip};
@@ -22,9 +23,9 @@ use landform_noise::engine::Scalar;
 /// [`GULLY_RADIUS`] outside the tile.
 pub(super) const HALO: usize =
     LAKE_MARGIN + 1 + SILTING_PASSES + regolith::GROUND_RADIUS + GULLY_RADIUS;
-const _: () = assert!(HALO >= streams::RADIUS + regolith::STREAM_RADIUS + GULLY_RADIUS);
+const _: () = assert!(HALO >= STREAM_RADIUS + regolith::STREAM_RADIUS + GULLY_RADIUS);
 /// Width of the window's border in which lakes are inexact, in cells.
-const LAKE_MARGIN: usize = streams::RADIUS + LAKE_RIM_CELLS;
+const LAKE_MARGIN: usize = STREAM_RADIUS + LAKE_RIM_CELLS;
 /// Cells up to which the distance to water is measured.
 const MAX_WATER_DISTANCE: usize = 5;
 /// Ground within this many cells of a lake is no lower than its surface, so that cubic
@@ -36,6 +37,8 @@ const SILTING_PASSES: usize = 6;
 // All tuned by eye. Each pair holds the inputs at which a ramp is 0 and 1.
 /// The height of the lip at the foot of a bank, in natural cells.
 const LIP: f32 = 0.02;
+/// Distance that average soil creeps, in detail units.
+const CREEP: f32 = 1.2;
 /// Ramp of the erosion's weight over the cells out to sea.
 const OFFSHORE: [f32; 2] = [3.0, 1.0];
 /// Ramp of the erosion's weight over the cells inside the eroded area.
@@ -104,7 +107,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
         });
     let widths = pyramid.noise(level, window, SeedPurpose::Widths, 2);
     let streams =
-        Streams::new(&pyramid.model, window, cell, &input, &levels, &widths, land.reaches());
+        streams::sized(&pyramid.model, window, cell, &input, &levels, &widths, land.reaches());
     let lakes = clear_of_lower_water(&streams, &drowned);
     let mut drainage_area = land.plane(Field::DrainageArea, 0.0);
     let water_distance = water_distances(&streams, &lakes, &mut drainage_area);
@@ -121,9 +124,19 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     };
 
     let bare = builder.ground(&heights, &outlets, &drowned);
+    let noise = |purpose, size| {
+        let purpose = match purpose {
+            Noise::Soil => SeedPurpose::Gullies,
+            Noise::Patches => SeedPurpose::Outcrops,
+            Noise::Spots => SeedPurpose::Lumps,
+        };
+        pyramid.sized_noise(size, level, window, purpose)
+    };
     let site = Site {
-        pyramid,
-        level,
+        detail_unit: pyramid.model.detail_unit,
+        soil: pyramid.settings.soil as f32,
+        creep: CREEP,
+        noise: &noise,
         window,
         cell,
         streams: &builder.streams,
@@ -168,8 +181,9 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     packed.data.extend([lip, 1.0 / lip, 1.0 / cell]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
-    packed.add_beds(&builder.streams, &beds, HALO);
-    packed.wet_reaches = builder.wet_reaches(input_view.optional(Field::Keep, 0.0));
+    let segment = |index| segments::segment(&builder.streams, &beds, index, HALO);
+    segments::append(&mut packed.data, (0..beds.len()).filter_map(segment));
+    packed.wet_reaches = builder.streams.wet_reaches(input_view.optional(Field::Keep, 0.0), HALO);
     packed
 }
 
@@ -375,32 +389,5 @@ impl SurfaceBuilder<'_> {
             |[[east, south_east, south, ..]], [own]| max(max(own, east), max(south_east, south)),
         );
         self.window.pass([&corners], [&corners], |[around], [own]| max(own, most(around)))
-    }
-
-    /// The tile's reaches that carry water, for queries.
-    fn wet_reaches(&self, keep: Option<Vec<f32>>) -> Vec<WetReach> {
-        let Streams { network, half_widths, depths, meets_sea, .. } = &self.streams;
-        let mut sources = vec![NO_RECEIVER; depths.len()];
-        for (index, next) in network.edges().filter(|&(index, _)| depths[index] > 0.0) {
-            if network.reaches[index].river_id == network.reaches[next].river_id
-                && (sources[next] == NO_RECEIVER || self.streams.main_donors[next] == index)
-            {
-                sources[next] = (network.reaches[index].direction + 4) % 8;
-            }
-        }
-        let wet_reach = |index: usize| {
-            let reach = network.reaches[index];
-            Some(WetReach {
-                reach: network.within_tile(&reach, HALO)?,
-                half_width: half_widths[index],
-                depth: depths[index],
-                source: sources[index],
-                meets_sea: meets_sea[index],
-                is_on_kept_ground: keep
-                    .as_ref()
-                    .is_some_and(|keep| keep[reach.node as usize] > 0.5),
-            })
-        };
-        (0..depths.len()).filter(|&index| depths[index] > 0.0).filter_map(wet_reach).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! Generates GLSL that reads surface tiles, by tracing the arithmetic of `read`.
 
 use super::Pyramid;
-use super::layout::Layer;
-use super::packed::{LISTS, PackedPlane, SIDE, SurfaceTile, WATER_DEPTH};
-use super::read::{CellSamples, FIELDS, NO_SUMS, add_gully, add_segment, land, with_beds};
+use super::packed::{LISTS, PackedPlane, SurfaceTile};
+use super::read::{CellSamples, FIELDS, NO_SUMS, add_segment, land, with_beds};
 use crate::rivers::surface::CHANNELS;
+use landform_core::drainage::Layer;
+use landform_core::drainage::segments::{SIDE, WATER_DEPTH, add_gully};
 use landform_core::program::ShaderSamples;
 use landform_core::stencil::{TileLayer, directory};
 use landform_noise::engine::Trace;

@@ -6,9 +6,10 @@
 
 use super::SeedPurpose;
 use super::boundary::Boundary;
-use super::network::{NO_RECEIVER, Network, Reach};
 use super::stored::{Field, View};
 use super::valleys::Floors;
+use landform_core::drainage::{Line, heading, nearest};
+use landform_core::drainage::{NO_RECEIVER, Network, Reach};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
 use std::cell::LazyCell;
@@ -267,43 +268,8 @@ impl ParentRivers<'_> {
     }
 }
 
-/// The flow direction of a step, indexed by its south and then its east part, each from -1 to 1.
-const DIRECTIONS: [[u8; 3]; 3] = [[5, 6, 7], [4, NO_RECEIVER, 0], [3, 2, 1]];
 /// A reach whose node lies further than this outside a window draws nothing in it.
 const DRAWING_MARGIN: i32 = 8;
-
-/// Rounds to the nearest integer, for values above -64.
-#[inline]
-fn nearest(at: f32) -> i32 {
-    // A cast of a positive number rounds down.
-    (at + 64.5) as i32 - 64
-}
-
-/// A straight line, divided into steps from node to node.
-struct Line {
-    start: [f32; 2],
-    end: [f32; 2],
-    steps: i32,
-    /// How many of the steps lie on land.
-    drawn: i32,
-}
-
-impl Line {
-    #[inline]
-    fn new(start: [f32; 2], end: [f32; 2]) -> Self {
-        let [east, south] = [0, 1].map(|axis| (nearest(end[axis]) - nearest(start[axis])).abs());
-        Self { start, end, steps: east.max(south), drawn: east.max(south) }
-    }
-
-    #[inline]
-    fn point(&self, step: i32) -> [f32; 2] {
-        if step >= self.steps {
-            return self.end;
-        }
-        let share = step as f32 / self.steps as f32;
-        [0, 1].map(|axis| self.start[axis] + (self.end[axis] - self.start[axis]) * share)
-    }
-}
 
 /// The reaches drawn so far, with at most one on each node.
 struct Canvas {
@@ -325,11 +291,10 @@ impl Canvas {
             let Some(node) = self.window.node([origin[0] + at[0], origin[1] + at[1]]) else {
                 continue;
             };
-            let heading = [nearest(point[0]) - at[0], nearest(point[1]) - at[1]].map(i32::signum);
             let between = |from: f32, to: f32| from + (to - from) * (step as f32 / count as f32);
             self.put(Reach {
                 node: node as u32,
-                direction: DIRECTIONS[(heading[1] + 1) as usize][(heading[0] + 1) as usize],
+                direction: heading(at, point.map(nearest)),
                 is_inherited: true,
                 offset: [exact[0] - at[0] as f32, exact[1] - at[1] as f32],
                 water_level: between(from.water_level, to.water_level),

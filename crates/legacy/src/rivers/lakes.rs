@@ -6,9 +6,9 @@
 //! above its bank.
 
 use super::boundary::{Boundary, UNREACHED};
-use super::network::{NO_RECEIVER, Network, Reach};
 use super::stored::{Field, View};
 use super::{Pyramid, SeedPurpose};
+use landform_core::drainage::{NO_RECEIVER, Network, Reach};
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Window, least, most, steepness, zip};
 use std::ops::RangeInclusive;

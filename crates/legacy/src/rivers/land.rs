@@ -3,20 +3,15 @@
 //! gives the same bits.
 
 use super::boundary::{self, Boundary, FAR, UNREACHED};
-use super::layout::Layer;
-use super::network::{NO_RECEIVER, Network, Reach};
 use super::stored::{Field, StageTile};
 use super::{Pyramid, SeedPurpose, lakes};
-use landform_core::stencil::scalar::{max, min};
+use landform_core::drainage::Layer;
+use landform_core::drainage::{Network, Reach};
+use landform_core::drainage::{
+    RECOUNT_STEPS, RIVER_CELLS, accumulate, join, pass_on_captures, recount, untangle,
+};
 use landform_core::stencil::{Window, zip};
 use landform_core::tiles::Needs;
-
-/// A node that drains this many cells is a river, which all finer levels keep.
-pub(super) const RIVER_CELLS: f32 = 6.0;
-/// Steps over which a river's drainage area is reconciled with that of its donors on this level.
-const RECOUNT_STEPS: usize = 6;
-/// Factor by which a river's drainage area may exceed the sum of its donors'.
-const MAX_GROWTH: f32 = 1.3;
 
 /// How many passes a level runs.
 struct Iterations {
@@ -59,16 +54,19 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
     let heights = boundary.march(&slopes, sweeps, Some(boundary::MARGIN));
     let routed = boundary::MARGIN + sweeps + 1;
     let directions =
-        boundary.untangle(&boundary.route::<true>(&boundary.router(), &heights, routed), &heights);
-    let counts = boundary.accumulate(&directions, &window.filled(1.0), hops, Some(routed + 2));
+        untangle(window, &boundary.route::<true>(&boundary.router(), &heights, routed), &heights);
+    let counts = accumulate(window, &directions, &window.filled(1.0), hops, Some(routed + 2));
     let mut drainage_area = match pyramid.rain(needs, level, window) {
-        Some(rain) => boundary.accumulate(&directions, &rain, hops, Some(routed + 2)),
+        Some(rain) => accumulate(window, &directions, &rain, hops, Some(routed + 2)),
         None => zip([&counts], |[count]| count * (boundary.cell * boundary.cell)),
     };
 
     let mut rivers =
         network(&boundary, &heights, &directions, &counts, &drainage_area, routed + 2 + hops);
-    join(&boundary, &mut rivers, hops);
+    let names = pyramid.seed(SeedPurpose::Names);
+    join(&mut rivers, hops, boundary.cell, |node| {
+        pyramid.layout.node_hash(level, window.index(node), names)
+    });
     recount(&mut rivers, &drainage_area);
     rivers
         .reaches
@@ -114,24 +112,6 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
             .filter(|(_, plane)| plane.iter().any(|&metres| metres != 0.0)),
     );
     StageTile::new(planes, rivers.cropped(halo))
-}
-
-/// Stream capture: where a river has touched a smaller one that lay lower, passes its drainage area
-/// down that one for `steps` steps.
-fn pass_on_captures(rivers: &mut Network, steps: usize) {
-    let captures = rivers.edges().filter(|&(index, next)| {
-        rivers.reaches[index].drainage_area > rivers.reaches[next].drainage_area
-    });
-    let captures: Vec<_> =
-        captures.map(|(index, _)| (index, rivers.reaches[index].drainage_area)).collect();
-    for (mut index, drainage_area) in captures {
-        for _ in 0..steps {
-            let Some(next) = rivers.receiver(index) else { break };
-            index = next;
-            rivers.reaches[index].drainage_area =
-                max(rivers.reaches[index].drainage_area, drainage_area);
-        }
-    }
 }
 
 /// The inherited rivers, and the streams that are large enough to join them.
@@ -182,80 +162,13 @@ fn network(
     Network::new(window, nodes[..count].iter().map(reach).collect())
 }
 
-/// Follows each new stream to its end, to find its river's id and its distance to the mouth.
-fn join(boundary: &Boundary<'_>, rivers: &mut Network, hops: usize) {
-    let Boundary { pyramid, level, window, cell, .. } = *boundary;
-    let main_donors = rivers.main_donors();
-    let joined = |start: usize| {
-        let mut reach = rivers.reaches[start];
-        // The stream's own last reach, before it joins a larger one.
-        let mut last = start;
-        let mut at = start;
-        for _ in 0..hops {
-            let step = rivers.reaches[at].step();
-            reach.distance_to_mouth += cell * (step[0] * step[0] + step[1] * step[1]).sqrt();
-            let Some(next) = rivers.receiver(at) else { break };
-            last = if last == at && main_donors[next] == at { next } else { last };
-            at = next;
-            // Area is accumulated over few steps only, and a long stream must not seem to shrink.
-            reach.drainage_area = min(reach.drainage_area, rivers.reaches[at].drainage_area);
-            if rivers.reaches[at].is_inherited {
-                break;
-            }
-        }
-        let end = &rivers.reaches[at];
-        reach.distance_to_mouth += if end.is_inherited { end.distance_to_mouth } else { 0.0 };
-        let last = &rivers.reaches[last];
-        let own_id = || {
-            pyramid.layout.node_hash(
-                level,
-                window.index(last.node as usize),
-                pyramid.seed(SeedPurpose::Names),
-            )
-        };
-        Reach { river_id: if last.is_inherited { last.river_id } else { own_id() }, ..reach }
-    };
-    let all = rivers.reaches.iter().enumerate();
-    rivers.reaches =
-        all.map(|(index, reach)| if reach.is_inherited { *reach } else { joined(index) }).collect();
-}
-
-/// Corrects drainage areas, since divides move from level to level. A river gets no more area than
-/// its donors on this level allow, and no less than its largest donor has.
-fn recount(rivers: &mut Network, local: &[f32]) {
-    let edges: Vec<_> =
-        rivers.edges().filter(|&(index, _)| rivers.reaches[index].is_inherited).collect();
-    let mut areas: Vec<_> = rivers.reaches.iter().map(|reach| reach.drainage_area).collect();
-    let mut inflow = vec![[0.0; 2]; areas.len()];
-    for _ in 0..RECOUNT_STEPS {
-        for &(index, next) in &edges {
-            let [sum, most] = inflow[next];
-            inflow[next] = [sum + areas[index], max(most, areas[index])];
-        }
-        for ((drainage_area, inflow), reach) in
-            areas.iter_mut().zip(&mut inflow).zip(&rivers.reaches)
-        {
-            let [sum, most] = std::mem::take(inflow);
-            *drainage_area =
-                max(min(reach.drainage_area, MAX_GROWTH * sum + local[reach.node as usize]), most);
-        }
-    }
-    let is_free = |reach: &Reach| reach.is_inherited || reach.direction == NO_RECEIVER;
-    rivers
-        .reaches
-        .iter_mut()
-        .zip(areas)
-        .filter(|(reach, _)| is_free(reach))
-        .for_each(|(reach, drainage_area)| reach.drainage_area = drainage_area);
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::layout::Layout;
-    use super::super::packed::{HEADER, PackedPlane, SIDE, SurfaceTile};
+    use super::super::packed::{HEADER, PackedPlane, SurfaceTile};
     use super::super::{Inputs, Settings, model::Model};
     use super::*;
     use landform_core::base::{TICK, Threads};
+    use landform_core::drainage::segments::SIDE;
     use landform_core::program::SamplerExt;
     use landform_core::program::{Bounds, Builder, Frame, NoiseSource, Sampler};
     use landform_core::stencil::{Input, TILE, TileLayer};
@@ -305,7 +218,7 @@ mod tests {
             rain: None,
             keep: Some(Input { levels: vec![noise(2000.0, [-4.0, 1.8])] }),
         };
-        let layout = Layout::new(settings.size, 10.0, [0.0; 2]);
+        let layout = super::super::setup::layout(settings.size, 10.0, [0.0; 2]);
         let model = Model::new(&settings, 10.0);
         Arc::new(Pyramid { identity: 0, settings, model, layout, inputs, level: layout.finest })
     }

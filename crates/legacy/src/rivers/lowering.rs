@@ -1,9 +1,8 @@
 //! Lowers an `Erode` step into the world's program: the operations that turn the simulation's
 //! channels into the height and the built-in fields.
 
-use super::outcrops::Outcrops;
 use super::{Surface, setup};
-use landform_core::engine::{self, Engine, Parameters, Scour};
+use landform_core::engine::{self, Engine, Outcrops, Parameters, Scour};
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered, Scope};
 use landform_core::program::{Bounds, Id, Math};
@@ -22,7 +21,9 @@ impl Engine for RiverEngine {
     fn height(&self, cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Id> {
         let Some(eroded) = Eroded::read(cx, step, input)? else { return Ok(input) };
         let Eroded { surface, detail_unit, bounds, .. } = eroded;
-        let relief = Outcrops::new(cx, &surface, detail_unit)?.relief;
+        let relief =
+            Outcrops::new(cx, [surface.ground, surface.rock, surface.roughness], detail_unit)?
+                .relief;
         let land = cx.math(Math::AddScaled, &[surface.ground, relief], &[step.detail]);
         let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
         let carved = eroded.above_datum(cx, banked);
@@ -49,11 +50,21 @@ impl Engine for RiverEngine {
             Filled::Wetness => surface.wetness,
             Filled::Sediment | Filled::Deposits => surface.sediment,
             Filled::Rock => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
+                let bare = Outcrops::new(
+                    cx,
+                    [surface.ground, surface.rock, surface.roughness],
+                    detail_unit,
+                )?
+                .bare;
                 cx.math(Math::Multiply, &[bare, surface.weight], &[])
             }
             Filled::Scree => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
+                let bare = Outcrops::new(
+                    cx,
+                    [surface.ground, surface.rock, surface.roughness],
+                    detail_unit,
+                )?
+                .bare;
                 let scree = cx.math(Math::Fade, &[surface.scree, bare], &[0.0]);
                 cx.math(Math::Multiply, &[scree, surface.weight], &[])
             }

@@ -9,57 +9,40 @@
 //!         input ─▶           └───────────▶
 //! ```
 //!
-//! `layout` says where nodes and tiles lie, and `model` how lengths follow the input. `inherit`,
-//! `valleys` and `lakes` make the `boundary` conditions. `drainage` holds the passes that `slopes`
-//! and `land` share. `crests` and `coasts` shape the slopes. `streams` sizes the beds, and
-//! `regolith` covers the land. `waters`, `shores` and `dams` answer queries.
-//!
-//! These terms are used throughout:
-//!
-//! - A *node* is a point of a lattice, and a *plane* holds one value for each node of a window.
-//! - A *reach* is a node that a river runs through. It drains to its *receiver*, and those that
-//!   drain to it are its *donors*.
-//! - The *natural cell* is the finest cell that the input's features call for.
-//! - The *detail unit* is the length that soil, gullies and crags are measured in.
-//! - *Kept ground* is what the step's `keep` parameter protects from erosion.
-//! - A *ramp* is a pair of constants: the inputs at which a blend factor is 0 and 1.
+//! `model` says how lengths follow the input. `inherit`, `valleys` and `lakes` make the `boundary`
+//! conditions. `drainage` holds the passes that `slopes` and `land` share. `crests` and `coasts` shape
+//! the slopes, and `streams` sizes the beds. [`landform_core::drainage`] holds the rest, and defines
+//! the terms.
 
 mod boundary;
 mod coasts;
 mod crests;
-mod dams;
 mod drainage;
 mod finish;
 mod glsl;
 mod inherit;
 mod lakes;
 mod land;
-mod layout;
 mod lowering;
 mod model;
-mod network;
-mod outcrops;
 mod packed;
 mod pyramid;
 mod read;
-mod regolith;
 mod setup;
-mod shores;
 mod slopes;
 mod stored;
 mod streams;
 mod surface;
 mod valleys;
-mod waters;
 
 pub use lowering::RiverEngine;
 
+use landform_core::drainage::{Layout, Surfaces, find_dams, find_waters};
 use landform_core::water::RiverExt;
-use layout::Layout;
 use model::Settings;
 use pyramid::{Inputs, MAX_RAIN};
 
-use landform_core::base::{Corners, Progress, Result, Threads};
+use landform_core::base::{Corners, Progress, Result, Threads, ticks};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Bounds, Reader, SamplePoints, Sampler, ShaderSamples};
 use landform_core::tiles::{Store, Tiles};
@@ -108,6 +91,25 @@ impl Rivers {
         let model = Model::new(&settings, layout.cell(layout.finest));
         let pyramid = Arc::new(Pyramid { identity, settings, model, layout, inputs, level });
         Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, datum, has_sea }
+    }
+
+    /// Runs a query on the surface tiles.
+    fn query<T>(&self, run: impl FnOnce(&Surfaces<'_>) -> T) -> T {
+        let ground = |position: [f64; 2]| {
+            let [x, z] = position.map(ticks);
+            let mut ground = [0.0];
+            let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
+            self.fill(Isa::Scalar, &points, &mut ground);
+            ground[0]
+        };
+        run(&Surfaces {
+            layout: &self.pyramid.layout,
+            level: self.pyramid.level,
+            tiles: &self.tiles,
+            jitter: &self.jitter,
+            summary: &|address| Some(self.tiles.get_as::<packed::SurfaceTile>(address)?.summary()),
+            ground: &ground,
+        })
     }
 
     /// The bounds of each channel.
@@ -191,7 +193,9 @@ impl Erosion for Rivers {
         threads: &Threads,
         progress: Progress<'_>,
     ) -> Result<Waters> {
-        let mut waters = waters::find(self, area, extent, threads, progress)?;
+        let clip = |corners| self.pyramid.clipped(corners);
+        let mut waters =
+            self.query(|surfaces| find_waters(surfaces, area, clip, extent, threads, progress))?;
         let points = waters.rivers.iter_mut().flat_map(|river| &mut river.points);
         points.for_each(|point| point.position[1] += self.datum);
         waters.lakes.iter_mut().for_each(|lake| lake.level += self.datum as f32);
@@ -204,6 +208,12 @@ impl Erosion for Rivers {
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {
-        dams::find(self, area, threads)
+        if self.pyramid.inputs.keep.is_none() {
+            return vec![];
+        }
+        let spring_area = self.pyramid.model.spring_area;
+        self.query(|surfaces| {
+            find_dams(surfaces, area, stored::Field::Clearance, spring_area, threads)
+        })
     }
 }

@@ -1,13 +1,13 @@
 //! The pyramid as a tiled simulation: which tiles exist, what each depends on, and how the input is
 //! sampled.
 
-use super::layout::{Layer, Layout};
 use super::model::{Model, Settings};
 use super::packed::SurfaceTile;
 use super::stored::{Field, StageTile, View};
 use super::{boundary, finish, land, slopes};
 use landform_core::base::Positions;
 use landform_core::base::{Corners, Progress, Result, metres, ticks};
+use landform_core::drainage::{Layer, Layout};
 use landform_core::program::SamplerExt;
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Input, MAX_TILES, TILE, TileLayer, Window, too_many_tiles, zip};

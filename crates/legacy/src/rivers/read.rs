@@ -2,13 +2,12 @@
 //! The arithmetic is written once, for the CPU and for `glsl`.
 
 use super::Rivers;
-use super::layout::Layer;
-use super::packed::{
-    HEADER, LISTS, PackedPlane, SEGMENT, SIDE, SurfaceTile, WATER_DEPTH, plane_index,
-};
-use super::streams::{BANK, round_level};
+use super::packed::{HEADER, LISTS, PackedPlane, SurfaceTile};
 use crate::rivers::Surface;
 use crate::rivers::surface::{BEFORE_GRADIENT, CHANNELS};
+use landform_core::drainage::Layer;
+use landform_core::drainage::segments::{SEGMENT, SIDE, WATER_DEPTH, add_gully, plane_index};
+use landform_core::drainage::{BANK, round_level};
 use landform_core::program::{
     CellWork, PendingLanes, SamplePoints, Strip, Walk, bilinear, blend_in, cubic, cubic_weights,
     slope_weights, splat,
@@ -71,24 +70,6 @@ pub(super) fn add_segment<L: Lanes>(
         l.min(sums[2], edge),
         l.max(sums[3], depth * (one - distance_squared / (safe_half_width * safe_half_width))),
     ]
-}
-
-/// Returns the greater of `cut` and the depth of one gully segment at `offset`. A gully is sharp at
-/// the bottom, and has no edge at the top.
-#[inline(always)]
-pub(super) fn add_gully<L: Lanes>(
-    l: L,
-    cut: L::F,
-    offset: [L::F; 2],
-    segment: &[L::F; SEGMENT],
-) -> L::F {
-    let [_, _, run_x, run_z, inverse, depth, deepening, per_bank, narrowing, _] = *segment;
-    let zero = l.float(0.0);
-    let one = l.float(1.0);
-    let within = l.min(l.max((offset[0] * run_x + offset[1] * run_z) * inverse, zero), one);
-    let [x, z] = [offset[0] - within * run_x, offset[1] - within * run_z];
-    let share = l.max(one - l.sqrt(x * x + z * z) * (per_bank + within * narrowing), zero);
-    l.max(cut, share * share * (depth + within * deepening))
 }
 
 /// The stored values around one cell that interpolation needs.

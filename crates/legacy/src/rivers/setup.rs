@@ -44,7 +44,7 @@ pub(super) fn rivers(
     if period.iter().any(|&period| period > 0.0 && period < 16.0 * cell) {
         return Err(cx.error(format!("the steps above repeat within 16 cells of {cell} m; give them a longer `period`, or Erode a smaller `cell`")));
     }
-    let layout = Layout::new(settings.size, cell, period);
+    let layout = layout(settings.size, cell, period);
 
     let (height, height_fingerprint) = cx.input(&layout.cells(), &|cx| {
         let height = cx.above(Frame::SAMPLE)?;
@@ -79,6 +79,15 @@ pub(super) fn rivers(
         ReadOptions { level, jitter, datum, has_sea: cx.has_sea() },
         cx.store(),
     ))
+}
+
+/// The layout for features `size` metres across, with a finest cell of about `cell` metres.
+pub(super) fn layout(size: f64, cell: f64, period: [f64; 2]) -> Layout {
+    /// About how many cells of the top level span the input's largest features.
+    const TOP_CELLS: f64 = 10.0;
+    /// The fewest levels below level 0.
+    const MIN_LEVELS: u8 = 2;
+    Layout::new([size / TOP_CELLS, cell], MIN_LEVELS, period)
 }
 
 /// Resolves the step's defaults, its feature size and its area.

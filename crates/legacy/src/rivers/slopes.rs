@@ -5,10 +5,11 @@
 //! any positive slopes make valid land.
 
 use super::boundary::{self, Boundary, UNREACHED};
-use super::layout::Layer;
 use super::stored::{Field, StageTile};
 use super::valleys::{Floors, flatness};
 use super::{Pyramid, SeedPurpose, coasts, crests, lakes};
+use landform_core::drainage::Layer;
+use landform_core::drainage::accumulate;
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Window, steepness, zip};
 use landform_core::tiles::Needs;
@@ -143,7 +144,8 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
             heights =
                 zip([&marched, &heights], |[new, old]| if new < UNREACHED { new } else { old });
         }
-        let drainage_area = boundary.accumulate(
+        let drainage_area = accumulate(
+            window,
             &boundary.route::<false>(&router, &heights, 0),
             &rain,
             iterations.hops,

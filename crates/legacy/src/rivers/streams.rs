@@ -1,19 +1,10 @@
 //! Channel geometry: where streams run between the nodes, and how wide and deep their beds are.
 
 use super::model::Model;
-use super::network::{Network, Reach};
+use landform_core::drainage::{MAX_HALF_WIDTH, Network, Reach, Streams, round_level};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
-use landform_noise::engine::{Lanes, Scalar};
-
-/// How far [`Streams::new`] reads around a node, in cells.
-pub(super) const RADIUS: usize = 2 * SMOOTHING_PASSES + MAX_HALF_WIDTH as usize + 2;
-/// The greatest half width of a river, in cells.
-pub(super) const MAX_HALF_WIDTH: f32 = 7.0;
-/// The cells over which a bank rises from the water's edge to the land.
-pub(super) const BANK: f32 = 1.2;
-/// Passes that smooth a stream's course.
-const SMOOTHING_PASSES: usize = 2;
+use landform_noise::engine::Scalar;
 
 // All tuned by eye and by the measures in `docs/realism.md`.
 /// Share of its normal width that a stream has at its spring.
@@ -37,102 +28,36 @@ const FUNNEL: f32 = 1.8;
 /// Ramp of that funnel over the river's drop below the lake, in detail units.
 const FUNNEL_FADE: [f32; 2] = [0.5, 0.12];
 
-/// Rounds a water level to five fewer bits. A mean of equal levels is then that level again, so
-/// that still water is exactly level.
-#[inline(always)]
-pub(super) fn round_level<L: Lanes>(l: L, level: L::F) -> L::F {
-    l.with_bits((l.bits(level) + 16) & !31)
+/// Smooths and sizes the `reaches`. `lakes` is the level of a lake at or near each node, or 0, and
+/// `noise` varies the widths.
+pub(super) fn sized(
+    model: &Model,
+    window: Window,
+    cell: f32,
+    input: &[f32],
+    lakes: &[f32],
+    noise: &[f32],
+    mut reaches: Vec<Reach>,
+) -> Streams {
+    reaches.iter_mut().for_each(|reach| reach.water_level = round_level(Scalar, reach.water_level));
+    let mut streams = Streams::smoothed(Network::new(window, reaches));
+    let network = &streams.network;
+    let size = |reach: &Reach| {
+        size(model, cell, reach, [lakes, noise].map(|plane| plane[reach.node as usize]))
+    };
+    (streams.half_widths, streams.depths) = network.reaches.iter().map(size).unzip();
+    let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
+    streams.meets_sea = network.reaches.iter().map(meets_sea).collect();
+    notch_cliffs(&mut streams);
+    streams.level_confluences();
+    streams
 }
 
-/// A network with smoothed courses. Each vector has one entry for each reach.
-pub(super) struct Streams {
-    pub network: Network,
-    /// Index of the main donor.
-    pub main_donors: Vec<usize>,
-    /// Half the width, in cells.
-    pub half_widths: Vec<f32>,
-    /// Depth in metres, and 0 for a dry reach.
-    pub depths: Vec<f32>,
-    /// Whether the reach drains into the sea.
-    pub meets_sea: Vec<bool>,
-}
-
-impl Streams {
-    /// Smooths and sizes the `reaches`. `lakes` is the level of a lake at or near each node, or 0,
-    /// and `noise` varies the widths.
-    pub fn new(
-        model: &Model,
-        window: Window,
-        cell: f32,
-        input: &[f32],
-        lakes: &[f32],
-        noise: &[f32],
-        mut reaches: Vec<Reach>,
-    ) -> Self {
-        reaches
-            .iter_mut()
-            .for_each(|reach| reach.water_level = round_level(Scalar, reach.water_level));
-        let mut network = Network::new(window, reaches);
-        let main_donors = network.main_donors();
-        for _ in 0..SMOOTHING_PASSES {
-            let moves = network.smoothing_offsets(&main_donors);
-            for (reach, by) in network.reaches.iter_mut().zip(moves) {
-                let share = if reach.is_inherited { 0.25 } else { 0.5 };
-                reach.offset =
-                    [0, 1].map(|axis| (reach.offset[axis] + share * by[axis]).clamp(-1.0, 1.0));
-            }
-        }
-        let (half_widths, depths) = network
-            .reaches
-            .iter()
-            .map(|reach| {
-                size(model, cell, reach, [lakes, noise].map(|plane| plane[reach.node as usize]))
-            })
-            .unzip();
-        let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
-        let meets_sea = network.reaches.iter().map(meets_sea).collect();
-        let mut streams = Self { network, main_donors, half_widths, depths, meets_sea };
-        streams.notch_cliffs();
-        streams.level_confluences();
-        streams
-    }
-
-    /// Lowers each river's last reach to the sea, even through a cliff.
-    fn notch_cliffs(&mut self) {
-        for (index, reach) in self.network.reaches.iter_mut().enumerate() {
-            if self.meets_sea[index] && self.depths[index] > 0.0 {
-                reach.water_level = min(reach.water_level, round_level(Scalar, self.depths[index]));
-            }
-        }
-    }
-
-    /// Gives a tributary its river's water level from that river's bank on.
-    fn level_confluences(&mut self) {
-        let Self { network, half_widths, .. } = self;
-        let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
-        let links: Vec<_> = network
-            .edges()
-            .filter(|&(_, next)| half_widths[next] > 0.0)
-            .map(|(index, next)| (index, next, length(network.run(index))))
-            .collect();
-        // How far each reach lies within the banks of the water that it flows to.
-        let mut within = half_widths.clone();
-        for _ in 0..MAX_HALF_WIDTH as usize + 1 {
-            let is_drowned = |&&(index, next, length): &&(usize, usize, f32)| {
-                let is_tributary = half_widths[next] >= half_widths[index]
-                    && within[next] > 2.0 * half_widths[index];
-                is_tributary && within[next] + BANK / 4.0 - length > max(half_widths[index], 0.0)
-            };
-            let drowned = links.iter().filter(is_drowned);
-            let drowned: Vec<_> = drowned
-                .map(|&(index, next, length)| {
-                    (index, within[next] - length, network.reaches[next].water_level)
-                })
-                .collect();
-            for (index, inside, water) in drowned {
-                within[index] = max(within[index], inside);
-                network.reaches[index].water_level = water;
-            }
+/// Lowers each river's last reach to the sea, even through a cliff.
+fn notch_cliffs(streams: &mut Streams) {
+    for (index, reach) in streams.network.reaches.iter_mut().enumerate() {
+        if streams.meets_sea[index] && streams.depths[index] > 0.0 {
+            reach.water_level = min(reach.water_level, round_level(Scalar, streams.depths[index]));
         }
     }
 }

@@ -5,8 +5,8 @@
 use super::Site;
 use super::cover::Cover;
 use super::gullies::Gullies;
-use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::zip;
+use crate::stencil::scalar::{max, min, ramp};
+use crate::stencil::zip;
 
 /// Ramp of a node's weight as floor over its slope.
 const FLAT: [f32; 2] = [0.16, 0.06];
@@ -71,7 +71,7 @@ pub(super) fn filled(
 /// onto a floor.
 fn fans(site: &Site<'_>, cover: &Cover, gullies: &Gullies, floor: &[f32]) -> Vec<f32> {
     let Site { window, cell, .. } = *site;
-    let detail_unit = site.pyramid.model.detail_unit;
+    let detail_unit = site.detail_unit;
     let network = &site.streams.network;
     let mut depths = window.filled(0.0);
     for (index, next) in network.edges() {

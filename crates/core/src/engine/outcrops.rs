@@ -1,8 +1,7 @@
 //! Detail finer than the lattice: lumps in the soil, and rock outcrops that break through it.
 
-use super::Surface;
-use landform_core::lowering::{Fractal, Lowered, Scope};
-use landform_core::program::{Builder, Id, Math};
+use crate::lowering::{Fractal, Lowered, Scope};
+use crate::program::{Builder, Id, Math};
 use landform_noise::{Settings, Shape};
 
 // All tuned by eye and by the measures in `docs/realism.md`. Lengths are in detail units.
@@ -39,7 +38,7 @@ const LEDGE_SHARPNESS: f64 = 0.45;
 const LEDGE_SHARE: f64 = 0.7;
 
 /// The program's values for the outcrops at one position.
-pub(super) struct Outcrops {
+pub struct Outcrops {
     /// The metres that are added to the ground.
     pub relief: Id,
     /// 1 on rock, and 0 on what covers it.
@@ -47,7 +46,13 @@ pub(super) struct Outcrops {
 }
 
 impl Outcrops {
-    pub fn new(cx: &mut dyn Scope, surface: &Surface<Id>, detail_unit: f64) -> Lowered<Self> {
+    /// Lowers the outcrops on `ground`. `rock` and `roughness`, from 0 to 1, say where crags and lumps
+    /// show.
+    pub fn new(
+        cx: &mut dyn Scope,
+        [ground, rock, roughness]: [Id; 3],
+        detail_unit: f64,
+    ) -> Lowered<Self> {
         let settings = Settings::default().period(cx.period_above().unwrap_or_default());
         let bedrock = settings
             .clone()
@@ -57,15 +62,15 @@ impl Outcrops {
         let bedrock = cx.fractal(4, &Fractal::new(bedrock, [-1.0, 1.0]))?;
         let blocks = settings.size(BLOCK_SIZE * detail_unit).octaves(3).shape(Shape::Billowy);
         let blocks = cx.fractal(5, &Fractal::new(blocks, [0.0, 1.0]))?;
-        let ledges = ledges(cx, surface.ground, blocks, detail_unit);
+        let ledges = ledges(cx, ground, blocks, detail_unit);
 
         // Rock shows first along the rims of its ledges, which joins the outcrops.
-        let stripped = cx.affine(surface.rock, STRIPPING[1] - STRIPPING[0], STRIPPING[0]);
+        let stripped = cx.affine(rock, STRIPPING[1] - STRIPPING[0], STRIPPING[0]);
         let protrusion = cx.math(Math::AddScaled, &[stripped, bedrock], &[BY_BEDROCK]);
         let protrusion =
             cx.math(Math::AddScaled, &[protrusion, ledges], &[BY_LEDGES / (LEDGE * detail_unit)]);
         let protrusion = cx.math(Math::Max, &[protrusion, Builder::ZERO], &[]);
-        let present = cx.math(Math::Unit, &[surface.rock], &ROCK_FADE);
+        let present = cx.math(Math::Unit, &[rock], &ROCK_FADE);
         let protrusion = cx.times(protrusion, present);
 
         let crags =
@@ -73,7 +78,7 @@ impl Outcrops {
         let crags = cx.math(Math::AddScaled, &[crags, ledges], &[LEDGE_SHARE]);
         let shown = cx.math(Math::Saturate, &[protrusion], &[HALF_HEIGHT_PROTRUSION]);
         let crags = cx.times(crags, shown);
-        let lumps = cx.times(bedrock, surface.roughness);
+        let lumps = cx.times(bedrock, roughness);
         Ok(Self {
             relief: cx.math(Math::AddScaled, &[crags, lumps], &[LUMPS * detail_unit]),
             bare: cx.math(Math::Ramp, &[protrusion], &BARE),

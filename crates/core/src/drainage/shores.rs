@@ -1,9 +1,9 @@
 //! Lake queries: each lake is flood-filled from one of its nodes, and then outlined.
 
-use super::network::NO_RECEIVER;
+use super::NO_RECEIVER;
 use super::waters::{Node, Survey, beside};
-use landform_core::water::LakeExt;
-use landform_core::water::{Lake, rim_of};
+use crate::water::LakeExt;
+use crate::water::{Lake, rim_of};
 use std::collections::BTreeSet;
 
 /// The cells that a lake's rectangle has to spare on each side.
@@ -12,7 +12,7 @@ const MARGIN: f64 = 1.0;
 const BISECTIONS: i32 = 6;
 
 /// The whole of every lake that covers any of the `drowned` nodes.
-pub(super) fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
+pub fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
     let mut seen = BTreeSet::new();
     let mut lakes = Vec::new();
     for start in drowned {
@@ -27,8 +27,8 @@ pub(super) fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
 
 /// The connected nodes that lie under the lake at `level`, found from `start`.
 fn flood(survey: &mut Survey<'_>, start: Node, level: f32) -> BTreeSet<Node> {
-    let pyramid = &survey.rivers.pyramid;
-    let periods = pyramid.layout.axes.map(|axis| axis.period(pyramid.level).unwrap_or(i64::MAX));
+    let surfaces = survey.surfaces;
+    let periods = surfaces.layout.axes.map(|axis| axis.period(surfaces.level).unwrap_or(i64::MAX));
     // A lake that wraps around a repeating world has to end somewhere.
     let is_near = |node: Node| (0..2).all(|axis| (node[axis] - start[axis]).abs() < periods[axis]);
     let mut nodes = BTreeSet::from([start]);
@@ -46,8 +46,8 @@ fn flood(survey: &mut Survey<'_>, start: Node, level: f32) -> BTreeSet<Node> {
 
 /// Measures the lake that covers `nodes`: its area, deepest point, outlet and outline.
 fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake {
-    let pyramid = &survey.rivers.pyramid;
-    let [across, down] = pyramid.layout.axes.map(|axis| axis.cell(pyramid.level));
+    let surfaces = survey.surfaces;
+    let [across, down] = surfaces.layout.axes.map(|axis| axis.cell(surfaces.level));
     let mut lowest = |nodes: &mut dyn Iterator<Item = Node>| {
         let ground = |node: Node| (survey.shore(node).map_or(f32::MAX, |[ground, _]| ground), node);
         nodes.map(ground).min_by(|a, b| a.0.total_cmp(&b.0)).expect("a lake has a node and a rim").1

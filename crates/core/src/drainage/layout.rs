@@ -1,23 +1,21 @@
 //! The pyramid's geometry: how many levels it has, where its nodes lie, and its layers of tiles.
 
-use landform_core::base::ticks;
-use landform_core::stencil::{Axis, Lattices, TILE, TileLayer};
+use crate::base::ticks;
+use crate::stencil::{Axis, Lattices, TILE, TileLayer};
 use landform_noise::engine::derive_seed;
 use std::ops::Deref;
 
 /// The most top-level nodes along the side of a block. Each block has one sink.
 const MAX_BLOCK_SIDE: i64 = 20;
-/// About how many cells of the top level span the input's largest features.
-const TOP_CELLS: f64 = 10.0;
+/// A period holds at least this many cells of the top level.
+const MIN_PERIOD_CELLS: f64 = 5.0;
 /// The most levels below level 0. A cell 2²⁰ times finer than the features' would be of no use.
 const MAX_LEVELS: u8 = 16;
-/// The fewest levels below level 0.
-const MIN_LEVELS: u8 = 2;
 
 /// The stages of a level, each with its own tiles. A layer needs only the earlier layers of its
 /// level, and the parent level's land.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layer {
+pub enum Layer {
     Input,
     Slopes,
     Land,
@@ -47,10 +45,10 @@ impl TileLayer for Layer {
 
 /// The lattice of every level, and the blocks into which the top level is divided.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub(crate) struct Layout {
+pub struct Layout {
     lattices: Lattices,
     /// The nodes of the top level along each side of a block.
-    pub(super) blocks: [i64; 2],
+    pub blocks: [i64; 2],
 }
 
 impl Deref for Layout {
@@ -62,14 +60,13 @@ impl Deref for Layout {
 }
 
 impl Layout {
-    /// The layout for features `size` metres across, with a finest cell of about `cell` metres. A
-    /// period of 0 leaves an axis endless.
-    pub fn new(size: f64, cell: f64, period: [f64; 2]) -> Self {
-        let levels = libm::log2(size / TOP_CELLS / cell).round();
-        let mut finest = levels.clamp(MIN_LEVELS.into(), MAX_LEVELS.into()) as u8;
-        // A period holds a few cells of the top level at least.
+    /// The layout with cells of about `top` metres on level 0, and of `cell` metres on the finest,
+    /// which is at least `min_levels` below it. A period of 0 leaves an axis endless.
+    pub fn new([top, cell]: [f64; 2], min_levels: u8, period: [f64; 2]) -> Self {
+        let levels = libm::log2(top / cell).round();
+        let mut finest = levels.clamp(min_levels.into(), MAX_LEVELS.into()) as u8;
         let shortest = period.into_iter().filter(|&period| period > 0.0).fold(f64::MAX, libm::fmin);
-        while finest > MIN_LEVELS && libm::scalbn(cell, finest.into()) * TOP_CELLS / 2.0 > shortest
+        while finest > min_levels && libm::scalbn(cell, finest.into()) * MIN_PERIOD_CELLS > shortest
         {
             finest -= 1;
         }
@@ -91,7 +88,7 @@ impl Layout {
     }
 
     /// A hash of one node, which is the same in every repetition of a period.
-    pub(super) fn node_hash(&self, level: u8, [column, row]: [i64; 2], seed: u64) -> u64 {
+    pub fn node_hash(&self, level: u8, [column, row]: [i64; 2], seed: u64) -> u64 {
         let parts = [level.into(), self.axes[0].wrap(level, column), self.axes[1].wrap(level, row)];
         parts.into_iter().fold(seed, |hash, part| derive_seed(hash, part as u64))
     }

@@ -1,17 +1,17 @@
 //! The drainage network on a window, as a graph of reaches and their receivers.
 
-use landform_core::stencil::TILE;
-use landform_core::stencil::{SIDES, Window};
+use crate::stencil::TILE;
+use crate::stencil::{SIDES, Window};
 use serde::{Deserialize, Serialize};
 
 /// The flow direction of a node that drains to no neighbour.
-pub(super) const NO_RECEIVER: u8 = 8;
+pub const NO_RECEIVER: u8 = 8;
 /// Stands for no index of a reach.
 const NO_REACH: u32 = u32::MAX;
 
-/// A node that a river runs through.
+/// A node that a river runs through. `L` is the type of its water level.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Reach {
+pub struct Reach<L = f32> {
     pub node: u32,
     /// Flow direction: the index of the neighbour that is its receiver, or [`NO_RECEIVER`].
     pub direction: u8,
@@ -20,7 +20,7 @@ pub(super) struct Reach {
     /// Where the river runs, in cells from the node.
     pub offset: [f32; 2],
     /// Level of the water's surface, which never rises downstream.
-    pub water_level: f32,
+    pub water_level: L,
     /// Upstream area in m², weighted by its rain.
     pub drainage_area: f32,
     /// Metres along the river to where its water ends.
@@ -29,12 +29,36 @@ pub(super) struct Reach {
     pub river_id: u64,
 }
 
-impl Reach {
+impl<L> Reach<L> {
     /// Whether a decoded reach is safe to use in a tile.
     pub fn is_valid(&self) -> bool {
         (self.node as usize) < TILE * TILE
             && self.direction <= NO_RECEIVER
             && self.offset.iter().all(|part| part.abs() <= 1.0)
+    }
+
+    /// The same reach with another water level.
+    pub fn at_level<M>(self, water_level: M) -> Reach<M> {
+        let Self {
+            node,
+            direction,
+            is_inherited,
+            offset,
+            drainage_area,
+            distance_to_mouth,
+            river_id,
+            ..
+        } = self;
+        Reach {
+            node,
+            direction,
+            is_inherited,
+            offset,
+            water_level,
+            drainage_area,
+            distance_to_mouth,
+            river_id,
+        }
     }
 
     /// The step (east, south) to the receiver's node, in cells.
@@ -45,16 +69,16 @@ impl Reach {
 }
 
 /// The reaches on a window, each linked to its receiver.
-pub(super) struct Network {
+pub struct Network<L = f32> {
     pub window: Window,
     /// The reaches, ordered by node.
-    pub reaches: Vec<Reach>,
+    pub reaches: Vec<Reach<L>>,
     /// For each reach, the index of its receiver, or [`NO_REACH`].
     receivers: Vec<u32>,
 }
 
-impl Network {
-    pub fn new(window: Window, reaches: Vec<Reach>) -> Self {
+impl<L: Copy> Network<L> {
+    pub fn new(window: Window, reaches: Vec<Reach<L>>) -> Self {
         let mut indices = vec![NO_REACH; window.count()];
         reaches.iter().zip(0..).for_each(|(reach, index)| indices[reach.node as usize] = index);
         let mut network = Self { window, reaches, receivers: vec![] };
@@ -65,7 +89,7 @@ impl Network {
 
     /// The node that a reach drains to. At the window's sides the result can be meaningless.
     #[inline]
-    pub fn target(&self, reach: &Reach) -> Option<usize> {
+    pub fn target(&self, reach: &Reach<L>) -> Option<usize> {
         let node = (reach.direction != NO_RECEIVER)
             .then(|| self.window.beside(reach.node as usize, reach.direction.into()))?;
         (node < self.window.count()).then_some(node)
@@ -127,7 +151,7 @@ impl Network {
 
     /// Renumbers a reach for the tile that lies `margin` cells inside the window. `None` if it is
     /// outside.
-    pub fn within_tile(&self, reach: &Reach, margin: usize) -> Option<Reach> {
+    pub fn within_tile(&self, reach: &Reach<L>, margin: usize) -> Option<Reach<L>> {
         let tile = Window { first: [0; 2], side: TILE };
         let node =
             tile.node(self.window.place(reach.node as usize).map(|at| at - margin as i32))?;
@@ -135,7 +159,7 @@ impl Network {
     }
 
     /// The reaches of the tile that lies `margin` cells inside the window.
-    pub fn cropped(&self, margin: usize) -> Vec<Reach> {
+    pub fn cropped(&self, margin: usize) -> Vec<Reach<L>> {
         let mut reaches: Vec<_> =
             self.reaches.iter().filter_map(|reach| self.within_tile(reach, margin)).collect();
         reaches.shrink_to_fit();

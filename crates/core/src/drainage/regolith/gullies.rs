@@ -5,8 +5,8 @@
 
 use super::Site;
 use super::cover::Cover;
-use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::zip;
+use crate::stencil::scalar::{max, min, ramp};
+use crate::stencil::zip;
 
 /// Drainage area at which a gully starts on average soil: the channel initiation threshold.
 const CHANNEL_HEAD_AREA: f32 = 4.0;
@@ -49,7 +49,7 @@ const MIN_BANK_SHARE: f32 = 0.7;
 /// A gully's sharp cross-section, which is finer than the lattice and so is cut when a tile is
 /// read.
 #[derive(Clone, Copy)]
-pub(in super::super) struct Bed {
+pub struct Bed {
     /// Depth in metres.
     pub depth: f32,
     /// Width of each bank, in cells.
@@ -68,7 +68,7 @@ pub(super) struct Gullies {
 
 impl Gullies {
     pub fn new(site: &Site<'_>, cover: &Cover) -> Self {
-        let detail_unit = site.pyramid.model.detail_unit;
+        let detail_unit = site.detail_unit;
         let planes = [&cover.soil[..], &cover.patch, &cover.scree, &cover.broad_slope];
         let thresholds = zip(planes, |[soil, patch, scree, broad_slope]| {
             let side = detail_unit
@@ -129,7 +129,7 @@ impl Gullies {
         bare: &[f32],
         surfaces: [&[f32]; 2],
     ) -> Vec<Bed> {
-        let detail_unit = site.pyramid.model.detail_unit;
+        let detail_unit = site.detail_unit;
         let [ground, fill] = surfaces.map(|plane| {
             site.window.pass([plane], [plane], |[[a, b, c, d, e, f, g, h]], [own]| {
                 (16.0 * own + 4.0 * ((a + c) + (e + g)) + ((b + d) + (f + h))) / 36.0

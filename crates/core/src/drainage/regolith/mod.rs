@@ -14,24 +14,21 @@ mod cover;
 mod floors;
 mod gullies;
 
-pub(super) use gullies::Bed;
+pub use gullies::Bed;
 
-use super::Pyramid;
-use super::streams::Streams;
+use super::Streams;
+use crate::stencil::scalar::{max, min, ramp};
+use crate::stencil::{Around, Window, zip};
 use cover::Cover;
 use gullies::Gullies;
-use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::{Around, Window, zip};
 
 /// How far the regolith reads the ground around a node, in cells.
-pub(super) const GROUND_RADIUS: usize = floors::BLUR + 1;
+pub const GROUND_RADIUS: usize = floors::BLUR + 1;
 /// How far the regolith reads the streams around a node, in cells.
-pub(super) const STREAM_RADIUS: usize = gullies::SETTLING + CREEP_PASSES + 1;
+pub const STREAM_RADIUS: usize = gullies::SETTLING + CREEP_PASSES + 1;
 
 /// Diffusion passes that the creep is divided into.
 const CREEP_PASSES: usize = 8;
-/// Distance that average soil creeps.
-const CREEP: f32 = 1.2;
 /// Multiple of the creep rate that deep soil and scree each add.
 const LOOSE_CREEP: f32 = 3.0;
 /// Share of the creep rate that bare rock loses.
@@ -46,10 +43,24 @@ const MAX_CREEP_RATE: f32 = 0.9;
 /// Creep does not show on cells wider than this, and is skipped.
 const MAX_CREEP_CELL: f32 = 8.0;
 
+/// The regolith's uses of noise, each of which needs a seed of its own.
+#[derive(Clone, Copy)]
+pub enum Noise {
+    Soil,
+    Patches,
+    Spots,
+}
+
 /// The window that regolith is built on, and its input planes.
-pub(super) struct Site<'a> {
-    pub pyramid: &'a Pyramid,
-    pub level: u8,
+pub struct Site<'a> {
+    /// The metres that soil, gullies and crags are measured in.
+    pub detail_unit: f32,
+    /// The parameter `soil`.
+    pub soil: f32,
+    /// The distance that average soil creeps.
+    pub creep: f32,
+    /// Makes a plane of noise, given its use and the metres between its nodes.
+    pub noise: &'a dyn Fn(Noise, f32) -> Vec<f32>,
     pub window: Window,
     pub cell: f32,
     pub streams: &'a Streams,
@@ -62,9 +73,10 @@ pub(super) struct Site<'a> {
     pub hardness: Vec<f32>,
 }
 
-/// The finished planes, each as [`PackedPlane`](super::packed::PackedPlane) describes it.
-pub(super) struct Regolith {
+/// The finished planes.
+pub struct Regolith {
     pub ground: Vec<f32>,
+    /// The top of floors and fans, which lies under the ground where there are none.
     pub fill: Vec<f32>,
     pub rock: Vec<f32>,
     pub scree: Vec<f32>,
@@ -74,7 +86,7 @@ pub(super) struct Regolith {
 }
 
 /// Covers the ground `bare` with regolith.
-pub(super) fn build(site: &Site<'_>, bare: &[f32]) -> Regolith {
+pub fn build(site: &Site<'_>, bare: &[f32]) -> Regolith {
     let cover = Cover::new(site);
     let gullies = Gullies::new(site, &cover);
     let ground = with_creep(site, &cover, &gullies, gullies.carved(site, bare));
@@ -86,12 +98,12 @@ pub(super) fn build(site: &Site<'_>, bare: &[f32]) -> Regolith {
 /// Applies soil creep (hillslope diffusion), which rounds the crests. Soil that reaches a channel
 /// is washed away.
 fn with_creep(site: &Site<'_>, cover: &Cover, gullies: &Gullies, mut ground: Vec<f32>) -> Vec<f32> {
-    let cell_in_units = site.cell / site.pyramid.model.detail_unit;
+    let cell_in_units = site.cell / site.detail_unit;
     if cell_in_units > MAX_CREEP_CELL {
         return ground;
     }
     let usual = min(
-        (CREEP * CREEP) / (cell_in_units * cell_in_units) / CREEP_PASSES as f32,
+        (site.creep * site.creep) / (cell_in_units * cell_in_units) / CREEP_PASSES as f32,
         MAX_CREEP_RATE,
     );
     let planes = [&cover.rock[..], &cover.soil, &cover.scree, &site.fixed];

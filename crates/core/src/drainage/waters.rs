@@ -1,28 +1,16 @@
 //! River queries: traces the rivers of an area through the surface tiles, as lines of points.
 
-use super::Rivers;
-use super::layout::Layer;
-use super::network::NO_RECEIVER;
-use super::packed::{SurfaceTile, WetReach};
-use landform_core::stencil::{MAX_TILES, TILE, TileLayer, too_many_tiles};
-use landform_core::water::LakeExt;
-use landform_core::water::RiverExt;
-use landform_core::water::RiverPointExt;
-
-use super::shores;
-use landform_core::base::{Error, Grid, Progress, Result, Threads, locate_area, metres, ticks};
-use landform_core::erosion::Extent;
-use landform_core::program::{Reader, SamplePoints};
-use landform_core::stencil::SIDES;
-use landform_core::tiles::Address;
-use landform_core::water::RUNOFF;
-use landform_core::water::{Mouth, River, RiverPoint, Waters};
-use landform_noise::engine::Isa;
+use super::{Layer, Layout, NO_RECEIVER, WetReach, shores};
+use crate::base::{Corners, Error, Grid, Progress, Result, Threads, locate_area, metres};
+use crate::erosion::Extent;
+use crate::program::Sampler;
+use crate::stencil::{MAX_TILES, SIDES, TILE, TileLayer, too_many_tiles};
+use crate::tiles::{Address, Tiles};
+use crate::water::{LakeExt, Mouth, RUNOFF, River, RiverExt, RiverPoint, RiverPointExt, Waters};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 /// A river's points lie within this many nodes of where they are seen.
-pub(super) const SLACK: i64 = 4;
+pub const SLACK: i64 = 4;
 /// The side of the squares of tiles that are made together.
 const BATCH_SIDE: i64 = 8;
 
@@ -30,53 +18,62 @@ const BATCH_SIDE: i64 = 8;
 const UNJITTER_ROUNDS: usize = 8;
 
 /// Column and row of a node on the level that is read, not wrapped by any period.
-pub(super) type Node = [i64; 2];
+pub type Node = [i64; 2];
 
 /// The neighbour of a node in the direction `side`.
-pub(super) fn beside([column, row]: Node, side: usize) -> Node {
+pub fn beside([column, row]: Node, side: usize) -> Node {
     [column + i64::from(SIDES[side][0]), row + i64::from(SIDES[side][1])]
 }
 
 /// The part of a surface tile that queries need. It is small, so the tile itself can be dropped.
-#[derive(Default)]
-struct TileSummary {
-    wet_reaches: Vec<WetReach>,
-    /// For each node at or near a lake, its ground and that lake's level.
-    shores: Vec<(u32, [f32; 2])>,
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct TileSummary {
+    /// The reaches that carry water, ordered by node.
+    pub wet_reaches: Vec<WetReach>,
+    /// For each node at or near a lake, in order, its ground and that lake's level.
+    pub shores: Vec<(u32, [f32; 2])>,
+}
+
+/// One world's surface tiles, as queries read them.
+pub struct Surfaces<'a> {
+    pub layout: &'a Layout,
+    /// The level that is read.
+    pub level: u8,
+    pub tiles: &'a Tiles,
+    /// What is added to a position before the tiles are read there.
+    pub jitter: &'a Sampler,
+    /// Makes a tile and summarises it. `None` if a preview lacks it.
+    pub summary: &'a dyn Fn(Address) -> Option<TileSummary>,
+    /// The ground without beds and detail, at a position that the jitter has already moved.
+    pub ground: &'a dyn Fn([f64; 2]) -> f32,
 }
 
 /// Looks up rivers and lakes by node for one query, and caches a summary of each tile that it
 /// visits.
-pub(super) struct Survey<'a> {
-    pub rivers: &'a Rivers,
+pub struct Survey<'a> {
+    pub surfaces: &'a Surfaces<'a>,
     summaries: BTreeMap<Address, TileSummary>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(rivers: &'a Rivers) -> Self {
-        Self { rivers, summaries: BTreeMap::new() }
+    pub fn new(surfaces: &'a Surfaces<'a>) -> Self {
+        Self { surfaces, summaries: BTreeMap::new() }
     }
 
     fn summary(&mut self, address: Address) -> &TileSummary {
-        let summary = |tile: Arc<SurfaceTile>| {
-            let shore = |node: usize| (node as u32, tile.shore([node % TILE, node / TILE]));
-            let shores = (0..TILE * TILE)
-                .filter(|&node| tile.has_lake([node % TILE, node / TILE]))
-                .map(shore);
-            TileSummary { wet_reaches: tile.wet_reaches.clone(), shores: shores.collect() }
-        };
         self.summaries
             .entry(address)
-            .or_insert_with(|| self.rivers.tiles.get_as(address).map(summary).unwrap_or_default())
+            .or_insert_with(|| (self.surfaces.summary)(address).unwrap_or_default())
     }
 
     /// The summary of a node's tile, and the node's index in that tile.
     fn at(&mut self, node: Node) -> (&TileSummary, u32) {
-        let pyramid = &self.rivers.pyramid;
-        let [(column, east), (row, south)] = [0, 1]
-            .map(|axis| pyramid.layout.axes[axis].tile(Layer::Surface, pyramid.level, node[axis]));
+        let surfaces = self.surfaces;
+        let [(column, east), (row, south)] = [0, 1].map(|axis| {
+            surfaces.layout.axes[axis].tile(Layer::Surface, surfaces.level, node[axis])
+        });
         (
-            self.summary(Layer::Surface.address(pyramid.level, [column, row])),
+            self.summary(Layer::Surface.address(surfaces.level, [column, row])),
             (south * TILE + east) as u32,
         )
     }
@@ -99,23 +96,16 @@ impl<'a> Survey<'a> {
 
     /// The ground's height at `offset` cells from a node, without beds and detail.
     pub fn ground(&self, node: Node, offset: [f32; 2]) -> f32 {
-        let [x, z] = self.unjittered(node, offset).map(ticks);
-        let mut ground = [0.0];
-        self.rivers.fill(
-            Isa::Scalar,
-            &SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None },
-            &mut ground,
-        );
-        ground[0]
+        (self.surfaces.ground)(self.unjittered(node, offset))
     }
 
     /// The position in metres of a point `offset` cells from a node, ignoring the jitter.
     fn unjittered(&self, node: Node, offset: [f32; 2]) -> [f64; 2] {
-        let pyramid = &self.rivers.pyramid;
+        let surfaces = self.surfaces;
         [0, 1].map(|index| {
-            let axis = &pyramid.layout.axes[index];
-            metres(axis.position(pyramid.level, node[index]))
-                + f64::from(offset[index]) * axis.cell(pyramid.level)
+            let axis = &surfaces.layout.axes[index];
+            metres(axis.position(surfaces.level, node[index]))
+                + f64::from(offset[index]) * axis.cell(surfaces.level)
         })
     }
 
@@ -126,16 +116,16 @@ impl<'a> Survey<'a> {
 
     /// The nodes in a rectangle that have a river, and those that lie under a lake.
     fn nodes(&mut self, [first, last]: [Node; 2]) -> [Vec<Node>; 2] {
-        let pyramid = &self.rivers.pyramid;
+        let surfaces = self.surfaces;
         let [columns, rows] = [0, 1].map(|axis| {
-            pyramid.layout.axes[axis].runs(
+            surfaces.layout.axes[axis].runs(
                 Layer::Surface,
-                pyramid.level,
+                surfaces.level,
                 first[axis],
                 (last[axis] - first[axis] + 1) as usize,
             )
         });
-        let level = pyramid.level;
+        let level = surfaces.level;
         let mut wet = Vec::new();
         let mut drowned = Vec::new();
         for (row, column) in
@@ -177,7 +167,7 @@ impl<'a> Survey<'a> {
             points
                 .iter_mut()
                 .for_each(|point| *point = point.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
-            self.rivers
+            self.surfaces
                 .jitter
                 .fill_points(&points, &mut [&mut east, &mut south])
                 .expect("each point has its place");
@@ -264,7 +254,7 @@ impl<'a> Survey<'a> {
 
     /// Converts a traced course to world coordinates.
     fn river(&self, id: u64, course: &[(Node, WetReach)], mouth: Mouth) -> River {
-        let cell = self.rivers.pyramid.layout.cell(self.rivers.pyramid.level) as f32;
+        let cell = self.surfaces.layout.cell(self.surfaces.level) as f32;
         let positions = self.positions(course.iter().map(|(node, wet)| (*node, wet.reach.offset)));
         let point = |([x, z], (_, wet)): ([f64; 2], &(Node, WetReach))| {
             let position = [x, wet.reach.water_level.into(), z];
@@ -275,22 +265,23 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// The rivers and lakes in `area`, with heights above the simulation's sea level.
-pub(super) fn find(
-    rivers: &Rivers,
+/// The rivers and lakes in `area`, with heights above the simulation's sea level. `clip` gives the
+/// part of a rectangle in which tiles can hold anything.
+pub fn find_waters(
+    surfaces: &Surfaces<'_>,
     area: [[f64; 2]; 2],
+    clip: impl Fn(Corners) -> Option<Corners>,
     extent: Extent,
     threads: &Threads,
     progress: Progress<'_>,
 ) -> Result<Waters> {
-    let pyramid = &rivers.pyramid;
-    let Some(corners) = pyramid.clipped(locate_area(area[0], area[1])?) else {
+    let Some(corners) = clip(locate_area(area[0], area[1])?) else {
         return Ok(Waters::default());
     };
-    let [first, last] = pyramid.layout.nodes(pyramid.level, corners);
+    let [first, last] = surfaces.layout.nodes(surfaces.level, corners);
     let near = [first.map(|at| at - SLACK), last.map(|at| at + SLACK)];
     let [across, down] = [0, 1].map(|axis| (last[axis] - first[axis]) / TILE as i64 + 1);
-    let addresses = pyramid.layout.within(Layer::Surface, pyramid.level, corners, MAX_TILES);
+    let addresses = surfaces.layout.within(Layer::Surface, surfaces.level, corners, MAX_TILES);
     let mut addresses = addresses
         .filter(|_| across.saturating_mul(down) <= MAX_TILES)
         .ok_or_else(too_many_tiles)?;
@@ -298,14 +289,14 @@ pub(super) fn find(
         (address.row.div_euclid(BATCH_SIDE), address.column.div_euclid(BATCH_SIDE))
     };
     addresses.sort_by_key(square);
-    let mut survey = Survey::new(rivers);
+    let mut survey = Survey::new(surfaces);
     let mut done = 0;
     for batch in addresses.chunk_by(|a, b| square(a) == square(b)) {
         let progress = |share: f32| {
             progress((done as f32 + share * batch.len() as f32) / addresses.len() as f32)
         };
         let _held =
-            rivers.tiles.hold(batch.to_vec(), threads, &progress).ok_or(Error::Cancelled)?;
+            surfaces.tiles.hold(batch.to_vec(), threads, &progress).ok_or(Error::Cancelled)?;
         batch.iter().for_each(|&address| _ = survey.summary(address));
         done += batch.len();
     }

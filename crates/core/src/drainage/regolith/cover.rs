@@ -3,10 +3,9 @@
 //!
 //! Lengths are in detail units. Each pair holds the inputs at which a ramp is 0 and 1.
 
-use super::super::SeedPurpose;
-use super::Site;
-use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::{steepness, zip};
+use super::{Noise, Site};
+use crate::stencil::scalar::{max, min, ramp};
+use crate::stencil::{steepness, zip};
 
 /// Feature sizes of the noises for soil depth, large outcrops and small outcrops.
 const SOIL_SIZE: f32 = 32.0;
@@ -71,16 +70,14 @@ pub(super) struct Cover {
 
 impl Cover {
     pub fn new(site: &Site<'_>) -> Self {
-        let Site { pyramid, level, window, cell, ref heights, .. } = *site;
-        let noise = |size: f32, purpose| {
-            pyramid.sized_noise(size * pyramid.model.detail_unit, level, window, purpose)
-        };
-        let patch = noise(PATCH_SIZE, SeedPurpose::Outcrops);
-        let spot = noise(SPOT_SIZE, SeedPurpose::Lumps);
+        let Site { detail_unit, window, cell, ref heights, .. } = *site;
+        let noise = |size: f32, purpose| (site.noise)(purpose, size * detail_unit);
+        let patch = noise(PATCH_SIZE, Noise::Patches);
+        let spot = noise(SPOT_SIZE, Noise::Spots);
         let slope = window.pass([heights], [], |[around], []| steepness(around) / cell);
         let broad_slope = window.blurred(slope.clone(), BLUR_PASSES);
         let smooth = window.blurred(heights.clone(), BLUR_PASSES);
-        let thin = BY_SOIL * (NEUTRAL_SOIL - pyramid.settings.soil as f32);
+        let thin = BY_SOIL * (NEUTRAL_SOIL - site.soil);
         let rock = zip(
             [&slope, &broad_slope, heights, &smooth, &patch, &spot, &site.hardness],
             #[inline(always)]
@@ -95,15 +92,7 @@ impl Cover {
         let scree = zip([&debris(site, &rock, &smooth), &rock, &slope], |[debris, rock, slope]| {
             ramp(THICK, debris) * ramp(COVERING, rock) * ramp(SLOPING, slope)
         });
-        Self {
-            slope,
-            broad_slope,
-            soil: noise(SOIL_SIZE, SeedPurpose::Gullies),
-            patch,
-            spot,
-            rock,
-            scree,
-        }
+        Self { slope, broad_slope, soil: noise(SOIL_SIZE, Noise::Soil), patch, spot, rock, scree }
     }
 
     /// The soil's lumpiness at each node, from 0 to 1.
@@ -120,7 +109,7 @@ impl Cover {
 /// The amount of debris at each node. A node takes it from its higher neighbours, and most from the
 /// steepest.
 fn debris(site: &Site<'_>, rock: &[f32], heights: &[f32]) -> Vec<f32> {
-    let kept = 1.0 - 0.5 * min(site.cell / (RUN_OUT * site.pyramid.model.detail_unit), 1.0);
+    let kept = 1.0 - 0.5 * min(site.cell / (RUN_OUT * site.detail_unit), 1.0);
     let mut debris = zip([rock], |[rock]| ramp(BREAKING, rock));
     for _ in 0..MAX_ROLLING_CELLS {
         debris = site.window.pass(

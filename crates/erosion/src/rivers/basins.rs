@@ -1,0 +1,295 @@
+//! Inherits lakes from the parent level, and digs new ones.
+//!
+//! A lake forms by itself wherever a hollow fills. This module keeps the parent's lakes at their
+//! levels, and lowers the bed where a valley is to be drowned: at a lake's inlets, and for the
+//! parameter `lakes`.
+
+use super::boundary::Boundary;
+use super::levels::{surface, tick};
+use super::stored::{Field, Network, View};
+use super::tuning::TUNING;
+use super::{Pyramid, SeedPurpose, drawn};
+use landform_core::stencil::scalar::{max, min, ramp};
+use landform_core::stencil::{Window, least, zip};
+use std::iter::successors;
+use std::ops::RangeInclusive;
+
+/// An inlet reaches at most this many steps upstream from its lake.
+const INLET_STEPS: usize = 3;
+/// A new valley lake reaches at most this many steps upstream from its outlet.
+const LAKE_STEPS: usize = 7;
+/// A stream that drains more cells than this fills its inlet with sediment.
+const MAX_INLET_CELLS: f32 = 150.0;
+/// The least drainage area of a new valley lake, in cells.
+const MIN_LAKE_CELLS: f32 = 24.0;
+/// Valley lakes are dug on the levels with this many cells across the input's features.
+const DIGGING_LEVELS: RangeInclusive<f32> = 24.0..=170.0;
+/// Cells from its shore over which each level limits the slope of a dug bed.
+const SHELF_CELLS: usize = 3;
+/// A lake is held at its level up to this many cells from a river that runs through it.
+const HELD_CELLS: usize = 3;
+
+/// The parent level's lakes, on its window.
+pub(super) struct Basins {
+    window: Window,
+    /// The level of the lake that covers each node, or 0.
+    pub level: Vec<f32>,
+    /// The depth to which a lake's bed is dug, or 0 where it is the input's own.
+    dug: Vec<f32>,
+}
+
+/// Whether `level` digs valley lakes into its parent.
+fn digs_lakes(pyramid: &Pyramid, level: u8) -> bool {
+    let cells = pyramid.model.size / pyramid.layout.cell(level - 1) as f32;
+    pyramid.settings.lakes > 0.0 && DIGGING_LEVELS.contains(&cells)
+}
+
+/// How many nodes of the parent level around a lake can shape it.
+pub(super) fn radius(pyramid: &Pyramid, level: u8) -> usize {
+    2 + SHELF_CELLS + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
+}
+
+impl Basins {
+    /// Reads the parent's lakes, drowns some valleys, and lowers the rivers in those. `None` if there
+    /// is no lake.
+    pub fn new(
+        boundary: &Boundary<'_>,
+        [land, input]: [&View<'_>; 2],
+        rivers: &mut Network,
+    ) -> Option<Self> {
+        let Boundary { pyramid, level: lattice, .. } = *boundary;
+        let window = land.window;
+        let digs_lakes = digs_lakes(pyramid, lattice);
+        let level =
+            land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
+        let ground = land.plane(Field::Height, 0.0);
+        // Deep erosion shapes every shore. Gentle erosion leaves the input's own.
+        let is_deep = pyramid.model.depth > 0.5;
+        let dug =
+            zip([&level, &ground, &input.plane(Field::Input, 0.0)], |[level, ground, input]| {
+                if is_deep | (ground < input) { max(level - ground, 0.0) } else { 0.0 }
+            });
+        let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
+        let mut basins = Self { window, level, dug };
+        basins.keep_those_with_rivers(rivers);
+        let clearance = land.optional(Field::Clearance, f32::MAX);
+        let flooding = Flooding {
+            pyramid,
+            level: lattice - 1,
+            cell: 2.0 * boundary.cell,
+            lowest: window.pass([&surface], [], |[around], []| least(around)),
+            surface,
+            clearance,
+        };
+        let mut floods = flooding.inlets(&basins, rivers);
+        if digs_lakes {
+            floods.extend(flooding.valley_lakes(&basins, rivers));
+        }
+        flooding.apply(&mut basins, rivers, &floods);
+        // A bed shelves from its shore. Each level mends the cells that the last could not resolve.
+        let shelved = zip([&basins.level, &basins.dug], |[level, dug]| {
+            if level > 0.0 && dug == 0.0 { f32::MAX } else { dug }
+        });
+        let shelved = window.spread(shelved, SHELF_CELLS, TUNING.shelf_slope * flooding.cell);
+        basins.dug = zip([&basins.dug, &shelved], |[dug, shelved]| min(dug, shelved));
+        Some(basins)
+    }
+
+    /// Forgets the natural lakes that no river holds at its level. This level finds them anew.
+    fn keep_those_with_rivers(&mut self, rivers: &Network) {
+        let mut held = self.window.filled(0.0);
+        rivers
+            .reaches
+            .iter()
+            .for_each(|reach| held[reach.node as usize] = self.level[reach.node as usize]);
+        let held = self.window.dilated(held, HELD_CELLS);
+        self.level =
+            zip([&self.level, &held], |[level, held]| if held >= level { level } else { 0.0 });
+    }
+
+    /// Holds the lakes at their levels on the boundary's window, and digs their beds there.
+    pub fn refine(&self, boundary: &mut Boundary<'_>) {
+        let Boundary { pyramid, level, window, .. } = *boundary;
+        let coarse = self.window;
+        let near = window.doubled(coarse, &self.level);
+        if near.iter().all(|&near| near == 0.0) {
+            return;
+        }
+        let noise = pyramid.noise(level, window, SeedPurpose::Shores, 2);
+        let mut held = window.filled(0.0);
+        for node in (0..window.count()).filter(|&node| near[node] > 0.0) {
+            let [x, z] = window.index(node);
+            let corners = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|[x, z]| {
+                ((z >> 1) - coarse.first[1]) as usize * coarse.side
+                    + ((x >> 1) - coarse.first[0]) as usize
+            });
+            let rank = |corner: usize| (self.level[corner], self.dug[corner]);
+            let best = corners.into_iter().reduce(|a, b| if rank(b) > rank(a) { b } else { a });
+            let (level, deepest) = rank(best.unwrap_or(corners[0]));
+            held[node] = level;
+            let [a, b, c, d] =
+                corners.map(
+                    |corner| {
+                        if self.level[corner] == level { self.dug[corner] } else { -deepest }
+                    },
+                );
+            let depth = 0.25 * ((a + b) + (c + d));
+            let depth =
+                depth + TUNING.shore_noise * noise[node] * min(deepest, 0.2 * boundary.cell);
+            let is_kept = boundary.keep.as_ref().is_some_and(|keep| keep[node] > 0.0);
+            if depth > 0.0 && !is_kept {
+                boundary.bed[node] = min(boundary.bed[node], max(level - depth, 0.0));
+                boundary.ceiling[node] = min(boundary.ceiling[node], boundary.bed[node]);
+            }
+        }
+        // The rim is only spared from erosion. If it leaks, the ground beside the lake is raised.
+        let rim = window.dilated(held.clone(), 1);
+        boundary.lowest =
+            zip([&boundary.lowest, &held, &rim, &boundary.bed], |[lowest, held, rim, bed]| {
+                max(max(lowest, held), min(rim, bed))
+            });
+        boundary.lakes = Some(match &boundary.lakes {
+            Some(drawn) => zip([drawn, &rim], |[drawn, rim]| max(drawn, rim)),
+            None => rim,
+        });
+    }
+}
+
+/// A reach that is to be drowned.
+struct Flood {
+    index: usize,
+    /// The reach's new level.
+    level: f64,
+    /// The height up to which the ground there is drowned.
+    brim: f32,
+}
+
+/// The parent's ground, as the search for valleys to drown sees it.
+struct Flooding<'a> {
+    pyramid: &'a Pyramid,
+    level: u8,
+    cell: f32,
+    /// The ground, or the water on it.
+    surface: Vec<f32>,
+    /// The lowest surface around each node. Water next to lower ground would need a dyke.
+    lowest: Vec<f32>,
+    clearance: Option<Vec<f32>>,
+}
+
+impl Flooding<'_> {
+    /// Whether a node can be drowned by a lake at `level`, if that takes all ground under `brim`.
+    fn can_drown(&self, node: usize, level: f32, brim: f32) -> bool {
+        (level..brim).contains(&self.surface[node])
+            && self.lowest[node] >= level
+            && self.clearance.as_ref().is_none_or(|clearance| clearance[node] > 2.0 * self.cell)
+    }
+
+    /// Drowns the reach `start` if one of the next `steps` is a `dam`, which gives the depth to
+    /// drown, and if all between them can be drowned too.
+    fn flood(
+        &self,
+        basins: &Basins,
+        rivers: &Network,
+        (start, steps): (usize, usize),
+        dam: impl Fn(usize) -> Option<f32>,
+    ) -> Option<Flood> {
+        let path = || successors(Some(start), |&index| rivers.receiver(index)).take(steps + 1);
+        let (count, (end, depth)) = path()
+            .enumerate()
+            .skip(1)
+            .find_map(|(count, index)| Some((count, (index, dam(index)?))))?;
+        let outlet = rivers.reaches[end].water_level;
+        let level = surface(outlet);
+        let is_free = |index: usize| {
+            let reach = &rivers.reaches[index];
+            let node = reach.node as usize;
+            basins.level[node] == 0.0
+                && !drawn::is_drawn(reach)
+                && self.can_drown(node, level, level + depth)
+        };
+        let taper = ramp([steps as f32 + 1.0, 0.5 * steps as f32], count as f32);
+        (level > 0.0 && path().take(count).all(is_free)).then(|| Flood {
+            index: start,
+            level: outlet + count as f64 * tick(outlet),
+            brim: level
+                + max(
+                    depth * taper,
+                    1.2 * (self.surface[rivers.reaches[start].node as usize] - level),
+                ),
+        })
+    }
+
+    /// The small valleys that open onto a lake.
+    fn inlets(&self, basins: &Basins, rivers: &Network) -> Vec<Flood> {
+        let model = &self.pyramid.model;
+        let usual = TUNING.inlet_depth
+            * model.relief
+            * model.depth
+            * (10.0 * self.cell / model.size).sqrt();
+        let seed = self.pyramid.seed(SeedPurpose::Inlets);
+        let rolls = self.pyramid.layout.white_noise(self.level, basins.window, seed);
+        let dam = |index: usize| {
+            let node = rivers.reaches[index].node as usize;
+            (basins.level[node] > 0.0).then(|| usual * (1.0 + rolls[node]))
+        };
+        let is_small = |&index: &usize| {
+            rivers.reaches[index].drainage_area < MAX_INLET_CELLS * self.cell * self.cell
+        };
+        let small = (0..rivers.reaches.len()).filter(is_small);
+        small.filter_map(|index| self.flood(basins, rivers, (index, INLET_STEPS), dam)).collect()
+    }
+
+    /// The valleys behind gentle reaches that are picked at random.
+    fn valley_lakes(&self, basins: &Basins, rivers: &Network) -> Vec<Flood> {
+        let model = &self.pyramid.model;
+        let depth =
+            TUNING.valley_lake_depth * model.relief * (40.0 * self.cell / model.size).sqrt();
+        let chance = TUNING.valley_lake_chance * self.pyramid.settings.lakes as f32;
+        let seed = self.pyramid.seed(SeedPurpose::Lakes);
+        let rolls = self.pyramid.layout.white_noise(self.level, basins.window, seed);
+        let is_candidate = |index: usize| {
+            let reach = &rivers.reaches[index];
+            let fall = |next: usize| (reach.water_level - rivers.reaches[next].water_level) as f32;
+            rolls[reach.node as usize].abs() < chance
+                && basins.level[reach.node as usize] == 0.0
+                && reach.drainage_area > MIN_LAKE_CELLS * self.cell * self.cell
+                && rivers.receiver(index).is_some_and(|next| fall(next) < depth / 3.0)
+        };
+        // Of two dams that lie close together, the lower would drain the upper.
+        let dam = |index: usize| {
+            let mut below = successors(rivers.receiver(index), |&index| rivers.receiver(index))
+                .take(LAKE_STEPS);
+            (is_candidate(index) && !below.any(is_candidate)).then_some(depth)
+        };
+        let all = 0..rivers.reaches.len();
+        all.filter_map(|index| self.flood(basins, rivers, (index, LAKE_STEPS), dam)).collect()
+    }
+
+    /// Drowns the reaches, and the low ground beside them.
+    fn apply(&self, basins: &mut Basins, rivers: &mut Network, floods: &[Flood]) {
+        let mut is_river = vec![false; if floods.is_empty() { 0 } else { basins.window.count() }];
+        for reach in rivers.reaches.iter().filter(|_| !floods.is_empty()) {
+            is_river[reach.node as usize] = true;
+        }
+        let old = basins.level.clone();
+        for flood in floods {
+            let reach = &mut rivers.reaches[flood.index];
+            reach.water_level = libm::fmin(reach.water_level, flood.level);
+            let own = reach.node as usize;
+            let level = surface(flood.level);
+            let sides = (0..8).filter(|_| basins.window.is_inside(own, 2));
+            let beside = sides.map(|side| basins.window.beside(own, side)).filter(|&node| {
+                !is_river[node] && old[node] == 0.0 && self.can_drown(node, level, flood.brim)
+            });
+            for node in beside.chain([own]) {
+                let depth = flood.brim - self.surface[node];
+                // Of two floods the lower wins, whichever comes first.
+                if basins.level[node] == 0.0
+                    || (level, -depth) < (basins.level[node], -basins.dug[node])
+                {
+                    (basins.level[node], basins.dug[node]) = (level, depth);
+                }
+            }
+        }
+    }
+}

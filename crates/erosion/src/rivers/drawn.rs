@@ -1,0 +1,350 @@
+//! The rivers and lakes that are drawn above `Erode`, as part of its network.
+//!
+//! A drawn river keeps its course and its size, and is cut down like any other. Each level lays it
+//! out anew as a chain of reaches, which nothing moves. A drawn lake keeps its level.
+
+use super::Pyramid;
+use super::boundary::{Boundary, Sink};
+use super::inherit::Canvas;
+use super::levels::{rounded_up, surface, tick};
+use super::regrade;
+use super::stored::{Network, Reach, View};
+use landform_core::base::ticks;
+use landform_core::drainage::{NO_RECEIVER, heading};
+use landform_core::stencil::Window;
+use landform_core::stencil::scalar::{max, min};
+use landform_core::tiles::{Samples, Tile};
+use serde::{Deserialize, Serialize};
+
+/// Metres east and south.
+pub(super) type Point = [f64; 2];
+
+/// Whether a reach lies on a drawn river. Those have odd ids.
+#[inline]
+pub(super) fn is_drawn<L>(reach: &landform_core::drainage::Reach<L>) -> bool {
+    reach.river_id & 1 == 1
+}
+
+/// Makes a hash the id of a river that is not drawn.
+pub(super) fn simulated_id(hash: u64) -> u64 {
+    hash & !1
+}
+
+/// A drawn river, ready to be laid on any level.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Course {
+    pub id: u64,
+    /// Points from the source to the mouth, a little less than one finest cell apart.
+    pub points: Vec<Point>,
+    /// The water level at each point, which falls strictly.
+    pub levels: Vec<f64>,
+    /// The metres between the points.
+    pub spacing: f32,
+    pub half_width: f32,
+    pub depth: f32,
+    /// The drainage area that would give the discharge which the river starts with.
+    pub drainage_area: f32,
+    /// Whether the river ends in another drawn river.
+    pub is_tributary: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Pool {
+    pub level: f32,
+    pub outline: Vec<Point>,
+    pub deepest: Point,
+    pub depth: f32,
+    /// Whether a drawn river leaves the lake, which then has no other outflow.
+    pub has_outflow: bool,
+}
+
+/// All the drawn water of one erosion, with heights above its sea level.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct DrawnTile {
+    pub rivers: Vec<Course>,
+    pub lakes: Vec<Pool>,
+}
+
+/// Converts positions to the nodes of one window.
+struct Placer<'a> {
+    pyramid: &'a Pyramid,
+    level: u8,
+    window: Window,
+}
+
+impl Placer<'_> {
+    /// A position's nearest node, counted from the window's first, and its offset from that in cells.
+    fn place(&self, at: Point) -> ([i64; 2], [f32; 2]) {
+        let [(column, east), (row, south)] = [0, 1].map(|axis| {
+            let (node, within) = self.pyramid.layout.axes[axis].locate(self.level, ticks(at[axis]));
+            let is_next = within >= 0.5;
+            (node + i64::from(is_next) - self.window.first[axis], within - f32::from(is_next))
+        });
+        ([column, row], [east, south])
+    }
+
+    /// The window's nodes at a place: one at most, unless the land repeats.
+    fn nodes(&self, place: [i64; 2]) -> impl Iterator<Item = usize> + use<> {
+        let side = self.window.side as i64;
+        let [columns, rows] = [0, 1].map(|axis| {
+            let period = self.pyramid.layout.axes[axis].period(self.level);
+            let first = period.map_or(place[axis], |period| place[axis].rem_euclid(period));
+            let end = if period.is_some() || first >= side { side } else { first + 1 };
+            (first.max(0)..end).step_by(period.unwrap_or(1) as usize)
+        });
+        rows.flat_map(move |row| columns.clone().map(move |column| (row * side + column) as usize))
+    }
+}
+
+impl DrawnTile {
+    pub fn new(pyramid: &Pyramid) -> Self {
+        regrade::drawn_water(pyramid)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let is_valid =
+            |river: &Course| river.points.len() == river.levels.len() && river.points.len() > 1;
+        postcard::from_bytes(bytes).ok().filter(|tile: &Self| tile.rivers.iter().all(is_valid))
+    }
+
+    /// The drawn river with this id.
+    pub fn river(&self, id: u64) -> Option<&Course> {
+        self.rivers.iter().find(|river| river.id == id)
+    }
+
+    /// Holds the drawn lakes at their levels. Returns the level of the lake on each node whose cell
+    /// it touches, or `None` if none touches the window.
+    pub fn lay_lakes(&self, boundary: &mut Boundary<'_>) -> Option<Vec<f32>> {
+        let Boundary { pyramid, level, window, .. } = *boundary;
+        let placer = Placer { pyramid, level, window };
+        let mut levels = None;
+        for lake in &self.lakes {
+            let (deepest, offset) = placer.place(lake.deepest);
+            for node in placer.nodes(deepest) {
+                boundary.sinks.push(Sink {
+                    node,
+                    level: lake.level,
+                    offset: Some(offset),
+                    inflow: 0.0,
+                });
+                boundary.bed[node] = min(boundary.bed[node], max(lake.level - lake.depth, 0.0));
+            }
+            let sealed = rounded_up(lake.level + boundary.min_rise());
+            for (place, is_inside) in covered(&placer, lake) {
+                for node in placer.nodes(place) {
+                    let input = boundary.input[node];
+                    // A coarse cell may hold a valley far below the lake, which the lake must not dam.
+                    if input + lake.depth + pyramid.model.max_fill < lake.level {
+                        boundary.lowest[node] = max(boundary.lowest[node], input);
+                        continue;
+                    }
+                    levels.get_or_insert_with(|| window.filled(0.0))[node] = lake.level;
+                    let is_rim = lake.has_outflow && !is_inside && place != deepest;
+                    boundary.lowest[node] =
+                        max(boundary.lowest[node], if is_rim { sealed } else { lake.level });
+                    if is_inside {
+                        boundary.bed[node] = min(boundary.bed[node], max(input, 0.0));
+                    }
+                    boundary.ceiling[node] = min(boundary.ceiling[node], boundary.bed[node]);
+                }
+            }
+        }
+        boundary.lakes.clone_from(&levels);
+        levels
+    }
+
+    /// Lays the drawn rivers on `canvas`, with the drainage areas that they had on the `parent` level.
+    pub fn lay_rivers(
+        &self,
+        boundary: &mut Boundary<'_>,
+        parent: Option<&View<'_>>,
+        canvas: &mut Canvas,
+    ) {
+        let Boundary { pyramid, level, window, .. } = *boundary;
+        let placer = Placer { pyramid, level, window };
+        let mut above = parent.map_or(vec![], View::reaches);
+        above.retain(is_drawn);
+        // The drainage area of the nearest reach upstream on the parent level.
+        let gathered = |river: &Course, node: usize, distance: f32| {
+            let Some(parent) = parent else { return river.drainage_area };
+            let index = window.index(node);
+            let is_upstream = |reach: &&Reach| {
+                let own = parent.window.index(reach.node as usize);
+                reach.river_id == river.id
+                    && reach.distance_to_mouth >= distance
+                    && (0..2).all(|axis| (2 * own[axis] - index[axis]).abs() <= 4)
+            };
+            above
+                .iter()
+                .filter(is_upstream)
+                .map(|reach| reach.drainage_area)
+                .fold(river.drainage_area, max)
+        };
+        // Each level's points include its parent's, so that a tributary still finds its river.
+        let stride = 1 << (pyramid.layout.finest - level);
+        let mut ends = Vec::new();
+        for river in &self.rivers {
+            let last = river.points.len() - 1;
+            let placed: Vec<_> = (0..last)
+                .step_by(stride)
+                .chain([last])
+                .map(|index| (index, placer.place(river.points[index])))
+                .collect();
+            let (end, end_offset) = placed[placed.len() - 1].1;
+            for pair in placed.windows(2) {
+                let [(index, (place, offset)), (_, (next, _))] = [pair[0], pair[1]];
+                for node in placer.nodes(place).filter(|_| place != next && place != end) {
+                    let distance_to_mouth = (last - index) as f32 * river.spacing;
+                    canvas.put(Reach {
+                        node: node as u32,
+                        direction: heading(
+                            [0; 2],
+                            [0, 1].map(|axis| (next[axis] - place[axis]) as i32),
+                        ),
+                        is_inherited: true,
+                        offset,
+                        water_level: river.levels[index],
+                        drainage_area: gathered(river, node, distance_to_mouth),
+                        distance_to_mouth,
+                        river_id: river.id,
+                    });
+                }
+            }
+            ends.extend(placer.nodes(end).map(|node| (river, node, end_offset)));
+        }
+        for (river, node, offset) in ends {
+            if canvas.get(node).is_some() || !window.is_inside(node, 1) {
+                continue;
+            }
+            let water_level = river.levels[river.levels.len() - 1];
+            let drainage_area = gathered(river, node, 0.0);
+            let below =
+                (0..8).filter_map(|side| Some((side, canvas.get(window.beside(node, side))?)));
+            let below =
+                below.filter(|(_, reach)| is_drawn(reach) && reach.water_level < water_level);
+            match below
+                .max_by(|a, b| a.1.water_level.total_cmp(&b.1.water_level))
+                .filter(|_| river.is_tributary)
+            {
+                Some((side, _)) => canvas.put(Reach {
+                    node: node as u32,
+                    direction: side as u8,
+                    is_inherited: true,
+                    offset,
+                    water_level,
+                    drainage_area,
+                    distance_to_mouth: 0.0,
+                    river_id: river.id,
+                }),
+                // The water finds its own way on, or ends in a pond.
+                None => {
+                    let level = super::levels::still(water_level as f32);
+                    boundary.sinks.push(Sink {
+                        node,
+                        level,
+                        offset: Some(offset),
+                        inflow: drainage_area,
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// The places of the nodes whose cells a lake touches, each with whether the node lies inside it.
+fn covered(placer: &Placer<'_>, lake: &Pool) -> Vec<([i64; 2], bool)> {
+    let (origin, _) = placer.place(lake.deepest);
+    let local = |&at: &Point| {
+        let (place, offset) = placer.place(at);
+        [0, 1].map(|axis| (place[axis] - origin[axis]) as f32 + offset[axis])
+    };
+    let outline: Vec<_> = lake.outline.iter().map(local).collect();
+    let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
+    let mut places = vec![(origin, false)];
+    let placed = |at: [f32; 2]| [0, 1].map(|axis| origin[axis] + (at[axis] + 0.5).floor() as i64);
+    for (from, to) in edges() {
+        let steps = (2.0 * max((to[0] - from[0]).abs(), (to[1] - from[1]).abs())) as usize + 1;
+        let along = |step: usize| {
+            [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (step as f32 / steps as f32))
+        };
+        places.extend((0..steps).map(|step| (placed(along(step)), false)));
+    }
+    let repeats = placer.pyramid.layout.axes.iter().any(|axis| axis.period(placer.level).is_some());
+    let clipped = |axis: usize, from: f32, to: f32| {
+        let [first, last] = [from.ceil() as i64 + origin[axis], to.floor() as i64 + origin[axis]];
+        if repeats { first..=last } else { first.max(0)..=last.min(placer.window.side as i64) }
+    };
+    let [north, south] =
+        [min, max].map(|pick| outline.iter().fold(0.0, |far, at| pick(far, at[1])));
+    let mut inside = Vec::new();
+    for row in clipped(1, north, south) {
+        let z = (row - origin[1]) as f32;
+        let crosses = edges().filter(|(from, to)| (from[1] <= z) != (to[1] <= z));
+        let mut crossings: Vec<_> = crosses
+            .map(|(from, to)| from[0] + (to[0] - from[0]) * (z - from[1]) / (to[1] - from[1]))
+            .collect();
+        crossings.sort_by(f32::total_cmp);
+        for &[west, east] in crossings.as_chunks().0 {
+            inside.extend(clipped(0, west, east).map(|column| [column, row]));
+        }
+    }
+    inside.sort_unstable();
+    places.retain(|(place, _)| inside.binary_search(place).is_err());
+    places.extend(inside.into_iter().map(|place| (place, true)));
+    places
+}
+
+/// Gives the rivers that cross a drawn lake its level. One that would then have to climb ends there.
+pub(super) fn level_with_lakes(rivers: &mut Network, lakes: &[f32]) {
+    /// The most steps over which an outflow is raised to its lake's level.
+    const RAISING_STEPS: usize = 4;
+    let lake = |reach: &Reach| lakes[reach.node as usize];
+    let in_lakes: Vec<_> =
+        (0..rivers.reaches.len()).filter(|&index| lake(&rivers.reaches[index]) > 0.0).collect();
+    for _ in 0..RAISING_STEPS {
+        let raised = |&index: &usize| {
+            let next = rivers.receiver(index)?;
+            let [own, below] = [index, next].map(|index| &rivers.reaches[index]);
+            let is_outflow =
+                surface(own.water_level) >= lake(below) && surface(below.water_level) < lake(below);
+            let level = libm::fmin(lake(below).into(), own.water_level - tick(own.water_level));
+            (is_outflow && !is_drawn(below)).then_some((next, level))
+        };
+        for (index, level) in in_lakes.iter().filter_map(raised).collect::<Vec<_>>() {
+            rivers.reaches[index].water_level = level;
+        }
+    }
+    let mut reaches = rivers.reaches.clone();
+    for &index in &in_lakes {
+        let level = lake(&reaches[index]);
+        let below = rivers.receiver(index).map(|next| &rivers.reaches[next]);
+        if surface(reaches[index].water_level) <= level || is_drawn(&reaches[index]) {
+            continue;
+        }
+        // The order of the old levels is kept, within the lake's last bit.
+        let excess = 1.0 - f64::from(level) / reaches[index].water_level;
+        reaches[index].water_level =
+            f64::from(level) + tick(level.into()) * (1800.0 + 200.0 * excess);
+        if below.is_some_and(|below| lake(below) != level && surface(below.water_level) > level) {
+            reaches[index].direction = NO_RECEIVER;
+        }
+    }
+    *rivers = Network::new(rivers.window, reaches);
+}
+
+impl Samples for DrawnTile {
+    fn values(&self) -> &[f32] {
+        &[]
+    }
+}
+
+impl Tile for DrawnTile {
+    fn bytes(&self) -> usize {
+        let rivers = self.rivers.iter().map(|river| river.points.len() * size_of::<[f64; 3]>());
+        rivers.chain(self.lakes.iter().map(|lake| size_of_val(&*lake.outline))).sum()
+    }
+
+    fn encode(&self, bytes: Vec<u8>) -> Vec<u8> {
+        postcard::to_extend(self, bytes).expect("a vector takes any bytes")
+    }
+}

@@ -1,0 +1,198 @@
+//! The numbers that decide how eroded land looks.
+
+/// Declares [`Tuning`], with each value beside its description.
+macro_rules! tuning {
+    ($($(#[$doc:meta])+ $name:ident: $type:ty = $value:expr,)+) => {
+        /// The engine's tuning. It was found by eye, and by the measures in `docs/realism.md`. A
+        /// *ramp* is a pair of inputs, at which a blend factor is 0 and 1.
+        pub(super) struct Tuning {
+            $($(#[$doc])+ pub $name: $type,)+
+        }
+
+        pub(super) const TUNING: Tuning = Tuning { $($name: $value,)+ };
+    };
+}
+
+tuning! {
+    // Strength.
+    /// The `amount` of a step that states none: on an imported map, and on other land.
+    default_amount: [f32; 2] = [0.2, 1.0],
+    /// Ramp over `amount` from gentle erosion, which keeps the input's own detail, to deep.
+    deep: [f32; 2] = [0.2, 0.8],
+    /// The share of its height over the base level by which a river as large as the features is cut
+    /// down, with `amount` at 1.
+    valley_depth: f32 = 0.42,
+    /// The share of that depth which small valleys soon reach, and the width that they need for half of
+    /// it, in multiples of the depth.
+    dissection: [f32; 2] = [0.9, 0.7],
+    /// The share of its height over the base level that lowland loses.
+    lowland_cut: f32 = 0.42,
+    /// Ramp of lowland over the ground's height, as a share of the nearby summits'.
+    lowland: [f32; 2] = [0.8, 0.3],
+    /// Feature size of the noise that makes regions of hard and soft rock, as a share of the input's.
+    region_size: f32 = 0.1,
+    /// How much that noise moves the edge of the lowland.
+    region_rank: f32 = 2.5,
+    /// How much that noise varies the rock's strength.
+    region_strength: f32 = 1.5,
+    /// Share of the cut that hilltops are spared, in deep erosion.
+    summit_relief: f32 = 1.0,
+    /// Blur passes over the height that deep erosion aims for. The input's finest noise would stand as knobs.
+    aim_blur: f32 = 3.0,
+    /// The erosion length per metre of the square root of the drainage area, in headwaters.
+    length: f32 = 1.4,
+    /// What that factor gains for a river as large as the features.
+    trunk_length: f32 = 4.0,
+    /// Land resists erosion as the root of its steepness: its local relief over the size of its
+    /// features. At this steepness the factor is 1.
+    neutral_steepness: f32 = 0.033,
+    /// The least and the greatest such factor.
+    resistance: [f32; 2] = [0.9, 2.2],
+    /// The longest erosion length of gentle erosion, as a share of the relief times `amount`.
+    gentle_length: f32 = 0.15,
+    /// How much noise varies the rock's strength.
+    strength_noise: f32 = 1.3,
+    /// Ramp of that noise over the cell size in detail units. On fine levels it would scratch the
+    /// hillsides.
+    strength_noise_fade: [f32; 2] = [8.0, 32.0],
+    /// The strength of the softest rock and of the hardest.
+    hardness: [f32; 2] = [0.45, 1.55],
+    /// The most that ground may be cut, per metre from kept ground or from the area's border.
+    max_cut_per_metre: f32 = 0.45,
+    /// The thickest deposit, as a share of the relief. A deeper hollow holds a lake.
+    max_fill: f32 = 0.005,
+    /// The most that deposits and crags together stand above the input, as a share of the relief.
+    max_raise: f32 = 0.009,
+    /// A coarse level lacks the ridges of finer ones. To make up for them, it gets back this share
+    /// of its cut for each missing level past the first.
+    ridge_compensation: f32 = 0.07,
+
+    // Hillsides.
+    /// Length below which water cuts no channel, in natural cells. It is half of that on vast land.
+    hillslope_length: f32 = 5.0,
+    /// How much the soil's noise varies that length.
+    hillslope_noise: f32 = 2.0,
+    /// Feature size of the soil's noise, in natural cells.
+    soil_size: f32 = 32.0,
+    /// Share of the talus slope up to which slopes are not limited at all.
+    talus_onset: f32 = 0.6,
+    /// Hillsides may be this much steeper than the input, whatever `steepest` is.
+    oversteep: f32 = 1.25,
+    /// Feature size of the noise that varies the talus slope, in detail units.
+    talus_size: f32 = 32.0,
+    /// How much that noise varies the talus slope.
+    talus_noise: f32 = 1.0,
+    /// Height of one hard and one soft stratum, in detail units. Strata give benches and crags.
+    strata_period: f32 = 24.0,
+    /// Share by which strata vary the talus slope.
+    strata_contrast: f32 = 0.3,
+    /// Feature size of the noise that folds the strata, in detail units.
+    fold_size: f32 = 64.0,
+    /// How far that noise shifts the strata, in periods.
+    folding: f32 = 4.0,
+    /// The slope at which the ground may fall away from a river or a lake.
+    buttress_slope: f32 = 0.3,
+    /// Width of a crest under the deepest soil, in detail units.
+    crest_width: f32 = 16.0,
+    /// How much steeper than the smoothed land a slope may be on a crest, and again on its flank.
+    crest_allowance: [f32; 2] = [0.05, 0.6],
+    /// Ramp of soil sliding off a ridge, over the broad slope divided by about `soil`.
+    sliding: [f32; 2] = [0.48, 1.2],
+    /// The `soil` of a step that states none.
+    default_soil: f64 = 0.4,
+    /// The distance that soil creeps with `soil` at 1, in detail units. It goes as the root.
+    creep: f32 = 1.9,
+
+    // Valley floors.
+    /// Steepness of the land that slopes were tuned on: its relief over the size of its features.
+    reference_steepness: f64 = 0.06,
+    /// The least slope of dry ground, on land of that steepness.
+    min_slope: f64 = 2e-4,
+    /// Slope of a valley floor, on land of that steepness.
+    floor_slope: f64 = 0.02,
+    /// A floor's radius per metre of the square root of its drainage area, on land with features of
+    /// 60 km. It is greater on smaller land.
+    floor_radius: f64 = 0.015,
+    /// How much noise varies that radius along a river.
+    floor_noise: f32 = 2.0,
+    /// Ramp of a floor's radius over its river's slope, in multiples of the floor slope.
+    gentle_river: [f32; 2] = [2.4, 0.0],
+    /// How far noise moves a floor's edge on each level, in cells.
+    floor_edge_noise: f32 = 1.8,
+    /// Ramp of belonging to a floor over the height above its river, as a share of the relief.
+    on_floor_level: [f32; 2] = [-0.0035, -0.0006],
+    /// How much steeper a tributary may get, to make up for crossing a floor.
+    steepening: f32 = 1.5,
+
+    // Courses. Lengths are in cells of the level that is being made.
+    /// Share of the way to the midpoint of its neighbours by which an inherited reach is moved.
+    smoothing: f32 = 0.38,
+    /// Amplitude of the noise that bends rivers.
+    bend: f32 = 7.0,
+    /// The furthest that this noise moves a reach.
+    max_bend: f32 = 2.3,
+    /// Ramp over a stream's slope. A steep stream runs straight downhill.
+    steep_stream: [f32; 2] = [0.03, 0.25],
+    /// Share of its bends that a steep stream loses: on a fine level, and on a coarse one.
+    stiffness: [f32; 2] = [0.7, 0.34],
+    /// Ramp of a river's bends over the cell size in its half widths.
+    bending: [f32; 2] = [2.5, 9.0],
+    /// A bend is halved where the input changes along it by the river's cut divided by this.
+    bend_caution: f32 = 1.5,
+    /// Wavelength of a meander along its valley.
+    meander_length: f32 = 11.0,
+    /// Amplitude of a meander to each side.
+    meander_swing: f32 = 3.3,
+    /// Multiplies the drop towards a river when a receiver is picked, so that streams join the river
+    /// instead of running alongside it.
+    river_pull: f32 = 5.5,
+
+    // Channels.
+    /// Drainage area at which a stream starts to carry water, in natural cells, with `rivers` at 0.5.
+    spring_area: f64 = 2400.0,
+    /// The width in metres of a river that carries 1 m³/s, and the exponent of the discharge. The
+    /// form is the hydraulic geometry of Leopold and Maddock (1953).
+    width: [f32; 2] = [10.0, 0.42],
+    /// The speed in m/s of that river on a slope of 1%, and the exponent of the discharge.
+    speed: [f32; 2] = [0.4, 0.27],
+    /// The exponent of the slope in a river's speed.
+    speed_by_slope: f32 = 0.15,
+    /// Multiple of its river's width that an estuary adds.
+    flare: f32 = 1.5,
+    /// Length of an estuary, in its river's half widths.
+    estuary_length: f32 = 36.0,
+    /// How much noise varies a stream's width, which makes pools and narrows.
+    width_noise: f32 = 1.0,
+
+    // Lakes.
+    /// The water that a lake loses, as a multiple of its rain, with `lakes` at 0 and 1. A lake that
+    /// loses all that reaches it has no outflow to cut its rim.
+    evaporation: [f32; 2] = [1.7, 3.0],
+    /// Depth of a lake with no outflow, as a share of the relief.
+    terminal_depth: f32 = 0.015,
+    /// Depth of a valley lake as a share of the relief, on a level with 40 cells across the features.
+    valley_lake_depth: f32 = 0.018,
+    /// Share of the gentle reaches that are candidates for a lake, with `lakes` at 1.
+    valley_lake_chance: f32 = 0.05,
+    /// How deep the valleys around a lake are drowned, as a share of the relief, on a level with 10
+    /// cells across the features.
+    inlet_depth: f32 = 0.01,
+    /// The steepest slope of a dug lake's bed.
+    shelf_slope: f32 = 0.1,
+    /// How far noise moves a lake's shore on each level.
+    shore_noise: f32 = 2.0,
+
+    // Coasts. Lengths are in detail units.
+    /// Ramp of a cliff over the share of open sea around it.
+    headland: [f32; 2] = [0.46, 0.6],
+    /// Ramp of a beach over the share of open sea around it.
+    bay: [f32; 2] = [0.46, 0.32],
+    /// Amplitude of the noise that is added to that share.
+    exposure_noise: f32 = 0.35,
+    /// How far waves have cut back the most exposed headland.
+    max_retreat: f32 = 3.0,
+    /// Width of a beach in the most sheltered bay.
+    max_beach_width: f32 = 7.0,
+    /// Slope of a beach.
+    beach_slope: f32 = 0.035,
+}
