@@ -4,7 +4,6 @@
 //! step keeps that true if its change to the ground eases to nothing at every waterline. So each
 //! step's change passes through [`Context::respect_water`], and no step has to know of water.
 
-use super::context::StepKey;
 use super::{BuiltIn, Context, Entry, Filled, Lowered, Role, WaterBody, WaterRules};
 use crate::filters::Shore;
 use landform_core::program::{Bounds, Builder, Id, Math};
@@ -13,14 +12,16 @@ use landform_core::stencil::pyramid::Pyramid;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The cache key of the distance to simulated water. No recipe has that many stacks.
-const DISTANCE_KEY: StepKey = [usize::MAX - 2, 0, 0];
+/// The stack index in the cache keys of distances to simulated water. No recipe has that many stacks.
+const DISTANCE_STACK: usize = usize::MAX - 2;
 /// The widest bank beside simulated water, in cells of the erosion.
 const MAX_BANK_CELLS: usize = 32;
-/// The widest bank beside a legacy engine's lake, in cells.
-const MAX_LEGACY_BANK_CELLS: usize = 4;
+/// The widest bank beside a simulated lake under [`WaterRules::Local`], in cells.
+const MAX_LOCAL_BANK_CELLS: usize = 4;
 /// The cells over which the newest engine's `Filled::Shelter` fades.
 const SHELTER_CELLS: f64 = 2.0;
+/// Distances are measured from the nodes where that shelter is above this.
+const SHELTER_CORE: f64 = 0.8;
 /// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
 const SHORT_OF_REACH: f64 = 0.999;
 /// Under [`WaterRules::Local`], a bed can be lowered freely by this many times its depth.
@@ -73,9 +74,10 @@ impl Context<'_> {
         {
             return Ok(output);
         }
-        let waterlines = self.waterlines()?;
+        let rules = self.globals.version.water_rules();
+        let waterlines = self.waterlines(rules)?;
         let change = self.math(Math::Subtract, &[output, input], &[]);
-        let share = match self.globals.version.water_rules() {
+        let share = match rules {
             WaterRules::Whole => self.bank_share(&waterlines, change),
             WaterRules::Local => self.local_share(&waterlines, change)?,
         };
@@ -88,7 +90,7 @@ impl Context<'_> {
         if !self.globals.mends_water {
             return Ok(output);
         }
-        let mut waterlines = self.waterlines()?;
+        let mut waterlines = self.waterlines(WaterRules::Local)?;
         if self.globals.has_sea {
             let distance = self.affine(input, 1.0 / COAST_GRADIENT, 0.0);
             waterlines.push(Waterline { distance, reach: MAX_ABUTMENT, is_lake: true });
@@ -192,14 +194,16 @@ impl Context<'_> {
             && self.stacks.height().waters(self.cursor.end).next().is_some()
     }
 
-    /// The waterlines of all steps above the current one.
-    pub fn waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+    /// The waterlines of all steps above the current one. Those for [`WaterRules::Local`] follow
+    /// simulated water closely, and have short reaches. Those for [`WaterRules::Whole`] stand back
+    /// from it, and reach far.
+    pub fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
         let outer = self.cursor;
         let mut waterlines = Vec::new();
         for (index, entry) in self.stacks.height().waters(outer.end) {
             self.enter(index);
             match entry.step.role() {
-                Some(Role::Erosion) => waterlines.extend(self.simulated_waterlines()?),
+                Some(Role::Erosion) => waterlines.extend(self.simulated_waterlines(rules)?),
                 _ => waterlines.extend(entry.step.waterline(self)?),
             }
         }
@@ -207,15 +211,18 @@ impl Context<'_> {
         Ok(waterlines)
     }
 
-    /// The waterlines of the current step, which is `Erode`. Its shelter is exact but narrow, and a
+    /// The waterlines of the current step, which is `Erode`. Its own masks of water are narrow, and a
     /// distance transform on its lattice continues from there.
-    fn simulated_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
-        let shelter = self.own_shelter()?;
+    fn simulated_waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
+        let shelter = self.own_field(match rules {
+            WaterRules::Whole => Filled::Shelter,
+            WaterRules::Local => Filled::Riverside,
+        })?;
         let Some(erosion) = self.erosion() else { return Ok(vec![]) };
         let cell = erosion.cell();
         let open = self.affine(shelter, -1.0, 1.0);
-        let far = self.lattice_waterline()?;
-        Ok(match self.globals.version.water_rules() {
+        let far = self.lattice_waterline(rules)?;
+        Ok(match rules {
             WaterRules::Whole => {
                 let near = SHELTER_CELLS * cell;
                 let beyond = far.map_or(Builder::ZERO, |far| far.distance);
@@ -231,32 +238,28 @@ impl Context<'_> {
         })
     }
 
-    /// The shelter of the water that the current step makes.
-    fn own_shelter(&mut self) -> Lowered<Id> {
+    /// What the current step adds to a field.
+    fn own_field(&mut self, field: Filled) -> Lowered<Id> {
         let input = self.height_after(self.cursor.end)?;
-        let step = self.entry().step;
-        match step.fill(self, input, Filled::WetShelter, Builder::ZERO)? {
-            Builder::ZERO => step.fill(self, input, Filled::Shelter, Builder::ZERO),
-            wet => Ok(wet),
-        }
+        self.entry().step.fill(self, input, field, Builder::ZERO)
     }
 
     /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
-    /// water between nodes. For a legacy engine that is its lakes, which have no shelter. `None` if
+    /// water between nodes. Under [`WaterRules::Local`] that is the lakes alone. `None` if
     /// the world is too coarse for it.
-    fn lattice_waterline(&mut self) -> Lowered<Option<Waterline>> {
-        let rules = self.globals.version.water_rules();
+    fn lattice_waterline(&mut self, rules: WaterRules) -> Lowered<Option<Waterline>> {
+        let key = [DISTANCE_STACK, rules as usize, 0];
         let cells = match rules {
             WaterRules::Whole => MAX_BANK_CELLS,
-            WaterRules::Local => MAX_LEGACY_BANK_CELLS,
+            WaterRules::Local => MAX_LOCAL_BANK_CELLS,
         };
-        let pyramid: Arc<Pyramid> = self.once_at(DISTANCE_KEY, |cx| {
+        let pyramid: Arc<Pyramid> = self.once_at(key, |cx| {
             let lattices = cx.erosion_lattices()?;
             let input = cx.input(&lattices.cells(), |cx| {
                 Ok(vec![match rules {
                     WaterRules::Whole => {
-                        let shelter = cx.own_shelter()?;
-                        cx.affine(shelter, 1.0, -0.5)
+                        let shelter = cx.own_field(Filled::Shelter)?;
+                        cx.affine(shelter, 1.0, -SHELTER_CORE)
                     }
                     WaterRules::Local => {
                         cx.cursor.visible_steps = cx.cursor.end + 1;
@@ -272,7 +275,7 @@ impl Context<'_> {
         let cell = lattices.cell(level);
         let reach = cells as f64 * cell;
         let bounds = Bounds::around([cell, cell + reach]);
-        let sampled = self.sheets_at(DISTANCE_KEY, pyramid, self.frame(), [bounds]);
+        let sampled = self.sheets_at(key, pyramid, self.frame(), [bounds]);
         Ok(sampled.map(|sampled| {
             let unknown = self.constant(bounds.most);
             let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
@@ -291,7 +294,7 @@ impl Context<'_> {
         const MIN_LEVELS: usize = 6;
         let period = self.period_above().unwrap_or_default();
         let (_, erosion) = self.separately(None, |cx| {
-            cx.own_shelter()?;
+            cx.own_field(Filled::Shelter)?;
             Ok(cx.erosion().expect("the exact world is eroded if a coarse one is"))
         })?;
         let levels = erosion.cells().len().max(MIN_LEVELS);

@@ -1,9 +1,8 @@
 //! Lowers an `Erode` step into the world's program: the operations that turn the simulation's
 //! channels into the height and the built-in fields.
 
-use super::outcrops::Outcrops;
 use super::{Surface, setup, streams};
-use landform_core::engine::{self, Engine, Parameters, Scour};
+use landform_core::engine::{self, Engine, Outcrops, Parameters, Scour};
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered, Scope};
 use landform_core::program::{Bounds, Id, Math};
@@ -23,7 +22,9 @@ impl Engine for RiverEngine {
     fn height(&self, cx: &mut dyn Scope, step: &Parameters<'_>, input: Id) -> Lowered<Id> {
         let Some(eroded) = Eroded::read(cx, step, input)? else { return Ok(input) };
         let Eroded { surface, detail_unit, bounds, .. } = eroded;
-        let relief = Outcrops::new(cx, &surface, detail_unit)?.relief;
+        let relief =
+            Outcrops::new(cx, [surface.ground, surface.rock, surface.roughness], detail_unit)?
+                .relief;
         let land = cx.math(Math::AddScaled, &[surface.ground, relief], &[step.detail]);
         let banked = cx.math(Math::Mix, &[surface.bed, land, surface.dry], &[]);
         let carved = eroded.above_datum(cx, banked);
@@ -50,11 +51,21 @@ impl Engine for RiverEngine {
             Filled::Wetness => surface.wetness,
             Filled::Sediment | Filled::Deposits => surface.sediment,
             Filled::Rock => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
+                let bare = Outcrops::new(
+                    cx,
+                    [surface.ground, surface.rock, surface.roughness],
+                    detail_unit,
+                )?
+                .bare;
                 cx.math(Math::Multiply, &[bare, surface.weight], &[])
             }
             Filled::Scree => {
-                let bare = Outcrops::new(cx, &surface, detail_unit)?.bare;
+                let bare = Outcrops::new(
+                    cx,
+                    [surface.ground, surface.rock, surface.roughness],
+                    detail_unit,
+                )?
+                .bare;
                 let scree = cx.math(Math::Fade, &[surface.scree, bare], &[0.0]);
                 cx.math(Math::Multiply, &[scree, surface.weight], &[])
             }
@@ -74,10 +85,10 @@ impl Engine for RiverEngine {
                 let speed = cx.affine(depth, eroded.speed_per_depth, 0.0);
                 cx.clamp(speed, Bounds::around([0.0, MAX_SPEED]))
             }
-            Filled::WetShelter => {
+            Filled::Riverside => {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 let riverside = cx.math(Math::Root, &[bed], &[]);
-                engine::wet_shelter(cx, riverside, surface.weight)
+                engine::riverside(cx, riverside, surface.weight)
             }
             Filled::Road | Filled::Rim => return Ok(None),
         }))
