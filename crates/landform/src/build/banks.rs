@@ -28,6 +28,8 @@ const SHORT_OF_REACH: f64 = 0.999;
 const FREE_DEEPENING: f64 = 3.0;
 /// For that limit, each metre from a drawn lake's shore counts as this many metres of depth.
 const MIDDLE_DEPTH: f64 = 0.4;
+/// That adds at most this many times the real depth, so nothing where the lake is dammed or drained.
+const MAX_MIDDLE_DEPTHS: f64 = 2.5;
 /// Under [`WaterRules::Local`], a river's bed can be raised freely by this share of its depth.
 const FREE_SHOALING: f64 = 0.5;
 /// Under [`WaterRules::Local`], the bed of a river within a drawn lake can be raised freely by this
@@ -168,7 +170,10 @@ impl Context<'_> {
         let depth = self.built_in(BuiltIn::Water)?;
         self.cursor = outer;
         let in_lake = self.inside_lakes(&lakes);
-        Ok(self.math(Math::AddScaled, &[depth, in_lake], &[MIDDLE_DEPTH]))
+        let extra = self.affine(in_lake, MIDDLE_DEPTH, 0.0);
+        let most = self.affine(depth, MAX_MIDDLE_DEPTHS, 0.0);
+        let extra = self.math(Math::Min, &[extra, most], &[]);
+        Ok(self.add(depth, extra))
     }
 
     /// The distance from the shore within a lake, and 0 outside all of them.

@@ -28,11 +28,11 @@ pub(crate) const DRAINED: f64 = 2.0;
 /// The sum of the marks on water that is backed up. It is too small to undo a mark that drains.
 pub(crate) const BACKED_UP: f64 = -0.25;
 /// A river can rise, and a lake can tilt, by this many metres before it is marked.
-const MAX_RISE: f32 = 0.025;
+const MAX_RISE: f32 = 0.035;
 /// A lake is drained if a bank that keeps it would leave it this many metres short of its level.
 const MAX_SHORTFALL: f32 = 0.1;
-/// Keeping one river can make its tributaries climb, so they are looked at this many times.
-const KEEPING_PASSES: usize = 4;
+/// Marking one river can make its tributaries climb, so they are looked at up to this many times.
+const MAX_PASSES: usize = 4;
 /// A river is followed in steps of at least this many metres.
 const MIN_STEP: f64 = 0.5;
 /// A mark along a river is this many times as wide as the river.
@@ -196,14 +196,17 @@ impl Planner for CapturePlanner {
                 }
             }
         }
-        for _ in 0..KEEPING_PASSES {
-            let bvh = FigureBvh::new(&self.figures(&marks));
-            let count = marks.outlines().count();
-            for reach in &reaches {
-                reach.keep(&self.levels(reach, &bvh), &self.spec, &mut marks);
-            }
-            if marks.outlines().count() == count {
-                break;
+        // A tributary can be backed up only after its river, and must not be kept until then.
+        for mark in [Reach::back_up, Reach::keep] {
+            for _ in 0..MAX_PASSES {
+                let bvh = FigureBvh::new(&self.figures(&marks));
+                let count = marks.outlines().count();
+                for reach in &reaches {
+                    mark(reach, &self.levels(reach, &bvh), &self.spec, &mut marks);
+                }
+                if marks.outlines().count() == count {
+                    break;
+                }
             }
         }
         let bvh = FigureBvh::new(&self.figures(&marks));
@@ -409,6 +412,16 @@ impl Reach {
         climbs_out || spec.takes_rivers && !is_at_end
     }
 
+    /// Adds the marks that back the river up, where it would climb to the step's lake.
+    fn back_up(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
+        for stretch in self.stretches().iter().filter(|own| !self.is_taken(own, levels, spec)) {
+            let climbs = self.climbs(stretch, levels);
+            let backwater =
+                climbs.iter().find_map(|climb| self.backwater(stretch, climb, levels, spec));
+            marks.backed_up.extend(backwater.map(|(points, blend)| (self.outline(points), blend)));
+        }
+    }
+
     /// Adds the marks that keep the river from climbing, where there is room for them.
     fn keep(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
         for stretch in self.stretches().iter().filter(|own| !self.is_taken(own, levels, spec)) {
@@ -418,16 +431,13 @@ impl Reach {
                 if climb.end > done {
                     continue;
                 }
-                if let Some((points, blend)) = self.backwater(stretch, &climb, levels, spec) {
-                    done = points.start;
-                    marks.backed_up.push((self.outline(points), blend));
-                    continue;
-                }
                 // All of a dip before the climb is kept, and all of a hump after it.
                 let dip = (stretch.start..=climb.start).rev().take_while(|&at| change(at) < 0.0);
                 let hump = (climb.end..stretch.end).take_while(|&at| change(at) > 0.0);
                 let points = climb.start + 1 - dip.count().max(1)..climb.end + hump.count();
-                let has_room = |trial: &Trial| trial.shortfall() < MAX_RISE;
+                // A river that flows on into the step's water can fall to it where there is no room.
+                let has_room =
+                    |trial: &Trial| stretch.end < levels.len() || trial.shortfall() < MAX_RISE;
                 let can_move = |at: usize| change(at).abs() * self.trials[at].keepable > MAX_RISE;
                 if self.trials[points.clone()].iter().all(has_room) && points.clone().any(can_move)
                 {

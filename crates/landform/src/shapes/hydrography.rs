@@ -159,13 +159,15 @@ impl Hydrography {
     ) -> Result<Waters> {
         let source = &self.steps.sources[index];
         let mut waters = source.maker.waters(area, extent, threads, progress)?;
-        if source.made == self.steps.last || waters == Waters::default() {
+        let is_drawn_river = matches!(source.maker, Maker::River(_));
+        if source.made == self.steps.last && !is_drawn_river || waters == Waters::default() {
             return Ok(waters);
         }
         let revision = Revision {
             made: self.gauge(source.made),
             last: self.gauge(self.steps.last),
             later: &self.steps.sources[index + 1..],
+            is_drawn_river,
         };
         waters.rivers = waters.rivers.iter().flat_map(|river| revision.river(river)).collect();
         waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
@@ -277,6 +279,9 @@ struct Revision<'a> {
     last: Gauge,
     /// The sources below the step.
     later: &'a [WaterSource],
+    /// A drawn river's surface rounds off the corners of its listed profile, so its list is revised
+    /// even if no step follows.
+    is_drawn_river: bool,
 }
 
 impl Revision<'_> {
@@ -312,7 +317,9 @@ impl Revision<'_> {
         let soundings = self.made.at(&places).into_iter().zip(self.last.at(&places));
         let fate = |(point, (made, last)): (&RiverPoint, (Sounding, Sounding))| {
             let at = on_map(point);
-            let level = point.position[1] + f64::from(last.level - made.level);
+            let offset = point.position[1] - f64::from(made.level);
+            let is_off = self.is_drawn_river && offset.abs() > LEVEL_SLACK.into();
+            let level = f64::from(last.level) + if is_off { 0.0 } else { offset };
             let depth = if made.depth > 0.0 { last.depth / made.depth } else { 1.0 } * point.depth;
             let moved =
                 |level| RiverPoint::new([at[0], level, at[1]], point.width, depth, point.discharge);
@@ -324,7 +331,7 @@ impl Revision<'_> {
                 None if last.depth > 0.0 && is_in_river() => {
                     Fate::Drowned(at_level(*point, last.level), Mouth::River)
                 }
-                _ if made == last => Fate::Flows(*point),
+                _ if made == last && !is_off => Fate::Flows(*point),
                 _ if made.depth > 0.0 && last.depth <= 0.0 => Fate::Dry,
                 _ => Fate::Flows(moved(level)),
             }

@@ -86,8 +86,11 @@ impl RiverSpec {
     fn rises(&self, stations: &[Station]) -> Vec<f64> {
         let mut rises = vec![0.0; stations.len()];
         let mut floor = f64::MIN;
+        let mut below = None;
         for (rise, station) in rises.iter_mut().zip(stations).rev() {
-            let joined = station.water.map(|water| water - JOIN_DEPTH);
+            // Water that the river follows for a while is met where the river leaves it.
+            let is_exit = std::mem::replace(&mut below, station.water).is_none();
+            let joined = station.water.filter(|_| is_exit).map(|water| water - JOIN_DEPTH);
             let is_near =
                 |level: &f64| (MIN_RISE..=self.max_rise()).contains(&(level - station.level));
             floor = joined.filter(is_near).map_or(floor, |level| libm::fmax(level, floor));
@@ -212,7 +215,8 @@ impl CourseSpec for RiverSpec {
                 };
                 let around = (end - run.len()).saturating_sub(1)..rises.len().min(end + 1);
                 let figure = Figure::new(anchor, around.map(risen).collect(), false);
-                figures.push(figure.softened((RISEN_SLOPE * highest).clamp(flat, widest), 0.0));
+                figures
+                    .push(figure.softened((RISEN_SLOPE * highest).clamp(2.0 * flat, widest), 0.0));
             }
         }
         figures

@@ -159,10 +159,6 @@ impl Basin {
         let spill = self.spill(cx, surface);
         let earlier = cx.math(Math::Max, &[surface_after, spill], &[]);
         let earlier = cx.math(Math::Pick, &[earlier, dry, depth], &[]);
-        // Water that the ground has buried stays under it, in case a later step digs it out.
-        let buried = cx.math(Math::Min, &[inland, height], &[]);
-        let depth_before = cx.math(Math::Subtract, &[surface_before, input], &[]);
-        let earlier = cx.math(Math::Pick, &[earlier, buried, depth_before], &[]);
         let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
         let all = cx.math(Math::Max, &[earlier, own], &[]);
         let highest = [inland, own].map(|id| cx.bounds(id).most);

@@ -128,7 +128,8 @@ fn terraces_below_a_legacy_erosion_change_only_its_banks_and_leave_its_water() {
     let new_levels = field(&after, "water_level", &grid);
     assert!(depths.iter().filter(|&&depth| depth > 0.0).count() > 500);
     for (at, [x, z]) in positions(&grid).enumerate() {
-        assert!(depths[at] == 0.0 || (new_levels[at] - levels[at]).abs() < 0.05, "{x},{z}");
+        // A puddle between the erosion's nodes sinks with the ground.
+        assert!(depths[at] < 0.2 || (new_levels[at] - levels[at]).abs() < 0.05, "{x},{z}");
         let is_tread = (0.02..0.48).contains(&(ground[at] / 8.0).fract());
         let is_wet = before.field_at("wetness", x, z).unwrap() > 0.3;
         if shore[at] > 60.0 && is_tread && !is_wet {
@@ -220,7 +221,9 @@ fn simulated_lakes_stay_level_or_drain_beside_a_drawn_gorge() {
     assert!(own.len() > 100 && own.iter().all(|&at| (beside[at] - lake.level).abs() < 0.05));
     let drained = pit([x, z]);
     let [depths, levels] = ["lake", "water_level"].map(|name| field(&drained, name, &grid));
-    assert!(own.iter().all(|&at| depths[at] == 0.0 || levels[at] == lake.level - 12.0));
+    for &at in own.iter().filter(|&&at| depths[at] > 0.0) {
+        assert_eq!(levels[at], lake.level - 12.0, "{:?} {lake:?}", positions(&grid).nth(at));
+    }
 }
 
 #[test]
