@@ -19,7 +19,8 @@ pub const SIDE: usize = TILE + 3;
 /// its depth in place of the level, one over its bank's width in place of the half width, and 0 at
 /// the end.
 pub const SEGMENT: usize = 10;
-/// Index of the water's depth in a segment, which is above 0 for a river and 0 for a gully.
+/// Index of the water's depth in a segment, which is above 0 for a river, 0 for a gully,
+/// and below 0 for a ridge.
 pub const WATER_DEPTH: usize = SEGMENT - 1;
 /// Cells outside a tile from which a gully, with its receiver, can extend into it.
 pub const GULLY_RADIUS: usize = 4;
@@ -131,6 +132,12 @@ pub fn level([from, to]: [[f32; 2]; 2], half_width: f32, depth: f32) -> [f32; SE
     let [east, south] = [to[0] - from[0], to[1] - from[1]];
     let inverse = 1.0 / (east * east + south * south + MIN_LENGTH_SQUARED);
     [from[0], from[1], east, south, inverse, 0.0, 0.0, half_width, 0.0, depth]
+}
+
+/// A ridge's segment. It is laid out as a gully's, with heights for depths, and with -1 at the end.
+pub fn ridge(ends: [[f32; 2]; 2], [from, to]: [f32; 2], flank: f32) -> [f32; SEGMENT] {
+    let [x, z, east, south, inverse, ..] = level(ends, 0.0, 0.0);
+    [x, z, east, south, inverse, from, to - from, 1.0 / flank, 0.0, -1.0]
 }
 
 /// Visits the first and the last [`plane_index`] that a segment's banks cover, in each row of the

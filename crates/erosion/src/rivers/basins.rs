@@ -26,6 +26,8 @@ const MIN_LAKE_CELLS: f32 = 24.0;
 const DIGGING_LEVELS: RangeInclusive<f32> = 24.0..=170.0;
 /// Cells from its shore over which each level limits the slope of a dug bed.
 const SHELF_CELLS: usize = 3;
+/// A valley is not drowned within this many cells of another lake.
+const APART: usize = 3;
 /// A lake is held at its level up to this many cells from a river that runs through it.
 const HELD_CELLS: usize = 3;
 
@@ -46,7 +48,7 @@ fn digs_lakes(pyramid: &Pyramid, level: u8) -> bool {
 
 /// How many nodes of the parent level around a lake can shape it.
 pub(super) fn radius(pyramid: &Pyramid, level: u8) -> usize {
-    2 + SHELF_CELLS + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
+    1 + APART + SHELF_CELLS + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
 }
 
 impl Basins {
@@ -63,11 +65,9 @@ impl Basins {
         let level =
             land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
         let ground = land.plane(Field::Height, 0.0);
-        // Deep erosion shapes every shore. Gentle erosion leaves the input's own.
-        let is_deep = pyramid.model.depth > 0.5;
         let dug =
             zip([&level, &ground, &input.plane(Field::Input, 0.0)], |[level, ground, input]| {
-                if is_deep | (ground < input) { max(level - ground, 0.0) } else { 0.0 }
+                if ground < input { max(level - ground, 0.0) } else { 0.0 }
             });
         let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
         let mut basins = Self { window, level, dug };
@@ -79,6 +79,18 @@ impl Basins {
             cell: 2.0 * boundary.cell,
             lowest: window.pass([&surface], [], |[around], []| least(around)),
             surface,
+            rolls: pyramid.layout.white_noise(
+                lattice - 1,
+                window,
+                pyramid.seed(SeedPurpose::Inlets),
+            ),
+            others: [
+                window.dilated(basins.level.clone(), APART),
+                window.dilated(
+                    zip([&basins.level], |[level]| if level > 0.0 { -level } else { f32::MIN }),
+                    APART,
+                ),
+            ],
             clearance,
         };
         let mut floods = flooding.inlets(&basins, rivers);
@@ -111,34 +123,31 @@ impl Basins {
     pub fn refine(&self, boundary: &mut Boundary<'_>) {
         let Boundary { pyramid, level, window, .. } = *boundary;
         let coarse = self.window;
-        let near = window.doubled(coarse, &self.level);
+        let covered = zip([&self.level], |[level]| f32::from(level > 0.0));
+        let near = window.doubled(coarse, &covered);
         if near.iter().all(|&near| near == 0.0) {
             return;
         }
+        // The blur rounds the corners of the parent's lattice, and the noise makes new bays.
+        let rounded = window.doubled(coarse, &coarse.blurred(covered, 1));
         let noise = pyramid.noise(level, window, SeedPurpose::Shores, 2);
+        let dug = window.doubled(coarse, &self.dug);
+        let depths = zip([&near, &rounded, &noise, &dug], |[near, rounded, noise, dug]| {
+            let inside = near + rounded - TUNING.shore_threshold;
+            dug / max(near, 0.25)
+                * min(inside + TUNING.shore_noise * noise * min(2.0 - near - rounded, 1.0), 1.0)
+        });
         let mut held = window.filled(0.0);
         for node in (0..window.count()).filter(|&node| near[node] > 0.0) {
             let [x, z] = window.index(node);
             let corners = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|[x, z]| {
-                ((z >> 1) - coarse.first[1]) as usize * coarse.side
-                    + ((x >> 1) - coarse.first[0]) as usize
+                self.level[((z >> 1) - coarse.first[1]) as usize * coarse.side
+                    + ((x >> 1) - coarse.first[0]) as usize]
             });
-            let rank = |corner: usize| (self.level[corner], self.dug[corner]);
-            let best = corners.into_iter().reduce(|a, b| if rank(b) > rank(a) { b } else { a });
-            let (level, deepest) = rank(best.unwrap_or(corners[0]));
-            held[node] = level;
-            let [a, b, c, d] =
-                corners.map(
-                    |corner| {
-                        if self.level[corner] == level { self.dug[corner] } else { -deepest }
-                    },
-                );
-            let depth = 0.25 * ((a + b) + (c + d));
-            let depth =
-                depth + TUNING.shore_noise * noise[node] * min(deepest, 0.2 * boundary.cell);
+            held[node] = corners.into_iter().fold(0.0, max);
             let is_kept = boundary.keep.as_ref().is_some_and(|keep| keep[node] > 0.0);
-            if depth > 0.0 && !is_kept {
-                boundary.bed[node] = min(boundary.bed[node], max(level - depth, 0.0));
+            if depths[node] > 0.0 && !is_kept {
+                boundary.bed[node] = min(boundary.bed[node], max(held[node] - depths[node], 0.0));
                 boundary.ceiling[node] = min(boundary.ceiling[node], boundary.bed[node]);
             }
         }
@@ -162,6 +171,8 @@ struct Flood {
     level: f64,
     /// The height up to which the ground there is drowned.
     brim: f32,
+    /// Whether the ground beside the reach is drowned too.
+    is_wide: bool,
 }
 
 /// The parent's ground, as the search for valleys to drown sees it.
@@ -173,6 +184,10 @@ struct Flooding<'a> {
     surface: Vec<f32>,
     /// The lowest surface around each node. Water next to lower ground would need a dyke.
     lowest: Vec<f32>,
+    /// A random number from -1 to 1 for each node.
+    rolls: Vec<f32>,
+    /// The level of the highest lake near each node, and the negated level of the lowest.
+    others: [Vec<f32>; 2],
     clearance: Option<Vec<f32>>,
 }
 
@@ -181,16 +196,19 @@ impl Flooding<'_> {
     fn can_drown(&self, node: usize, level: f32, brim: f32) -> bool {
         (level..brim).contains(&self.surface[node])
             && self.lowest[node] >= level
+            && self.others[0][node] <= level
+            && -self.others[1][node] >= level
             && self.clearance.as_ref().is_none_or(|clearance| clearance[node] > 2.0 * self.cell)
     }
 
     /// Drowns the reach `start` if one of the next `steps` is a `dam`, which gives the depth to
-    /// drown, and if all between them can be drowned too.
+    /// drown, and if all between them can be drowned too. None of them may drain more than `max_cells`.
     fn flood(
         &self,
         basins: &Basins,
         rivers: &Network,
         (start, steps): (usize, usize),
+        max_cells: f32,
         dam: impl Fn(usize) -> Option<f32>,
     ) -> Option<Flood> {
         let path = || successors(Some(start), |&index| rivers.receiver(index)).take(steps + 1);
@@ -204,12 +222,14 @@ impl Flooding<'_> {
             let reach = &rivers.reaches[index];
             let node = reach.node as usize;
             basins.level[node] == 0.0
+                && reach.drainage_area < max_cells * self.cell * self.cell
                 && !drawn::is_drawn(reach)
                 && self.can_drown(node, level, level + depth)
         };
         let taper = ramp([steps as f32 + 1.0, 0.5 * steps as f32], count as f32);
         (level > 0.0 && path().take(count).all(is_free)).then(|| Flood {
             index: start,
+            is_wide: steps > INLET_STEPS,
             level: outlet + count as f64 * tick(outlet),
             brim: level
                 + max(
@@ -226,17 +246,16 @@ impl Flooding<'_> {
             * model.relief
             * model.depth
             * (10.0 * self.cell / model.size).sqrt();
-        let seed = self.pyramid.seed(SeedPurpose::Inlets);
-        let rolls = self.pyramid.layout.white_noise(self.level, basins.window, seed);
         let dam = |index: usize| {
             let node = rivers.reaches[index].node as usize;
-            (basins.level[node] > 0.0).then(|| usual * (1.0 + rolls[node]))
+            (basins.level[node] > 0.0).then(|| usual * (1.0 + self.rolls[node]))
         };
-        let is_small = |&index: &usize| {
-            rivers.reaches[index].drainage_area < MAX_INLET_CELLS * self.cell * self.cell
-        };
-        let small = (0..rivers.reaches.len()).filter(is_small);
-        small.filter_map(|index| self.flood(basins, rivers, (index, INLET_STEPS), dam)).collect()
+        let near = (0..rivers.reaches.len())
+            .filter(|&index| self.others[0][rivers.reaches[index].node as usize] > 0.0);
+        near.filter_map(|index| {
+            self.flood(basins, rivers, (index, INLET_STEPS), MAX_INLET_CELLS, dam)
+        })
+        .collect()
     }
 
     /// The valleys behind gentle reaches that are picked at random.
@@ -262,7 +281,8 @@ impl Flooding<'_> {
             (is_candidate(index) && !below.any(is_candidate)).then_some(depth)
         };
         let all = 0..rivers.reaches.len();
-        all.filter_map(|index| self.flood(basins, rivers, (index, LAKE_STEPS), dam)).collect()
+        all.filter_map(|index| self.flood(basins, rivers, (index, LAKE_STEPS), f32::INFINITY, dam))
+            .collect()
     }
 
     /// Drowns the reaches, and the low ground beside them.
@@ -277,7 +297,11 @@ impl Flooding<'_> {
             reach.water_level = libm::fmin(reach.water_level, flood.level);
             let own = reach.node as usize;
             let level = surface(flood.level);
-            let sides = (0..8).filter(|_| basins.window.is_inside(own, 2));
+            let sides = (0..8).filter(|_| flood.is_wide && basins.window.is_inside(own, 2));
+            // All eight sides would make a square.
+            let sides = sides.filter(|&side| {
+                self.rolls[basins.window.beside(own, side)] > [-0.3, 0.4][side % 2]
+            });
             let beside = sides.map(|side| basins.window.beside(own, side)).filter(|&node| {
                 !is_river[node] && old[node] == 0.0 && self.can_drown(node, level, flood.brim)
             });

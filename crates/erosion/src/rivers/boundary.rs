@@ -20,6 +20,8 @@ pub(super) const MARGIN: usize = valleys::RADIUS + 2 * BANK_CELLS;
 pub(super) const FAR: f32 = 1e11;
 /// A sink counts as this many steps from an outlet, so that a real outlet at its level wins.
 const SINK_STEPS: u32 = 24;
+/// Nodes of the parent level beyond its window that the slopes stage reads.
+const INEXACT_RADIUS: usize = 7;
 /// Width of a river's banks.
 const BANK_CELLS: usize = 2;
 /// Each level measures distances from kept ground up to this many cells, and inherits greater ones.
@@ -41,6 +43,8 @@ pub(super) struct Boundary<'a> {
     pub pyramid: &'a Pyramid,
     pub level: u8,
     pub window: Window,
+    /// The window that is read on the parent level.
+    pub parent: Option<Window>,
     /// The metres between nodes.
     pub cell: f32,
     /// Height before erosion.
@@ -61,10 +65,6 @@ pub(super) struct Boundary<'a> {
     pub clearance: Option<Vec<f32>>,
     /// 1 where water leaves the land: in the sea, and outside the area.
     pub outlets: Vec<f32>,
-    /// Local base level: about the lowest that the input gets nearby.
-    pub base_level: Vec<f32>,
-    /// About the highest that the input gets nearby.
-    pub summit: Vec<f32>,
     /// See [`coasts::classify`].
     pub coast: Option<Vec<f32>>,
     pub floors: Floors,
@@ -73,25 +73,30 @@ pub(super) struct Boundary<'a> {
     pub sinks: Vec<Sink>,
 }
 
-/// The windows that [`Boundary::new`] reads: one of the input, and one of the parent level.
+/// The windows that a [`Boundary`] reads: one of the input, and one of the parent level. The slopes
+/// stage need not agree with its neighbours, and so depends on fewer of the parent's tiles.
 pub(super) fn source_windows(
     pyramid: &Pyramid,
-    level: u8,
+    (layer, level): (Layer, u8),
     window: Window,
 ) -> (Window, Option<Window>) {
-    match level {
-        0 if pyramid.is_whole(0) => (window, None),
-        0 => (window.grown(sinks::RADIUS), None),
-        _ => {
-            let radius = inherit::PARENT_RADIUS + basins::radius(pyramid, level);
-            (window.grown(inherit::INPUT_RADIUS), Some(window.halved().grown(radius)))
-        }
-    }
+    let radius = match (level, layer) {
+        (0, _) if pyramid.is_whole(0) => return (window, None),
+        (0, _) => return (window.grown(sinks::RADIUS), None),
+        (_, Layer::Slopes) => INEXACT_RADIUS,
+        _ => inherit::PARENT_RADIUS + basins::radius(pyramid, level),
+    };
+    (window.grown(inherit::INPUT_RADIUS), Some(window.halved().grown(radius)))
 }
 
 impl<'a> Boundary<'a> {
     /// Gathers a window's boundary conditions. `None` if the window has no land.
-    pub fn new(pyramid: &'a Pyramid, needs: Needs<'_>, level: u8, window: Window) -> Option<Self> {
+    pub fn new(
+        pyramid: &'a Pyramid,
+        needs: Needs<'_>,
+        (layer, level): (Layer, u8),
+        window: Window,
+    ) -> Option<Self> {
         let view = pyramid.view(needs, Layer::Input, level, window);
         let input = view.plane(Field::Input, 0.0);
         let outlets = pyramid.outlets(level, window, &input);
@@ -100,7 +105,9 @@ impl<'a> Boundary<'a> {
         }
         let keep = view.optional(Field::Keep, 0.0);
         let fill = pyramid.model.max_fill;
+        let (wide, parent) = source_windows(pyramid, (layer, level), window);
         let mut boundary = Self {
+            parent,
             pyramid,
             level,
             window,
@@ -119,14 +126,11 @@ impl<'a> Boundary<'a> {
             keep,
             clearance: None,
             outlets,
-            base_level: vec![],
-            summit: vec![],
             coast: None,
             floors: Floors::none(window, &pyramid.model),
             rivers: Network::new(Window { side: 0, ..window }, vec![]),
             sinks: vec![],
         };
-        let (wide, parent) = source_windows(pyramid, level, window);
         let wide = pyramid.view(needs, Layer::Input, level, wide);
         let parent = parent.map(|parent| {
             [Layer::Land, Layer::Input].map(|layer| pyramid.view(needs, layer, level - 1, parent))
@@ -135,7 +139,7 @@ impl<'a> Boundary<'a> {
         let drawn_lakes = drawn.and_then(|drawn| drawn.lay_lakes(&mut boundary));
         let mut canvas = inherit::Canvas::new(window);
         match &parent {
-            None => sinks::start_top_level(&mut boundary, &wide),
+            None => sinks::offer(&mut boundary, &wide),
             Some([land, input]) => boundary.inherit([land, input], &wide, &mut canvas),
         }
         let parent = parent.as_ref().map(|[land, _]| land);
@@ -152,15 +156,13 @@ impl<'a> Boundary<'a> {
         Some(boundary)
     }
 
-    /// Refines the parent level's base level, coasts, valley floors, lakes and rivers.
+    /// Refines the parent level's coasts, valley floors, lakes and rivers.
     fn inherit(
         &mut self,
         [land, input]: [&View<'_>; 2],
         wide: &View<'_>,
         canvas: &mut inherit::Canvas,
     ) {
-        self.base_level = self.window.doubled(land.window, &land.plane(Field::BaseLevel, 0.0));
-        self.summit = self.window.doubled(land.window, &land.plane(Field::Summit, 0.0));
         self.coast = coasts::classify(self, land, wide);
         let floors = Floors::of(land, &self.pyramid.model);
         self.floors = floors.refined(self, land.window);
@@ -176,11 +178,11 @@ impl<'a> Boundary<'a> {
     /// Fixes the heights of outlets and rivers, and the lower bounds of the ground around them.
     fn fix_heights(&mut self) {
         let window = self.window;
-        let slope = TUNING.max_cut_per_metre;
+        let model = &self.pyramid.model;
         let mut lowest = zip([&self.lowest, &self.banks()], |[lowest, bank]| max(lowest, bank));
         for distance in self.clearance.iter().chain(&self.pyramid.inside(self.level, window)) {
             lowest = zip([&lowest, &self.ceiling, distance], |[lowest, ceiling, distance]| {
-                max(lowest, ceiling - slope * max(distance, 0.0))
+                max(lowest, ceiling - model.max_cut(distance))
             });
         }
         self.sources = zip([&self.outlets, &self.input], |[outlet, input]| {

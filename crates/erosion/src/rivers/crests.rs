@@ -1,7 +1,7 @@
 //! Rounded ridge crests. Soil creeps off a crest, so the slope is limited more the nearer it is to
 //! one.
 
-use super::boundary::{self, Boundary, UNREACHED};
+use super::boundary::{Boundary, UNREACHED};
 use super::stored::Field;
 use super::tuning::TUNING;
 use landform_core::drainage::Layer;
@@ -25,8 +25,7 @@ pub(super) fn slope_limits(boundary: &Boundary<'_>, needs: Needs<'_>, depths: &[
     let Boundary { pyramid, level, window, cell, .. } = *boundary;
     let soil = pyramid.settings.soil as f32;
     let width = TUNING.crest_width * soil * pyramid.model.detail_unit * pyramid.model.depth;
-    let Some(coarse) = boundary::source_windows(pyramid, level, window).1.filter(|_| cell <= width)
-    else {
+    let Some(coarse) = boundary.parent.filter(|_| cell <= width) else {
         return window.filled(UNREACHED);
     };
     let step = 2.0 * cell;

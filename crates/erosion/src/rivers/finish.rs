@@ -7,7 +7,7 @@ use super::packed::{HEADER, LISTS, SurfaceTile};
 use super::stored::Field;
 use super::streams::Channels;
 use super::tuning::TUNING;
-use super::{Pyramid, SeedPurpose, drawn};
+use super::{Pyramid, SeedPurpose, drawn, ridges};
 use landform_core::drainage::regolith::{self, Noise, Regolith, Site};
 use landform_core::drainage::segments::{self, GULLY_RADIUS, SIDE};
 use landform_core::drainage::{Layer, Reach, STREAM_RADIUS, Streams, TileSummary};
@@ -15,13 +15,14 @@ use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Around, TILE, TileLayer, Window, zip};
 use landform_core::tiles::{Address, Needs};
 
-/// Cells around a tile that make its planes and their apron identical on any window. A gully's nodes
-/// lie up to [`GULLY_RADIUS`] outside the tile.
+/// Cells around a tile that make its planes and their apron identical on any window. Gullies and
+/// ridges reach into the tile from outside it.
 pub(super) const HALO: usize =
-    STREAM_RADIUS + lakes::RADIUS + SILTING_PASSES + 1 + regolith::GROUND_RADIUS + GULLY_RADIUS;
-const _: () = assert!(HALO >= STREAM_RADIUS + regolith::STREAM_RADIUS + GULLY_RADIUS);
+    STREAM_RADIUS + lakes::RADIUS + SILTING_PASSES + 1 + regolith::GROUND_RADIUS + ridges::RADIUS;
+const _: () = assert!(ridges::RADIUS >= GULLY_RADIUS);
+const _: () = assert!(HALO >= STREAM_RADIUS + regolith::STREAM_RADIUS + ridges::RADIUS);
 /// Smoothing passes over a lake's bed.
-const SILTING_PASSES: usize = 3;
+const SILTING_PASSES: usize = 2;
 /// Ramp of the erosion's weight over the cells inside the eroded area.
 const INSIDE: [f32; 2] = [0.5, 2.5];
 /// No water lies nearer than this many cells to the area's border.
@@ -135,8 +136,10 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     packed.data.extend::<[f32; HEADER]>([model.freeboard, 1.0 / model.freeboard]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
+    let ridges =
+        ridges::segments((window, HALO), &top, cell, model.depth * ramp(TUNING.thin_soil, soil));
     let all = (0..beds.len()).filter_map(|index| segments::segment(&streams, &beds, index, HALO));
-    segments::append(&mut packed.data, all.chain(channels.mouths(&streams, HALO)));
+    segments::append(&mut packed.data, all.chain(channels.mouths(&streams, HALO)).chain(ridges));
 
     let mut wet_reaches = streams.wet_reaches(keep, HALO);
     let in_window = |node: usize| (node / TILE + HALO) * window.side + node % TILE + HALO;

@@ -8,7 +8,7 @@ use landform_core::drainage::Layer;
 use landform_core::drainage::segments::{SIDE, WATER_DEPTH, add_gully};
 use landform_core::program::ShaderSamples;
 use landform_core::stencil::{TileLayer, directory};
-use landform_noise::engine::Trace;
+use landform_noise::engine::{Lanes, Trace};
 use std::array::from_fn;
 
 /// Appends to `table` the directory by which a shader finds this pyramid's tiles in `data`.
@@ -41,9 +41,9 @@ pub(super) fn function(name: &str, own: &str) -> String {
         within[axis] + (l.input(["float(cell.x)", "float(cell.y)"][axis]) - segment[axis])
     });
     let [weight, level, edge, depth] = add_segment(l, sums, offset, &segment);
-    let cut = l.input("cut");
+    let cut = l.input("(cut - raise)");
     let (adding, added) =
-        l.finish(&[weight, level, edge, depth, add_gully(l, cut, offset, &segment)]);
+        l.finish(&[weight, level, edge, depth, add_gully(l, l.float(0.0), offset, &segment)]);
     let around = CellSamples::<&Trace> {
         floor: corners(PackedPlane::Floor),
         hillside: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
@@ -72,10 +72,12 @@ pub(super) fn function(name: &str, own: &str) -> String {
     for (int channel = 0; channel < {CHANNELS}; channel++) read[channel] = 0.0;
 {find}    int at = start + (cell.y + 1) * {SIDE} + cell.x + 1, lists = start + {LISTS}, last = int({last});
     vec4 sums = vec4({none});
-    float cut = 0.0;
+    float cut = 0.0, raise = 0.0;
     for (int item = int({first}); item < last; item++) {{
     int segment = lists + int({name}_data(lists + item));
-{adding}    if ({is_river} > 0.0) sums = vec4({sums}); else cut = {cut};
+{adding}    if ({kind} > 0.0) sums = vec4({sums});
+    else if ({kind} < 0.0) raise = max(raise, {cut});
+    else cut = max(cut, {cut});
     }}
     mat4 ground = mat4({ground});
     mat4 fill = mat4({fill});
@@ -85,7 +87,7 @@ pub(super) fn function(name: &str, own: &str) -> String {
         first = at(PackedPlane::ListStarts, 0),
         last = at(PackedPlane::ListEnds, 0),
         none = NO_SUMS.map(|sum| format!("{sum:?}")).join(", "),
-        sums = added[..4].join(", "), cut = added[4], is_river = data(format!("segment + {WATER_DEPTH}")),
+        sums = added[..4].join(", "), cut = added[4], kind = data(format!("segment + {WATER_DEPTH}")),
         ground = taps(PackedPlane::Hillside), fill = taps(PackedPlane::Fill),
     )
 }

@@ -11,7 +11,8 @@ use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 /// The two coefficients of the equation, at each node of a window.
 pub(super) struct Law {
-    /// The height that the ground would have if it were level.
+    /// The height that the ground would have if it were level. With 0 it stays exactly level with its
+    /// receiver.
     pub aim: Vec<f32>,
     /// The erosion length ℓ, in cells.
     pub length: Vec<f32>,
@@ -46,13 +47,22 @@ pub(super) fn height(
         lower([west, min(north_west, south_west)], [east, min(north_east, south_east)]),
     );
     let corner = min(top, bottom);
-    let room = max(aim - side, 1e-6);
-    let tilt = min(max(side - beside, 0.0), room / (1.0 + length * SQRT_2));
-    let rest = room * room - (length * tilt) * (length * tilt);
-    let from_side = side + rest / (room + length * (rest + tilt * tilt).sqrt());
-    let from_corner = corner + max(aim - corner, 0.0) / (1.0 + length * FRAC_1_SQRT_2);
+    let room = max(aim - side, 1e-12);
+    let tilt = max(side - beside, 0.0);
+    let rest = max(room * room - (length * tilt) * (length * tilt), 0.0);
+    // Each way down gives a fraction. Only the lower one is divided out.
+    let by_side = [rest, room + length * (rest + tilt * tilt).sqrt()];
+    let by_corner = [max(aim - corner, 0.0), 1.0 + length * FRAC_1_SQRT_2];
+    let is_on_facet = tilt * (1.0 + length * SQRT_2) <= room;
+    let is_lower =
+        ((side - corner) * by_side[1] + by_side[0]) * by_corner[1] < by_corner[0] * by_side[1];
+    let pick =
+        |of_side: f32, of_corner: f32| if is_on_facet & is_lower { of_side } else { of_corner };
+    let solved =
+        pick(side, corner) + pick(by_side[0], by_corner[0]) / pick(by_side[1], by_corner[1]);
 
-    let eroded = min(min(from_side, from_corner), ceiling);
+    let eroded = min(solved, ceiling);
+    let rise = if aim > 0.0 { rise } else { 0.0 };
     let filled = min(min(side + rise, corner + rise * SQRT_2), bed);
     let dry = max(max(eroded, filled), lowest);
     let outlet = min(side, corner);

@@ -5,6 +5,7 @@
 use super::boundary::{self, Boundary, FAR, UNREACHED};
 use super::heights::{Law, is_drowned};
 use super::levels::{self, still};
+use super::relief::Relief;
 use super::routing::{NO_DIRECTION, Router};
 use super::stored::{Field, Network, Reach, StageTile};
 use super::{Pyramid, SeedPurpose, drawn};
@@ -26,8 +27,8 @@ struct Iterations {
 
 fn iterations(level: u8) -> Iterations {
     match level {
-        0 => Iterations { sweeps: [28, 10], hops: 28 },
-        _ => Iterations { sweeps: [14, 3], hops: 10 },
+        0 => Iterations { sweeps: [28, 8], hops: 28 },
+        _ => Iterations { sweeps: [14, 2], hops: 9 },
     }
 }
 
@@ -52,7 +53,7 @@ pub(super) struct Flow {
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
     let Iterations { sweeps, hops } = iterations(level);
     let window = tile.grown(halo(level));
-    let Some(mut boundary) = Boundary::new(pyramid, needs, level, window) else {
+    let Some(mut boundary) = Boundary::new(pyramid, needs, (Layer::Land, level), window) else {
         return StageTile::default();
     };
     let routed = boundary::MARGIN + sweeps[0] + sweeps[1];
@@ -83,12 +84,13 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
         let reach = &mut rivers.reaches[index];
         reach.drainage_area = max(reach.drainage_area, drainage_area);
     }
-    let planes = planes(boundary, flow, &rivers);
     let crop = |(field, plane): (Field, Vec<f32>)| (field, window.cropped(&plane, tile));
-    StageTile::new(
-        planes.into_iter().map(crop).filter(is_stored).collect(),
-        rivers.cropped(halo(level)),
-    )
+    let mut planes: Vec<_> =
+        planes(boundary, flow, &rivers).into_iter().map(crop).filter(is_stored).collect();
+    if level < pyramid.layout.finest {
+        planes.extend(Relief::new(pyramid, needs, level, tile).planes());
+    }
+    StageTile::new(planes, rivers.cropped(halo(level)))
 }
 
 /// The id of a simulated river that ends at a node.
@@ -196,21 +198,14 @@ pub(super) fn planes(
             }
         });
     let is_finest = boundary.level == boundary.pyramid.layout.finest;
-    let Boundary { base_level, summit, floors, clearance, coast, .. } = boundary;
+    let Boundary { floors, clearance, coast, .. } = boundary;
     let mut planes = vec![
         (Field::Height, ground),
         (Field::DrainageArea, drainage_area),
-        (Field::BaseLevel, base_level),
-        (Field::Summit, summit),
         (Field::Floor, floors.inside),
-        (Field::FloorLevel, floors.level),
         (Field::Lake, lakes),
     ];
-    if is_finest {
-        planes.retain(|(field, _)| {
-            !matches!(field, Field::BaseLevel | Field::Summit | Field::FloorLevel)
-        });
-    }
+    planes.extend((!is_finest).then_some((Field::FloorLevel, floors.level)));
     planes.extend(clearance.map(|plane| (Field::Clearance, plane)));
     planes.extend(coast.filter(|_| !is_finest).map(|plane| (Field::Coast, plane)));
     planes

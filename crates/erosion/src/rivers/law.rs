@@ -8,6 +8,7 @@ use super::boundary::{Boundary, UNREACHED};
 use super::coasts::Shore;
 use super::heights::Law;
 use super::levels::surface;
+use super::relief::Relief;
 use super::stored::Field;
 use super::tuning::TUNING;
 use super::valleys::flatness;
@@ -70,8 +71,9 @@ impl Factors {
         // Gentle erosion leaves real cliffs alone.
         let talus = model.talus / max(model.depth, 1e-3);
         let regions = noise(tuning.region_size * model.size, SeedPurpose::Depths);
-        let lowering = tuning.lowland_cut * model.depth * model.amount;
-        let planes = [&input[..], &boundary.base_level, &boundary.summit, &regions, &hardness];
+        let Relief { base_level, summit } = Relief::new(pyramid, needs, level, window);
+        let lowering = model.lowland_cut();
+        let planes = [&input[..], &base_level, &summit, &regions, &hardness];
         let tops = zip(planes, |[input, base, summit, region, hardness]| {
             let height = max(input - base, 0.0);
             let rank = height / (max(summit - base, height) + f32::MIN_POSITIVE);
@@ -80,13 +82,11 @@ impl Factors {
         });
         let tops = window.blurred(tops, (tuning.aim_blur * model.depth) as usize);
         // Steep land resists more, or its hillsides could not climb from its rivers to its peaks.
-        let strength =
-            zip([&boundary.summit, &boundary.base_level, &hardness], |[summit, base, hardness]| {
-                let steepness = max(summit - base, 0.0) / (model.size * tuning.neutral_steepness);
-                let resistance =
-                    min(max(steepness.sqrt(), tuning.resistance[0]), tuning.resistance[1]);
-                hardness * (1.0 + (resistance - 1.0) * model.depth)
-            });
+        let strength = zip([&summit, &base_level, &hardness], |[summit, base, hardness]| {
+            let steepness = max(summit - base, 0.0) / (model.size * tuning.neutral_steepness);
+            let resistance = min(max(steepness.sqrt(), tuning.resistance[0]), tuning.resistance[1]);
+            hardness * (1.0 + (resistance - 1.0) * model.depth)
+        });
         let valley_depth = model.valley_depth();
         let hillslope = tuning.hillslope_length * model.natural_cell * (1.0 - 0.5 * model.vastness);
         let mut rivers = window.filled(0.0);
@@ -94,7 +94,7 @@ impl Factors {
             rivers[reach.node as usize] = reach.drainage_area;
         }
         Self {
-            depth: zip([&tops, &boundary.base_level, &strength], |[top, base, strength]| {
+            depth: zip([&tops, &base_level, &strength], |[top, base, strength]| {
                 max(top - base, 0.0) * valley_depth / strength
             }),
             tops,
@@ -239,6 +239,10 @@ fn buttress(boundary: &Boundary<'_>) -> Vec<f32> {
             depths[reach.node as usize] = -surface(reach.water_level);
         }
     }
-    let depths = window.spread(depths, BUTTRESS_CELLS, TUNING.buttress_slope * cell);
+    let depths = window.spread(
+        depths,
+        BUTTRESS_CELLS,
+        TUNING.buttress_slope * boundary.pyramid.model.floor_slope * cell,
+    );
     zip([&depths, &boundary.ceiling], |[depth, ceiling]| min(-depth, ceiling))
 }

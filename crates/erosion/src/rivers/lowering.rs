@@ -165,7 +165,7 @@ impl Eroded {
             let keep = cx.unit_field(keep)?;
             surface.weight = cx.math(Math::Fade, &[surface.weight, keep], &[0.0]);
         }
-        let before = if datum == 0.0 { input } else { cx.affine(input, 1.0, -datum) };
+        let before = setup::input(cx, input, datum, pyramid.inputs.drawn.is_some())?;
         let (land, bare) = land(cx, &rivers, &surface, before, step.detail)?;
 
         // On land a bank is built up if need be, to hold its river.

@@ -11,10 +11,10 @@
 //! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
 //! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
 //!   `bends`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
-//! - `law` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
+//! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
-//! - `streams`, `lakes` and `fields` serve `finish`.
+//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`.
 
 mod basins;
 mod bends;
@@ -39,6 +39,8 @@ mod packed;
 mod pyramid;
 mod read;
 mod regrade;
+mod relief;
+mod ridges;
 mod routing;
 mod setup;
 mod sinks;

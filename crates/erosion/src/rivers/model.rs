@@ -149,6 +149,18 @@ impl Model {
         TUNING.valley_depth * self.amount * self.amount
     }
 
+    /// The deepest cut at `distance` metres from ground that must stay as it is.
+    #[inline(always)]
+    pub fn max_cut(&self, distance: f32) -> f32 {
+        let distance = min(max(distance, 0.0), 1e9);
+        distance * (TUNING.edge_cut + TUNING.edge_curvature * distance / self.size)
+    }
+
+    /// The share of its height over the base level that lowland loses.
+    pub fn lowland_cut(&self) -> f32 {
+        TUNING.lowland_cut * self.depth * self.amount
+    }
+
     /// Half the width of a river with this drainage area, in metres.
     #[inline]
     pub fn half_width(drainage_area: f32) -> f32 {

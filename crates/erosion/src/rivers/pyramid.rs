@@ -151,8 +151,8 @@ impl Pyramid {
     }
 
     /// The tiles that the boundary conditions of a window are made from.
-    fn boundary_tiles(&self, level: u8, window: Window) -> Vec<Address> {
-        let (input, parent) = boundary::source_windows(self, level, window);
+    fn boundary_tiles(&self, (layer, level): (Layer, u8), window: Window) -> Vec<Address> {
+        let (input, parent) = boundary::source_windows(self, (layer, level), window);
         let mut tiles = self.layout.tiles(Layer::Input, level, input);
         if let Some(parent) = parent {
             tiles.extend(self.layout.tiles(Layer::Land, level - 1, parent));
@@ -237,7 +237,7 @@ impl Simulation for Pyramid {
     fn needs(&self, address: Address) -> Vec<Address> {
         let level = address.level;
         let layer = match address {
-            WHOLE => return self.boundary_tiles(0, whole::window(self)),
+            WHOLE => return self.boundary_tiles((Layer::Land, 0), whole::window(self)),
             DRAWN => return vec![],
             _ => Layer::ALL[usize::from(address.layer)],
         };
@@ -245,11 +245,11 @@ impl Simulation for Pyramid {
         let tiles = |layer, window| self.layout.tiles(layer, level, window);
         match layer {
             Layer::Input => vec![],
-            Layer::Slopes => self.boundary_tiles(level, tile.grown(slopes::halo(level))),
+            Layer::Slopes => self.boundary_tiles((layer, level), tile.grown(slopes::halo(level))),
             Layer::Land if self.is_whole(level) => vec![WHOLE],
             Layer::Land => {
                 let window = tile.grown(land::halo(level));
-                [self.boundary_tiles(level, window), tiles(Layer::Slopes, window)].concat()
+                [self.boundary_tiles((layer, level), window), tiles(Layer::Slopes, window)].concat()
             }
             Layer::Surface if self.is_blank(address) => vec![],
             Layer::Surface => {

@@ -137,7 +137,7 @@ pub(super) fn land<L: Lanes>(
     }
 }
 
-/// Adds the river beds of `sums` to `land`, and cuts gullies of depth `cut` into it.
+/// Adds the river beds of `sums` to `land`, and lowers it by `cut`, which is negative on a ridge.
 #[inline(always)]
 pub(super) fn with_beds<L: Lanes>(
     l: L,
@@ -159,7 +159,7 @@ pub(super) fn with_beds<L: Lanes>(
     Surface {
         hillside: land.hillside - cut,
         fill: land.fill - cut,
-        rock: land.rock * dry / (cut * per_freeboard * IN_GULLY + 1.0),
+        rock: land.rock * dry / (l.max(cut, zero) * per_freeboard * IN_GULLY + 1.0),
         bed,
         merged,
         dry,
@@ -235,18 +235,21 @@ impl CellWork for SurfaceReader<'_> {
         let columns = strip.columns(place[0] as f32);
         let mut sums = splat(l, &NO_SUMS);
         let mut cut = l.float(0.0);
+        let mut raise = l.float(0.0);
         for &entry in &lists[first..end] {
             let segment = &lists[entry as u32 as usize..][..SEGMENT];
             let offset =
                 [within[0] + (columns - segment[0]), within[1] + (place[1] as f32 - segment[1])];
             if segment[WATER_DEPTH] > 0.0 {
                 sums = add_segment(l, sums, offset, &splat(l, segment));
+            } else if segment[WATER_DEPTH] < 0.0 {
+                raise = add_gully(l, raise, offset, &splat(l, segment));
             } else {
                 cut = add_gully(l, cut, offset, &splat(l, segment));
             }
         }
         strip.put(sums, &mut gathered.sums);
-        strip.put([cut], &mut gathered.cut);
+        strip.put([cut - raise], &mut gathered.cut);
         strip
     }
 

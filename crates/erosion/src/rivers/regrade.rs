@@ -10,13 +10,12 @@ use landform_core::water::{Lake, Mouth, RUNOFF, River};
 
 /// A course's points are at most this many finest cells apart.
 const SPACING: f64 = 0.95;
-/// The square root of a river's drainage area, as a share of its length (Hack, 1957).
-const ROOT_PER_LENGTH: f64 = 0.7;
+/// A river erodes as if the square root of its drainage area were this multiple of its length. That is
+/// well above a real river's, so that it lies below the streams around it, and gathers them.
+const ROOT_PER_LENGTH: f64 = 2.5;
 /// A river that ends on dry land is cut down there by this share of the usual, so that it does not end
 /// below the land that it is to flow on over.
 const END_CUT: f64 = 0.6;
-/// The most that the cut grows per metre, beside a place where the river must keep its level.
-const MAX_CUT_GROWTH: f64 = 0.12;
 /// A river within this many metres of a lake's level, at that lake, is at that level.
 const SAME_LEVEL: f64 = 0.05;
 
@@ -142,12 +141,12 @@ fn course(
             || keep.as_ref().is_some_and(|keep| keep[index] > 0.0)
             || pyramid.settings.area.is_some_and(is_outside)
     };
-    let mut max_cuts: Vec<_> =
-        (0..line.len()).map(|index| if is_held(index) { 0.0 } else { f64::MAX }).collect();
-    for index in 1..line.len() {
-        max_cuts[index] =
-            libm::fmin(max_cuts[index], max_cuts[index - 1] + MAX_CUT_GROWTH * spacing);
-    }
+    let mut distance = f32::MAX;
+    let max_cut = |index: usize| {
+        distance = if is_held(index) { 0.0 } else { distance + spacing as f32 };
+        f64::from(pyramid.model.max_cut(distance))
+    };
+    let max_cuts: Vec<_> = (0..line.len()).map(max_cut).collect();
     let end = points[points.len() - 1];
     let joined = others.iter().flat_map(|other| other.points.iter().zip(&other.levels));
     let distance = |at: &Point| libm::hypot(at[0] - end[0], at[1] - end[1]);
@@ -188,8 +187,16 @@ fn profile(
     let base = libm::fmin(pyramid.settings.lowest, drawn[last]);
     let root = |index: usize| (ROOT_PER_LENGTH * spacing * (index + 4) as f64) as f32;
     let cut = |index: usize| {
-        let depth = (drawn[index] - base) as f32 * model.valley_depth();
-        f64::from(model.cut(root(index), depth, TUNING.dissection))
+        let height = (drawn[index] - base) as f32;
+        let lowland = height * model.lowland_cut() * (index as f32 / last as f32);
+        f64::from(
+            lowland
+                + model.cut(
+                    root(index),
+                    (height - lowland) * model.valley_depth(),
+                    TUNING.dissection,
+                ),
+        )
     };
     let mut levels = drawn.to_vec();
     levels[last] =

@@ -8,8 +8,8 @@ use super::{Rivers, whole};
 use landform_core::base::Fingerprint;
 use landform_core::drainage::{Layout, MAX_HALF_WIDTH};
 use landform_core::engine::{self, Parameters, Rectangle};
-use landform_core::lowering::{Lowered, Scope, Source};
-use landform_core::program::{Bounds, Frame, Id};
+use landform_core::lowering::{Filled, Lowered, Scope, Source};
+use landform_core::program::{Bounds, Frame, Id, Math};
 use landform_core::stencil::scalar::ramp;
 
 /// Feature size of land that starts from neither noise nor a map, in metres.
@@ -65,7 +65,7 @@ pub(super) fn rivers(
 
     let (height, height_fingerprint) = cx.input(&layout.cells(), &|cx| {
         let height = cx.above(Frame::SAMPLE)?;
-        Ok(vec![if datum == 0.0 { height } else { cx.affine(height, 1.0, -datum) }])
+        Ok(vec![self::input(cx, height, datum, drawn.is_some())?])
     })?;
     let mut fingerprints = vec![Some(height_fingerprint)];
     let mut field = |name: Option<&str>, most: f64| -> Lowered<_> {
@@ -99,6 +99,24 @@ pub(super) fn rivers(
         level,
     };
     Ok(Rivers::new(pyramid, jitter_of(level)?.0, cx.has_sea(), cx.store()))
+}
+
+/// The land that is eroded, given the `height` above the step. It is measured from `datum`, and the
+/// beds of drawn rivers are filled, since the erosion cuts them anew.
+pub(super) fn input(
+    cx: &mut dyn Scope,
+    mut height: Id,
+    datum: f64,
+    has_drawn: bool,
+) -> Lowered<Id> {
+    if has_drawn {
+        let [inland, lake] = [cx.filled_above(Filled::Inland)?, cx.filled_above(Filled::Lake)?];
+        let surface = cx.math(Math::Max, &[height, inland], &[]);
+        let lake = cx.math(Math::Max, &[height, lake], &[]);
+        let river_depth = cx.math(Math::Subtract, &[surface, lake], &[]);
+        height = cx.add(height, river_depth);
+    }
+    Ok(if datum == 0.0 { height } else { cx.affine(height, 1.0, -datum) })
 }
 
 /// Resolves the step's defaults, and the size and the relief of its land.

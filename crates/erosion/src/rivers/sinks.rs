@@ -1,36 +1,22 @@
-//! The top level's boundary conditions. It inherits no rivers, and has a base level and sinks instead.
+//! The sinks of an endless top level, where water ends that reaches no sea.
 
 use super::SeedPurpose;
 use super::boundary::{Boundary, Sink};
 use super::stored::{Field, View};
 use super::tuning::TUNING;
-use landform_core::stencil::scalar::{max, min};
-use landform_core::stencil::zip;
+use landform_core::stencil::scalar::max;
 
 /// Cells by which the input is read beyond a window. No block is longer.
 pub(super) const RADIUS: usize = 20;
 
-/// Cells within which a summit overlooks the land.
-const SUMMIT_RADIUS: usize = 4;
-
-/// Finds the base level and the summits, and on endless land offers the lowest node of each block as a sink.
-pub(super) fn start_top_level(boundary: &mut Boundary<'_>, input: &View<'_>) {
+/// Offers the lowest node of each block as a sink. `input` is wider than the boundary's window.
+pub(super) fn offer(boundary: &mut Boundary<'_>, input: &View<'_>) {
     let Boundary { pyramid, window, .. } = *boundary;
-    let wide = input.window;
-    let heights = input.plane(Field::Input, 0.0);
-    let summits = wide.dilated(zip([&heights], |[height]| max(height, 0.0)), SUMMIT_RADIUS);
-    boundary.summit = wide.cropped(&wide.blurred(summits, 2 * SUMMIT_RADIUS), window);
     if pyramid.is_whole(0) {
-        let inside = pyramid.inside(0, wide).unwrap_or_default();
-        let land = heights.iter().zip(inside).filter(|(_, inside)| *inside > 0.0);
-        let lowest = land.fold(f32::MAX, |lowest, (&height, _)| min(lowest, height));
-        boundary.base_level = window.filled(max(lowest, pyramid.settings.lowest as f32));
         return;
     }
-    let depths = wide.dilated(zip([&heights], |[height]| -max(height, 0.0)), RADIUS / 2);
-    let depths = wide.cropped(&wide.blurred(depths, RADIUS / 2), window);
-    boundary.base_level = zip([&depths], |[depth]| -depth);
-
+    let wide = input.window;
+    let heights = input.plane(Field::Input, 0.0);
     let outlets = pyramid.outlets(0, wide, &heights);
     let keep = input.plane(Field::Keep, 0.0);
     // The noise scatters the sinks of level ground.

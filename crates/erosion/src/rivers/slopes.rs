@@ -5,14 +5,15 @@
 //! law makes valid land.
 
 use super::Pyramid;
-use super::boundary::{self, Boundary, UNREACHED};
+use super::boundary::{Boundary, UNREACHED};
 use super::heights::{Law, is_drowned};
 use super::law::Factors;
 use super::routing::Router;
 use super::stored::{Field, StageTile};
+use super::tuning::TUNING;
 use landform_core::drainage::{Layer, accumulate};
 use landform_core::stencil::scalar::{max, min};
-use landform_core::stencil::{Window, zip};
+use landform_core::stencil::{Window, least, zip};
 use landform_core::tiles::Needs;
 
 /// How many passes a level runs.
@@ -29,8 +30,8 @@ struct Iterations {
 
 fn iterations(level: u8) -> Iterations {
     match level {
-        0 => Iterations { halo: 24, rounds: 5, sweeps: 28, hops: 32 },
-        _ => Iterations { halo: 12, rounds: 2, sweeps: 11, hops: 9 },
+        0 => Iterations { halo: 16, rounds: 4, sweeps: 26, hops: 28 },
+        _ => Iterations { halo: 10, rounds: 2, sweeps: 11, hops: 9 },
     }
 }
 
@@ -43,13 +44,13 @@ pub(super) fn halo(level: u8) -> usize {
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
     let Iterations { halo, rounds, sweeps, hops } = iterations(level);
     let window = tile.grown(halo);
-    let Some(boundary) = Boundary::new(pyramid, needs, level, window) else {
+    let Some(boundary) = Boundary::new(pyramid, needs, (Layer::Slopes, level), window) else {
         return StageTile::default();
     };
     let router = Router::new(&boundary);
     let march = |law: &Law| boundary.march(law, [sweeps, 0], None);
     let mut rain = boundary.rain(needs);
-    let first = match boundary::source_windows(pyramid, level, window).1 {
+    let first = match boundary.parent {
         Some(coarse) => inherited_heights(&boundary, needs, coarse),
         None => {
             let filled = march(&Law::uncut(&boundary));
@@ -88,7 +89,25 @@ pub(super) fn settle(
             zip([&solve(&law), &heights], |[new, old]| if new < UNREACHED { new } else { old });
         law = factors.law(boundary, &heights, &drain(&heights), Some(&law));
     }
+    level_sills(boundary, &heights, &mut law);
     law
+}
+
+/// Makes the ground near lakes exactly level where it would hardly rise. A finer level may find a way
+/// through such a sill, and the lakes on both sides must then agree.
+fn level_sills(boundary: &Boundary<'_>, heights: &[f32], law: &mut Law) {
+    const NEAR: usize = 2;
+    let drowned = zip([heights, &boundary.bed], |[height, bed]| f32::from(is_drowned(height, bed)));
+    if !drowned.contains(&1.0) {
+        return;
+    }
+    let model = &boundary.pyramid.model;
+    let max_rise = TUNING.sill_height * model.relief * (10.0 * boundary.cell / model.size).sqrt();
+    let lowest = boundary.window.pass([heights], [], |[around], []| least(around));
+    let planes = [&law.aim[..], &law.length, &lowest, &boundary.window.dilated(drowned, NEAR)];
+    law.aim = zip(planes, |[aim, length, lowest, near]| {
+        if (near > 0.0) & (aim - lowest < max_rise * (1.0 + length)) { 0.0 } else { aim }
+    });
 }
 
 /// Takes from `rain` what the lakes of the `filled` input would lose. A basin that is mostly lake

@@ -57,12 +57,14 @@ tuning! {
     strength_noise_fade: [f32; 2] = [8.0, 32.0],
     /// The strength of the softest rock and of the hardest.
     hardness: [f32; 2] = [0.45, 1.55],
-    /// The most that ground may be cut, per metre from kept ground or from the area's border.
-    max_cut_per_metre: f32 = 0.45,
+    /// The most that ground may be cut per metre, right beside kept ground or the area's border.
+    edge_cut: f32 = 0.05,
+    /// What that rate gains over a distance as long as the features.
+    edge_curvature: f32 = 1.5,
     /// The thickest deposit, as a share of the relief. A deeper hollow holds a lake.
-    max_fill: f32 = 0.005,
+    max_fill: f32 = 0.004,
     /// The most that deposits and crags together stand above the input, as a share of the relief.
-    max_raise: f32 = 0.009,
+    max_raise: f32 = 0.0075,
     /// A coarse level lacks the ridges of finer ones. To make up for them, it gets back this share
     /// of its cut for each missing level past the first.
     ridge_compensation: f32 = 0.07,
@@ -90,14 +92,18 @@ tuning! {
     fold_size: f32 = 64.0,
     /// How far that noise shifts the strata, in periods.
     folding: f32 = 4.0,
-    /// The slope at which the ground may fall away from a river or a lake.
-    buttress_slope: f32 = 0.3,
+    /// The slope at which the ground may fall away from a river or a lake, in multiples of the floor slope.
+    buttress_slope: f32 = 7.0,
     /// Width of a crest under the deepest soil, in detail units.
     crest_width: f32 = 16.0,
     /// How much steeper than the smoothed land a slope may be on a crest, and again on its flank.
     crest_allowance: [f32; 2] = [0.05, 0.6],
     /// Ramp of soil sliding off a ridge, over the broad slope divided by about `soil`.
     sliding: [f32; 2] = [0.48, 1.2],
+    /// Ramp of sharp ridges over `soil`.
+    thin_soil: [f32; 2] = [0.35, 0.05],
+    /// Ramp of a ridge's sharpness over the slope on each side of it.
+    ridge_slope: [f32; 2] = [0.12, 0.35],
     /// The `soil` of a step that states none.
     default_soil: f64 = 0.4,
     /// The distance that soil creeps with `soil` at 1, in detail units. It goes as the root.
@@ -179,8 +185,13 @@ tuning! {
     inlet_depth: f32 = 0.01,
     /// The steepest slope of a dug lake's bed.
     shelf_slope: f32 = 0.1,
+    /// A dug lake grows from level to level if this is below 1, and shrinks if it is above.
+    shore_threshold: f32 = 0.95,
+    /// The rise over one cell below which the ground beside a lake is made level with it, as a share of
+    /// the relief. Lakes that a finer level joins then have one level.
+    sill_height: f32 = 0.006,
     /// How far noise moves a lake's shore on each level.
-    shore_noise: f32 = 2.0,
+    shore_noise: f32 = 2.6,
 
     // Coasts. Lengths are in detail units.
     /// Ramp of a cliff over the share of open sea around it.

@@ -17,6 +17,10 @@ pub(super) const RADIUS: usize = STAMP_RADIUS as usize + 1 + LOWERING_STEPS;
 const MARKED_RADII: [f32; 2] = [0.5, 2.0];
 /// Cells around a reach in which its floor is marked.
 const STAMP_RADIUS: i32 = 2;
+/// The greatest radius of a floor, as a share of the features' size.
+const MAX_RADIUS: f32 = 0.05;
+/// The greatest radius of a drawn river's floor, in its half widths.
+const DRAWN_FLOOR: f32 = 10.0;
 /// How many steps upstream a river is lowered onto a floor.
 const LOWERING_STEPS: usize = 3;
 
@@ -98,6 +102,11 @@ pub(super) fn widen(boundary: &mut Boundary<'_>) {
         let radius = model.floor_radius
             * reach.drainage_area.sqrt()
             * max(1.0 + TUNING.floor_noise * noise[reach.node as usize], 0.3);
+        // A drawn river's width says little of the land that it drains.
+        let radius = match drawn::is_drawn(reach) {
+            true => min(radius, DRAWN_FLOOR * Model::half_width(reach.drainage_area)),
+            false => min(radius, MAX_RADIUS * model.size),
+        };
         if radius < MARKED_RADII[0] * cell {
             continue;
         }

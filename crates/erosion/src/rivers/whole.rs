@@ -5,6 +5,7 @@ use super::boundary::{Boundary, Sink, UNREACHED};
 use super::heights::{self, Law, is_drowned};
 use super::land::{self, Flow};
 use super::levels::still;
+use super::relief::Relief;
 use super::routing::{NO_DIRECTION, Router};
 use super::stored::{Network, Reach, StageTile};
 use super::{Pyramid, flats, slopes};
@@ -48,7 +49,7 @@ pub(super) fn make(
     progress: Progress<'_>,
 ) -> Option<WholeTile> {
     let window = window(pyramid);
-    let Some(mut boundary) = Boundary::new(pyramid, needs, 0, window) else {
+    let Some(mut boundary) = Boundary::new(pyramid, needs, (Layer::Land, 0), window) else {
         return Some(WholeTile::default());
     };
     if pyramid.settings.is_map {
@@ -92,7 +93,8 @@ pub(super) fn make(
     let mut rivers =
         land::network(&boundary, needs, &flow, 1, |node| f64::from(flood.steps[node]) / 128.0);
     name(&boundary, &mut rivers);
-    let planes = land::planes(boundary, flow, &rivers);
+    let mut planes = land::planes(boundary, flow, &rivers);
+    planes.extend(Relief::new(pyramid, needs, 0, window).planes());
     let tile = |address: Address| {
         let tile = Layer::Land.window(address);
         let from = |node: usize| {
