@@ -164,7 +164,8 @@ pub(crate) fn ignored_parameters(recipe: &Recipe) -> Vec<Diagnostic> {
             Diagnostic::on(format!("/height/{index}/{param}"), (*message).to_owned())
         })
     };
-    (0..recipe.height.len()).flat_map(warn).collect()
+    let erodes = |&index: &usize| recipe.height[index].behaviour().role() == Some(Role::Erosion);
+    (0..recipe.height.len()).filter(erodes).flat_map(warn).collect()
 }
 
 /// Warns of steps that are not back where they began after one loop of the animation.
