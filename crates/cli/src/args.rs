@@ -92,7 +92,7 @@ pub enum Command {
     /// Write heightmaps, textures, meshes and more
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(Export),
-    /// Report every mistake in a recipe, what is unlikely to be meant, and where its time goes
+    /// Report a recipe's mistakes, where its map breaks a rule of water, and where its time goes
     Check {
         /// Files, or presets' names
         #[arg(required = true, value_name = "RECIPE")]

@@ -1,103 +1,10 @@
-//! The commands that only read a recipe: `check`, `sample` and `shader`.
+//! The commands that print a part of a world: `sample` and `shader`.
 
 use crate::args;
-use crate::presets::Loaded;
-use crate::terminal::{self, Spinner, print, warn};
+use crate::terminal::{Spinner, print, warn};
 use anyhow::{Result, bail};
-use landform::internal::WorldExt;
 use landform::{Channel, Grid, World};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-pub fn check(recipes: &[PathBuf], load: impl Fn(&Path) -> Result<Loaded>) -> Result<()> {
-    let mut failure = Ok(());
-    for recipe in recipes {
-        match load(recipe).and_then(|loaded| check_one(&loaded)) {
-            Ok(summary) => print(summary)?,
-            // The last error is reported by the caller.
-            Err(error) => std::mem::replace(&mut failure, Err(error))
-                .unwrap_or_else(|earlier| terminal::error(&earlier)),
-        }
-    }
-    failure
-}
-
-fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
-    let recipe = world.recipe();
-    let mut warnings = world.warnings();
-    let grid = recipe.map.clone().size(recipe.map.size.min(129)).grid()?;
-    let spinner = Spinner::start();
-    let range = height_range(world, &grid)?;
-    if let Some([lowest, highest]) = range
-        && highest <= 0.0
-        && lowest < 0.0
-        && recipe.sea
-        && !recipe.map.flat
-    {
-        let message = format!(
-            "the map is all sea: its highest point is at {highest} m; raise the land with Remap, or move `map`"
-        );
-        warnings.push(world.problem("/height", &message));
-    }
-    let [from, to] = grid.corners();
-    warnings.extend(world.keep_warnings(from, to)?);
-    let roads = world.roads([-Grid::REACH; 2], [Grid::REACH; 2]);
-    drop(spinner);
-    warnings.iter().for_each(warn);
-    roads?;
-    landform_export::Exporter::new(world, "").check(&recipe.exports)?;
-    let [least, most] = world.bounds();
-    let found = match range {
-        Some([lowest, highest]) => format!("on the map are about {lowest:.1} to {highest:.1} m"),
-        None => "the map takes too long to simulate for a check".to_owned(),
-    };
-    Ok(format!(
-        "{name}: ok; heights can be from {least} to {most} m, and {found}\n{}{}",
-        time_hint(world),
-        version_hint(world)
-    ))
-}
-
-/// The lowest and the highest sample of the finished land. A check must not take as long as an
-/// export, so it simulates no finer than the grid shows, and gives `None` if even that is slow.
-fn height_range(world: &World, grid: &Grid) -> Result<Option<[f32; 2]>> {
-    const TIME_LIMIT: Duration = Duration::from_secs(60);
-    let world = world.coarse(world.coarse_cell().unwrap_or(grid.spacing()))?;
-    let mut heights = vec![0.0; grid.count()];
-    let start = Instant::now();
-    let sampler = world.sampler(&[Channel::Height])?;
-    match sampler.par_fill_with(grid, &mut [&mut heights], |_| start.elapsed() < TIME_LIMIT) {
-        Err(landform::Error::Cancelled) => return Ok(None),
-        filled => filled?,
-    }
-    Ok(Some([f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick))))
-}
-
-fn version_hint(world: &World) -> &'static str {
-    if world.states("/version") {
-        return "";
-    }
-    "
-  note: it names no `version`, so it is version 1. With `version: 2`, Erode gives rivers on any land and
-  keeps what you mark. Eroded land then changes.
-  With `version: 1`, it stays as it is, and this note goes."
-}
-
-fn time_hint(world: &World) -> String {
-    /// The most steps that are listed, and the least share of the time that a listed step takes.
-    const MAX_STEPS: usize = 10;
-    const MIN_SHARE: f32 = 0.02;
-    let mut hint =
-        "  roughly where the time for its heights and bands goes, once tiles are made:".to_owned();
-    for cost in world.costs().iter().take(MAX_STEPS).filter(|cost| cost.share >= MIN_SHARE) {
-        hint += &format!("\n  {:4.0}%  {}", 100.0 * cost.share, cost.name);
-        if cost.path != "/bands" {
-            hint += &format!(", line {}", world.problem(&cost.path, "").line);
-        }
-    }
-    hint
-}
 
 /// The decimal that an `f32` prints as, which reads back to the same bits.
 fn number(value: f32) -> Value {

@@ -1,6 +1,8 @@
 //! The `landform` command: arguments and printing.
 
 mod args;
+mod audit;
+mod check;
 mod export;
 mod flags;
 mod inspect;
@@ -54,7 +56,7 @@ fn run(Arguments { command, shared }: Arguments) -> Result<()> {
         Some(Command::Export(export)) => {
             export::run(&load(&export.recipe)?.world, &export, &shared)
         }
-        Some(Command::Check { recipes }) => inspect::check(&recipes, load),
+        Some(Command::Check { recipes }) => check::run(&recipes, load),
         Some(Command::Sample { recipe, position, json }) => {
             inspect::sample(&load(&recipe)?.world, position, json)
         }

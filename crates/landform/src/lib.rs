@@ -49,7 +49,9 @@ pub use recipe::Recipe;
 pub use scatter::Instance;
 pub use shapes::{Crossing, RoadCourse};
 pub use stream::{Changes, Focus, StreamJob, StreamOptions, Streamer};
-pub use world::{Channel, Cost, Hit, Loader, Shader, ShaderData, Site, Walker, World};
+pub use world::{
+    Audit, Channel, Cost, Fault, FaultKind, Hit, Loader, Shader, ShaderData, Site, Walker, World,
+};
 
 /// What Landform's other crates use beyond the manual. It can change in any release.
 #[doc(hidden)]

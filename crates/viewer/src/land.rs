@@ -21,6 +21,11 @@ pub(crate) struct Land {
     pub revision: u64,
     /// The line and the message of each road that cannot be built, as far as that is known yet.
     pub mistakes: Vec<(usize, String)>,
+    /// The line and the message of each place near the focus where a rule of water fails.
+    pub faults: Vec<(usize, String)>,
+    /// The rings that have been audited, or are being audited.
+    audited: Option<Rings>,
+    audit: Option<Job<Reply>>,
     /// The rings that have been simulated, or are being simulated.
     requested: Option<Rings>,
     job: Option<Job<Reply>>,
@@ -44,6 +49,9 @@ impl Land {
             edition: 1,
             revision: 1,
             mistakes: vec![],
+            faults: vec![],
+            audited: None,
+            audit: None,
             requested: None,
             job: None,
             fresh: None,
@@ -78,6 +86,32 @@ impl Land {
         self.is_gradual = self.requested.replace(rings.clone()).is_none();
         self.job = Some(background::start(&self.world, Task::Simulate(rings)));
         self.fresh = None;
+        // An audit must not hold the picture up. It starts again when the tiles are there.
+        self.audited.take_if(|_| self.audit.take().is_some());
+    }
+
+    /// Keeps the water around a place audited, in the background and once no simulation runs.
+    pub fn audit_around(&mut self, focus: [f64; 2], range: f64) {
+        if let Some(audit) = &mut self.audit {
+            while let Some(Reply::Mistakes(faults)) = audit.poll() {
+                self.faults = faults;
+            }
+        }
+        self.audit.take_if(|audit| audit.is_done());
+        let is_current = |rings: &Rings| rings.serves(&self.world, focus, range);
+        if self.job.is_none()
+            && !self.audited.as_ref().is_some_and(is_current)
+            && self.world.can_break_rules_of_water()
+        {
+            let rings =
+                self.requested.clone().unwrap_or_else(|| Rings::new(&self.world, focus, range));
+            self.audit = Some(background::start(&self.world, Task::Audit(rings.clone())));
+            self.audited = Some(rings);
+        }
+    }
+
+    pub fn is_auditing(&self) -> bool {
+        self.audit.is_some()
     }
 
     /// Takes in the tiles that are finished, or with `wait` all of them.
@@ -132,5 +166,22 @@ mod tests {
         land.simulate_around([0.0; 2], 3000.0);
         land.receive(true);
         assert!(matches!(&land.mistakes[..], [(2, why)] if why.contains("cannot be built")));
+    }
+
+    #[test]
+    fn a_wall_of_water_is_reported_with_its_line_and_place() {
+        let text = "World(version: 3, map: (extent: 600), height: [Constant(value: 20),
+            Lake(radius: 100, level: 19, ragged: 0)])";
+        let mut edits = landform::Edits::new();
+        edits.push(landform::Edit::flatten(landform::Region::circle([100.0, 0.0], 30.0), 5.0));
+        let mut land = Land::new(&World::from_ron(text).unwrap().with_edits(&edits).unwrap());
+        land.audit_around([0.0; 2], 1000.0);
+        while land.is_auditing() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            land.audit_around([0.0; 2], 1000.0);
+        }
+        assert!(
+            matches!(&land.faults[..], [(1, why)] if why.contains("wall of water 14.0 m high at"))
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Choosing the simulated tiles that the picture needs. They form rings: nested squares around the
 //! focus, each wider than the last and, where the world allows, coarser.
 
-use landform::{Grid, ShaderData, World};
+use landform::{Audit, Grid, ShaderData, World};
 
 /// No further rings are added once the data holds this many values.
 const MAX_VALUES: usize = 40 << 20;
@@ -15,6 +15,8 @@ const CELLS: [f64; 2] = [500.0, 300.0];
 /// Levels are added until one reaches this many extents of the map, or ranges of the camera.
 const HORIZON: f64 = 5.0;
 const MAX_LEVELS: usize = 7;
+/// The samples along each side of an audit.
+const AUDIT_SIZE: usize = 641;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Rings {
@@ -67,6 +69,19 @@ impl Rings {
     /// The corners of the widest ring.
     pub fn corners(&self) -> [[f64; 2]; 2] {
         self.square(self.rings.iter().map(|ring| ring.1).fold(0.0, f64::max))
+    }
+
+    /// Audits the finest ring, whose tiles the picture has needed already, or at most a map's width.
+    pub fn audit(
+        &self,
+        world: &World,
+        progress: &(impl Fn(f32) -> bool + Sync),
+    ) -> landform::Result<Audit> {
+        let (cell, reach) = self.rings[self.rings.len() - 1];
+        let reach = reach.min(world.recipe().map.extent / 2.0);
+        let [from, _] = self.square(reach);
+        let grid = Grid::new(from, 2.0 * reach / (AUDIT_SIZE - 1) as f64, [AUDIT_SIZE; 2])?;
+        cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?.audit(&grid, progress)
     }
 
     /// Simulates the rings until one fails or is cancelled, and calls `show` with the tiles so far

@@ -5,6 +5,7 @@ use crate::thumbnail::{example, thumbnail};
 use image::RgbImage;
 use landform::recipe::Step;
 use landform::{Error, ShaderData, World};
+use std::collections::BTreeSet;
 
 /// Work on a world, in a form that can be sent to a web worker.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -12,6 +13,8 @@ pub(crate) enum Task {
     /// Simulates tiles. Replies with the tiles so far after each ring, and then with any roads that
     /// cannot be built.
     Simulate(Rings),
+    /// Replies with the places in the finest ring where a rule of water fails.
+    Audit(Rings),
     /// Replies with a thumbnail of each of some seeds.
     Seeds { first: u64, count: u64, side: u32 },
     /// Replies with a thumbnail of each kind of step.
@@ -21,7 +24,7 @@ pub(crate) enum Task {
 /// One result of a [`Task`].
 pub(crate) enum Reply {
     Tiles(ShaderData),
-    /// The line and the message of each road that cannot be built.
+    /// The line and the message of each road that cannot be built, or of each fault of water.
     Mistakes(Vec<(usize, String)>),
     Picture(RgbImage),
 }
@@ -44,6 +47,14 @@ impl Task {
                     let mistakes = problems.into_iter().map(|own| (own.line, own.message));
                     send(Reply::Mistakes(mistakes.collect()));
                 }
+            }
+            Self::Audit(ref rings) => {
+                let faults = rings.audit(world, report).map_or(vec![], |audit| audit.faults);
+                let mut seen = BTreeSet::new();
+                let worst =
+                    faults.into_iter().filter(|own| seen.insert((own.kind.rule(), own.step)));
+                let mistakes = worst.map(|own| (own.problem.line, own.problem.message));
+                send(Reply::Mistakes(mistakes.collect()));
             }
             Self::Seeds { first, count, side } => (0..count)
                 .take_while(|_| report(0.0))

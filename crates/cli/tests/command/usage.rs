@@ -166,7 +166,7 @@ fn the_sheet_of_seeds_has_a_different_picture_and_a_label_for_each() {
 fn check_names_the_steps_that_take_the_time() {
     let recipe = "World(\nfields: {\"m\": [Noise(size: 900, octaves: 4)]},\nheight: [\nNoise(size: 500, octaves: 12, mask: \"m\"),\nCells(size: 90, muted: true),\nPower(exponent: 2)])";
     let [report, _] = Desk::with(recipe).expect(0, "landform check w.ron");
-    let lines: Vec<_> = report.lines().skip(2).filter_map(|line| line.split_once("%  ")).collect();
+    let lines: Vec<_> = report.lines().filter_map(|line| line.split_once("%  ")).collect();
     assert_eq!([lines[0].1, lines[1].1], ["Noise, line 4", "Noise, line 2"], "{report}");
     let [first, second] = [0, 1].map(|line| lines[line].0.trim().parse::<f64>().unwrap());
     assert!((2.7..3.4).contains(&(first / second)) && !report.contains("Cells"), "{report}");
@@ -177,7 +177,7 @@ fn check_says_what_a_recipe_with_no_version_is_missing() {
     for (version, has_note) in [("", true), ("version: 1,", false), ("Version: 2,", false)] {
         let desk = Desk::with(&format!("// A comment\nWorld({version} height: [Noise(size: 90)])"));
         let [said, warned] = desk.expect(0, "landform check w.ron");
-        assert_eq!((said.contains("With `version: 2`"), &*warned), (has_note, ""), "{version}");
+        assert_eq!((said.contains("With `version: 3`"), &*warned), (has_note, ""), "{version}");
     }
 }
 
@@ -225,4 +225,19 @@ fn seeds_shows_a_bar_on_a_terminal_and_stops_at_ctrl_c() {
     keyboard.write_all(b"\x03").unwrap();
     std::io::copy(&mut screen, &mut std::io::sink()).unwrap();
     assert_eq!((terminal.wait().unwrap().code(), desk.list("").len()), (Some(130), 0));
+}
+
+#[test]
+fn check_names_the_step_and_the_place_where_a_rule_of_water_fails_and_still_succeeds() {
+    let desk = Desk::with(
+        "World(version: 2, map: (extent: 800, size: 201), height: [Constant(value: 20),
+        Road(points: [(-300, 0), (300, 0)]),
+        Lake(radius: 60, level: 23, ragged: 0)])",
+    );
+    let [report, warned] = desk.expect(0, "landform check w.ron");
+    assert!(
+        warned.contains("w.ron:3:9: this Lake leaves a road under 3.0 m of water at"),
+        "{warned}"
+    );
+    assert!(report.contains("a rule of water fails") && report.contains("every 4 m"), "{report}");
 }

@@ -60,6 +60,11 @@ pub(crate) trait Lower {
         Ok(before)
     }
 
+    /// Whether the step's value is meant to jump, as at the edge of a shape with no `blend`.
+    fn asks_for_jumps(&self) -> bool {
+        false
+    }
+
     /// The lake, river or road that the step draws, for queries to find.
     fn feature(&self, _cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(None)

@@ -42,6 +42,15 @@ impl Version {
         }
     }
 
+    /// Whether `Erode` is held to the rules of water. Earlier engines are exempt, since their land
+    /// is saved in users' files.
+    pub fn erodes_by_the_rules_of_water(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
     /// The engine behind `Erode`. `None` if this build of the library lacks it.
     pub fn engine(self) -> Option<&'static dyn Engine> {
         match self {

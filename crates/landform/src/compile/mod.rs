@@ -8,9 +8,12 @@ mod stacks;
 mod warnings;
 
 pub(crate) use rasters::{covering_map, default_map, heightmaps, roles};
+pub(crate) use stacks::fields_read;
 pub(crate) use warnings::{ignored_parameters, loop_warnings};
 
-use crate::build::{Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version};
+use crate::build::{
+    Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version, WaterBody,
+};
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
 use crate::shapes::Feature;
@@ -30,6 +33,10 @@ pub(crate) struct Compiled {
     pub slope: Output,
     /// The water level, which on dry land equals the height, and the water depth.
     pub water: [Output; 2],
+    /// The depth of any lake, even if a field of the recipe hides the built-in `lake`.
+    pub lake_depth: Output,
+    /// The index of each step of `height`, in the order in which they are applied.
+    pub order: Vec<usize>,
     pub erosion: Option<Arc<dyn Erosion>>,
     /// Each drawn lake, river and road, with the index of its step.
     pub features: Vec<(usize, Feature)>,
@@ -106,6 +113,8 @@ fn lower(
         .extend(erosion.as_deref().and_then(|erosion| warnings::erosion_warning(stacks, erosion)));
     let gradient = gradient.map(|id| cx.output(id));
     let water = water.map(|id| cx.output(id));
+    let lake_depth = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
+    let lake_depth = cx.output(lake_depth);
     let features = cx.features()?;
     let program = Arc::new(cx.finish());
     Ok(Compiled {
@@ -114,6 +123,8 @@ fn lower(
         gradient,
         slope,
         water,
+        lake_depth,
+        order: (0..recipe.height.len()).collect(),
         erosion,
         features,
         fields,

@@ -23,7 +23,7 @@ fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
     let mut ranks = BTreeMap::new();
     let mut last_filler = None;
     let entry = |(index, step): (usize, &'a Step)| {
-        let (description, values) = step.parts();
+        let (description, _) = step.parts();
         let rank = *ranks.entry(description.name).and_modify(|rank| *rank += 1).or_insert(0);
         let seed = derive_seed(derive_seed(stack_seed, hash_text(description.name)), rank);
         let entry = Entry {
@@ -31,12 +31,7 @@ fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
             mask: step.mask.as_deref(),
             is_muted: step.muted,
             seed: step.behaviour().pattern().seed.unwrap_or(seed),
-            reads: description
-                .params()
-                .zip(values)
-                .filter(|_| !step.muted)
-                .filter_map(field_read)
-                .collect(),
+            reads: fields_read(step),
             last_filler,
             figure: step.behaviour().figure(),
         };
@@ -44,6 +39,12 @@ fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
         entry
     };
     Stack { name, entries: steps.iter().enumerate().map(entry).collect(), path }
+}
+
+/// Each parameter of a step that names a field, and that name. A muted step reads none.
+pub(crate) fn fields_read(step: &Step) -> Vec<(&'static str, String)> {
+    let (description, values) = step.parts();
+    description.params().zip(values).filter(|_| !step.muted).filter_map(field_read).collect()
 }
 
 /// The parameter's name and the field's name, if the parameter names a field.

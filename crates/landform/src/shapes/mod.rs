@@ -43,22 +43,22 @@ pub(crate) enum Feature {
 }
 
 /// `a - b`.
-fn minus(a: Point, b: Point) -> Point {
+pub(crate) fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
 }
 
 /// `a + b · times`.
-fn plus(a: Point, b: Point, times: f64) -> Point {
+pub(crate) fn plus(a: Point, b: Point, times: f64) -> Point {
     [a[0] + b[0] * times, a[1] + b[1] * times]
 }
 
-fn distance(a: Point, b: Point) -> f64 {
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
     let [x, z] = minus(a, b);
     (x * x + z * z).sqrt()
 }
 
 /// The north-west and the south-east corner around some points, with a margin.
-fn corners(points: impl IntoIterator<Item = Point>, margin: f64) -> [Point; 2] {
+pub(crate) fn corners(points: impl IntoIterator<Item = Point>, margin: f64) -> [Point; 2] {
     points.into_iter().fold([[f64::MAX; 2], [f64::MIN; 2]], |[from, to], at| {
         [
             [0, 1].map(|axis| libm::fmin(from[axis], at[axis] - margin)),

@@ -162,6 +162,10 @@ fn sides(raster: &Raster, pitch: Pitch) -> [f64; 2] {
 }
 
 impl Lower for Heightmap {
+    fn asks_for_jumps(&self) -> bool {
+        self.filter == Filter::Nearest
+    }
+
     fn scale(&self, assets: &Assets) -> Option<Scale> {
         let (_, extent) = self.rectangle(assets)?;
         Some(match self.outside {

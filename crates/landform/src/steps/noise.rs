@@ -56,6 +56,10 @@ macro_rules! noise_step {
         }
 
         impl Lower for $name {
+            fn asks_for_jumps(&self) -> bool {
+                self.basis == Basis::White
+            }
+
             fn scale(&self, _: &Assets) -> Option<Scale> {
                 Some(Scale::Features(libm::fmax(self.size[0], self.size[1])))
             }
@@ -135,6 +139,10 @@ fractal_step! {
 }
 
 impl Lower for Cells {
+    fn asks_for_jumps(&self) -> bool {
+        self.measure == CellMeasure::Value
+    }
+
     fn scale(&self, _: &Assets) -> Option<Scale> {
         Some(Scale::Features(libm::fmax(self.size[0], self.size[1])))
     }

@@ -14,6 +14,10 @@ record! {
 }
 
 impl Lower for Pixelate {
+    fn asks_for_jumps(&self) -> bool {
+        true
+    }
+
     fn reach(&self) -> f64 {
         libm::fmax(self.size[0], self.size[1]) / 2.0
     }

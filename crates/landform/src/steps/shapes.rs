@@ -27,6 +27,10 @@ macro_rules! shape_step {
         }
 
         impl Lower for $name {
+            fn asks_for_jumps(&self) -> bool {
+                self.blend == 0.0
+            }
+
             fn pattern(&self) -> Pattern {
                 Pattern::pinned(self.seed)
             }

@@ -17,6 +17,10 @@ record! {
 }
 
 impl Lower for Terrace {
+    fn asks_for_jumps(&self) -> bool {
+        self.sharpness == 1.0
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         Ok(cx.math(Math::Terrace, &[input], &[self.height, self.sharpness]))
     }

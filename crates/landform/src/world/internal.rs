@@ -23,6 +23,11 @@ pub impl World {
         self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
     }
 
+    /// Whether the world has any step or edit that [`World::audit`] could find at fault.
+    fn can_break_rules_of_water(&self) -> bool {
+        !super::audit::audited_steps(self).is_empty()
+    }
+
     /// Whether the recipe's text explicitly gives the value at a path, such as `/version`.
     fn states(&self, path: &str) -> bool {
         self.0.environment.source.states(path)

@@ -1,6 +1,7 @@
 //! [`World`]: a compiled recipe, ready to be sampled. Each submodule adds one group of methods.
 
 mod access;
+mod audit;
 mod channel;
 mod cost;
 mod edits;
@@ -22,6 +23,7 @@ mod site;
 mod tiles;
 mod water;
 
+pub use audit::{Audit, Fault, FaultKind};
 pub use channel::Channel;
 pub use cost::Cost;
 pub use loader::Loader;

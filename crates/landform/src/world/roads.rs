@@ -27,6 +27,25 @@ impl World {
     /// If the area is not within the world, or with the line and the position of each road that
     /// might pass through it but cannot be built. The ground is as if such a road were not there.
     pub fn roads(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<RoadCourse>> {
+        let (roads, errors) = self.find_roads(from, to)?;
+        if errors.is_empty() {
+            Ok(roads)
+        } else {
+            Err(Error::Recipe(self.0.environment.source.problems(errors)))
+        }
+    }
+
+    /// As [`Self::roads`], leaving out those that cannot be built.
+    pub(super) fn built_roads(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<RoadCourse>> {
+        Ok(self.find_roads(from, to)?.0)
+    }
+
+    /// The roads of an area, and an error for each one that cannot be built.
+    fn find_roads(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> Result<(Vec<RoadCourse>, Vec<Diagnostic>)> {
         let area = locate_area(from, to)?;
         let mut roads = Vec::new();
         let mut errors = Vec::new();
@@ -41,10 +60,6 @@ impl World {
                 None => {}
             }
         }
-        if errors.is_empty() {
-            Ok(roads)
-        } else {
-            Err(Error::Recipe(self.0.environment.source.problems(errors)))
-        }
+        Ok((roads, errors))
     }
 }

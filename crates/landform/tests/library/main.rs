@@ -1,5 +1,6 @@
 //! The library, through its public interface.
 
+mod audit;
 mod chunks;
 mod conformance;
 #[cfg(feature = "import")]

@@ -29,7 +29,8 @@ impl App {
             // only on their own tab and the text's.
             warnings.retain(|own| self.panel.shows_bands() || !own.path.starts_with("/bands/"));
             let warnings = warnings.iter().map(|own| (own.line, own.message.clone()));
-            let all = self.land.mistakes.iter().cloned().chain(warnings).take(MAX_WARNINGS);
+            let found = self.land.mistakes.iter().chain(&self.land.faults);
+            let all = found.cloned().chain(warnings).take(MAX_WARNINGS);
             lines.extend(
                 all.map(|(line, text)| {
                     RichText::new(format!("Line {line}: {text}")).color(warning)

@@ -205,6 +205,7 @@ impl App {
         }
         let is_waiting = self.land.simulation_progress().is_some()
             || self.scene.scatter_progress().is_some()
+            || self.land.is_auditing()
             || self.export.is_some()
             || self.edited_at.is_some();
         is_waiting.then_some(POLL_INTERVAL)
@@ -408,6 +409,10 @@ impl App {
         }
         let before = (self.land.revision, self.land.simulation_progress().is_some());
         self.land.receive(false);
+        let was_auditing = self.land.is_auditing();
+        if !is_editing {
+            self.land.audit_around(lens.focus, lens.range);
+        }
         let shot = Shot {
             lens,
             settings: self.settings.clone(),
@@ -421,6 +426,7 @@ impl App {
         // Handles, gauges and the banner follow the land.
         if std::mem::replace(&mut self.failure, failure) != self.failure
             || (self.land.revision, self.land.simulation_progress().is_some()) != before
+            || self.land.is_auditing() != was_auditing
         {
             gui.request_repaint();
         }

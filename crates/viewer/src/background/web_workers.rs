@@ -145,7 +145,7 @@ fn place<T: 'static>(
     });
     // Neither a sheet of seeds nor an export holds the land's tiles up.
     let lane = match order.task {
-        Some(Task::Simulate(_)) => "tiles",
+        Some(Task::Simulate(_) | Task::Audit(_)) => "tiles",
         Some(_) => "pictures",
         None => "exports",
     };
