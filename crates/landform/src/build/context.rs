@@ -326,7 +326,7 @@ impl<'a> Context<'a> {
                 .filter(|_| is_height)
                 .map_or(prefix.visible_steps, |last_filler| last_filler + 1);
             self.cursor = Prefix { end, visible_steps, ..prefix };
-            self.origin = Some([prefix.stack, end]);
+            self.origin = Some([prefix.stack, entry.index]);
             let run = super::runs::length(&entries[end..]);
             end += run.max(1);
             let after = Prefix { end, ..prefix };
@@ -393,6 +393,8 @@ impl<'a> Context<'a> {
 
     /// The current step's path in the recipe, such as `/height/2`.
     pub fn path(&self) -> String {
-        format!("{}/{}", self.stacks.list[self.cursor.stack].path, self.cursor.end)
+        let stack = &self.stacks.list[self.cursor.stack];
+        let index = stack.entries.get(self.cursor.end).map_or(self.cursor.end, |entry| entry.index);
+        format!("{}/{index}", stack.path)
     }
 }

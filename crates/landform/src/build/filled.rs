@@ -50,7 +50,7 @@ impl Context<'_> {
         let mut features = Vec::new();
         for (index, entry) in self.stacks.height().active() {
             self.enter(index);
-            features.extend(entry.step.feature(self)?.map(|feature| (index, feature)));
+            features.extend(entry.step.feature(self)?.map(|feature| (entry.index, feature)));
         }
         self.cursor = outer;
         Ok(features)

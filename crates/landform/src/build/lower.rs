@@ -1,6 +1,6 @@
 //! The [`Lower`] trait, through which the rest of the library asks a step what it does.
 
-use super::{Assets, Context, Filled, Lowered};
+use super::{Assets, Context, Filled, Lowered, Version};
 use crate::shapes::{Feature, Figure};
 use landform_core::lowering::Land;
 use landform_core::program::{Frame, Id};
@@ -62,6 +62,11 @@ pub(crate) trait Lower {
 
     /// Whether the step's value is meant to jump, as at the edge of a shape with no `blend`.
     fn asks_for_jumps(&self) -> bool {
+        false
+    }
+
+    /// Whether the step is applied only after the steps below it that make water.
+    fn waits_for_water(&self, _: Version) -> bool {
         false
     }
 

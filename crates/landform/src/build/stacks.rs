@@ -20,6 +20,8 @@ pub(crate) struct Stack<'a> {
 
 /// One step of a stack, with what lowering needs to know about it.
 pub(crate) struct Entry<'a> {
+    /// The step's index in the recipe. A road can be applied later than that.
+    pub index: usize,
     pub step: &'a dyn Lower,
     pub mask: Option<&'a str>,
     pub is_muted: bool,

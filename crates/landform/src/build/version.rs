@@ -51,6 +51,23 @@ impl Version {
         }
     }
 
+    /// Whether a `Lake` or a `River` above `Erode` becomes part of its network.
+    pub fn erosion_takes_drawn_water(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    /// Whether a `Road` by default waits for all water, builds bridges, limits its bends and avoids
+    /// hairpins. Each of those can move a saved road.
+    pub fn engineers_roads(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
     /// The engine behind `Erode`. `None` if this build of the library lacks it.
     pub fn engine(self) -> Option<&'static dyn Engine> {
         match self {

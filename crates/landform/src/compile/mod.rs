@@ -3,6 +3,7 @@
 mod check;
 mod cycles;
 mod ground;
+mod order;
 mod rasters;
 mod stacks;
 mod warnings;
@@ -76,8 +77,10 @@ fn lower(
     assets: &Assets,
     options: Options<'_>,
 ) -> Lowered<Compiled> {
+    let version = Version::new(recipe.version).expect("the version is checked when it is read");
+    let applied = order::as_applied(recipe, version);
     let globals = Globals {
-        version: Version::new(recipe.version).expect("the version is checked when it is read"),
+        version,
         seed: recipe.seed,
         loops: recipe.time / recipe.duration,
         slope_step: recipe.slope_step,
@@ -85,7 +88,7 @@ fn lower(
         has_sea: recipe.sea,
     };
     let cache = StepCache::default();
-    let mut cx = Context::new(globals, stacks, assets, &cache);
+    let mut cx = Context::new(globals, &applied, assets, &cache);
     cx.edits = Some(options.edits);
     let height = cx.output_height()?;
     let gradient = cx.height_gradient()?;
@@ -107,7 +110,7 @@ fn lower(
     let slope = cx.output(slope);
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
-    warnings.extend(warnings::order_warnings(stacks));
+    warnings.extend(warnings::order_warnings(&applied, version));
     warnings.extend(rasters::warnings(recipe, assets));
     warnings
         .extend(erosion.as_deref().and_then(|erosion| warnings::erosion_warning(stacks, erosion)));
@@ -115,7 +118,8 @@ fn lower(
     let water = water.map(|id| cx.output(id));
     let lake_depth = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
     let lake_depth = cx.output(lake_depth);
-    let features = cx.features()?;
+    let mut features = cx.features()?;
+    features.sort_by_key(|(index, _)| *index);
     let program = Arc::new(cx.finish());
     Ok(Compiled {
         program,
@@ -124,7 +128,7 @@ fn lower(
         slope,
         water,
         lake_depth,
-        order: (0..recipe.height.len()).collect(),
+        order: applied.height().entries.iter().map(|entry| entry.index).collect(),
         erosion,
         features,
         fields,

@@ -21,24 +21,33 @@ pub(super) fn stacks(recipe: &Recipe) -> Stacks<'_> {
 fn stack<'a>(name: &'a str, path: String, steps: &'a [Step]) -> Stack<'a> {
     let stack_seed = hash_text(&path);
     let mut ranks = BTreeMap::new();
-    let mut last_filler = None;
     let entry = |(index, step): (usize, &'a Step)| {
         let (description, _) = step.parts();
         let rank = *ranks.entry(description.name).and_modify(|rank| *rank += 1).or_insert(0);
         let seed = derive_seed(derive_seed(stack_seed, hash_text(description.name)), rank);
-        let entry = Entry {
+        Entry {
+            index,
             step: step.behaviour(),
             mask: step.mask.as_deref(),
             is_muted: step.muted,
             seed: step.behaviour().pattern().seed.unwrap_or(seed),
             reads: fields_read(step),
-            last_filler,
+            last_filler: None,
             figure: step.behaviour().figure(),
-        };
-        last_filler = entry.step.role().map(|_| index).or(last_filler);
-        entry
+        }
     };
-    Stack { name, entries: steps.iter().enumerate().map(entry).collect(), path }
+    let mut entries: Vec<_> = steps.iter().enumerate().map(entry).collect();
+    link_fillers(&mut entries);
+    Stack { name, entries, path }
+}
+
+/// Sets each entry's [`Entry::last_filler`].
+pub(super) fn link_fillers(entries: &mut [Entry<'_>]) {
+    let mut last_filler = None;
+    for (index, entry) in entries.iter_mut().enumerate() {
+        entry.last_filler = last_filler;
+        last_filler = entry.step.role().map(|_| index).or(last_filler);
+    }
 }
 
 /// Each parameter of a step that names a field, and that name. A muted step reads none.

@@ -136,7 +136,7 @@ pub(super) fn erosion_warning(stacks: &Stacks<'_>, erosion: &dyn Erosion) -> Opt
 }
 
 /// Warns of lakes, rivers and roads that a later `Erode` would wear away.
-pub(super) fn order_warnings(stacks: &Stacks<'_>) -> Vec<Diagnostic> {
+pub(super) fn order_warnings(stacks: &Stacks<'_>, version: Version) -> Vec<Diagnostic> {
     let height = stacks.height();
     let Some((erode, entry)) =
         height.active().find(|(_, entry)| entry.step.role() == Some(Role::Erosion))
@@ -144,13 +144,16 @@ pub(super) fn order_warnings(stacks: &Stacks<'_>) -> Vec<Diagnostic> {
         return vec![];
     };
     let keeps = entry.reads.iter().any(|(param, _)| *param == "keep");
+    let wears_away = |role: Role| {
+        role == Role::Road || role == Role::Water && !version.erosion_takes_drawn_water()
+    };
     let eroded = height.active().filter(|&(index, entry)| {
-        index < erode && !keeps && matches!(entry.step.role(), Some(Role::Water | Role::Road))
+        index < erode && !keeps && entry.step.role().is_some_and(wears_away)
     });
     let message =
         "the Erode below will wear this away; move it below Erode, or cover it with Erode's `keep`";
     eroded
-        .map(|(index, _)| Diagnostic::on(format!("/height/{index}"), message.to_owned()))
+        .map(|(_, entry)| Diagnostic::on(format!("/height/{}", entry.index), message.to_owned()))
         .collect()
 }
 

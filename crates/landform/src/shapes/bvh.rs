@@ -119,7 +119,7 @@ impl FigureBvh {
             frequency: (1.0 / (WAVELENGTH * (inradius + figure.blend / 2.0) + MIN_THICKNESS))
                 as f32,
             seed: (figure.seed >> 10) as f32,
-            unused: 0.0,
+            seam: figure.seam as f32,
         };
 
         let start = self.entries.len();

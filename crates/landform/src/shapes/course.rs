@@ -46,6 +46,13 @@ pub(crate) struct Station {
     pub water: Option<f64>,
 }
 
+impl Station {
+    /// The position as (x, y, z).
+    pub(super) fn point(&self) -> [f64; 3] {
+        [self.at[0], self.level, self.at[1]]
+    }
+}
+
 /// The reason why a course cannot be built.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Obstacle {

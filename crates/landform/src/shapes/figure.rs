@@ -43,6 +43,9 @@ pub(crate) struct Figure {
     pub(super) seed: u32,
     /// How far a segment's value is extrapolated past its ends, in segment lengths.
     pub(super) extrapolation: f64,
+    /// A measured figure's value blends into another's where their distances differ by less than
+    /// this many metres. With 0, it jumps to that of the nearer one.
+    pub(super) seam: f64,
 }
 
 impl Figure {
@@ -63,6 +66,7 @@ impl Figure {
             ragged: 0.0,
             seed: 0,
             extrapolation: 0.0,
+            seam: 0.0,
         }
     }
 

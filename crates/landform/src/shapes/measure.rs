@@ -87,7 +87,8 @@ record! {
         frequency,
         /// A whole number that seeds that noise.
         seed,
-        unused,
+        /// The difference in distance within which two measured figures blend their values.
+        seam,
     }
 }
 
@@ -217,10 +218,16 @@ pub(super) fn add_figure<L: Lanes>(
         l.select(l.less(zero, header.adds), l.float(FAR), distance),
         l.min(found.distance, header.limit),
     );
+    // The seam narrows to nothing where the further figure goes out of reach.
+    let seam = l.min(header.seam, header.limit - l.max(distance, found.distance));
+    let lead = found.distance - distance;
+    let blended =
+        found.value + (value - found.value) * (lead / l.max(seam, l.float(1e-6)) + one) * 0.5;
+    let nearest = l.select(is_nearest, value, found.value);
     FigureChannels {
         sum: found.sum + share * value,
         distance: l.select(is_nearest, distance, found.distance),
-        value: l.select(is_nearest, value, found.value),
+        value: l.select(l.less(l.abs(lead), seam), blended, nearest),
     }
 }
 

@@ -34,6 +34,10 @@ use std::sync::Arc;
 /// Metres east and south.
 pub(crate) type Point = [f64; 2];
 
+/// A course sees no simulated detail finer than about this many metres. Its stations are further
+/// apart, and a search over square kilometres of finer tiles would take hours.
+pub(crate) const MIN_GROUND_CELL: f64 = 1.0;
+
 /// Something drawn that queries can find.
 #[derive(Clone, Debug)]
 pub(crate) enum Feature {

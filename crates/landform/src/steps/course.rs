@@ -1,15 +1,11 @@
 //! What rivers and roads share: a course that is planned from the steps above.
 
 use crate::build::{BuiltIn, Check, Context, WaterBody, ensure};
-use crate::shapes::{Course, CourseSpec, distinct, length};
+use crate::shapes::{Course, CourseSpec, MIN_GROUND_CELL, distinct, length};
 use landform_core::base::Fingerprint;
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::Math;
 use std::sync::Arc;
-
-/// A course sees no simulated detail finer than about this many metres. Its stations are further
-/// apart, and a search over square kilometres of finer tiles would take hours.
-const MIN_GROUND_CELL: f64 = 1.0;
 
 /// Sets up the step's course, with a program that samples the ground and water above the step.
 pub(super) fn course<W: CourseSpec>(

@@ -1,6 +1,6 @@
 use super::course::{check_points, course};
 use super::shapes::POINTS;
-use crate::build::{Budget, BuiltIn, Check, Context, FigureSample, Lower, Role};
+use crate::build::{Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version};
 use crate::schema::{Kind, Limits, record};
 use crate::shapes::{Feature, RoadSpec};
 use landform_core::lowering::{Filled, Lowered};
@@ -10,11 +10,15 @@ use landform_core::program::{Bounds, Id, Math};
 const FULL_EFFECT: f64 = 0.3;
 /// The ground is sheltered from `Weather` up to this fraction of the earthworks' reach.
 const SHELTER_REACH: f64 = 0.4;
+/// The defaults from version 3: `bridge` and `traverse` in metres, and `radius` in widths.
+const BRIDGE: f64 = 120.0;
+const TRAVERSE: f64 = 400.0;
+const RADIUS_WIDTHS: f64 = 2.0;
 
 record! {
     /// Builds a road through some points, level across, with cuts and embankments. Where the direct
     /// line is too steep, it finds its own route, with hairpins. It meets earlier roads at their
-    /// height, leaves a gap over each river for a bridge, and fills the field `road`.
+    /// height, leaves a gap for a bridge over each river or narrow strait, and fills the field `road`.
     pub struct Road {
         /// The points to pass through, each as (x, z). The road starts and ends at ground level.
         points: Vec<[f64; 2]> [POINTS],
@@ -26,6 +30,17 @@ record! {
         /// The depth of cut or embankment beyond which the road looks for another route. Where
         /// there is none, they can be four times as deep.
         cut: f64 [Kind::Number(Limits::new(0.1, 500.0, "m"))] = 8.0,
+        /// Builds the road after the last `Lake`, `River` or `Erode` of the stack, so that it sees
+        /// the water of steps below it too. By default on from version 3.
+        all_water: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
+        /// The longest bridge over the sea or a lake. By default 120 m from version 3, and 0 before.
+        bridge: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 5000.0, "m")))] = None,
+        /// The least radius of a bend, unless the road's own points force a tighter one. By default
+        /// twice the width from version 3, and before that 0, which sets no limit.
+        radius: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1000.0, "m")))] = None,
+        /// The extra length of road that is worth building to save one hairpin. More gives longer
+        /// traverses. By default 400 m from version 3, and 0 before.
+        traverse: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e4, "m")))] = None,
     }
     example "World(version: 2, height: [
     Plane(from: (0, 330), to: (0, -330), range: (0, 130)),
@@ -43,9 +58,13 @@ impl Lower for Road {
         true
     }
 
+    fn waits_for_water(&self, version: Version) -> bool {
+        self.all_water.unwrap_or(version.engineers_roads())
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let FigureSample { distance, value: level, .. } = self.read(cx)?;
-        let reach = self.spec().reach();
+        let reach = self.spec(cx).reach();
         let beyond = cx.affine(distance, 1.0, -RoadSpec::VERGE);
         let beyond = cx.clamp(beyond, Bounds::around([0.0, reach]));
         let lowest = cx.math(Math::AddScaled, &[level, beyond], &[-RoadSpec::FILL_SLOPE]);
@@ -72,7 +91,8 @@ impl Lower for Road {
                 cx.math(Math::Below, &[drawn.sum, depth], &[f32::MIN_POSITIVE.into(), 0.0])
             }
             Filled::Shelter => {
-                let fade = [RoadSpec::VERGE + SHELTER_REACH * self.spec().reach(), RoadSpec::VERGE];
+                let fade =
+                    [RoadSpec::VERGE + SHELTER_REACH * self.spec(cx).reach(), RoadSpec::VERGE];
                 let near = cx.math(Math::Ramp, &[drawn.distance], &fade);
                 cx.max_field(near, drawn.sum)
             }
@@ -82,7 +102,7 @@ impl Lower for Road {
     }
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
-        Ok(Some(Feature::Road(course(cx, self.spec(), &self.points)?)))
+        Ok(Some(Feature::Road(course(cx, self.spec(cx), &self.points)?)))
     }
 
     fn usage(&self, budget: Budget) -> f64 {
@@ -99,15 +119,23 @@ impl Lower for Road {
 }
 
 impl Road {
-    fn spec(&self) -> RoadSpec {
-        RoadSpec { width: self.width, grade: libm::tan(self.steepest.to_radians()), cut: self.cut }
+    fn spec(&self, cx: &Context<'_>) -> RoadSpec {
+        let default = |value: f64| if cx.globals.version.engineers_roads() { value } else { 0.0 };
+        RoadSpec {
+            width: self.width,
+            grade: libm::tan(self.steepest.to_radians()),
+            cut: self.cut,
+            bridge: self.bridge.unwrap_or(default(BRIDGE)),
+            min_radius: self.radius.unwrap_or(default(RADIUS_WIDTHS * self.width)),
+            traverse: self.traverse.unwrap_or(default(TRAVERSE)),
+        }
     }
 
     /// Samples the road's course: its mask, the distance from its edge, and its level.
     fn read(&self, cx: &mut Context<'_>) -> Lowered<FigureSample> {
         let surface = cx.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
         let Bounds { least, most } = cx.bounds(surface);
-        let course = course(cx, self.spec(), &self.points)?;
+        let course = course(cx, self.spec(cx), &self.points)?;
         Ok(cx.draw(course, Bounds::UNIT, Bounds::around([least, most + RoadSpec::CLEARANCE])))
     }
 }

@@ -1,7 +1,7 @@
 //! Queries for a world's roads.
 
 use super::World;
-use crate::shapes::{Feature, RoadCourse};
+use crate::shapes::{Feature, MIN_GROUND_CELL, RoadCourse};
 use landform_core::base::{Diagnostic, Error, Result, locate_area};
 
 impl World {
@@ -52,7 +52,7 @@ impl World {
         for (step, feature) in &self.0.compiled.features {
             let Feature::Road(course) = feature else { continue };
             course.prepare(area, self.threads());
-            match course.road(*step, area) {
+            match course.road(*step, area, &|places| self.land_under_road(places)) {
                 Some(Ok(road)) => roads.push(road),
                 Some(Err(message)) => {
                     errors.push(Diagnostic::on(format!("/height/{step}"), message))
@@ -61,5 +61,22 @@ impl World {
             }
         }
         Ok((roads, errors))
+    }
+
+    /// The ground's height and the level of any water at each place. Like a road's plan, it leaves
+    /// out simulated detail that is far finer than a road.
+    fn land_under_road(&self, places: &[[f64; 2]]) -> Vec<(f32, Option<f32>)> {
+        let finest = self.coarse_cell().or(self.coarse_cells().first().copied());
+        let coarse = finest
+            .filter(|&cell| cell < MIN_GROUND_CELL)
+            .map(|_| self.variant(|_, environment| environment.coarse = Some(MIN_GROUND_CELL)));
+        let world = coarse.as_ref().unwrap_or(self);
+        let [mut levels, mut depths] = [(); 2].map(|()| vec![0.0; places.len()]);
+        world
+            .cached(&world.0.samplers.water, &world.0.compiled.water)
+            .fill_points(places, &mut [&mut levels, &mut depths])
+            .expect("there is a buffer for each channel");
+        let sample = |(level, depth): (f32, f32)| (level - depth, (depth > 0.0).then_some(level));
+        levels.into_iter().zip(depths).map(sample).collect()
     }
 }

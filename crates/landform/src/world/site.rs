@@ -1,6 +1,7 @@
 //! Finding a flat, dry site near a position.
 
 use super::{Channel, World};
+use crate::shapes::distance;
 use landform_core::base::{Grid, Result, locate, require};
 use landform_core::program::Sampler;
 use landform_core::program::SamplerExt;
@@ -11,6 +12,11 @@ use std::f64::consts::TAU;
 const DISTANCE_PER_GAP: f64 = 100.0;
 /// Points on a candidate's rim that must be suitable too.
 const RIM_POINTS: usize = 8;
+/// The spacing in metres of the samples that look for water in a site, so that no brook slips
+/// between them.
+const DRY_SPACING: f64 = 0.25;
+/// The most such samples from a site's centre to its rim.
+const MAX_DRY_SAMPLES: f64 = 128.0;
 
 options! {
     /// The requirements of a site for [`World::find_site`].
@@ -30,7 +36,8 @@ impl World {
     /// A flat, dry place near (x, z), as (x, y, z): somewhere to spawn a player or to build.
     ///
     /// The search moves outwards in rings, ever more coarsely, and tests each candidate's centre
-    /// and eight points around it.
+    /// and eight points around it. The whole disc must be dry: it is sampled every 25 cm, or with a
+    /// radius above 32 m on a grid of 257 × 257.
     ///
     /// # Errors
     /// If the position is outside the world, or a length of `site` is negative or not finite.
@@ -49,7 +56,8 @@ impl World {
             return Ok(None);
         }
         let sampler = self.sampler(&[Channel::Height, Channel::Slope, Channel::WaterDepth])?;
-        let search = Search { sampler, site, center: [x, z] };
+        let water = self.cached(&self.0.samplers.water, &self.0.compiled.water);
+        let search = Search { sampler, water, site, center: [x, z] };
         let gap = |distance: f64| {
             libm::fmax(
                 libm::fmax(site.radius, self.recipe().slope_step),
@@ -97,6 +105,8 @@ impl Ring {
 struct Search<'a> {
     /// Samples the height, the slope and the water depth.
     sampler: Sampler,
+    /// Samples the water level and the water depth.
+    water: &'a Sampler,
     site: &'a Site,
     center: [f64; 2],
 }
@@ -120,18 +130,36 @@ impl Search<'_> {
         Ok(best)
     }
 
-    /// The first candidate whose centre and rim are both suitable.
+    /// The first candidate whose centre and rim are both suitable, and which is dry all over.
     fn first_of(&self, candidates: &[[f64; 2]]) -> Result<Option<[f64; 2]>> {
         let rim = Ring { distance: self.site.radius, candidates: RIM_POINTS };
         for (&place, _) in
             candidates.iter().zip(self.suitability(candidates)?).filter(|(_, suits)| *suits)
         {
             let around: [_; RIM_POINTS] = std::array::from_fn(|index| rim.place(place, index));
-            if !self.suitability(&around)?.contains(&false) {
+            if !self.suitability(&around)?.contains(&false) && self.is_dry(place)? {
                 return Ok(Some(place));
             }
         }
         Ok(None)
+    }
+
+    /// Whether the disc around a place has no water.
+    fn is_dry(&self, place: [f64; 2]) -> Result<bool> {
+        let spacing = libm::fmax(DRY_SPACING, self.site.radius / MAX_DRY_SAMPLES);
+        let reach = (self.site.radius / spacing).ceil();
+        let side = 2 * reach as usize + 1;
+        // A disc that leaves the world is no site.
+        let Ok(grid) = Grid::new(place.map(|at| at - reach * spacing), spacing, [side; 2]) else {
+            return Ok(false);
+        };
+        let [mut levels, mut depths] = [(); 2].map(|()| vec![0.0; grid.count()]);
+        self.water.fill(&grid, &mut [&mut levels, &mut depths])?;
+        // Water that only grazes the rim shows first in the samples just beyond it.
+        let is_inside = |index: usize| {
+            distance(grid.position(index % side, index / side), place) < self.site.radius + spacing
+        };
+        Ok(!(0..grid.count()).any(|index| depths[index] > 0.0 && is_inside(index)))
     }
 
     /// Whether each point is high, flat and dry enough.

@@ -6,7 +6,7 @@
 
 use super::frontier::Frontier;
 use super::ground_cache::{CellSample, GroundCache};
-use super::heuristic::Heuristic;
+use super::heuristic::{Heuristic, Side};
 use super::{MAX_CUT_FACTOR, RoadSpec};
 use crate::shapes::course::{Ground, Obstacle, Plan, Station};
 use crate::shapes::{Point, distance, minus, plus};
@@ -34,6 +34,8 @@ const MAX_STATES: usize = 3_000_000;
 const BUCKET_STEPS: f64 = 4.0;
 /// How many steps back a route is checked for running into itself.
 const LOOKBACK_STEPS: usize = 40;
+/// The same for a road that avoids hairpins, whose loops are longer.
+const TRAVERSE_LOOKBACK_STEPS: usize = 160;
 
 // Costs are in metres of level road for each metre, and were tuned by eye.
 /// The cost of the tightest bend.
@@ -44,7 +46,8 @@ const SWERVE_COST: f64 = 1.5;
 const CUT_COST: f64 = 5.0;
 /// The cost of ground that slopes at 45°.
 const SLOPE_COST: f64 = 1.5;
-pub(super) const RIVER_COST: f64 = 8.0;
+/// The cost of a bridge, and of meeting an earlier leg.
+pub(super) const BRIDGE_COST: f64 = 8.0;
 /// The weight of the heuristic. Overestimating finds a good route quickly, though not the best.
 const HEURISTIC_WEIGHT: f64 = 2.0;
 /// A route can be this fraction of `cut` off the heuristic's height at no cost.
@@ -78,8 +81,11 @@ struct State {
     fill: f32,
     steps: u32,
     parent: u32,
+    /// The number of steps that the route has just made over the sea or a lake.
+    bridge_steps: u16,
     heading: u8,
     turn: i8,
+    side: Side,
 }
 
 pub(super) struct Search<'a> {
@@ -137,9 +143,15 @@ impl<'a> Search<'a> {
         area: [Point; 2],
         progress: Progress<'_>,
     ) -> Option<Plan> {
-        let heuristic =
-            Heuristic::new(self.ground, area, goal, self.step, self.max_climb / self.step);
-        let Some([whole, _]) = heuristic.at(start.at) else {
+        let heuristic = Heuristic::new(
+            self.spec,
+            self.ground,
+            area,
+            goal,
+            self.step,
+            self.max_climb / self.step,
+        );
+        let Some([whole, _]) = heuristic.at(start.at, Side::Left) else {
             return Some(Err((Obstacle::Water, self.first_water(start.at, goal))));
         };
         let goal =
@@ -147,11 +159,11 @@ impl<'a> Search<'a> {
         let step = self.step;
         let bucket =
             |state: &State| (f64::from(state.best_remaining) / (BUCKET_STEPS * step)) as u32;
-        let mut states = self.first_states(&start, whole);
+        let mut states = self.first_states(&start, whole, &heuristic);
         let mut frontier = Frontier::default();
         (0..).zip(&states).for_each(|(index, state)| frontier.push(bucket(state), 0.0, index));
         let mut seen = HashSet::new();
-        let mut nearest = (whole, start.at);
+        let mut nearest = (whole, states[0]);
         while let Some(index) = frontier.pop().filter(|_| states.len() < MAX_STATES) {
             let state = states[index as usize];
             if self.arrives(&state, &goal) {
@@ -169,10 +181,10 @@ impl<'a> Search<'a> {
             }
             for turn in TURNS {
                 let next = self
-                    .advance(&state, index, turn)
+                    .advance(&state, index, turn, &heuristic)
                     .filter(|next| !seen.contains(&self.key(next)));
                 let Some((next, [remaining, height])) =
-                    next.and_then(|next| Some((next, heuristic.at(next.at)?)))
+                    next.and_then(|next| Some((next, heuristic.at(next.at, next.side)?)))
                 else {
                     continue;
                 };
@@ -180,7 +192,7 @@ impl<'a> Search<'a> {
                     libm::fmax((next.level - height).abs() - FREE_CUT * self.spec.cut, 0.0);
                 let remaining =
                     remaining + HEIGHT_ERROR_COST * height_error * self.step / self.max_climb;
-                nearest = if remaining < nearest.0 { (remaining, next.at) } else { nearest };
+                nearest = if remaining < nearest.0 { (remaining, next) } else { nearest };
                 let next = State {
                     best_remaining: libm::fminf(state.best_remaining, remaining as f32),
                     ..next
@@ -193,7 +205,9 @@ impl<'a> Search<'a> {
                 states.push(next);
             }
         }
-        Some(Err((Obstacle::Steepness, nearest.1)))
+        let (_, nearest) = nearest;
+        let obstacle = if nearest.bridge_steps > 0 { Obstacle::Water } else { Obstacle::Steepness };
+        Some(Err((obstacle, nearest.at)))
     }
 
     /// Where the straight line first meets the sea or a lake.
@@ -205,7 +219,12 @@ impl<'a> Search<'a> {
         line[self.ground.at(&line).iter().position(|sample| sample.still_depth > 0.0).unwrap_or(0)]
     }
 
-    fn first_states(&self, &LegStart { at, level, heading }: &LegStart, whole: f64) -> Vec<State> {
+    fn first_states(
+        &self,
+        &LegStart { at, level, heading }: &LegStart,
+        whole: f64,
+        heuristic: &Heuristic,
+    ) -> Vec<State> {
         let nearest = |[x, z]: Point| {
             ((libm::atan2(z, x) / TAU * f64::from(HEADINGS)).round() as i32).rem_euclid(HEADINGS)
         };
@@ -220,8 +239,10 @@ impl<'a> Search<'a> {
                 fill: 0.0,
                 steps: 0,
                 parent: 0,
+                bridge_steps: 0,
                 heading: heading as u8,
                 turn: 0,
+                side: heuristic.hillside(at, self.directions[heading as usize]).0,
             })
             .collect()
     }
@@ -238,38 +259,55 @@ impl<'a> Search<'a> {
     }
 
     /// The state after one step with a turn, or `None` if that step cannot be built.
-    fn advance(&mut self, state: &State, index: u32, turn: i32) -> Option<State> {
+    fn advance(
+        &mut self,
+        state: &State,
+        index: u32,
+        turn: i32,
+        heuristic: &Heuristic,
+    ) -> Option<State> {
         let heading = (i32::from(state.heading) + turn).rem_euclid(HEADINGS) as usize;
         let at = plus(state.at, self.directions[heading], self.step);
         let CellSample { height, slope, has_river, has_lake, has_road } = self.ground_cache.at(at);
+        let bridge_steps = if has_lake { state.bridge_steps + 1 } else { 0 };
+        // A bridge is straight. A shore can lie up to a step from the samples that show it.
+        let is_bridge = has_lake || state.bridge_steps > 0;
+        let span = f64::from(bridge_steps.saturating_sub(1)) * self.step;
+        if is_bridge && (self.spec.bridge == 0.0 || span > self.spec.bridge || turn != 0) {
+            return None;
+        }
         let own_level = self
             .level_of_earlier_leg(at)
             .filter(|_| f64::from(state.steps) * self.step > self.separation);
-        let wanted = own_level.unwrap_or(height + f64::from(has_river) * RoadSpec::CLEARANCE);
+        let wanted =
+            own_level.unwrap_or(height + f64::from(has_river || has_lake) * RoadSpec::CLEARANCE);
         let level = wanted.clamp(state.level - self.max_climb, state.level + self.max_climb);
-        let fill = level - wanted;
+        let fill = if has_lake { libm::fmin(level - wanted, 0.0) } else { level - wanted };
         let deepest = if has_road || own_level.is_some() {
             JUNCTION_TOLERANCE
         } else {
             MAX_CUT_FACTOR / 2.0 * self.spec.cut
         };
-        (!has_lake && fill.abs() <= deepest).then(|| {
+        (fill.abs() <= deepest).then(|| {
+            let (side, hairpin_cost) = heuristic.hillside(at, self.directions[heading]);
             let square = |part: f64, whole: f64| (part / whole) * (part / whole);
             let cost = slope_cost(slope)
                 + CUT_COST * square(fill, self.spec.cut)
                 + BEND_COST * square(turn.into(), MAX_TURN)
                 + SWERVE_COST * f64::from((turn - i32::from(state.turn)).abs()) / MAX_TURN
-                + RIVER_COST * f64::from(has_river || own_level.is_some());
+                + BRIDGE_COST * f64::from(has_river || has_lake || own_level.is_some());
             State {
                 at,
                 level,
-                cost: state.cost + cost * self.step,
+                cost: state.cost + cost * self.step + f64::from(side != state.side) * hairpin_cost,
                 best_remaining: state.best_remaining,
                 fill: fill as f32,
                 steps: state.steps + 1,
                 parent: index,
+                bridge_steps,
                 heading: heading as u8,
                 turn: turn as i8,
+                side,
             }
         })
     }
@@ -288,11 +326,10 @@ impl<'a> Search<'a> {
         let earlier = std::iter::successors(Some(state), |own| {
             (own.steps > 0).then(|| &states[own.parent as usize])
         });
+        let lookback =
+            if self.spec.traverse > 0.0 { TRAVERSE_LOOKBACK_STEPS } else { LOOKBACK_STEPS };
         // Even the tightest bend is far enough away after three steps.
-        earlier
-            .take(LOOKBACK_STEPS)
-            .skip(4)
-            .any(|other| distance(other.at, state.at) < self.separation)
+        earlier.take(lookback).skip(4).any(|other| distance(other.at, state.at) < self.separation)
     }
 
     /// Whether the goal lies just ahead. The grading can make up for a little of the climb.
@@ -303,6 +340,7 @@ impl<'a> Search<'a> {
         let spare =
             libm::fmin(HEIGHT_SLACK * f64::from(state.steps) * self.max_climb, self.spec.cut);
         (ARRIVAL_STEPS[0]..ARRIVAL_STEPS[1]).contains(&(run / self.step))
+            && state.bridge_steps == 0
             && x * east + z * south > MIN_ARRIVAL_COSINE * run
             && (goal.level - state.level).abs() <= self.max_climb * run / self.step + spare
     }
