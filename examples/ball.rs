@@ -8,7 +8,7 @@ const RADIUS: f32 = 0.5;
 /// How far the middle of the ball ends up above the ground.
 fn drop_ball() -> Result<f32, landform::Error> {
     let world = World::from_ron(
-        "World(version: 2, height: [Noise(size: 60, octaves: 2, range: (20, 26))])",
+        "World(version: 3, height: [Noise(size: 60, octaves: 2, range: (20, 26))])",
     )?;
     // A million kilometres out. Physics works within the chunk, so f32 is enough.
     let chunk =

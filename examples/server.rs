@@ -10,7 +10,7 @@ use std::collections::HashMap;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const RECIPE: &str =
-    "World(version: 2, height: [Noise(size: 3000, range: (20, 200)), Erode(cell: 12)])";
+    "World(version: 3, height: [Noise(size: 3000, range: (20, 200)), Erode(cell: 12)])";
 const TICKS: usize = 200;
 
 /// The places that a player passes, one in each tick, to and fro.

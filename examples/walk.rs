@@ -15,7 +15,7 @@ type Object = Gm<Mesh, PhysicalMaterial>;
 
 const SAVE: &str = "walk.edits";
 const RECIPE: &str = r##"World(
-    version: 2,
+    version: 3,
     height: [Noise(size: 4000, range: (20, 420)), Erode(rivers: 0)],
     bands: [
         (name: "earth", color: "#7a6248", steeper_than: 38, slope_blend: 14),

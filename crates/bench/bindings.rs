@@ -15,7 +15,7 @@ const RECIPES: [(&str, &str); 2] = [
     ("Eight octaves", "World(height: [Noise(size: 900, octaves: 8)])"),
     (
         "Eroded, from nothing",
-        "World(version: 2, height: [Noise(size: 1500, range: (0, 300)), Erode(cell: 16)])",
+        "World(version: 3, height: [Noise(size: 1500, range: (0, 300)), Erode(cell: 16)])",
     ),
 ];
 const ROUNDS: usize = 31;

@@ -5,7 +5,7 @@
 //! use landform::{World, recipe::Export};
 //! use landform_export::Exporter;
 //!
-//! let world = World::from_ron("World(version: 2, height: [Noise(size: 900, range: (0, 300))])")?;
+//! let world = World::from_ron("World(version: 3, height: [Noise(size: 900, range: (0, 300))])")?;
 //! # let folder = tempfile::tempdir()?;
 //! let exports = [Export::new("height.png").size(129.0), Export::new("land.glb").size(65.0)];
 //! let report = Exporter::new(&world, &folder).run(&exports)?;

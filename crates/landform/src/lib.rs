@@ -60,7 +60,9 @@ pub mod internal {
     pub use crate::mesh::grid::{barycentric_areas, cell_triangles, rim_index};
     pub use crate::mesh::water::{WaterCorner, WaterSurface, is_inland_water};
     pub use crate::schema::rewrite::pair_up;
-    pub use crate::world::internal::{ShaderDataExt, WorldExt, erosion_can_keep};
+    pub use crate::world::internal::{
+        ShaderDataExt, WorldExt, erosion_can_keep, erosion_takes_drawn_water,
+    };
     pub use crate::world::minimap::{hillshade, relief_shade};
     pub use crate::world::sampling::normal;
     pub use landform_import::GeoreferenceExt;

@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_road_that_cannot_be_built_is_reported_with_its_line() {
-        let text = "World(version: 2, height: [Constant(value: 20), Lake(radius: 200, level: 19),
+        let text = "World(version: 3, height: [Constant(value: 20), Lake(radius: 200, level: 19),
             Road(points: [(600, 0), (0, 0)])])";
         let mut land = Land::new(&World::from_ron(text).unwrap());
         land.simulate_around([0.0; 2], 3000.0);

@@ -52,7 +52,7 @@ impl Sketch {
     pub fn of(step: &Heightmap, raster: &Raster) -> Option<Self> {
         let this =
             Self { center: step.center, spacing: step.spacing?, values: raster.values().to_vec() };
-        (this.step(&step.file).filter(step.filter) == *step).then_some(this)
+        (this.step(&step.file).filter(step.filter).sketch(step.sketch) == *step).then_some(this)
     }
 
     /// The samples of a file, if they are as many as a sketch has.
@@ -88,6 +88,6 @@ impl Sketch {
     }
 
     pub fn step(&self, file: &str) -> Heightmap {
-        Heightmap::new(file).spacing(self.spacing).center(self.center).outside(0.0)
+        Heightmap::new(file).spacing(self.spacing).center(self.center).outside(0.0).sketch(true)
     }
 }

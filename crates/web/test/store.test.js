@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { setUp, SHARE, Tab } from "./tab.js";
 
 const recipe = (seed, step = "Noise(size: 700, range: (20, 150))") =>
-  `World(version: 2, seed: ${seed}, map: (extent: 1024), height: [${step}])`;
+  `World(version: 3, seed: ${seed}, map: (extent: 1024), height: [${step}])`;
 const tile = (x) => `ncols 2 nrows 2 xllcorner ${x} yllcorner 0 cellsize 300 50 60 70 80`;
 /** Places in the window: the menu and its item, the first two buttons of the list, and of the question. */
 const [FILE, RECENT] = [

@@ -10,7 +10,7 @@ import { GPU, LAND, setUp, SHARE, SLIDER, Tab } from "./tab.js";
 const { SITE, LANDFORM } = process.env;
 const RECIPE = `// <b>Mine</b>
 World(
-    version: 2,
+    version: 3,
     map: (extent: 1024, size: 257),
     height: [Noise(size: 700, range: (20, 150)), Erode(cell: 16, area: (extent: 1500))],
     exports: [(file: "height.png")],
@@ -102,7 +102,7 @@ test("a recipe is edited, kept, shared and exported", async (context) => {
 test("a GeoTIFF opens by itself, and a cut-off one of its name replaces nothing", async (context) => {
   const { address, profile, troubles, run, path } = await setUp(context);
   const alps =
-    "World(version: 2, map: (extent: 9000, size: 129), height: [Noise(size: 5000, range: (1500, 3500))])";
+    "World(version: 3, map: (extent: 9000, size: 129), height: [Noise(size: 5000, range: (1500, 3500))])";
   writeFileSync(path("alps.ron"), alps);
   run(LANDFORM, "export", "alps.ron", "-o", "plain.tif");
   const corners = ["400000", "5109000", "409000", "5100000"];
@@ -135,7 +135,7 @@ test("a GeoTIFF opens by itself, and a cut-off one of its name replaces nothing"
 
 test("a road that cannot be built is named on the banner", async (context) => {
   const { address, profile } = await setUp(context);
-  const text = `World(version: 2, map: (extent: 1000), height: [Constant(value: 20), Lake(radius: 200, level: 19),
+  const text = `World(version: 3, map: (extent: 1000), height: [Constant(value: 20), Lake(radius: 200, level: 19),
     Road(points: [(600, 0), (0, 0)])])`;
   const tab = await Tab.showing(await profile(), address, "road.ron", text);
   await tab.says(/Line 2: this road cannot be built at 0,0/);
@@ -144,7 +144,7 @@ test("a road that cannot be built is named on the banner", async (context) => {
 test("on an upright phone the land fills the screen, and is sculpted and saved by touch", async (context) => {
   const { address, profile, troubles, path } = await setUp(context);
   const text =
-    "World(version: 2, map: (extent: 1000), height: [Noise(size: 400, range: (20, 150))])";
+    "World(version: 3, map: (extent: 1000), height: [Noise(size: 400, range: (20, 150))])";
   const tab = await Tab.showing(await profile(PHONE), address, "mine.ron", text);
   const tap = async (x, y) => {
     await tab.page.touchscreen.tap(x, y);

@@ -43,7 +43,7 @@ fn a_road_that_cannot_be_built_stops_a_check_and_an_export() {
 }
 
 /// Its road ends in the sea, at (300, 40).
-const STUCK: &str = "World(version: 2, map: (extent: 800, size: 101),
+const STUCK: &str = "World(version: 3, map: (extent: 800, size: 101),
     height: [Plane(from: (0, 0), to: (200, 0), range: (9, -9)), Road(points: [(0, 0), (300, 40)])])";
 
 /// The middle of a picture's pixels that have exactly one colour.

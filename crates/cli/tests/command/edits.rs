@@ -82,7 +82,7 @@ fn shaders_agree_with_the_cpu_near_and_far() {
 #[cfg(target_os = "linux")]
 #[test]
 fn edits_that_do_not_fit_the_memory_are_refused_with_the_reason() {
-    let desk = Desk::with("World(version: 2, height: [Constant(value: 5)])");
+    let desk = Desk::with("World(version: 3, height: [Constant(value: 5)])");
     let dig = |index: u32| Edit::dig(Region::circle([f64::from(index), 0.0], 0.4), 1.0);
     desk.write("many.edits", (0..400_000).map(dig).collect::<Edits>().to_bytes());
     let script = "ulimit -v 250000; exec \"$0\" sample w.ron 0,0 --edits many.edits";

@@ -5,7 +5,7 @@ use serde_json::json;
 
 /// Sand up to 10 m and then grass, on a slope that rises eastwards out of the sea, with a road along it.
 const SHORE: &str = r##"World(
-    version: 2,
+    version: 3,
     map: (extent: 128, size: 128),
     fields: {"east": [Plane(from: (-64, 0), to: (64, 0))]},
     height: [Plane(from: (-64, 0), to: (64, 0), range: (-32, 32)), Road(points: [(40, -30), (40, 50)], width: 3)],

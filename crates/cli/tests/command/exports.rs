@@ -143,7 +143,7 @@ fn printed_tiles_share_one_floor() {
 #[test]
 fn water_shows_in_a_picture_with_no_range() {
     let desk =
-        Desk::with(&ISLET.replace("seed", "version: 2, seed").replace("resolution: 128,", ""));
+        Desk::with(&ISLET.replace("seed", "version: 3, seed").replace("resolution: 128,", ""));
     for layer in ["water", "discharge"] {
         desk.run(&format!("landform export w.ron -o a.png --layer {layer} --size 300"));
         let picture = desk.picture("a.png").into_luma8();
@@ -344,7 +344,7 @@ fn a_small_memory_changes_no_file_and_makes_tiles_about_once() {
 }
 
 const ENDLESS: &str = r##"World(
-    version: 2,
+    version: 3,
     map: (extent: 12000, size: 201),
     height: [Noise(size: 6000, octaves: 6, range: (100, 700)), Erode(cell: 30, lakes: 1)],
     bands: [(name: "land", color: "#c0a060")],
@@ -362,7 +362,7 @@ fn coarse_exports_are_recorded_and_suggested() {
     );
     desk.write(
         "own.ron",
-        ENDLESS.replace("version: 2,", r#"version: 2, exports: [(file: "own.r32", coarse: 120)],"#),
+        ENDLESS.replace("version: 3,", r#"version: 3, exports: [(file: "own.r32", coarse: 120)],"#),
     );
     desk.run("landform export own.ron");
     assert!(desk.read("own.r32") == desk.read("rough.r32"));

@@ -83,7 +83,7 @@ fn the_water_of_a_world_with_a_period_agrees_with_the_cpu() {
         return;
     }
     let mut gpu = Gpu::new().unwrap();
-    let text = "World(version: 2, height: [Noise(size: 1500, period: (4000, 3100), range: (0, 400)), Erode(cell: 20, lakes: 1)])";
+    let text = "World(version: 3, height: [Noise(size: 1500, period: (4000, 3100), range: (0, 400)), Erode(cell: 20, lakes: 1)])";
     let world = World::from_ron(text).unwrap();
     for name in ["height", "water_level", "wetness", "sediment", "discharge"] {
         let grid = Grid::new([-2500.0, 9000.0], 31.0, [200; 2]).unwrap();
@@ -97,7 +97,7 @@ fn an_import_with_oblong_cells_agrees_with_the_cpu() {
         return;
     }
     let heights: String = (0..81).map(|index| format!("{} ", index * index % 53)).collect();
-    let desk = Desk::with(r#"World(version: 2, height: [Heightmap(file: "a.asc", angle: 20)])"#);
+    let desk = Desk::with(r#"World(version: 3, height: [Heightmap(file: "a.asc", angle: 20)])"#);
     desk.write("a.asc", format!("ncols 9 nrows 9 dx 30 dy 70 {heights}"));
     let world = World::load(desk.path("w.ron")).unwrap();
     let grid = Grid::new([-400.0; 2], 6.3, [128; 2]).unwrap();

@@ -239,7 +239,7 @@ fn the_place_on_earth_carries_through_to_exports() {
         ("slope.tif", "EPSG:32611", "500105 4000105"),
         ("degrees.tif", "EPSG:4326", "10.0021 60.00105"),
     ] {
-        desk.write("w.ron", format!(r#"World(version: 2, map: (center: (70, 30), extent: 100, size: 11), height: [
+        desk.write("w.ron", format!(r#"World(version: 3, map: (center: (70, 30), extent: 100, size: 11), height: [
             Heightmap(file: {file:?}, center: (50, 10)), Road(points: [(50, 10), (50, 60)], width: 1)])"#));
         for name in ["out.tif", "out.asc"] {
             desk.run(&format!("landform export w.ron -o {name}"));

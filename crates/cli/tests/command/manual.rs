@@ -27,7 +27,7 @@ fn every_recipe_exports_with_no_warning() {
     for (path, text) in pages() {
         for block in text.split("```ron").skip(1) {
             let recipe = block.split("```").next().unwrap();
-            assert!(recipe.contains("version: 2"), "{path:?}");
+            assert!(recipe.contains("version: 3"), "{path:?}");
             desk.write("w.ron", recipe);
             assert_eq!(desk.expect(0, "landform check w.ron")[1], "", "{path:?}");
             desk.run("landform export w.ron --size 33 --out-dir out");

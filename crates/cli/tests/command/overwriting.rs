@@ -12,7 +12,7 @@ const REFUSAL: &str = "what Landform did not write";
 /// A folder whose recipe has these exports. Its cells are so small that an `.asc` gets a `.prj`.
 fn exporting(exports: &str) -> Desk {
     Desk::with(&format!(
-        r##"World(version: 2, map: (extent: 0.5, size: 9), height: [Noise(size: 1)],
+        r##"World(version: 3, map: (extent: 0.5, size: 9), height: [Noise(size: 1)],
             bands: [(name: "logo", color: "#2088d8")], exports: [{exports}])"##
     ))
 }

@@ -252,7 +252,7 @@ fn projected_geojson_says_so_and_can_be_in_the_longitude_and_latitude_that_gdal_
         return;
     }
     let desk = Desk::with(
-        r#"World(version: 2, map: (extent: 200), height: [Heightmap(file: "dem.tif"), Road(points: [(-50, 20), (60, -40)])])"#,
+        r#"World(version: 3, map: (extent: 200), height: [Heightmap(file: "dem.tif"), Road(points: [(-50, 20), (60, -40)])])"#,
     );
     desk.write("flat.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n90 90 90 90");
     // UTM in the south, a Lambert projection in feet, and Web Mercator.

@@ -29,7 +29,7 @@ fn exports_cannot_replace_an_input_or_each_other() {
 #[test]
 fn no_command_writes_a_file_that_the_next_import_would_read() {
     let desk = Desk::with(
-        r#"World(version: 2, map: (size: 9), exports: [(file: "dem/z.asc")],
+        r#"World(version: 3, map: (size: 9), exports: [(file: "dem/z.asc")],
             height: [Heightmap(file: "dem/*.asc"), Heightmap(file: "paint*.png", spacing: 9)])"#,
     );
     std::fs::create_dir(desk.path("dem")).unwrap();

@@ -3,7 +3,7 @@
 use crate::Desk;
 use serde_json::Value;
 
-const CRAGS: &str = r#"World(version: 2, map: (center: (900, -70), extent: 400),
+const CRAGS: &str = r#"World(version: 3, map: (center: (900, -70), extent: 400),
     scatter: [(name: "larch", spacing: 20)], height: [Ridges(size: 150, range: (10, 90))])"#;
 
 /// A GLB's JSON, and its binary chunk.

@@ -205,7 +205,7 @@ fn a_scaled_window_works_and_survives_having_no_room() {
 
 const PLAIN: &str = "// My plain
 World(
-    version: 2,
+    version: 3,
     map: (extent: 1024),
     height: [
         Noise(size: 700, octaves: 3, range: (20, 50)), // gentle

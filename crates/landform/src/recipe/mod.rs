@@ -113,9 +113,9 @@ impl Recipe {
     /// ```
     /// use landform::Recipe;
     ///
-    /// let text = "World(version: 2, height: [Noise(size: 9e2) /* hills */], seed: 1)";
+    /// let text = "World(version: 3, height: [Noise(size: 9e2) /* hills */], seed: 1)";
     /// let recipe = Recipe::from_ron(text)?.seed(2);
-    /// assert_eq!(recipe.rewrite(text)?, "World(version: 2, height: [Noise(size: 9e2) /* hills */], seed: 2)");
+    /// assert_eq!(recipe.rewrite(text)?, "World(version: 3, height: [Noise(size: 9e2) /* hills */], seed: 2)");
     /// # Ok::<(), landform::Error>(())
     /// ```
     ///

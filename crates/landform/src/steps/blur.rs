@@ -10,7 +10,7 @@ record! {
         /// Features much smaller than this are gone.
         radius: f64 [Kind::Number(Limits::new(0.01, 1e7, "m"))],
     } optional {}
-    example "World(version: 2, height: [Cells(size: 260, measure: Value, range: (0, 110)), Blur(radius: 40)])"
+    example "World(version: 3, height: [Cells(size: 260, measure: Value, range: (0, 110)), Blur(radius: 40)])"
 }
 
 impl Lower for Blur {

@@ -12,7 +12,7 @@ record! {
         /// Anything higher is lowered to this.
         max: Option<f64> [Kind::Optional(&Kind::Number(AMOUNT))] = None,
     }
-    example "World(version: 2, height: [Noise(size: 500, range: (0, 160)), Clamp(min: 60, max: 100)])"
+    example "World(version: 3, height: [Noise(size: 500, range: (0, 160)), Clamp(min: 60, max: 100)])"
 }
 
 impl Lower for Clamp {

@@ -16,7 +16,7 @@ record! {
         scale: f64 [Kind::Number(AMOUNT)] = 1.0,
     }
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"craters": [Cells(size: 300), Ramp(from: 0.35, to: 0)]},
     height: [Noise(size: 400, range: (40, 90)), Use(field: "craters", scale: -40)],
 )"#
@@ -37,7 +37,7 @@ record! {
     }
     optional {}
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"east": [Plane(from: (-400, 0), to: (400, 0))]},
     height: [Ridges(size: 400, range: (0, 110)), Multiply(field: "east")],
 )"#
@@ -60,7 +60,7 @@ record! {
         amount: f64 [Kind::Number(FRACTION)] = 0.5,
     }
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"plates": [Cells(size: 260, measure: Edge, range: (0, 150))]},
     height: [Noise(size: 500, range: (0, 160)), Mix(field: "plates", amount: 0.4)],
 )"#
@@ -101,7 +101,7 @@ macro_rules! extreme {
 extreme! {
     /// Takes the lesser of the value and a field, which cuts the field's valleys into it.
     Min, SmoothMin, r#"World(
-    version: 2,
+    version: 3,
     fields: {"valleys": [Billows(size: 900, octaves: 2, range: (0, 400))]},
     height: [Noise(size: 300, range: (70, 110)), Min(field: "valleys", smooth: 10)],
 )"#
@@ -110,7 +110,7 @@ extreme! {
 extreme! {
     /// Takes the greater of the value and a field, which fills its hollows up to the field.
     Max, SmoothMax, r#"World(
-    version: 2,
+    version: 3,
     fields: {"plain": [Noise(size: 900, octaves: 1, range: (75, 95))]},
     height: [Ridges(size: 600, range: (0, 140)), Max(field: "plain", smooth: 10)],
 )"#

@@ -11,7 +11,7 @@ record! {
     }
     optional {}
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"patches": [Noise(size: 500, octaves: 3), Ramp(from: 0.5, to: 0.55)]},
     height: [Noise(size: 300, range: (0, 50)), Constant(value: 40, mask: "patches")],
 )"#
@@ -31,7 +31,7 @@ record! {
         height: f64 [Kind::Number(HEIGHT)],
     } optional {}
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"pad": [Rectangle(extent: (380, 240), angle: 20, blend: 110)]},
     height: [Noise(size: 500, range: (0, 160)), Flatten(height: 85, mask: "pad")],
 )"#

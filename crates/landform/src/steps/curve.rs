@@ -11,7 +11,7 @@ record! {
         points: Vec<[f64; 2]> [Kind::List(&Kind::Pair(AMOUNT))],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 600), Curve(points: [(0.2, 0), (0.5, 10), (0.56, 55), (0.8, 70)])])"
+    example "World(version: 3, height: [Noise(size: 600), Curve(points: [(0.2, 0), (0.5, 10), (0.56, 55), (0.8, 70)])])"
 }
 
 impl Lower for Curve {

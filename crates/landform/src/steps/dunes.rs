@@ -34,7 +34,7 @@ record! {
         /// Pins the dunes, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Constant(value: 10), Dunes(size: 200, height: 26, angle: 110)])"
+    example "World(version: 3, height: [Constant(value: 10), Dunes(size: 200, height: 26, angle: 110)])"
 }
 
 impl Lower for Dunes {

@@ -63,7 +63,7 @@ record! {
         /// that the land starts from, or else 4096 m.
         size: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(4.0, 1e8, "m")))] = None,
     }
-    example "World(version: 2, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
+    example "World(version: 3, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
 }
 
 impl Lower for Erode {

@@ -25,7 +25,7 @@ record! {
         /// Pins the pattern, so that moving the step does not change it.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Gullies(size: 110, depth: 36)])"
+    example "World(version: 3, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Gullies(size: 110, depth: 36)])"
 }
 
 impl Lower for Gullies {

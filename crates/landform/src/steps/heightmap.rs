@@ -53,7 +53,7 @@ record! {
         /// neither its size nor its relief from a sketch.
         sketch: bool [Kind::Flag] = false,
     }
-    example r#"World(version: 2, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
+    example r#"World(version: 3, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }
 
 impl Heightmap {

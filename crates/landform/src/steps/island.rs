@@ -50,7 +50,7 @@ record! {
         /// Pins the bays, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 400, range: (0, 130)), Island(radius: (540, 430), inner: 0.2, floor: -20, angle: 30, ragged: 0.4)])"
+    example "World(version: 3, height: [Noise(size: 400, range: (0, 130)), Island(radius: (540, 430), inner: 0.2, floor: -20, angle: 30, ragged: 0.4)])"
 }
 
 impl Lower for Island {

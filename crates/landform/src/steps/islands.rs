@@ -33,7 +33,7 @@ record! {
         /// Pins the islands' places, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 200, range: (0, 70)), Islands(spacing: 330, radius: (110, 220), inner: 0.1, floor: -15, ragged: 0.3)])"
+    example "World(version: 3, height: [Noise(size: 200, range: (0, 70)), Islands(spacing: 330, radius: (110, 220), inner: 0.1, floor: -15, ragged: 0.3)])"
 }
 
 impl Islands {

@@ -35,7 +35,7 @@ record! {
         /// Pins the headlands, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 600, range: (0, 160)), Lake(radius: 230, level: 70, depth: 14)])"
+    example "World(version: 3, height: [Noise(size: 600, range: (0, 160)), Lake(radius: 230, level: 70, depth: 14)])"
 }
 
 impl Lower for LakeStep {

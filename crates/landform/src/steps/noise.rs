@@ -85,17 +85,17 @@ macro_rules! noise_step {
 noise_step! {
     /// Adds rolling hills: octaves of noise, divided by the sum of their amplitudes. Six octaves
     /// mostly stay within the middle three quarters of `range`.
-    Noise, Shape::Plain, "World(version: 2, height: [Noise(size: 500, range: (0, 160))])"
+    Noise, Shape::Plain, "World(version: 3, height: [Noise(size: 500, range: (0, 160))])"
 }
 
 noise_step! {
     /// Adds sharp crests: like `Noise`, with each octave folded upwards to a ridge.
-    Ridges, Shape::Ridged, "World(version: 2, height: [Ridges(size: 700, range: (0, 140))])"
+    Ridges, Shape::Ridged, "World(version: 3, height: [Ridges(size: 700, range: (0, 140))])"
 }
 
 noise_step! {
     /// Adds round humps with creases between them: like `Noise`, with each octave folded downwards.
-    Billows, Shape::Billowy, "World(version: 2, height: [Billows(size: 600, octaves: 4, range: (0, 120))])"
+    Billows, Shape::Billowy, "World(version: 3, height: [Billows(size: 600, octaves: 4, range: (0, 120))])"
 }
 
 impl Basis {
@@ -135,7 +135,7 @@ fractal_step! {
         /// The distance to each cell's middle or to its border, or one value for the whole cell.
         measure: CellMeasure [CellMeasure::KIND] = CellMeasure::Distance,
     }
-    example "World(version: 2, height: [Cells(size: 220, measure: Edge, range: (0, 70))])"
+    example "World(version: 3, height: [Cells(size: 220, measure: Edge, range: (0, 70))])"
 }
 
 impl Lower for Cells {

@@ -10,7 +10,7 @@ record! {
         size: [f64; 2] [Kind::PerAxis(LENGTH)],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500, range: (0, 160)), Pixelate(size: 50)])"
+    example "World(version: 3, height: [Noise(size: 500, range: (0, 160)), Pixelate(size: 50)])"
 }
 
 impl Lower for Pixelate {

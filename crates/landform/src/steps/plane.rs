@@ -17,7 +17,7 @@ record! {
         /// Rises on the other side of `from` too, as latitude does from the equator.
         mirror: bool [Kind::Flag] = false,
     }
-    example "World(version: 2, height: [Noise(size: 300, range: (0, 40)), Plane(from: (0, 0), to: (300, 150), range: (0, 120), mirror: true)])"
+    example "World(version: 3, height: [Noise(size: 300, range: (0, 40)), Plane(from: (0, 0), to: (300, 150), range: (0, 120), mirror: true)])"
 }
 
 impl Plane {

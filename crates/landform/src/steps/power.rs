@@ -11,7 +11,7 @@ record! {
         exponent: f64 [Kind::Number(Limits::new(1e-3, 100.0, ""))],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500), Power(exponent: 4.5), Remap(from: (0, 1), to: (0, 350))])"
+    example "World(version: 3, height: [Noise(size: 500), Power(exponent: 4.5), Remap(from: (0, 1), to: (0, 350))])"
 }
 
 impl Lower for Power {

@@ -12,7 +12,7 @@ record! {
         to: f64 [Kind::Number(AMOUNT)],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500), Ramp(from: 0.4, to: 0.6), Remap(from: (0, 1), to: (0, 40))])"
+    example "World(version: 3, height: [Noise(size: 500), Ramp(from: 0.4, to: 0.6), Remap(from: (0, 1), to: (0, 40))])"
 }
 
 impl Lower for Ramp {

@@ -12,7 +12,7 @@ record! {
         to: [f64; 2] [Kind::Pair(AMOUNT)],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500), Remap(from: (0.5, 1), to: (0, 90))])"
+    example "World(version: 3, height: [Noise(size: 500), Remap(from: (0.5, 1), to: (0, 90))])"
 }
 
 impl Lower for Remap {

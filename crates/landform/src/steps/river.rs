@@ -38,7 +38,7 @@ record! {
         /// Pins the raggedness and the meanders, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [
+    example "World(version: 3, height: [
     Plane(from: (500, 0), to: (-500, 0), range: (0, 70)),
     Noise(size: 400, range: (0, 50)),
     River(points: [(-520, -200), (-220, 60), (40, -110), (270, 130), (520, 40)], width: 24, depth: 3),

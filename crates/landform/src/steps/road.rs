@@ -42,7 +42,7 @@ record! {
         /// traverses. By default 400 m from version 3, and 0 before.
         traverse: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e4, "m")))] = None,
     }
-    example "World(version: 2, height: [
+    example "World(version: 3, height: [
     Plane(from: (0, 330), to: (0, -330), range: (0, 130)),
     Noise(size: 500, octaves: 4, range: (0, 40)),
     Road(points: [(-200, 420), (160, -420)], width: 12, steepest: 5),

@@ -62,7 +62,7 @@ shape_step! {
         /// The centre, as (x, z).
         center: [f64; 2] [Kind::Pair(POSITION)] = [0.0, 0.0],
     }
-    example "World(version: 2, height: [Circle(radius: 90, blend: 480, value: 190, ragged: 0.2), Circle(radius: 40, blend: 80, value: -70)])"
+    example "World(version: 3, height: [Circle(radius: 90, blend: 480, value: 190, ragged: 0.2), Circle(radius: 40, blend: 80, value: -70)])"
 }
 
 impl Circle {
@@ -86,7 +86,7 @@ shape_step! {
         /// Turns the rectangle clockwise.
         angle: f64 [Kind::Number(ANGLE)] = 0.0,
     }
-    example "World(version: 2, height: [Noise(size: 300, range: (0, 30)), Rectangle(extent: (520, 300), angle: 25, blend: 120, value: 70)])"
+    example "World(version: 3, height: [Noise(size: 300, range: (0, 30)), Rectangle(extent: (520, 300), angle: 25, blend: 120, value: 70)])"
 }
 
 impl Rectangle {
@@ -105,7 +105,7 @@ shape_step! {
         /// The corners as (x, z), in either direction.
         points: Vec<[f64; 2]> [POINTS],
     } optional {}
-    example "World(version: 2, height: [Polygon(points: [(-350, -250), (60, -80), (330, -320), (300, 290), (-230, 240)], blend: 110, value: 80, ragged: 0.15)])"
+    example "World(version: 3, height: [Polygon(points: [(-350, -250), (60, -80), (330, -320), (300, 290), (-230, 240)], blend: 110, value: 80, ragged: 0.15)])"
 }
 
 impl Polygon {
@@ -136,7 +136,7 @@ shape_step! {
         /// A width for each point, instead of `width`.
         widths: Vec<f64> [Kind::List(&Kind::Number(LENGTH_OR_NONE))] = Vec::new(),
     }
-    example "World(version: 2, height: [Line(points: [(-380, 250), (-120, -60), (140, 40), (370, -260)], values: [60, 150, 80, 120], blend: 230, ragged: 0.25)])"
+    example "World(version: 3, height: [Line(points: [(-380, 250), (-120, -60), (140, 40), (370, -260)], values: [60, 150, 80, 120], blend: 230, ragged: 0.25)])"
 }
 
 impl Line {

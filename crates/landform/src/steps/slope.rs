@@ -12,7 +12,7 @@ record! {
         field: String [Kind::Field] = HEIGHT.to_owned(),
     }
     example r#"World(
-    version: 2,
+    version: 3,
     slope_step: 8,
     fields: {"hills": [Noise(size: 600, octaves: 2, range: (0, 200))]},
     height: [Slope(field: "hills")],

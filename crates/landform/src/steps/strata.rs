@@ -39,7 +39,7 @@ record! {
         /// Pins the layers, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 900, octaves: 4, range: (0, 260)), Strata(thickness: 45, dip: 2)])"
+    example "World(version: 3, height: [Noise(size: 900, octaves: 4, range: (0, 260)), Strata(thickness: 45, dip: 2)])"
 }
 
 impl Lower for Strata {

@@ -13,7 +13,7 @@ record! {
         /// 0 leaves the slope as it was; 1 makes sheer risers.
         sharpness: f64 [Kind::Number(FRACTION)] = 0.7,
     }
-    example "World(version: 2, height: [Noise(size: 700, octaves: 3, range: (0, 160)), Terrace(height: 20)])"
+    example "World(version: 3, height: [Noise(size: 700, octaves: 3, range: (0, 160)), Terrace(height: 20)])"
 }
 
 impl Lower for Terrace {

@@ -19,7 +19,7 @@ fractal_step! {
         /// How much faster each octave flows than the one before.
         flow_factor: f64 [Kind::Number(FLOW)] = 1.0,
     }
-    example "World(version: 2, height: [Cells(size: 220, measure: Edge, range: (0, 70)), Warp(size: 400, distance: 70)])"
+    example "World(version: 3, height: [Cells(size: 220, measure: Edge, range: (0, 70)), Warp(size: 400, distance: 70)])"
 }
 
 impl Lower for Warp {

@@ -36,7 +36,7 @@ record! {
         /// Pins the gullies, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
+    example "World(version: 3, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
 }
 
 impl Lower for Weather {

@@ -6,7 +6,7 @@ use landform_core::base::Error;
 
 #[test]
 fn a_panic_in_a_job_ends_no_thread_and_each_later_update_reports_it() {
-    let world = World::from_ron("World(version: 2, height: [Noise(size: 90)])").unwrap();
+    let world = World::from_ron("World(version: 3, height: [Noise(size: 90)])").unwrap();
     let chunker = Chunker::new(&world, ChunkOptions::new()).unwrap();
     let mut streamer = Streamer::new(chunker, StreamOptions::new().own_jobs(true)).unwrap();
     streamer.update([0.0; 3]).unwrap();

@@ -16,7 +16,7 @@ pub(crate) fn parse(text: &str, errors: &mut Vec<Diagnostic>) -> Result<Tree, Di
     if tokens.is_empty() {
         return Err(Diagnostic::at(
             0..0,
-            "the recipe is empty; start with `World(version: 2, height: [Noise(size: 1000)])`",
+            "the recipe is empty; start with `World(version: 3, height: [Noise(size: 1000)])`",
         ));
     }
     let mut parser =

@@ -13,6 +13,11 @@ pub fn erosion_can_keep(recipe: &Recipe) -> bool {
     Version::new(recipe.version).and_then(Version::engine).is_some_and(|engine| engine.can_keep())
 }
 
+/// Whether a `Lake` or a `River` above the recipe's `Erode` becomes part of its network.
+pub fn erosion_takes_drawn_water(recipe: &Recipe) -> bool {
+    Version::new(recipe.version).is_some_and(Version::erosion_takes_drawn_water)
+}
+
 /// The methods of [`World`] that only Landform's own crates use.
 #[doc(hidden)]
 #[easy_ext::ext(WorldExt)]

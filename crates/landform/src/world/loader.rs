@@ -21,7 +21,7 @@ use std::sync::Arc;
 ///
 /// let raster = Raster::new([2, 2], vec![0.0, 10.0, 20.0, 30.0])?;
 /// let loader = Loader::new().raster("slab", raster);
-/// let world = loader.ron(r#"World(version: 2, height: [Heightmap(file: "slab", spacing: 100)])"#)?;
+/// let world = loader.ron(r#"World(version: 3, height: [Heightmap(file: "slab", spacing: 100)])"#)?;
 /// assert_eq!(world.height_at(50.0, -50.0), 10.0);
 /// # Ok::<(), landform::Error>(())
 /// ```

@@ -10,7 +10,7 @@ use landform_core::water::RiverExt;
 use landform_core::water::{Lake, Mouth, River, RiverPoint, Waters};
 
 impl World {
-    /// The rivers that have a point in an area, each of them whole. With version 2 that can erode
+    /// The rivers that have a point in an area, each of them whole. From version 2 that can erode
     /// hundreds of kilometres beyond it, which [`Self::waters_within`] does not.
     ///
     /// # Errors

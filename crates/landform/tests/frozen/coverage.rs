@@ -1,10 +1,23 @@
 //! Nothing that shapes a world is without a fixture.
 
-use crate::{FIRST, SECOND, hashing, loader, moved};
+use crate::{FIRST, Fixture, SECOND, hashing, loader, moved};
 use landform::recipe::Step;
 use landform::schema::{Description, Kind, Param, Value};
 use landform::{Recipe, World};
 use std::collections::BTreeSet;
+
+/// Version 3's bits are not frozen yet, so its fixtures have no hashes.
+const THIRD: &[Fixture] = fixtures!("../version3/": "roads", "sketch");
+
+/// The parameters that came with version 3, in alphabetical order.
+const NEW_IN_THIRD: [&str; 6] = [
+    "Erode.size",
+    "Heightmap.sketch",
+    "Road.all_water",
+    "Road.bridge",
+    "Road.radius",
+    "Road.traverse",
+];
 
 /// Parameters that change no sample, no band and no instance.
 const IDLE: [&str; 7] = [
@@ -142,14 +155,23 @@ fn uncovered(worlds: impl Iterator<Item = World>) -> BTreeSet<String> {
 
 fn worlds(version: u32) -> impl Iterator<Item = World> {
     // The fixtures that were written for this come last, and are the quickest.
-    let all = FIRST.iter().rev().chain(SECOND).map(|(_, text)| loader().ron(text).unwrap());
+    let all =
+        FIRST.iter().rev().chain(SECOND).chain(THIRD).map(|(_, text)| loader().ron(text).unwrap());
     all.filter(move |world| world.recipe().version == version)
 }
 
 #[test]
 fn every_parameter_changes_the_hashes_of_a_fixture_of_version_2_or_is_version_1_s_alone() {
-    let lacking = uncovered(moved().map(|(_, world)| world).chain(worlds(2)));
+    let mut lacking = uncovered(moved().map(|(_, world)| world).chain(worlds(2)));
+    lacking.retain(|label| !NEW_IN_THIRD.contains(&label.as_str()));
     assert_eq!(Vec::from_iter(lacking), ["Erode.resolution"], "add a recipe to tests/version2");
+}
+
+#[test]
+fn every_parameter_that_came_with_version_3_changes_the_hashes_of_one_of_its_fixtures() {
+    let mut lacking = uncovered(worlds(3));
+    lacking.retain(|label| NEW_IN_THIRD.contains(&label.as_str()));
+    assert!(lacking.is_empty(), "add a recipe to tests/version3 for {lacking:?}");
 }
 
 #[test]
@@ -174,6 +196,6 @@ fn every_parameter_of_version_1_changes_the_hashes_of_one_of_its_fixtures() {
         "SurveyFeet",
     ];
     let mut lacking = uncovered(worlds(1));
-    lacking.retain(|label| !NEWER.iter().any(|newer| label.contains(newer)));
+    lacking.retain(|label| !NEWER.iter().chain(&NEW_IN_THIRD).any(|newer| label.contains(newer)));
     assert!(lacking.is_empty(), "{lacking:?}");
 }

@@ -2,6 +2,12 @@
 //! every later release. If this fails, mend the code: new output needs a new version, beside these.
 //! A fixture for something new only adds a line.
 
+macro_rules! fixtures {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!($folder, $name, ".ron")))),*]
+    };
+}
+
 // It needs files, and the runner for WebAssembly cannot leave a test out.
 #[cfg(all(feature = "import", not(target_arch = "wasm32")))]
 mod coverage;
@@ -16,11 +22,6 @@ use landform::{Edits, Loader, Raster, Recipe, World};
 
 type Fixture = (&'static str, &'static str);
 
-macro_rules! fixtures {
-    ($folder:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!($folder, $name, ".ron")))),*]
-    };
-}
 const FIRST: &[Fixture] = fixtures!("../version1/": "island", "classic", "archipelago", "lakes", "continents",
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");

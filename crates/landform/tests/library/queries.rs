@@ -150,3 +150,13 @@ fn a_material_is_stated_or_guessed_and_weighs_as_much_as_its_bands() {
     let [rock, first, second, snow] = values;
     assert!(first > 0.0 && second > 0.0 && rock == first + second && snow == 0.0, "{values:?}");
 }
+
+#[test]
+fn a_site_has_no_brook_between_its_centre_and_its_rim() {
+    let world = crate::stack(
+        "Constant(value: 9), River(points: [(3, -900), (3, 900)], width: 0.6, depth: 0.1, blend: 1, ragged: 0)",
+    );
+    let site = landform::Site::new().radius(10.0).max_slope(45.0);
+    let [x, _, _] = world.find_site(0.0, 0.0, &site).unwrap().unwrap();
+    assert!((10.3..20.0).contains(&(x - 3.0).abs()), "{x}");
+}

@@ -1,7 +1,7 @@
 //! `Road`.
 
 use crate::{bits, field, heights, positions, refusal, square, stack, world};
-use landform::{RoadCourse, World};
+use landform::{FaultKind, Grid, RoadCourse, World};
 
 pub fn roads(world: &World) -> Vec<RoadCourse> {
     world.roads([-1e10; 2], [1e10; 2]).unwrap()
@@ -233,4 +233,165 @@ fn it_is_planned_without_the_tiles_of_gullies_that_are_far_finer_than_itself() {
     );
     assert_eq!(roads(&world).len(), 1);
     assert_eq!(world.tile_usage().made, 1);
+}
+
+fn stack_of(version: u32, steps: &str) -> World {
+    world(&format!("World(version: {version}, height: [{steps}])"))
+}
+
+#[test]
+fn it_is_the_same_road_above_or_below_the_water_that_it_meets() {
+    let land = "Noise(size: 600, range: (30, 45))";
+    let water = "River(points: [(0, -900), (20, 0), (0, 900)]), Lake(center: (250, 0), radius: 90, level: 33)";
+    let grid = square([-250.0; 2], 5.0, 160);
+    for (version, asked) in [(3, ""), (2, ", all_water: true")] {
+        let road = format!("Road(points: [(-200, 0), (500, 0)]{asked})");
+        let above = stack_of(version, &format!("{land}, {road}, {water}"));
+        let below = stack_of(version, &format!("{land}, {water}, {road}"));
+        assert_eq!(bits(&heights(&above, &grid)), bits(&heights(&below, &grid)));
+        let [early, late] = [&above, &below].map(|world| roads(world).remove(0));
+        assert_eq!((early.step, late.step, early.crossings.len()), (1, 3, 1));
+        assert_eq!((early.points, early.crossings), (late.points, late.crossings));
+    }
+}
+
+#[test]
+fn one_that_waits_keeps_its_line_and_is_there_for_a_step_that_reads_it() {
+    let stuck = stack_of(
+        3,
+        "Constant(value: 9),\nRoad(points: [(0, 0), (300, 0)]),\nLake(radius: 50, level: 8)",
+    );
+    let error = stuck.roads([0.0; 2], [0.0; 2]).unwrap_err().to_string();
+    assert!(error.starts_with("recipe:2:1: this road cannot be built at 0,0"), "{error}");
+    let raised = stack_of(
+        3,
+        r#"Constant(value: 9), Road(points: [(0, 0), (300, 0)]), Constant(value: 1, mask: "road"),
+        Lake(center: (0, 500), radius: 50, level: 8)"#,
+    );
+    assert_eq!([0.0, 20.0].map(|z| raised.height_at(150.0, z)), [10.0, 9.0]);
+}
+
+#[test]
+fn a_saved_road_keeps_its_course_and_lists_a_river_that_cuts_it_later() {
+    let steps = "Constant(value: 9), Road(points: [(-200, 0), (200, 0)])";
+    let cut = stack_of(2, &format!("{steps}, River(points: [(30, -500), (30, 500)])"));
+    let road = &roads(&cut)[0];
+    assert_eq!(road.points, roads(&stack_of(2, steps))[0].points);
+    let [crossing] = road.crossings[..] else { panic!("{:?}", road.crossings) };
+    let [x, level, z] = crossing.water;
+    assert_eq!(cut.water_level_at(x, z), Some(level as f32));
+    for [x, y, z] in crossing.ends {
+        assert!((f64::from(cut.height_at(x, z)) - y).abs() <= 0.25, "{x},{z}");
+    }
+}
+
+#[test]
+fn it_bridges_a_strait_but_not_a_sound_and_goes_round_a_pond() {
+    let with = |sea: &str| {
+        stack_of(3, &format!("Constant(value: 4), {sea}, Road(points: [(-300, 0), (300, 40)])"))
+    };
+    let strait = with("Rectangle(extent: (70, 9000), blend: 10, value: -9)");
+    let road = &roads(&strait)[0];
+    let [crossing] = road.crossings[..] else { panic!("{:?}", road.crossings) };
+    let [west, east] = crossing.ends;
+    assert!(
+        crossing.water[1] == 0.0 && west[0] < -35.0 && east[0] > 35.0 && east[0] - west[0] < 120.0
+    );
+    assert!(assert_graded(&strait, road, 8.0) < 605, "it goes straight across");
+
+    let sound = with("Rectangle(extent: (170, 9000), blend: 10, value: -9)");
+    assert!(sound.roads([0.0; 2], [0.0; 2]).unwrap_err().to_string().contains("raise `bridge`"));
+    assert_eq!(
+        roads(&with("Circle(center: (0, 20), radius: 30, blend: 10, value: -9)"))[0].crossings,
+        []
+    );
+}
+
+#[test]
+fn it_finds_the_narrows_of_a_wide_water_and_bridges_them_in_a_straight_line() {
+    let world = stack_of(
+        3,
+        "Constant(value: 4), Rectangle(extent: (60, 9000), blend: 10, value: -9),
+        Rectangle(extent: (300, 300), blend: 10, value: -9), Road(points: [(-400, 0), (400, 0)])",
+    );
+    let road = &roads(&world)[0];
+    let [crossing] = road.crossings[..] else { panic!("{:?}", road.crossings) };
+    let [[x0, _, z0], [x1, _, z1]] = crossing.ends;
+    let span = libm::hypot(x1 - x0, z1 - z0);
+    assert!(crossing.water[2].abs() > 150.0 && span < 130.0, "{crossing:?}");
+    for &[x, _, z] in road.points.iter().filter(|at| world.water_level_at(at[0], at[2]).is_some()) {
+        assert!(((x - x0) * (z1 - z0) - (z - z0) * (x1 - x0)).abs() / span < 1.5, "{x},{z}");
+    }
+}
+
+/// The least radius of the circles through three points in a row.
+fn least_radius(road: &RoadCourse) -> f64 {
+    let radius = |three: &[[f64; 3]]| {
+        let [a, b, c] = [(0, 1), (1, 2), (0, 2)]
+            .map(|(from, to)| [0, 2].map(|axis| three[to][axis] - three[from][axis]));
+        let lengths: f64 = [a, b, c].iter().map(|side| libm::hypot(side[0], side[1])).product();
+        lengths / (2.0 * (a[0] * b[1] - a[1] * b[0]).abs())
+    };
+    road.points.windows(3).map(radius).fold(f64::MAX, libm::fmin)
+}
+
+/// How often a road that climbs northwards turns from going east to going west, or back.
+fn hairpins(road: &RoadCourse) -> usize {
+    let across = each_metre(road).into_iter().map(|(_, [east, _])| east);
+    let mut goes_east: Vec<_> =
+        across.filter(|east| east.abs() > 0.7).map(|east| east > 0.0).collect();
+    goes_east.dedup();
+    goes_east.len() - 1
+}
+
+#[test]
+fn it_climbs_in_long_traverses_and_never_turns_tighter_than_its_radius() {
+    let [mut before, mut now] = [0; 2];
+    for seed in 0..4 {
+        let with = |version: u32, more: &str| {
+            let road = format!("Road(points: [(0, 450), (-50, -450)], steepest: 6{more})");
+            stack_of(version, &format!("{HILLSIDE}, {road}")).with_seed(seed)
+        };
+        let world = with(3, "");
+        let road = &roads(&world)[0];
+        let length = assert_graded(&world, road, 6.0);
+        assert!(length / (hairpins(road) + 1) > 350, "{} in {length} m", hairpins(road));
+        assert!(least_radius(road) > 11.9, "{}", least_radius(road));
+        assert!(least_radius(&roads(&with(3, ", radius: 25"))[0]) > 24.9);
+        before += hairpins(&roads(&with(2, ""))[0]);
+        now += hairpins(road);
+    }
+    assert!(2 * now < before, "{now} hairpins, against {before}");
+}
+
+#[test]
+fn a_sharp_corner_is_widened_and_still_passes_through_its_point() {
+    let world =
+        stack_of(3, "Constant(value: 9), Road(points: [(0, 0), (300, 0), (0, 60)], radius: 20)");
+    let road = &roads(&world)[0];
+    assert!(least_radius(road) > 19.9, "{}", least_radius(road));
+    assert!(road.points.contains(&[300.0, 9.0, 0.0]));
+}
+
+#[test]
+fn its_banks_slope_down_to_a_stream_and_its_crossings_have_water_in_every_version() {
+    let ravine = "Plane(from: (0, 400), to: (0, -400), range: (40, 70)),
+        Line(points: [(-300, -260), (300, 260)], blend: 22, value: -9),
+        River(points: [(-300, -260), (300, 260)], width: 2, depth: 0.3, blend: 4)";
+    let eroded =
+        "Noise(size: 1200, range: (10, 200)), Erode(cell: 8, rivers: 0.9, area: (extent: 1400))";
+    let coast = "Constant(value: 9), Rectangle(center: (0, -104), extent: (900, 190), blend: 4, value: -12)";
+    for (version, land) in
+        (1..=3).flat_map(|version| [ravine, eroded, coast].map(|land| (version, land)))
+    {
+        let land = if version == 1 { &land.replace("cell: 8", "resolution: 128") } else { land };
+        let road = "Road(points: [(-300, 0), (300, -4)], cut: 12)";
+        let world = stack_of(version, &format!("{land}, {road}"));
+        assert_eq!(roads(&world).len(), 1);
+        let grid = Grid::new([-400.0, -300.0], 1.0, [801, 601]).unwrap();
+        let mut faults = world.audit(&grid, |_| true).unwrap().faults;
+        let own = world.recipe().height.len() - 1;
+        faults.retain(|fault| fault.step == Some(own) || fault.kind == FaultKind::FloodedRoad);
+        assert_eq!(faults, [], "version {version}: {land}");
+    }
 }

@@ -50,7 +50,9 @@ impl App {
         let labels = [format!("Move to version {newest}"), format!("Keep version {own}")];
         if own < newest && self.offers_version && document.is_built() {
             lines.push(RichText::new(format!(
-                "This recipe is version {own}. Version {newest} erodes any land, but the land will change."
+                "This recipe is version {own}. In version {newest}, Erode only cuts, keeps the shape of the \
+                 land, and takes in the lakes and rivers drawn above it. Eroded land will change, \
+                 and roads and rivers can take another course."
             )));
             answers.push((&labels[0], Command::NewestVersion));
             answers.push((&labels[1], Command::KeepVersion));

@@ -218,7 +218,7 @@ mod tests {
     fn each_new_step_shows_on_land_in_metres_and_on_a_stack_from_0_to_1() {
         for (range, is_in_metres) in [("(20, 300)", true), ("(0, 1)", false)] {
             let text = format!(
-                "World(version: 2, map: (extent: 2000), height: [Noise(size: 1500, range: {range})])"
+                "World(version: 3, map: (extent: 2000), height: [Noise(size: 1500, range: {range})])"
             );
             let world = World::from_ron(&text).unwrap();
             let before = heights(&world);

@@ -3,7 +3,7 @@
 use super::commands::{BLANK, Command};
 use super::design::road_near;
 use super::dialogs::Dialog;
-use super::edits::StepLocation;
+use super::edits::{StepLocation, move_to_newest_version};
 use super::host::IS_BROWSER;
 use super::pickers::{Seeds, Steps};
 use super::tools::Tool;
@@ -11,7 +11,7 @@ use super::{App, catalogue, controls, entry};
 use crate::app::host::{Outcome, Request};
 use crate::report::Report;
 use crate::scene::{Camera, Mode};
-use landform::{Recipe, World};
+use landform::World;
 use std::hash::{BuildHasher, RandomState};
 
 impl App {
@@ -97,7 +97,7 @@ impl App {
                 self.importing = Some(place);
                 self.ask(Request::Import);
             }
-            Command::NewestVersion => self.document.edit(|recipe| recipe.version = Recipe::VERSION),
+            Command::NewestVersion => self.document.edit(move_to_newest_version),
             Command::KeepVersion => self.offers_version = false,
             Command::ShowText => {
                 self.panel.turn_to_text();

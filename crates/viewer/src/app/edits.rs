@@ -1,9 +1,10 @@
 //! Locating, inserting and moving a recipe's steps, so that each keeps its seed.
 
 use crate::View;
+use crate::sketch::is_sketch;
 use crate::values::{items, param, pin_seeds};
-use landform::internal::pair_up;
-use landform::recipe::{Action, Noise, Step};
+use landform::internal::{erosion_takes_drawn_water, pair_up};
+use landform::recipe::{Action, Erode, Noise, Step};
 use landform::schema::{Description, Kind, Value, parse_seed};
 use landform::{Grid, Recipe, World};
 
@@ -75,7 +76,7 @@ pub(super) fn insert(recipe: &mut Recipe, place: &StepLocation, step: Step) {
 
 /// Parses a step that the viewer itself has generated.
 pub(super) fn parse_step(text: &str) -> Step {
-    let read = Recipe::from_ron(&format!("World(version: 2, height: [{text}])"));
+    let read = Recipe::from_ron(&format!("World(version: 3, height: [{text}])"));
     // Only a map of absurd size gives numbers past a step's limits.
     read.ok().and_then(|mut recipe| recipe.height.pop()).unwrap_or_else(|| Noise::new(1.0).into())
 }
@@ -220,11 +221,15 @@ pub(super) fn unused_name(recipe: &Recipe, stem: &str) -> String {
 
 /// Steps that work on finished land, so other steps go above them.
 pub(super) const FINISHING: [&str; 5] = ["Erode", "Weather", "Lake", "River", "Road"];
+/// The same steps in their order for an `Erode` that takes drawn water into its network.
+const WATER_FIRST: [&str; 5] = ["Lake", "River", "Erode", "Weather", "Road"];
 
 /// The index at which a new step of a kind goes in a stack. Steps that shape the land also go above
 /// the pads, so that those stay level.
-pub(super) fn slot(steps: &[Step], name: &str) -> usize {
-    let rank = |name: &str| FINISHING.iter().position(|own| *own == name);
+pub(super) fn slot(recipe: &Recipe, stack: &Stack, name: &str) -> usize {
+    let Some(steps) = steps(recipe, stack) else { return 0 };
+    let order = if erosion_takes_drawn_water(recipe) { WATER_FIRST } else { FINISHING };
+    let rank = |name: &str| order.iter().position(|own| *own == name);
     let later = steps.iter().position(|step| rank(kind_of(step).name) > rank(name));
     let end = later.unwrap_or(steps.len());
     let is_pad = |step: &&Step| matches!(step.action, Action::Flatten(_)) && step.mask.is_some();
@@ -233,6 +238,18 @@ pub(super) fn slot(steps: &[Step], name: &str) -> usize {
 }
 
 pub(super) fn new_place(world: &World, stack: Stack, name: &str) -> StepLocation {
-    let steps = steps(world.recipe(), &stack);
-    StepLocation { index: steps.map_or(0, |steps| slot(steps, name)), stack }
+    StepLocation { index: slot(world.recipe(), &stack, name), stack }
+}
+
+/// Moves a recipe to the newest version. Its sketches are marked, so that `Erode` ignores their size.
+pub(super) fn move_to_newest_version(recipe: &mut Recipe) {
+    recipe.version = Recipe::VERSION;
+    for step in recipe.fields.values_mut().flatten().chain(&mut recipe.height) {
+        match &mut step.action {
+            Action::Heightmap(step) => step.sketch |= is_sketch(step),
+            // Only version 1 has a use for this.
+            Action::Erode(step) => step.resolution = Erode::new().resolution,
+            _ => {}
+        }
+    }
 }

@@ -159,9 +159,25 @@ impl Maps {
         }
         // In a field a picture is a mask.
         step.range.take_if(|_| place.stack.is_some());
-        place.index = steps(&recipe, &place.stack).map_or(0, |steps| slot(steps, "Heightmap"));
-        document.edit(|recipe| insert(recipe, &place, step.into()));
+        place.index = slot(&recipe, &place.stack, "Heightmap");
+        document.edit(|recipe| {
+            insert(recipe, &place, step.into());
+            if place == (StepLocation { stack: None, index: 0 })
+                && recipe.version == Recipe::VERSION
+            {
+                soften_erosion(recipe);
+            }
+        });
         document.selected = Some(place);
+    }
+}
+
+/// Leaves the depth of erosion to `Erode`, which is gentle on land that starts from an imported map.
+fn soften_erosion(recipe: &mut Recipe) {
+    for step in &mut recipe.height {
+        if let Action::Erode(erode) = &mut step.action {
+            erode.amount = None;
+        }
     }
 }
 
@@ -378,10 +394,20 @@ mod tests {
     #[test]
     fn the_pattern_of_new_tiles_does_not_take_in_a_file_that_was_added_earlier() {
         let mut document = maps(files_for_test(&[("private.asc", &tile(12_000, 9))])).open(0);
-        document.retype("World(version: 2, height: [])".into());
+        document.retype("World(version: 3, height: [])".into());
         let tiles = files_for_test(&[("a.asc", &tile(0, 100)), ("b.asc", &tile(6000, 700))]);
         maps(tiles).add(0, &mut document, StepLocation { stack: None, index: usize::MAX });
         assert_eq!(document.files_read().into_keys().collect::<Vec<_>>(), ["2/a.asc", "2/b.asc"]);
+    }
+
+    #[test]
+    fn a_map_that_the_land_starts_from_takes_the_amount_of_erode_away() {
+        let text = "World(version: 3, height: [Erode(amount: 0.9, cell: 500)])";
+        let mut document = Document::open(Loader::new(), "", text.into(), Files::new());
+        let end = StepLocation { stack: None, index: usize::MAX };
+        maps(files_for_test(&[("dem.asc", &tile(0, 700))])).add(0, &mut document, end);
+        let text = document.text();
+        assert!(text.contains("dem.asc") && text.ends_with("Erode(cell: 500)])"), "{text}");
     }
 
     #[test]
@@ -401,7 +427,7 @@ mod tests {
 
     #[test]
     fn an_export_opens_as_its_heights_at_their_true_size() {
-        let text = "World(version: 2, map: (extent: 640, size: 65), height: [Noise(size: 500, range: (100, 300))])";
+        let text = "World(version: 3, map: (extent: 640, size: 65), height: [Noise(size: 500, range: (100, 300))])";
         let world = World::from_ron(text).unwrap();
         let report =
             Exporter::new(&world, "").in_memory(1 << 28).run(&usual_exports(&world)).unwrap();
@@ -422,7 +448,7 @@ mod tests {
         let path = folder.path().join("ramp.png");
         image::GrayImage::from_fn(5, 5, |x, _| [x as u8 * 60].into()).save(&path).unwrap();
         let loader = Loader::new().folder(folder.path());
-        let text = "World(version: 2, map: (extent: 2000), height: [])";
+        let text = "World(version: 3, map: (extent: 2000), height: [])";
         let mut document = Document::open(loader.clone(), "", text.into(), Files::new());
         let on_disk = vec!["ramp.png".into()];
         let delivery = Delivery { on_disk, folder: folder.path().into(), ..Delivery::default() };

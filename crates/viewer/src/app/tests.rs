@@ -7,7 +7,7 @@ use egui::{DroppedFile, Key, Modifiers, PointerButton, Pos2, RawInput, Shape, Ve
 use std::path::PathBuf;
 
 const TEXT: &str =
-    "World(version: 2, seed: 1, height: [\n  Noise(size: 900, range: (20, 90)),\n])\n";
+    "World(version: 3, seed: 1, height: [\n  Noise(size: 900, range: (20, 90)),\n])\n";
 const DESK: Vec2 = vec2(1280.0, 800.0);
 const PHONE: Vec2 = vec2(390.0, 720.0);
 
@@ -162,7 +162,7 @@ fn a_box_reads_a_number_as_it_is_typed_or_says_why_not() {
 
 #[test]
 fn a_text_with_a_mistake_is_saved_as_it_is_and_undo_never_brings_it_into_another_recipe() {
-    const OTHER: &str = "World(version: 2, height: [Constnt(value: 5)])";
+    const OTHER: &str = "World(version: 3, height: [Constnt(value: 5)])";
     drive(DESK, |driver| {
         driver.click("Text");
         driver.click("World(version");
@@ -181,7 +181,7 @@ fn a_text_with_a_mistake_is_saved_as_it_is_and_undo_never_brings_it_into_another
 
 #[test]
 fn a_curve_s_box_is_read_as_typed_and_saved_without_enter() {
-    const CURVE: &str = "World(version: 2, height: [Curve(points: [(0, 0), (50, 777)])])";
+    const CURVE: &str = "World(version: 3, height: [Curve(points: [(0, 0), (50, 777)])])";
     drive(DESK, |driver| {
         driver.app.document.retype(CURVE.into());
         driver.send(vec![]);
@@ -317,4 +317,29 @@ fn a_whole_drag_within_one_slow_frame_is_seen_over_three() {
         events
     });
     assert_eq!(frames, [vec![moved.clone(), button(true)], vec![moved], vec![button(false)]]);
+}
+
+#[test]
+fn the_offer_moves_an_old_recipe_and_marks_its_sketches_in_one_undo() {
+    drive(DESK, |driver| {
+        assert!(!driver.shows("Move to version"));
+        driver.app.document.raise_for_test([0.0; 2]);
+        let old = (driver.app.document.text())
+            .replace("version: 3", "version: 1")
+            .replace(", sketch: true", "")
+            .replace("])", "  Erode(resolution: 64, area: (extent: 900)), // Mine\n])");
+        driver.app.document.retype(old.clone());
+        driver.send(vec![]);
+        assert!(driver.shows("This recipe is version 1") && !old.contains("sketch: true"));
+        driver.click("Move to version 3");
+        let new = driver.app.document.text();
+        assert!(
+            ["version: 3", "sketch: true", "// Mine"].iter().all(|part| new.contains(part)),
+            "{new}"
+        );
+        assert_eq!(driver.app.document.world.warnings(), []);
+        assert!(!driver.shows("Move to version"));
+        driver.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(driver.app.document.text(), old);
+    });
 }

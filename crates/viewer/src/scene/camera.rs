@@ -263,7 +263,7 @@ mod tests {
     #[test]
     fn a_small_map_of_high_land_is_framed_whole_and_large_on_any_screen() {
         let raster = Raster::new([2, 2], vec![2500.0, 2600.0, 2700.0, 2800.0]).unwrap();
-        let text = r#"World(version: 2, map: (extent: 900), height: [Heightmap(file: "a", spacing: 900)])"#;
+        let text = r#"World(version: 3, map: (extent: 900), height: [Heightmap(file: "a", spacing: 900)])"#;
         let world = Loader::new().raster("a", raster).ron(text).unwrap();
         for size in [[940, 720], [390, 650], [1900, 500]] {
             let camera = Camera::framing(&world, f64::from(size[0]) / f64::from(size[1]));

@@ -340,7 +340,7 @@ mod tests {
     use crate::desktop::headless_for_test;
     use landform::World;
 
-    const HILLS: &str = "World(version: 2, height: [Noise(size: 300, range: (10, 90))])";
+    const HILLS: &str = "World(version: 3, height: [Noise(size: 300, range: (10, 90))])";
     const AMPLE: f64 = 1e6;
 
     fn leaves(heights: [f64; 2]) -> Vec<Leaf> {
@@ -374,7 +374,7 @@ mod tests {
         let Some(gl) = headless_for_test() else { return };
         let mut tiles = Tiles::new(&gl.context).unwrap();
         let leaves = leaves([-40.0; 2]);
-        let floor = World::from_ron("World(version: 2, height: [Constant(value: -40)])").unwrap();
+        let floor = World::from_ron("World(version: 3, height: [Constant(value: -40)])").unwrap();
         prepare(&mut tiles, &Land::new(&floor));
         assert!(tiles.update(&leaves, AMPLE).unwrap());
         assert_eq!(each(&tiles, |tile| (tile.cells, tile.is_whole)), [(MIN_CELLS, true); 4]);

@@ -171,7 +171,8 @@ impl Stroke {
         let is_stored = document.change(|recipe| {
             match self.place.step_mut(recipe).map(|step| &mut step.action) {
                 Some(Action::Heightmap(step)) if Some(&step.file) == self.file.as_ref() => {
-                    step.file.clone_from(&name)
+                    step.file.clone_from(&name);
+                    step.sketch = true;
                 }
                 _ => {
                     if let Some(field) = self
@@ -278,7 +279,7 @@ mod tests {
     fn document(height: &str) -> Document {
         let bands = r##"[(name: "land", color: "#507030")]"##;
         Document::new(
-            &World::from_ron(&format!("World(version: 2, height: [{height}], bands: {bands})"))
+            &World::from_ron(&format!("World(version: 3, height: [{height}], bands: {bands})"))
                 .unwrap(),
             "",
         )
@@ -298,6 +299,7 @@ mod tests {
             "{raised} {lowered}"
         );
         assert_eq!(document.files_to_save().len(), 1);
+        assert!(document.text().contains("sketch: true"));
         document.undo();
         assert_eq!(heights(&document), [raised, 0.0, 0.0]);
         document.undo();

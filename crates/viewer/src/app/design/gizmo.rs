@@ -333,7 +333,7 @@ mod tests {
                 // Angles are whole degrees.
                 let slack = if matches!(grip, HandleKind::Axis(_)) { 5.0 } else { 0.05 };
                 assert!(distance(at, to) < slack, "{text}: {grip:?} is at {at:?}, not {to:?}");
-                World::new(&Recipe::new([moved]).version(2)).unwrap();
+                World::new(&Recipe::new([moved]).version(3)).unwrap();
             }
         }
     }

@@ -39,7 +39,7 @@ pub(super) fn set_height(recipe: &mut Recipe, place: &StepLocation, height: f64)
 pub(super) fn add(recipe: &mut Recipe, outline: Step, height: f64) -> StepLocation {
     let name = unused_name(recipe, "pad");
     recipe.fields.insert(name.clone(), vec![outline]);
-    recipe.height.insert(slot(&recipe.height, "Flatten"), Flatten::new(height).mask(&name));
+    recipe.height.insert(slot(recipe, &None, "Flatten"), Flatten::new(height).mask(&name));
     keep_level(recipe, &name);
     StepLocation { stack: Some(name), index: 0 }
 }
@@ -122,7 +122,7 @@ mod tests {
     use landform::World;
 
     const TEXT: &str =
-        "World(version: 2, map: (extent: 1000), height: [Noise(size: 900, range: (40, 60))])";
+        "World(version: 3, map: (extent: 1000), height: [Noise(size: 900, range: (40, 60))])";
 
     fn with_pad(text: &str) -> (Document, StepLocation) {
         let mut document = Document::new(&World::from_ron(text).unwrap(), "");
@@ -138,14 +138,14 @@ mod tests {
 
     #[test]
     fn a_pad_stays_level_whatever_is_added_after_it() {
-        for version in ["version: 1", "version: 2"] {
-            let (mut document, place) = with_pad(&TEXT.replace("version: 2", version));
+        for version in ["version: 1", "version: 2", "version: 3"] {
+            let (mut document, place) = with_pad(&TEXT.replace("version: 3", version));
             let placement = Placement { points: vec![[150.0, 0.0]], size: 400.0, ground: 50.0 };
             Piece::Mountain.place(&mut document, &placement).unwrap();
             document.raise_for_test([40.0, 0.0]);
             let world = document.world.clone();
             let lens = Lens::new(&Camera::overview(&world), [16, 9], &world, |_, _| 0.0);
-            let erode = (version == "version: 2").then_some("Erode");
+            let erode = (version != "version: 1").then_some("Erode");
             for name in erode.into_iter().chain(["Ridges", "Weather"]) {
                 catalogue::add(&mut document, None, catalogue::kind(name).unwrap(), &lens).unwrap();
                 assert_eq!(heights(&document), [46.0; 4], "{version} {name}");

@@ -278,7 +278,7 @@ pub(in crate::app) fn road_near(world: &World, at: Point, within: f64) -> Option
 mod tests {
     use super::*;
 
-    const TEXT: &str = "// Mine\nWorld(version: 2, height: [\n    Noise(size: 900, range: (40, 60)), // the plain\n    Erode(cell: 32),\n])\n";
+    const TEXT: &str = "// Mine\nWorld(version: 3, height: [\n    Noise(size: 900, range: (40, 60)), // the plain\n    Erode(cell: 32),\n])\n";
 
     fn placement(piece: Piece) -> Placement {
         let points = [[0.0, 0.0], [300.0, 0.0], [0.0, 300.0]];
@@ -322,6 +322,23 @@ mod tests {
     }
 
     #[test]
+    fn water_goes_above_erode_where_that_takes_it_in_and_a_road_goes_last() {
+        for (version, order) in [
+            (2, ["Noise", "Circle", "Erode", "Lake", "River", "Road"]),
+            (3, ["Noise", "Circle", "Lake", "River", "Erode", "Road"]),
+        ] {
+            let text = TEXT.replace("version: 3", &format!("version: {version}"));
+            let mut document = Document::new(&World::from_ron(&text).unwrap(), "");
+            for piece in [Piece::Road, Piece::River, Piece::Lake, Piece::Mountain] {
+                piece.place(&mut document, &placement(piece)).unwrap();
+            }
+            let steps = &document.world.recipe().height;
+            assert_eq!(Vec::from_iter(steps.iter().map(|step| kind_of(step).name)), order);
+            assert_eq!(document.world.warnings(), []);
+        }
+    }
+
+    #[test]
     fn a_handle_has_the_name_of_its_piece() {
         use Piece::*;
         let plain = TEXT.replace("    Erode(cell: 32),\n", "");
@@ -341,7 +358,7 @@ mod tests {
 
     #[test]
     fn a_road_that_is_drawn_into_a_lake_ends_at_its_shore() {
-        let text = "World(version: 2, height: [Constant(value: 20), Lake(radius: 200, level: 19)])";
+        let text = "World(version: 3, height: [Constant(value: 20), Lake(radius: 200, level: 19)])";
         let mut document = Document::new(&World::from_ron(text).unwrap(), "");
         let drawn = [[10.0, 0.0], [600.0, 0.0], [0.0, 600.0], [0.0, 50.0], [0.0, 0.0]];
         let points = Piece::Road.fit(&document.world, &drawn);

@@ -23,7 +23,7 @@ use std::sync::Arc;
 /// The history drops its oldest entries to keep no more sketches than this. Each takes 1 MiB.
 const MAX_SKETCHES: usize = 160;
 /// The world that is shown while a text that was opened with a mistake has never been built.
-const PLACEHOLDER: &str = "World(version: 2, height: [Constant(value: -40)])";
+const PLACEHOLDER: &str = "World(version: 3, height: [Constant(value: -40)])";
 
 /// A recipe's text with its undo history, its rasters, and the last world that was built from it.
 pub(crate) struct Document {

@@ -8,7 +8,7 @@ use crate::values::param;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 const TEXT: &str =
-    "World(version: 2, seed: 1, height: [\nNoise(size: 900),\nTerrace(height: 9),\n])";
+    "World(version: 3, seed: 1, height: [\nNoise(size: 900),\nTerrace(height: 9),\n])";
 const GRID: &str = "ncols 2 nrows 2 cellsize 900 5 6 7 8";
 const END: StepLocation = StepLocation { stack: None, index: usize::MAX };
 
@@ -117,7 +117,7 @@ fn only_the_files_that_the_recipe_reads_are_shared_or_saved() {
     add_map(&mut document, "private.txt");
     let tile = |x: u32| format!("ncols 2 nrows 2 xllcorner {x} yllcorner 0 cellsize 9 5 6 7 8");
     document.retype(
-        r#"World(version: 2, height: [Heightmap(file: "tiles/*.asc")]) // "private.txt""#.into(),
+        r#"World(version: 3, height: [Heightmap(file: "tiles/*.asc")]) // "private.txt""#.into(),
     );
     for (name, x) in [("a.asc", 0), ("b.asc", 18)] {
         document.supply(&mut files_for_test(&[(name, &tile(x))])).unwrap();
