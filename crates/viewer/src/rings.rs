@@ -1,7 +1,8 @@
 //! Choosing the simulated tiles that the picture needs. They form rings: nested squares around the
 //! focus, each wider than the last and, where the world allows, coarser.
 
-use landform::{Audit, Grid, ShaderData, World};
+use landform::{Grid, Problem, ShaderData, World};
+use std::collections::BTreeSet;
 
 /// No further rings are added once the data holds this many values.
 const MAX_VALUES: usize = 40 << 20;
@@ -72,16 +73,22 @@ impl Rings {
     }
 
     /// Audits the finest ring, whose tiles the picture has needed already, or at most a map's width.
+    /// Returns the worst place for each rule and step, and each place where water is lost.
     pub fn audit(
         &self,
         world: &World,
         progress: &(impl Fn(f32) -> bool + Sync),
-    ) -> landform::Result<Audit> {
+    ) -> landform::Result<Vec<Problem>> {
         let (cell, reach) = self.rings[self.rings.len() - 1];
         let reach = reach.min(world.recipe().map.extent / 2.0);
-        let [from, _] = self.square(reach);
+        let [from, to] = self.square(reach);
         let grid = Grid::new(from, 2.0 * reach / (AUDIT_SIZE - 1) as f64, [AUDIT_SIZE; 2])?;
-        cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?.audit(&grid, progress)
+        let world = cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?;
+        let mut faults = world.audit(&grid, progress)?.faults;
+        let mut seen = BTreeSet::new();
+        faults.retain(|fault| seen.insert((fault.kind.rule(), fault.step)));
+        let faults = faults.into_iter().map(|fault| fault.problem);
+        Ok(faults.chain(world.water_warnings(from, to)?).collect())
     }
 
     /// Simulates the rings until one fails or is cancelled, and calls `show` with the tiles so far

@@ -5,7 +5,6 @@ use crate::thumbnail::{example, thumbnail};
 use image::RgbImage;
 use landform::recipe::Step;
 use landform::{Error, ShaderData, World};
-use std::collections::BTreeSet;
 
 /// Work on a world, in a form that can be sent to a web worker.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -49,11 +48,8 @@ impl Task {
                 }
             }
             Self::Audit(ref rings) => {
-                let faults = rings.audit(world, report).map_or(vec![], |audit| audit.faults);
-                let mut seen = BTreeSet::new();
-                let worst =
-                    faults.into_iter().filter(|own| seen.insert((own.kind.rule(), own.step)));
-                let mistakes = worst.map(|own| (own.problem.line, own.problem.message));
+                let faults = rings.audit(world, report).unwrap_or_default();
+                let mistakes = faults.into_iter().map(|own| (own.line, own.message));
                 send(Reply::Mistakes(mistakes.collect()));
             }
             Self::Seeds { first, count, side } => (0..count)

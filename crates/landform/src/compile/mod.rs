@@ -17,10 +17,10 @@ use crate::build::{
 };
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
-use crate::shapes::Feature;
+use crate::shapes::{Capture, Feature, Hydrography};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
-use landform_core::lowering::Lowered;
+use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Math, Output, Program};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -32,8 +32,8 @@ pub(crate) struct Compiled {
     pub height: Output,
     pub gradient: [Output; 2],
     pub slope: Output,
-    /// The water level, which on dry land equals the height, and the water depth.
-    pub water: [Output; 2],
+    /// The water level, which on dry land equals the height, the water depth and its speed.
+    pub water: [Output; 3],
     /// The depth of any lake, even if a field of the recipe hides the built-in `lake`.
     pub lake_depth: Output,
     /// The index of each step of `height`, in the order in which they are applied.
@@ -41,6 +41,10 @@ pub(crate) struct Compiled {
     pub erosion: Option<Arc<dyn Erosion>>,
     /// Each drawn lake, river and road, with the index of its step.
     pub features: Vec<(usize, Feature)>,
+    /// The lists of rivers and lakes.
+    pub hydrography: Hydrography,
+    /// The capture of each step that takes over earlier water, with the step's index.
+    pub captures: Vec<(usize, Arc<Capture>)>,
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
@@ -103,7 +107,11 @@ fn lower(
         let field = if is_height { height } else { cx.field(name)? };
         fields.insert(name.to_owned(), cx.output(field));
     }
-    let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
+    let water = [
+        cx.built_in(BuiltIn::WaterLevel)?,
+        cx.built_in(BuiltIn::Water)?,
+        cx.built_in(BuiltIn::Filled(Filled::Current))?,
+    ];
     let ground =
         ground::lower(&mut cx, recipe, bands, [height, slope, water[1]], options.all_fields)?;
     let height = cx.output(height);
@@ -120,7 +128,10 @@ fn lower(
     let lake_depth = cx.output(lake_depth);
     let mut features = cx.features()?;
     features.sort_by_key(|(index, _)| *index);
+    let captures = cx.captures()?;
+    let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
+    let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
     Ok(Compiled {
         program,
         height,
@@ -131,6 +142,8 @@ fn lower(
         order: applied.height().entries.iter().map(|entry| entry.index).collect(),
         erosion,
         features,
+        hydrography,
+        captures,
         fields,
         ground,
         warnings,

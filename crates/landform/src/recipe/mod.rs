@@ -123,7 +123,9 @@ impl Recipe {
     /// If `text` has errors.
     pub fn rewrite(&self, text: &str) -> landform_core::base::Result<String> {
         let old = Self::from_ron(text)?;
-        Ok(crate::schema::rewrite(text, &old.to_value(), &self.to_value()))
+        // A newer version may have no use for a parameter, and would warn of it even at its default.
+        let is_upgrade = self.version > old.version;
+        Ok(crate::schema::rewrite(text, &old.to_value(), &self.to_value(), is_upgrade))
     }
 
     /// The value of every parameter, for an editor that works from [`Self::description`].

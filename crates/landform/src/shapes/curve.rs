@@ -70,6 +70,52 @@ impl Span {
         )
     }
 
+    /// The span with its tangents lengthened until no bend is tighter than `radius`, or as nearly
+    /// as that achieves. Their directions stay, so it still joins its neighbours smoothly.
+    pub fn widened(mut self, radius: f64) -> Self {
+        /// The longest tangent that is tried, in chords, and the number of lengths up to that.
+        const MAX_TANGENT: f64 = 1.5;
+        const LENGTHS: u32 = 30;
+        let chord = distance(self.ends[0], self.ends[1]);
+        for end in [0, 1, 0] {
+            let tangent = self.tangents[end];
+            let own = distance(tangent, [0.0; 2]);
+            let lengths =
+                (1..=LENGTHS).map(|at| MAX_TANGENT * chord * f64::from(at) / f64::from(LENGTHS));
+            let mut best = (self.max_curvature(end), tangent);
+            for length in lengths.filter(|&length| own > 0.0 && length > own) {
+                if best.0 * radius <= 1.0 {
+                    break;
+                }
+                self.tangents[end] = tangent.map(|part| part * length / own);
+                let curvature = self.max_curvature(end);
+                best = if curvature < best.0 { (curvature, self.tangents[end]) } else { best };
+            }
+            self.tangents[end] = best.1;
+        }
+        self
+    }
+
+    /// The greatest curvature in the half of the span at one end.
+    fn max_curvature(&self, end: usize) -> f64 {
+        const SAMPLES: u32 = 32;
+        let chord = minus(self.ends[1], self.ends[0]);
+        let combined = |[of_chord, of_first, of_last]: [f64; 3]| {
+            let sum = plus(chord.map(|part| part * of_chord), self.tangents[0], of_first);
+            plus(sum, self.tangents[1], of_last)
+        };
+        let curvature = |sample: u32| {
+            let from_end = f64::from(sample) / f64::from(2 * SAMPLES);
+            let t = if end == 0 { from_end } else { 1.0 - from_end };
+            let velocity =
+                combined([6.0 * t * (1.0 - t), (1.0 - t) * (1.0 - 3.0 * t), t * (3.0 * t - 2.0)]);
+            let [x, z] = combined([6.0 - 12.0 * t, 6.0 * t - 4.0, 6.0 * t - 2.0]);
+            let speed = distance(velocity, [0.0; 2]);
+            (velocity[0] * z - velocity[1] * x).abs() / (speed * speed * speed)
+        };
+        (0..=SAMPLES).map(curvature).fold(0.0, libm::fmax)
+    }
+
     /// The number of straight segments needed to stay within `tolerance` of the span.
     pub fn segments(&self, tolerance: f64) -> usize {
         let chord = minus(self.ends[1], self.ends[0]);

@@ -1,6 +1,8 @@
 use super::course::{check_points, course};
 use super::shapes::POINTS;
-use crate::build::{Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version};
+use crate::build::{
+    Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version, Waterline,
+};
 use crate::schema::{Kind, Limits, record};
 use crate::shapes::{Feature, RoadSpec};
 use landform_core::lowering::{Filled, Lowered};
@@ -10,6 +12,11 @@ use landform_core::program::{Bounds, Id, Math};
 const FULL_EFFECT: f64 = 0.3;
 /// The ground is sheltered from `Weather` up to this fraction of the earthworks' reach.
 const SHELTER_REACH: f64 = 0.4;
+/// The gradient at which earthworks slope down to a waterline.
+const BANK_SLOPE: f64 = 1.3;
+/// An embankment in still water ends where it would sink below the surface, by getting this many
+/// times steeper. So one that stays under water is not built at all.
+const TOE_STEEPENING: f64 = 3.0;
 /// The defaults from version 3: `bridge` and `traverse` in metres, and `radius` in widths.
 const BRIDGE: f64 = 120.0;
 const TRAVERSE: f64 = 400.0;
@@ -79,8 +86,7 @@ impl Lower for Road {
         let earlier = cx.before_step(|cx| cx.filled(Filled::Road))?;
         let untouched = cx.max_field(earlier, untouched);
         let height = cx.math(Math::Mix, &[graded, input, untouched], &[]);
-        let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-        Ok(cx.math(Math::Pick, &[input, height, depth], &[]))
+        meet_water(cx, input, height)
     }
 
     fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
@@ -116,6 +122,34 @@ impl Lower for Road {
     fn check(&self) -> Check {
         check_points(&self.points, "road", [2e4, 2e5])
     }
+}
+
+/// The ground beside a road, whose earthworks would turn `input` into `graded`. They slope down to
+/// each waterline. In still water that has none, such as the sea, an embankment goes on to the bed.
+/// Earthworks that end short of the water stay exactly as they are.
+fn meet_water(cx: &mut Context<'_>, input: Id, graded: Id) -> Lowered<Id> {
+    let bounds = Bounds::around(
+        [input, graded].map(|id| cx.bounds(id)).iter().flat_map(|own| [own.least, own.most]),
+    );
+    let mut height = graded;
+    for Waterline { distance, reach, .. } in cx.narrow_waterlines()? {
+        // The limit grows in proportion to the distance at first, and without bound at the reach.
+        let ashore = cx.clamp(distance, Bounds::around([0.0, reach]));
+        let rest = cx.affine(ashore, -1.0, reach);
+        let limit = cx.math(Math::Direction, &[ashore, rest], &[BANK_SLOPE * reach]);
+        let lowest = cx.math(Math::Subtract, &[input, limit], &[]);
+        let highest = cx.math(Math::Add, &[input, limit], &[]);
+        height = cx.math(Math::Max, &[height, lowest], &[]);
+        height = cx.math(Math::Min, &[height, highest], &[]);
+    }
+    let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
+    let level = cx.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
+    let emerging = cx.math(Math::Subtract, &[height, level], &[]);
+    let toe = cx.math(Math::AddScaled, &[input, emerging], &[TOE_STEEPENING]);
+    let toe = cx.math(Math::Min, &[toe, height], &[]);
+    let bed = cx.math(Math::Max, &[toe, input], &[]);
+    let ground = cx.math(Math::Pick, &[bed, height, depth], &[]);
+    Ok(cx.clamp(ground, bounds))
 }
 
 impl Road {

@@ -71,10 +71,10 @@ impl World {
             .filter(|&cell| cell < MIN_GROUND_CELL)
             .map(|_| self.variant(|_, environment| environment.coarse = Some(MIN_GROUND_CELL)));
         let world = coarse.as_ref().unwrap_or(self);
-        let [mut levels, mut depths] = [(); 2].map(|()| vec![0.0; places.len()]);
+        let [mut levels, mut depths, mut speeds] = [(); 3].map(|()| vec![0.0; places.len()]);
         world
             .cached(&world.0.samplers.water, &world.0.compiled.water)
-            .fill_points(places, &mut [&mut levels, &mut depths])
+            .fill_points(places, &mut [&mut levels, &mut depths, &mut speeds])
             .expect("there is a buffer for each channel");
         let sample = |(level, depth): (f32, f32)| (level - depth, (depth > 0.0).then_some(level));
         levels.into_iter().zip(depths).map(sample).collect()

@@ -56,7 +56,7 @@ impl World {
             return Ok(None);
         }
         let sampler = self.sampler(&[Channel::Height, Channel::Slope, Channel::WaterDepth])?;
-        let water = self.cached(&self.0.samplers.water, &self.0.compiled.water);
+        let water = self.sampler(&[Channel::WaterDepth])?;
         let search = Search { sampler, water, site, center: [x, z] };
         let gap = |distance: f64| {
             libm::fmax(
@@ -105,8 +105,8 @@ impl Ring {
 struct Search<'a> {
     /// Samples the height, the slope and the water depth.
     sampler: Sampler,
-    /// Samples the water level and the water depth.
-    water: &'a Sampler,
+    /// Samples the water depth alone.
+    water: Sampler,
     site: &'a Site,
     center: [f64; 2],
 }
@@ -153,8 +153,8 @@ impl Search<'_> {
         let Ok(grid) = Grid::new(place.map(|at| at - reach * spacing), spacing, [side; 2]) else {
             return Ok(false);
         };
-        let [mut levels, mut depths] = [(); 2].map(|()| vec![0.0; grid.count()]);
-        self.water.fill(&grid, &mut [&mut levels, &mut depths])?;
+        let mut depths = vec![0.0; grid.count()];
+        self.water.fill(&grid, &mut [&mut depths])?;
         // Water that only grazes the rim shows first in the samples just beyond it.
         let is_inside = |index: usize| {
             distance(grid.position(index % side, index / side), place) < self.site.radius + spacing

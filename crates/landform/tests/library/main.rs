@@ -34,6 +34,7 @@ mod surfaces;
 mod surveys;
 mod tables;
 mod tiles;
+mod water_rules;
 mod weather;
 
 use landform::{Grid, World};

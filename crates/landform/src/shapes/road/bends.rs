@@ -13,8 +13,8 @@ const EASED: f64 = 0.97;
 /// The most that one pass changes a turning angle, in radians.
 const MAX_CORRECTION: f64 = 0.2;
 
-/// The curve with no bend tighter than `radius`, as far as that is possible if no station moves
-/// further than its `leeway`.
+/// The curve with no bend tighter than `radius`, except those that would take a station further
+/// than its `leeway`.
 pub(super) fn widened(curve: &[Point], leeway: &[f64], radius: f64) -> Vec<Point> {
     let mut moved = curve.to_vec();
     let inner = 1..curve.len() - 1;
@@ -34,6 +34,13 @@ pub(super) fn widened(curve: &[Point], leeway: &[f64], radius: f64) -> Vec<Point
             }
             pending.extend((index.saturating_sub(2)..=index + 2).filter(|own| inner.contains(own)));
         }
+    }
+    // A bend that never settled can have crumpled, so it is put back as it was.
+    for index in pending {
+        let is_moved = |&station: &usize| moved[station] != curve[station];
+        let first = (0..index).rev().take_while(is_moved).last().unwrap_or(index);
+        let last = (index + 1..curve.len()).take_while(is_moved).last().unwrap_or(index);
+        moved[first..=last].copy_from_slice(&curve[first..=last]);
     }
     moved
 }

@@ -153,7 +153,7 @@ impl RoadSpec {
                 around[0] =
                     plus(leg[0], heading, -distance(leg[0], leg[1]) / distance(heading, [0.0; 2]));
             }
-            let direct = self.direct(&Span::new(around), leg[0], ground);
+            let direct = self.direct(&Span::new(around).widened(self.min_radius), leg[0], ground);
             was_searched = direct.is_none();
             let stations = match direct {
                 Some(stations) => stations,

@@ -67,7 +67,7 @@ pub(super) struct Probe {
 impl Probe {
     pub fn new(world: &World) -> Self {
         let compiled = &world.0.compiled;
-        let [level, depth] = compiled.water;
+        let [level, depth, _] = compiled.water;
         let sampler = world.plan(compiled, &[compiled.height, level, depth, compiled.lake_depth]);
         Self { sampler, has_sea: world.recipe().sea }
     }

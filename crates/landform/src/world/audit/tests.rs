@@ -67,10 +67,11 @@ fn a_step_in_the_surface_is_found_but_not_a_waterfall() {
 
 #[test]
 fn a_lake_that_tilts_is_found_however_gently_or_steeply() {
-    for rise in [0.2, 40.0] {
+    // A sample at the border has none beyond it to continue a steep slope.
+    for (rise, found) in [(0.2, 0.2), (40.0, 39.0)] {
         let level =
             format!("Plane(from: (-200, 0), to: (200, 0), range: (1, {}))", 1.0 + 2.0 * rise);
-        assert_all(&findings(&probe(FLOOR, &level, true)), FaultKind::TiltedLake, rise);
+        assert_all(&findings(&probe(FLOOR, &level, true)), FaultKind::TiltedLake, found);
     }
 }
 
