@@ -17,7 +17,7 @@ use crate::build::{
 };
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
-use crate::shapes::{Capture, Feature, Hydrography};
+use crate::shapes::{Capture, Feature, Hydrography, Stage};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
 use landform_core::lowering::{Filled, Lowered};
@@ -45,6 +45,8 @@ pub(crate) struct Compiled {
     pub hydrography: Hydrography,
     /// The capture of each step that takes over earlier water, with the step's index.
     pub captures: Vec<(usize, Arc<Capture>)>,
+    /// The steps that could bury earlier water.
+    pub stages: Vec<Stage>,
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
@@ -90,6 +92,7 @@ fn lower(
         slope_step: recipe.slope_step,
         coarse: options.coarse,
         has_sea: recipe.sea,
+        mends_water: true,
     };
     let cache = StepCache::default();
     let mut cx = Context::new(globals, &applied, assets, &cache);
@@ -129,6 +132,7 @@ fn lower(
     let mut features = cx.features()?;
     features.sort_by_key(|(index, _)| *index);
     let captures = cx.captures()?;
+    let stages = cx.water_stages()?;
     let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
     let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
@@ -144,6 +148,7 @@ fn lower(
         features,
         hydrography,
         captures,
+        stages,
         fields,
         ground,
         warnings,

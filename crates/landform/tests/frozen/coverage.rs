@@ -7,14 +7,12 @@ use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "roads", "rivers", "sketch");
+const THIRD: &[Fixture] = fixtures!("../version3/": "roads", "sketch");
 
 /// The parameters that came with version 3, in alphabetical order.
-const NEW_IN_THIRD: [&str; 8] = [
+const NEW_IN_THIRD: [&str; 6] = [
     "Erode.size",
     "Heightmap.sketch",
-    "River.captures",
-    "River.downhill",
     "Road.all_water",
     "Road.bridge",
     "Road.radius",
