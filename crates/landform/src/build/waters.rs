@@ -52,7 +52,7 @@ impl Context<'_> {
             let next = step + runs::length(&height.entries[step..]).max(1);
             if entry.step.role().is_none() && !entry.step.is_sheltered() {
                 let water = [self.water_outputs(step)?, self.water_outputs(next)?];
-                stages.push(Stage { step, water });
+                stages.push(Stage { step: entry.index, water });
             }
             step = next;
         }

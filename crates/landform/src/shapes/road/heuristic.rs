@@ -32,6 +32,11 @@ const UNEVEN_COST: f64 = 8.0;
 /// Changing sides is free on ground this many times as steep as the road, and a hairpin from this.
 const HAIRPIN_SLOPES: [f32; 2] = [0.7, 1.5];
 
+/// The hill that a road climbs is the ground without what is narrower than this fraction of its
+/// `traverse`. Otherwise every knoll would offer a free hairpin.
+const HILL_WIDTH: f64 = 0.15;
+const MAX_HILL_PASSES: usize = 200;
+
 /// The side of the road on which the ground rises. A road that does not avoid hairpins is always
 /// `Left`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +45,7 @@ pub(super) enum Side {
     Right,
 }
 
-/// The smoothed ground at a node, for a road that avoids hairpins.
+/// The hill at a node, for a road that avoids hairpins.
 #[derive(Clone, Copy)]
 struct Hillside {
     gradient: Point,
@@ -62,8 +67,10 @@ pub(super) struct Heuristic {
     size: [usize; 2],
     /// The cost from each node to the goal, for each [`Side`]. Infinite where water is in the way.
     costs: Vec<[f64; 2]>,
-    /// Empty unless the road avoids hairpins.
+    /// The hill at each node, and the gradient of `heights` there. Both are empty unless the road
+    /// avoids hairpins.
     hillsides: Vec<Hillside>,
+    gradients: Vec<Point>,
     /// The ground's heights, smoothed to remove the bumps that a road cuts through.
     heights: Vec<f32>,
 }
@@ -98,14 +105,24 @@ impl Heuristic {
         })
         .values;
         let costs = vec![[f64::INFINITY; 2]; samples.len()];
-        let mut heuristic = Self { corner: from, cell, size, costs, hillsides: vec![], heights };
+        let mut heuristic =
+            Self { corner: from, cell, size, costs, hillsides: vec![], gradients: vec![], heights };
         let is_spanned = heuristic.within_bridge_of_land(&samples, spec.bridge);
         let costs_per_metre: Vec<_> = (0..samples.len())
             .map(|node| cost_per_metre(&samples, size, node, cell, is_spanned[node]))
             .collect();
         if spec.traverse > 0.0 {
-            let hillside = |node| heuristic.measure_hillside(node, spec.traverse, grade);
+            // Each pass adds half a cell² of variance.
+            let width = HILL_WIDTH * spec.traverse / cell;
+            let hill = smooth.blurred(((2.0 * width * width) as usize).min(MAX_HILL_PASSES));
+            let hillside = |node| {
+                let gradient = heuristic.gradient(&hill.values, node);
+                let steepness = ramp(HAIRPIN_SLOPES, (distance(gradient, [0.0; 2]) / grade) as f32);
+                Hillside { gradient, hairpin_cost: spec.traverse * f64::from(steepness) }
+            };
             heuristic.hillsides = (0..samples.len()).map(hillside).collect();
+            let gradient = |node| heuristic.gradient(&heuristic.heights, node);
+            heuristic.gradients = (0..samples.len()).map(gradient).collect();
         }
         let mut queue = Queue::new();
         let sides = &[Side::Left, Side::Right][..if spec.traverse > 0.0 { 2 } else { 1 }];
@@ -188,7 +205,7 @@ impl Heuristic {
             // The nearest node lies beside the line, so its height is carried over to that.
             let share = f64::from(part) / f64::from(parts);
             let aside = minus([x, z].map(|whole| f64::from(whole) * share), by.map(f64::from));
-            let [east, south] = self.hillsides[passed].gradient;
+            let [east, south] = self.gradients[passed];
             let ground = f64::from(self.heights[passed] - self.heights[node])
                 + self.cell * (east * aside[0] + south * aside[1]);
             let miss = (ground - share * climb) / cut;
@@ -198,12 +215,9 @@ impl Heuristic {
         length * (1..=parts).map(cost_at).sum::<f64>() / f64::from(parts)
     }
 
-    fn measure_hillside(&self, node: usize, traverse: f64, grade: f64) -> Hillside {
-        let height = |by| f64::from(self.heights[self.neighbour(node, by).unwrap_or(node)]);
-        let gradient =
-            [[1, 0], [0, 1]].map(|[x, z]| (height([x, z]) - height([-x, -z])) / (2.0 * self.cell));
-        let steepness = ramp(HAIRPIN_SLOPES, (distance(gradient, [0.0; 2]) / grade) as f32);
-        Hillside { gradient, hairpin_cost: traverse * f64::from(steepness) }
+    fn gradient(&self, heights: &[f32], node: usize) -> Point {
+        let height = |by| f64::from(heights[self.neighbour(node, by).unwrap_or(node)]);
+        [[1, 0], [0, 1]].map(|[x, z]| (height([x, z]) - height([-x, -z])) / (2.0 * self.cell))
     }
 
     /// Whether each node is land, or near enough to land to lie under a bridge of some length.
