@@ -4,7 +4,6 @@
 //! step keeps that true if its change to the ground eases to nothing at every waterline. So each
 //! step's change passes through [`Context::respect_water`], and no step has to know of water.
 
-use super::context::StepKey;
 use super::{BuiltIn, Context, Entry, Filled, Lowered, Role, WaterBody, WaterRules};
 use crate::filters::Shore;
 use landform_core::program::{Bounds, Builder, Id, Math};
@@ -13,14 +12,16 @@ use landform_core::stencil::pyramid::Pyramid;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The cache key of the distance to simulated water. No recipe has that many stacks.
-const DISTANCE_KEY: StepKey = [usize::MAX - 2, 0, 0];
+/// The stack index in the cache keys of distances to simulated water. No recipe has that many stacks.
+const DISTANCE_STACK: usize = usize::MAX - 2;
 /// The widest bank beside simulated water, in cells of the erosion.
 const MAX_BANK_CELLS: usize = 32;
-/// The widest bank beside a legacy engine's lake, in cells.
-const MAX_LEGACY_BANK_CELLS: usize = 4;
+/// The widest bank beside a simulated lake under [`WaterRules::Local`], in cells.
+const MAX_LOCAL_BANK_CELLS: usize = 4;
 /// The cells over which the newest engine's `Filled::Shelter` fades.
 const SHELTER_CELLS: f64 = 2.0;
+/// Distances are measured from the nodes where that shelter is above this.
+const SHELTER_CORE: f64 = 0.8;
 /// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
 const SHORT_OF_REACH: f64 = 0.999;
 /// Under [`WaterRules::Local`], a bed can be lowered freely by this many times its depth.
@@ -72,9 +73,10 @@ impl Context<'_> {
         {
             return Ok(output);
         }
-        let waterlines = self.waterlines()?;
+        let rules = self.globals.version.water_rules();
+        let waterlines = self.waterlines(rules)?;
         let change = self.math(Math::Subtract, &[output, input], &[]);
-        let share = match self.globals.version.water_rules() {
+        let share = match rules {
             WaterRules::Whole => self.bank_share(&waterlines, change),
             WaterRules::Local => self.local_share(&waterlines, change)?,
         };
@@ -201,30 +203,32 @@ impl Context<'_> {
             && self.stacks.height().waters(self.cursor.end).next().is_some()
     }
 
-    /// The waterlines of all steps above the current one.
-    pub fn waterlines(&mut self) -> Lowered<Vec<Waterline>> {
-        self.waterlines_with(Self::simulated_waterlines)
+    /// The waterlines of all steps above the current one. Those for [`WaterRules::Local`] follow
+    /// simulated water closely, and have short reaches. Those for [`WaterRules::Whole`] stand back
+    /// from it, and reach far.
+    pub fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
+        self.waterlines_with(|cx| cx.simulated_waterlines(rules))
     }
 
     /// As [`Self::waterlines`], for a step that must keep its shape up to the very bank. These need
-    /// no tiles of their own, but they miss the lakes of a legacy engine.
+    /// no tiles of their own, but they miss the lakes of `Erode`.
     fn narrow_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
-        self.waterlines_with(|cx| {
-            let shelter = cx.own_shelter()?;
-            let Some(erosion) = cx.erosion() else { return Ok(vec![]) };
-            let reach = erosion.cell();
-            Ok(vec![Waterline {
-                distance: cx.affine(shelter, -reach, reach),
-                reach,
-                is_lake: false,
-            }])
-        })
+        self.waterlines_with(|cx| Ok(Vec::from_iter(cx.riverside_waterline()?)))
+    }
+
+    /// The waterline of the rivers of the current step, which is `Erode`.
+    fn riverside_waterline(&mut self) -> Lowered<Option<Waterline>> {
+        let riverside = self.own_field(Filled::Riverside)?;
+        let Some(erosion) = self.erosion() else { return Ok(None) };
+        let open = self.affine(riverside, -1.0, 1.0);
+        let distance = self.affine(open, erosion.cell(), 0.0);
+        Ok(Some(Waterline { distance, reach: SHORT_OF_REACH * erosion.cell(), is_lake: false }))
     }
 
     /// The waterlines above the current step, with those of `Erode` from `simulated`.
     fn waterlines_with(
         &mut self,
-        simulated: fn(&mut Self) -> Lowered<Vec<Waterline>>,
+        simulated: impl Fn(&mut Self) -> Lowered<Vec<Waterline>>,
     ) -> Lowered<Vec<Waterline>> {
         let outer = self.cursor;
         let mut waterlines = Vec::new();
@@ -239,56 +243,47 @@ impl Context<'_> {
         Ok(waterlines)
     }
 
-    /// The waterlines of the current step, which is `Erode`. Its shelter is exact but narrow, and a
+    /// The waterlines of the current step, which is `Erode`. Its own masks of water are narrow, and a
     /// distance transform on its lattice continues from there.
-    fn simulated_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
-        let shelter = self.own_shelter()?;
-        let Some(erosion) = self.erosion() else { return Ok(vec![]) };
-        let cell = erosion.cell();
-        let open = self.affine(shelter, -1.0, 1.0);
-        let far = self.lattice_waterline()?;
-        Ok(match self.globals.version.water_rules() {
-            WaterRules::Whole => {
-                let near = SHELTER_CELLS * cell;
+    fn simulated_waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
+        let Some(riverside) = self.riverside_waterline()? else { return Ok(vec![]) };
+        let far = self.lattice_waterline(rules)?;
+        Ok(match (rules, self.erosion()) {
+            (WaterRules::Whole, Some(erosion)) => {
+                let shelter = self.own_field(Filled::Shelter)?;
+                let open = self.affine(shelter, -1.0, 1.0);
+                let near = SHELTER_CELLS * erosion.cell();
                 let beyond = far.map_or(Builder::ZERO, |far| far.distance);
                 let distance = self.affine(beyond, 1.0, near);
                 let reach = SHORT_OF_REACH * near + far.map_or(0.0, |far| far.reach);
                 vec![Waterline { distance: self.times(distance, open), reach, is_lake: false }]
             }
-            WaterRules::Local => {
-                let distance = self.affine(open, cell, 0.0);
-                let reach = SHORT_OF_REACH * cell;
-                [Waterline { distance, reach, is_lake: false }].into_iter().chain(far).collect()
-            }
+            _ => [riverside].into_iter().chain(far).collect(),
         })
     }
 
-    /// The shelter of the water that the current step makes.
-    fn own_shelter(&mut self) -> Lowered<Id> {
+    /// What the current step adds to a field.
+    fn own_field(&mut self, field: Filled) -> Lowered<Id> {
         let input = self.height_after(self.cursor.end)?;
-        let step = self.entry().step;
-        match step.fill(self, input, Filled::WetShelter, Builder::ZERO)? {
-            Builder::ZERO => step.fill(self, input, Filled::Shelter, Builder::ZERO),
-            wet => Ok(wet),
-        }
+        self.entry().step.fill(self, input, field, Builder::ZERO)
     }
 
     /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
-    /// water between nodes. For a legacy engine that is its lakes, which have no shelter. `None` if
+    /// water between nodes. Under [`WaterRules::Local`] that is the lakes alone. `None` if
     /// the world is too coarse for it.
-    fn lattice_waterline(&mut self) -> Lowered<Option<Waterline>> {
-        let rules = self.globals.version.water_rules();
+    fn lattice_waterline(&mut self, rules: WaterRules) -> Lowered<Option<Waterline>> {
+        let key = [DISTANCE_STACK, rules as usize, 0];
         let cells = match rules {
             WaterRules::Whole => MAX_BANK_CELLS,
-            WaterRules::Local => MAX_LEGACY_BANK_CELLS,
+            WaterRules::Local => MAX_LOCAL_BANK_CELLS,
         };
-        let pyramid: Arc<Pyramid> = self.once_at(DISTANCE_KEY, |cx| {
+        let pyramid: Arc<Pyramid> = self.once_at(key, |cx| {
             let lattices = cx.erosion_lattices()?;
             let input = cx.input(&lattices.cells(), |cx| {
                 Ok(vec![match rules {
                     WaterRules::Whole => {
-                        let shelter = cx.own_shelter()?;
-                        cx.affine(shelter, 1.0, -0.5)
+                        let shelter = cx.own_field(Filled::Shelter)?;
+                        cx.affine(shelter, 1.0, -SHELTER_CORE)
                     }
                     WaterRules::Local => {
                         cx.cursor.visible_steps = cx.cursor.end + 1;
@@ -304,7 +299,7 @@ impl Context<'_> {
         let cell = lattices.cell(level);
         let reach = cells as f64 * cell;
         let bounds = Bounds::around([cell, cell + reach]);
-        let sampled = self.sheets_at(DISTANCE_KEY, pyramid, self.frame(), [bounds]);
+        let sampled = self.sheets_at(key, pyramid, self.frame(), [bounds]);
         Ok(sampled.map(|sampled| {
             let unknown = self.constant(bounds.most);
             let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
@@ -323,7 +318,7 @@ impl Context<'_> {
         const MIN_LEVELS: usize = 6;
         let period = self.period_above().unwrap_or_default();
         let (_, erosion) = self.separately(None, |cx| {
-            cx.own_shelter()?;
+            cx.own_field(Filled::Shelter)?;
             Ok(cx.erosion().expect("the exact world is eroded if a coarse one is"))
         })?;
         let levels = erosion.cells().len().max(MIN_LEVELS);

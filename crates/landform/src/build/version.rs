@@ -104,10 +104,7 @@ impl Version {
 
     /// Whether a `Lake` or a `River` above `Erode` becomes part of its network.
     pub fn erosion_takes_drawn_water(self) -> bool {
-        match self {
-            Self::One | Self::Two => false,
-            Self::Three => true,
-        }
+        self.engine().is_some_and(|engine| engine.takes_in_water())
     }
 
     /// Whether a `Road` by default waits for all water, builds bridges, limits its bends and avoids
@@ -136,7 +133,7 @@ impl Version {
             Self::Two => Some(&landform_legacy::RiverEngine),
             #[cfg(not(feature = "legacy"))]
             Self::One | Self::Two => None,
-            Self::Three => Some(&landform_erosion::RiverEngine),
+            Self::Three => Some(&landform_erosion::StreamPowerEngine),
         }
     }
 }

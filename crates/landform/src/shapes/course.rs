@@ -172,7 +172,7 @@ impl<W: CourseSpec> Course<W> {
         Self::within(area, identity, planner, store)
     }
 
-    pub(super) fn spec(&self) -> &W {
+    pub fn spec(&self) -> &W {
         &self.planner().spec
     }
 

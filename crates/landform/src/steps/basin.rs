@@ -4,7 +4,7 @@
 //! water's level at its shore. That function is applied to the ground and to the earlier water's
 //! surface alike, so the two still meet at every shore, and the two surfaces meet each other.
 
-use crate::build::{BuiltIn, Context, FigureSample, Waterline};
+use crate::build::{BuiltIn, Context, FigureSample, WaterRules, Waterline};
 use crate::shapes::{BACKED_UP, DRAINED};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Builder, Id, Math};
@@ -92,7 +92,7 @@ impl Basin {
         if !cx.globals.mends_water {
             return self.carve_unmended(cx, input, rim);
         }
-        let mut rivers = cx.waterlines()?;
+        let mut rivers = cx.waterlines(WaterRules::Local)?;
         rivers.retain(|line| !line.is_lake);
         let neighbours = Neighbours {
             rim,

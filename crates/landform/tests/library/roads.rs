@@ -346,22 +346,31 @@ fn hairpins(road: &RoadCourse) -> usize {
 
 #[test]
 fn it_climbs_in_long_traverses_and_never_turns_tighter_than_its_radius() {
-    let [mut before, mut now] = [0; 2];
     for seed in 0..4 {
-        let with = |version: u32, more: &str| {
+        let with = |more: &str| {
             let road = format!("Road(points: [(0, 450), (-50, -450)], steepest: 6{more})");
-            stack_of(version, &format!("{HILLSIDE}, {road}")).with_seed(seed)
+            stack_of(3, &format!("{HILLSIDE}, {road}")).with_seed(seed)
         };
-        let world = with(3, "");
+        let world = with("");
         let road = &roads(&world)[0];
         let length = assert_graded(&world, road, 6.0);
         assert!(length / (hairpins(road) + 1) > 350, "{} in {length} m", hairpins(road));
         assert!(least_radius(road) > 11.9, "{}", least_radius(road));
-        assert!(least_radius(&roads(&with(3, ", radius: 25"))[0]) > 24.9);
-        before += hairpins(&roads(&with(2, ""))[0]);
-        now += hairpins(road);
+        assert!(least_radius(&roads(&with(", radius: 25"))[0]) > 24.9);
     }
-    assert!(2 * now < before, "{now} hairpins, against {before}");
+}
+
+#[test]
+fn on_a_knobbly_hillside_it_needs_far_fewer_hairpins_with_a_traverse_than_without() {
+    let count = |more: &str| -> usize {
+        let world = stack_of(3, &format!(
+            "Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Ridges(size: 300, octaves: 3, range: (0, 50)),
+            Road(points: [(0, 450), (-50, -450)], steepest: 6{more})"
+        ));
+        (0..4).map(|seed| hairpins(&roads(&world.with_seed(seed))[0])).sum()
+    };
+    let [with, without] = ["", ", traverse: 0"].map(count);
+    assert!(3 * with < 2 * without, "{with} hairpins, against {without}");
 }
 
 #[test]
