@@ -6,7 +6,7 @@ mod shared;
 
 pub use channels::segment_lists_are_valid;
 pub use outcrops::Outcrops;
-pub use shared::{Scour, flow, jitter, wear};
+pub use shared::{Scour, flow, jitter, riverside, wear};
 
 use crate::lowering::{Filled, Lowered, Scope};
 use crate::program::Id;

@@ -214,6 +214,8 @@ pub enum Filled {
     Scree,
     /// 1 on beds and roads, which `Weather` must leave, and fading to 0 beside them.
     Shelter,
+    /// 1 on a simulated river, and fading evenly from its edge to 0 about a cell away.
+    Riverside,
     /// 1 on drawn lakes and their banks, which later lakes and rivers must not lower.
     Rim,
 }

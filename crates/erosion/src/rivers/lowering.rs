@@ -94,6 +94,11 @@ impl Engine for StreamPowerEngine {
                 let faded = cx.math(Math::Pick, &[before, Builder::ZERO, faded], &[]);
                 return Ok(Some(cx.math(Math::Max, &[faded, surface.shelter], &[])));
             }
+            Filled::Riverside => {
+                let bed = cx.affine(surface.dry, -1.0, 1.0);
+                let riverside = cx.math(Math::Root, &[bed], &[]);
+                return Ok(Some(engine::riverside(cx, riverside, surface.weight)));
+            }
             Filled::Road => return Ok(None),
             Filled::Rim => Builder::ZERO,
         };

@@ -45,6 +45,10 @@ pub(crate) struct Globals {
     /// Simulations stop at cells of about this size.
     pub coarse: Option<f64>,
     pub has_sea: bool,
+    /// Whether steps respect the water above them. Under [`WaterRules::Local`](super::WaterRules),
+    /// simulations and courses read land on which they do not, so that a mended shore moves no
+    /// valley and no road.
+    pub mends_water: bool,
 }
 
 /// A [`Builder`] that knows the recipe, and which step is being lowered.
@@ -140,6 +144,11 @@ impl<'a> Context<'a> {
 
     pub(super) fn step_key(&self) -> StepKey {
         [self.cursor.stack, self.cursor.end, self.cursor.visible_steps]
+    }
+
+    /// The index of the current step in its stack.
+    pub fn step_index(&self) -> usize {
+        self.cursor.end
     }
 
     pub(super) fn entry(&self) -> &'a Entry<'a> {
@@ -326,14 +335,17 @@ impl<'a> Context<'a> {
                 .filter(|_| is_height)
                 .map_or(prefix.visible_steps, |last_filler| last_filler + 1);
             self.cursor = Prefix { end, visible_steps, ..prefix };
-            self.origin = Some([prefix.stack, end]);
+            self.origin = Some([prefix.stack, entry.index]);
             let run = super::runs::length(&entries[end..]);
             end += run.max(1);
             let after = Prefix { end, ..prefix };
             value = match self.values.get(&after) {
                 Some(&known) => known,
-                None if run > 0 => self.add_shapes(value, run),
-                None => self.step(value)?,
+                None => {
+                    let output =
+                        if run > 0 { self.add_shapes(value, run) } else { self.step(value)? };
+                    self.respect_water(value, output)?
+                }
             };
             self.values.insert(after, value);
             self.check_limits()?;
@@ -393,6 +405,8 @@ impl<'a> Context<'a> {
 
     /// The current step's path in the recipe, such as `/height/2`.
     pub fn path(&self) -> String {
-        format!("{}/{}", self.stacks.list[self.cursor.stack].path, self.cursor.end)
+        let stack = &self.stacks.list[self.cursor.stack];
+        let index = stack.entries.get(self.cursor.end).map_or(self.cursor.end, |entry| entry.index);
+        format!("{}/{index}", stack.path)
     }
 }

@@ -12,6 +12,42 @@ pub(crate) enum Version {
     Three = 3,
 }
 
+/// How far steps go to respect the water above them in the stack.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WaterRules {
+    /// The ground changes only beside water that a step would break, so that saved land stays.
+    Local,
+    /// Lakes and rivers stay whole, between gentle banks, or move together with all the land.
+    Whole,
+}
+
+impl WaterRules {
+    /// The mean gradient of the bank over which a step's change eases out.
+    pub fn bank_gradient(self) -> f64 {
+        match self {
+            Self::Local => 1.0,
+            Self::Whole => 0.35,
+        }
+    }
+
+    /// The height in metres above which a river's bank slopes out into other water, rather than end
+    /// at its shore.
+    pub fn max_sheer_bank(self) -> f64 {
+        match self {
+            Self::Local => 2.0,
+            Self::Whole => 0.6,
+        }
+    }
+
+    /// The greatest mean gradient from a drawn water's bank to the rim of an earlier drawn lake.
+    pub fn max_rim_gradient(self) -> f64 {
+        match self {
+            Self::Local => 2.5,
+            Self::Whole => 0.6,
+        }
+    }
+}
+
 impl Version {
     pub const NEWEST: Self = Self::Three;
 
@@ -39,6 +75,52 @@ impl Version {
         match self {
             Self::One => false,
             Self::Two | Self::Three => true,
+        }
+    }
+
+    /// Whether `Erode` is held to the rules of water. Earlier engines are exempt, since their land
+    /// is saved in users' files.
+    pub fn erodes_by_the_rules_of_water(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    pub fn water_rules(self) -> WaterRules {
+        match self {
+            Self::One | Self::Two => WaterRules::Local,
+            Self::Three => WaterRules::Whole,
+        }
+    }
+
+    /// The default of a `River`'s `downhill` and `captures`.
+    pub fn guides_rivers(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    /// Whether a `Lake` or a `River` above `Erode` becomes part of its network.
+    pub fn erosion_takes_drawn_water(self) -> bool {
+        self.engine().is_some_and(|engine| engine.takes_in_water())
+    }
+
+    /// Whether a `Road` by default waits for all water, builds bridges, limits its bends and avoids
+    /// hairpins. Each of those can move a saved road.
+    pub fn engineers_roads(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    /// Whether a `River`'s discharge follows from its depth as well as from its width.
+    pub fn gauges_rivers(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
         }
     }
 

@@ -3,20 +3,24 @@
 mod check;
 mod cycles;
 mod ground;
+mod order;
 mod rasters;
 mod stacks;
 mod warnings;
 
 pub(crate) use rasters::{covering_map, default_map, heightmaps, roles};
+pub(crate) use stacks::fields_read;
 pub(crate) use warnings::{ignored_parameters, loop_warnings};
 
-use crate::build::{Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version};
+use crate::build::{
+    Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version, WaterBody,
+};
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
-use crate::shapes::Feature;
+use crate::shapes::{Capture, Feature, Hydrography, Stage};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
-use landform_core::lowering::Lowered;
+use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Math, Output, Program};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -28,11 +32,21 @@ pub(crate) struct Compiled {
     pub height: Output,
     pub gradient: [Output; 2],
     pub slope: Output,
-    /// The water level, which on dry land equals the height, and the water depth.
-    pub water: [Output; 2],
+    /// The water level, which on dry land equals the height, the water depth and its speed.
+    pub water: [Output; 3],
+    /// The depth of any lake, even if a field of the recipe hides the built-in `lake`.
+    pub lake_depth: Output,
+    /// The index of each step of `height`, in the order in which they are applied.
+    pub order: Vec<usize>,
     pub erosion: Option<Arc<dyn Erosion>>,
     /// Each drawn lake, river and road, with the index of its step.
     pub features: Vec<(usize, Feature)>,
+    /// The lists of rivers and lakes.
+    pub hydrography: Hydrography,
+    /// The capture of each step that takes over earlier water, with the step's index.
+    pub captures: Vec<(usize, Arc<Capture>)>,
+    /// The steps that could bury earlier water.
+    pub stages: Vec<Stage>,
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
@@ -69,16 +83,19 @@ fn lower(
     assets: &Assets,
     options: Options<'_>,
 ) -> Lowered<Compiled> {
+    let version = Version::new(recipe.version).expect("the version is checked when it is read");
+    let applied = order::as_applied(recipe, version);
     let globals = Globals {
-        version: Version::new(recipe.version).expect("the version is checked when it is read"),
+        version,
         seed: recipe.seed,
         loops: recipe.time / recipe.duration,
         slope_step: recipe.slope_step,
         coarse: options.coarse,
         has_sea: recipe.sea,
+        mends_water: true,
     };
     let cache = StepCache::default();
-    let mut cx = Context::new(globals, stacks, assets, &cache);
+    let mut cx = Context::new(globals, &applied, assets, &cache);
     cx.edits = Some(options.edits);
     let height = cx.output_height()?;
     let gradient = cx.height_gradient()?;
@@ -93,29 +110,45 @@ fn lower(
         let field = if is_height { height } else { cx.field(name)? };
         fields.insert(name.to_owned(), cx.output(field));
     }
-    let water = [cx.built_in(BuiltIn::WaterLevel)?, cx.built_in(BuiltIn::Water)?];
+    let water = [
+        cx.built_in(BuiltIn::WaterLevel)?,
+        cx.built_in(BuiltIn::Water)?,
+        cx.built_in(BuiltIn::Filled(Filled::Current))?,
+    ];
     let ground =
         ground::lower(&mut cx, recipe, bands, [height, slope, water[1]], options.all_fields)?;
     let height = cx.output(height);
     let slope = cx.output(slope);
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
-    warnings.extend(warnings::order_warnings(stacks));
+    warnings.extend(warnings::order_warnings(&applied, version));
     warnings.extend(rasters::warnings(recipe, assets));
     warnings
         .extend(erosion.as_deref().and_then(|erosion| warnings::erosion_warning(stacks, erosion)));
     let gradient = gradient.map(|id| cx.output(id));
     let water = water.map(|id| cx.output(id));
-    let features = cx.features()?;
+    let lake_depth = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
+    let lake_depth = cx.output(lake_depth);
+    let mut features = cx.features()?;
+    features.sort_by_key(|(index, _)| *index);
+    let captures = cx.captures()?;
+    let stages = cx.water_stages()?;
+    let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
+    let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
     Ok(Compiled {
         program,
         height,
         gradient,
         slope,
         water,
+        lake_depth,
+        order: applied.height().entries.iter().map(|entry| entry.index).collect(),
         erosion,
         features,
+        hydrography,
+        captures,
+        stages,
         fields,
         ground,
         warnings,

@@ -75,6 +75,15 @@ impl FigureBvh {
     pub fn fill(&self, isa: Isa, points: &SamplePoints<'_>, planes: &mut [f32]) {
         fill(Some(self), isa, points, planes);
     }
+
+    /// The channels at one position.
+    pub(super) fn at(&self, at: Point) -> FigureChannels<f32> {
+        let [x, z] = at.map(ticks);
+        let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
+        let mut channels = NO_FIGURES;
+        self.fill(Isa::Scalar, &points, &mut channels);
+        channels.into()
+    }
 }
 
 /// As [`FigureBvh::fill`]. With no index, the planes say that no figure is in reach.

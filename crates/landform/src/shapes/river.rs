@@ -3,11 +3,11 @@
 use super::course::{Course, CourseSpec, Ground, GroundSample, Plan, Station};
 use super::curve::{length, through};
 use super::figure::Vertex;
-use super::{Figure, Point, Purpose, corners, distance, minus, plus};
+use super::{Figure, Point, Purpose, corners, distance, left_normal, plus};
 use landform_core::base::{Corners, Progress};
 use landform_core::water::RiverExt;
 use landform_core::water::RiverPointExt;
-use landform_core::water::{Mouth, River, RiverPoint};
+use landform_core::water::{MEAN_DEPTH, Mouth, River, RiverPoint};
 use landform_noise::engine::derive_seed;
 use std::f64::consts::TAU;
 
@@ -15,6 +15,18 @@ use std::f64::consts::TAU;
 const MIN_GRADIENT: f64 = 5e-4;
 /// A river lies this many metres under the water that it joins, so that the latter stays level.
 const JOIN_DEPTH: f64 = 0.01;
+/// A river that lies more than this many metres under earlier water drains it, and does not join it.
+const MAX_JOIN_DEPTH: f64 = 0.12;
+/// A river that arrives under other water by up to this many depths rises to meet it.
+const MAX_RISE_DEPTHS: f64 = 4.0;
+/// A lesser rise than this many metres is left out.
+const MIN_RISE: f64 = 0.012;
+/// The gradient at which a river that has risen falls back to its own level.
+const RAPIDS_GRADIENT: f64 = 0.1;
+/// The banks rise with a river in full up to this share of the blend, and not at all beyond the next.
+const RISEN_BANK: [f64; 2] = [0.1, 0.8];
+/// The width over which risen banks slope down to the valley, for each metre of the rise.
+const RISEN_SLOPE: f64 = 4.0;
 /// A drop in the ground is eased over this many stations before it.
 const EASING_STATIONS: usize = 12;
 /// The length of a meander (Leopold and Wolman, 1960), and its swing to each side, in widths.
@@ -24,11 +36,17 @@ const MAX_STATIONS: f64 = 50_000.0;
 /// The width of a river that carries 1 m³/s. It goes as the root of the discharge (Leopold and
 /// Maddock, 1953).
 const UNIT_DISCHARGE_WIDTH: f64 = 8.0;
+/// Manning's roughness coefficient of a natural channel, in s/m^(1/3).
+const ROUGHNESS: f64 = 0.035;
 
 /// The settings of a `River` step.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct RiverSpec {
     pub width: f64,
+    /// The depth in the middle.
+    pub depth: f64,
+    /// The discharge in m³/s.
+    pub discharge: f64,
     /// How far the water lies below the banks.
     pub freeboard: f64,
     pub blend: f64,
@@ -36,12 +54,55 @@ pub(crate) struct RiverSpec {
     pub meander: f64,
     pub seed: u32,
     pub has_sea: bool,
+    /// Whether the river starts at its higher end, and stays as high as the water that it ends in.
+    pub is_downhill: bool,
 }
 
 impl RiverSpec {
-    /// The river's discharge in m³/s.
-    pub fn discharge(&self) -> f64 {
-        (self.width / UNIT_DISCHARGE_WIDTH) * (self.width / UNIT_DISCHARGE_WIDTH)
+    /// The usual discharge of a river of some width, in m³/s.
+    pub fn discharge_of_width(width: f64) -> f64 {
+        (width / UNIT_DISCHARGE_WIDTH) * (width / UNIT_DISCHARGE_WIDTH)
+    }
+
+    /// The discharge that fills a channel at the river's least gradient, by Manning's formula.
+    pub fn discharge_of_channel(width: f64, depth: f64) -> f64 {
+        let section = f64::from(MEAN_DEPTH) * width * depth;
+        let radius = section / libm::hypot(width, 2.0 * depth);
+        section * libm::cbrt(radius * radius) * MIN_GRADIENT.sqrt() / ROUGHNESS
+    }
+
+    /// The river's channel at a position.
+    pub fn point(&self, position: [f64; 3]) -> RiverPoint {
+        RiverPoint::new(position, self.width as f32, self.depth as f32, self.discharge as f32)
+    }
+
+    /// The most that the river rises to meet other water, in metres.
+    pub fn max_rise(&self) -> f64 {
+        MAX_RISE_DEPTHS * self.depth
+    }
+
+    /// How far each station's water rises so that the river meets, and does not drain, the earlier
+    /// water that it arrives a little under. Only the channel and its banks rise with it.
+    fn rises(&self, stations: &[Station]) -> Vec<f64> {
+        let mut rises = vec![0.0; stations.len()];
+        let mut floor = f64::MIN;
+        for (rise, station) in rises.iter_mut().zip(stations).rev() {
+            let joined = station.water.map(|water| water - JOIN_DEPTH);
+            let is_near =
+                |level: &f64| (MIN_RISE..=self.max_rise()).contains(&(level - station.level));
+            floor = joined.filter(is_near).map_or(floor, |level| libm::fmax(level, floor));
+            *rise = libm::fmax(floor - station.level, 0.0);
+        }
+        for (index, pair) in stations.windows(2).enumerate() {
+            let fall = RAPIDS_GRADIENT * distance(pair[0].at, pair[1].at);
+            rises[index + 1] = libm::fmax(rises[index + 1], rises[index] - fall);
+        }
+        rises
+    }
+
+    /// How far the river's valley reaches from its centre line.
+    pub fn reach(&self) -> f64 {
+        self.width + 1.1 * self.blend
     }
 
     /// The lowest that the river's water can be, on land that is nowhere below `least`.
@@ -51,7 +112,7 @@ impl RiverSpec {
     }
 
     /// The centre line: a smooth curve through the points, with meanders added.
-    fn curve(&self, points: &[Point]) -> Vec<Point> {
+    pub fn curve(&self, points: &[Point]) -> Vec<Point> {
         let curve = through(points, libm::fmax(self.width / 2.0, length(points) / MAX_STATIONS));
         let total_length = length(&curve);
         let wavelength = MEANDER[0] * self.width;
@@ -79,18 +140,26 @@ impl CourseSpec for RiverSpec {
     const KIND: &str = "river";
 
     fn area(&self, points: &[Point]) -> [Point; 2] {
-        corners(self.curve(points), self.width + 1.1 * self.blend)
+        corners(self.curve(points), self.reach())
     }
 
     fn plan(&self, points: &[Point], ground: &Ground, _: Progress<'_>) -> Option<Plan> {
-        let curve = self.curve(points);
+        let mut curve = self.curve(points);
+        let mut min_level = if self.has_sea { -JOIN_DEPTH } else { f64::MIN };
+        if self.is_downhill {
+            let mut ends = ground.at(&[curve[0], curve[curve.len() - 1]]);
+            if ends[1].surface > ends[0].surface {
+                curve.reverse();
+                ends.reverse();
+            }
+            min_level = ends[1].water().map_or(min_level, |level| level - JOIN_DEPTH);
+        }
         let bank = |side: f64| -> Vec<_> {
             (0..curve.len())
                 .map(|index| plus(curve[index], left_normal(&curve, index), side * self.width))
                 .collect()
         };
         let [middle, left, right] = [0.0, 0.5, -0.5].map(|side| ground.at(&bank(side)));
-        let min_level = if self.has_sea { -JOIN_DEPTH } else { f64::MIN };
         let mut level = f64::MAX;
         let mut stations = Vec::new();
         let mut freeboard = self.freeboard;
@@ -127,15 +196,27 @@ impl CourseSpec for RiverSpec {
         };
         let Self { blend, ragged, seed, .. } = *self;
         let line = Figure::new(anchor, stations.iter().map(vertex).collect(), false);
-        vec![Figure { purpose: Purpose::Measure, blend, ragged, seed, ..line }]
+        let mut figures = vec![Figure { purpose: Purpose::Measure, blend, ragged, seed, ..line }];
+        // The sum of the other figures is the river's rise.
+        let rises = self.rises(stations);
+        let mut end = 0;
+        for run in rises.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
+            end += run.len();
+            let highest = run.iter().copied().fold(0.0, libm::fmax);
+            if highest > 0.0 {
+                let [flat, widest] = RISEN_BANK.map(|share| share * blend);
+                let risen = |index: usize| Vertex {
+                    at: stations[index].at,
+                    half_width: self.width / 2.0 + flat,
+                    value: rises[index],
+                };
+                let around = (end - run.len()).saturating_sub(1)..rises.len().min(end + 1);
+                let figure = Figure::new(anchor, around.map(risen).collect(), false);
+                figures.push(figure.softened((RISEN_SLOPE * highest).clamp(flat, widest), 0.0));
+            }
+        }
+        figures
     }
-}
-
-/// The unit normal that points to the left of a curve at one of its points.
-fn left_normal(curve: &[Point], index: usize) -> Point {
-    let pair = &curve[index.min(curve.len() - 2)..];
-    let [x, z] = minus(pair[1], pair[0]);
-    [z, -x].map(|part| part / libm::fmax(distance(pair[1], pair[0]), f64::MIN_POSITIVE))
 }
 
 /// Lowers each level towards the levels downstream. The easing restarts where the river leaves
@@ -159,23 +240,22 @@ impl Course<RiverSpec> {
     /// The whole river, or `None` if it cannot reach into the area or is entirely under other
     /// water.
     pub fn river(&self, area: Corners) -> Option<River> {
-        let stations = self.plan_within(area)?.ok()?;
+        let mut stations = self.plan_within(area)?.ok()?;
+        let rises = self.spec().rises(&stations);
+        stations.iter_mut().zip(rises).for_each(|(station, rise)| station.level += rise);
         // The river begins and ends where it meets other water.
-        let is_dry = |station: &Station| station.water.is_none();
+        let is_dry = |station: &Station| {
+            station.water.is_none_or(|water| water - station.level > MAX_JOIN_DEPTH)
+        };
         let [first, last] = [stations.iter().position(is_dry)?, stations.iter().rposition(is_dry)?];
         let stations = &stations[first.saturating_sub(1)..stations.len().min(last + 2)];
         let spec = self.spec();
         let point = |&Station { at: [x, z], level, .. }: &Station| {
-            let position = [x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z];
-            RiverPoint::new(
-                position,
-                spec.width as f32,
-                (2.0 * spec.freeboard) as f32,
-                spec.discharge() as f32,
-            )
+            spec.point([x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z])
         };
         let end = self.ground_at(stations.last()?.at);
         let mouth = match end {
+            _ if is_dry(stations.last()?) => Mouth::Border,
             GroundSample { still_depth, surface, .. } if still_depth > 0.0 => {
                 if spec.has_sea && surface <= 0.0 { Mouth::Sea } else { Mouth::Lake }
             }

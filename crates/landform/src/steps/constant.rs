@@ -1,7 +1,7 @@
 use crate::build::{Context, Lower};
 use crate::schema::{AMOUNT, HEIGHT, Kind, record};
 use landform_core::lowering::Lowered;
-use landform_core::program::Id;
+use landform_core::program::{Bounds, Id};
 
 record! {
     /// Adds the same value everywhere.
@@ -11,13 +11,17 @@ record! {
     }
     optional {}
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"patches": [Noise(size: 500, octaves: 3), Ramp(from: 0.5, to: 0.55)]},
     height: [Noise(size: 300, range: (0, 50)), Constant(value: 40, mask: "patches")],
 )"#
 }
 
 impl Lower for Constant {
+    fn keeps_order(&self, _: Bounds) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let value = cx.constant(self.value);
         Ok(cx.add(input, value))
@@ -31,7 +35,7 @@ record! {
         height: f64 [Kind::Number(HEIGHT)],
     } optional {}
     example r#"World(
-    version: 2,
+    version: 3,
     fields: {"pad": [Rectangle(extent: (380, 240), angle: 20, blend: 110)]},
     height: [Noise(size: 500, range: (0, 160)), Flatten(height: 85, mask: "pad")],
 )"#

@@ -53,7 +53,7 @@ record! {
         /// neither its size nor its relief from a sketch.
         sketch: bool [Kind::Flag] = false,
     }
-    example r#"World(version: 2, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
+    example r#"World(version: 3, height: [Heightmap(file: "crater.png", spacing: 16, range: (0, 160))])"#
 }
 
 impl Heightmap {
@@ -162,6 +162,10 @@ fn sides(raster: &Raster, pitch: Pitch) -> [f64; 2] {
 }
 
 impl Lower for Heightmap {
+    fn asks_for_jumps(&self) -> bool {
+        self.filter == Filter::Nearest
+    }
+
     fn scale(&self, assets: &Assets) -> Option<Scale> {
         let (_, extent) = self.rectangle(assets)?;
         Some(match self.outside {

@@ -10,10 +10,14 @@ record! {
         size: [f64; 2] [Kind::PerAxis(LENGTH)],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500, range: (0, 160)), Pixelate(size: 50)])"
+    example "World(version: 3, height: [Noise(size: 500, range: (0, 160)), Pixelate(size: 50)])"
 }
 
 impl Lower for Pixelate {
+    fn asks_for_jumps(&self) -> bool {
+        true
+    }
+
     fn reach(&self) -> f64 {
         libm::fmax(self.size[0], self.size[1]) / 2.0
     }

@@ -1,7 +1,7 @@
 use crate::build::{Context, Lower};
 use crate::schema::{Kind, Limits, record};
 use landform_core::lowering::Lowered;
-use landform_core::program::{Id, Math};
+use landform_core::program::{Bounds, Id, Math};
 
 record! {
     /// Raises the value to a power, and keeps its sign. On values from 0 to 1, an exponent above 1
@@ -11,10 +11,14 @@ record! {
         exponent: f64 [Kind::Number(Limits::new(1e-3, 100.0, ""))],
     }
     optional {}
-    example "World(version: 2, height: [Noise(size: 500), Power(exponent: 4.5), Remap(from: (0, 1), to: (0, 350))])"
+    example "World(version: 3, height: [Noise(size: 500), Power(exponent: 4.5), Remap(from: (0, 1), to: (0, 350))])"
 }
 
 impl Lower for Power {
+    fn keeps_order(&self, _: Bounds) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         Ok(if self.exponent == 1.0 {
             input

@@ -11,6 +11,8 @@ const MAX_HEIGHT: f64 = 1e8;
 const MAX_CHANGE: f64 = 0.999;
 /// Land by the sea loses at most this share of its height.
 const MAX_COASTAL_LOSS: f64 = 0.8;
+/// Land by the sea gains at most this many times its height, so that a fan ends at the shore.
+const MAX_COASTAL_GAIN: f64 = 4.0;
 // All tuned by eye.
 /// The size of the crags that weathered ground has between the finest nodes, in cells.
 const CRAG_SIZE: f64 = 1.4;
@@ -36,7 +38,7 @@ record! {
         /// Pins the gullies, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 2, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
+    example "World(version: 3, height: [Noise(size: 900, octaves: 2, range: (0, 330)), Weather(size: 128, depth: 40)])"
 }
 
 impl Lower for Weather {
@@ -56,6 +58,10 @@ impl Lower for Weather {
     }
 
     fn is_simulated(&self) -> bool {
+        true
+    }
+
+    fn is_sheltered(&self) -> bool {
         true
     }
 
@@ -147,15 +153,16 @@ impl Weather {
             let lowest = cx.affine(input, -MAX_COASTAL_LOSS, 0.0);
             let ashore = cx.math(Math::Max, &[change, lowest], &[]);
             change = cx.clamp(ashore, bounds[0]);
+            if cx.globals.mends_water {
+                let highest = cx.affine(input, MAX_COASTAL_GAIN, 0.0);
+                let unbounded = cx.math(Math::Min, &[change, highest], &[]);
+                let own = cx.bounds(change);
+                change = cx.spanning(unbounded, own);
+            }
         }
         // The simulation's grid can miss a stream, so water is protected here too.
-        let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-        let shelter = cx.before_step(|cx| cx.filled(Filled::Shelter))?;
-        let [change, flow, deposit] = [change, flow, deposit].map(|value| {
-            let value = cx.math(Math::Fade, &[value, shelter], &[0.0]);
-            cx.math(Math::Pick, &[Builder::ZERO, value, depth], &[])
-        });
-        Ok(Some(Weathering { change, flow, deposit }))
+        let [change, flow, deposit] = [change, flow, deposit].map(|value| cx.sheltered(value));
+        Ok(Some(Weathering { change: change?, flow: flow?, deposit: deposit? }))
     }
 }
 

@@ -1,10 +1,12 @@
 //! The library, through its public interface.
 
+mod audit;
 mod chunks;
 mod conformance;
 #[cfg(feature = "import")]
 mod downloads;
 mod drawn_water;
+mod earlier_water;
 mod edits;
 mod erosion;
 mod filters;
@@ -33,6 +35,7 @@ mod surfaces;
 mod surveys;
 mod tables;
 mod tiles;
+mod water_rules;
 mod weather;
 
 use landform::{Grid, World};

@@ -10,11 +10,12 @@ use crate::syntax::{Form, Item, Node, parse};
 use group::{Entry, Group, start};
 use landform_core::base::Span;
 
-/// Rewrites `text` to say `new`. `old` must be the value that `text` says now.
-pub(crate) fn rewrite(text: &str, old: &Value, new: &Value) -> String {
+/// Rewrites `text` to say `new`. `old` must be the value that `text` says now. With
+/// `drops_defaults`, a parameter that changes to its default is removed.
+pub(crate) fn rewrite(text: &str, old: &Value, new: &Value, drops_defaults: bool) -> String {
     let tree = parse(text, &mut Vec::new()).expect("the text was read before");
     let newline = ["\r\n", "\r"].into_iter().find(|&ending| text.contains(ending)).unwrap_or("\n");
-    let writer = Writer { text, comments: &tree.comments, newline };
+    let writer = Writer { text, comments: &tree.comments, newline, drops_defaults };
     let span = &tree.root.span;
     [&text[..span.start], &writer.value(&tree.root, old, new), &text[span.end..]].concat()
 }
@@ -24,6 +25,7 @@ struct Writer<'a> {
     text: &'a str,
     comments: &'a [Span],
     newline: &'a str,
+    drops_defaults: bool,
 }
 
 impl Writer<'_> {
@@ -108,7 +110,8 @@ impl Writer<'_> {
             is_written[at] = true;
             let is_changed = old[at] != new[at];
             // A parameter that is turned off is removed, unless a comment would be lost with it.
-            let is_off = matches!(new[at], Value::None | Value::Flag(false));
+            let is_off = matches!(new[at], Value::None | Value::Flag(false))
+                || self.drops_defaults && params[at].default().as_ref() == Some(&new[at]);
             if is_changed && is_off && !group.has_comment_around(index) {
                 continue;
             }
