@@ -41,12 +41,11 @@ const BURIAL: [f64; 2] = [2.0, 4.0];
 /// Water sinks with its bed rather than become more than this many times as deep. An eased step
 /// stays under the limit, so it matters only for water that no waterline encloses.
 const MAX_DEEPENING: f64 = 16.0;
-/// The mean gradient at which a road's earthworks end at water.
-const ABUTMENT_GRADIENT: f64 = 2.0;
-/// The furthest from the sea that those earthworks begin to end, in metres.
-const MAX_ABUTMENT: f64 = 50.0;
-/// The gradient by which a height stands for the distance from the sea.
-const COAST_GRADIENT: f64 = 0.25;
+/// The gradient at which a road's earthworks slope down to a waterline.
+const ABUTMENT_GRADIENT: f64 = 1.3;
+/// An embankment in still water ends where it would sink below the surface, by getting this many
+/// times steeper. So one that stays under water is not built at all.
+const TOE_STEEPENING: f64 = 3.0;
 /// A river that is lifted away from the sea tapers over the last metres of its fall.
 const TAPER_FALL: f64 = 0.25;
 /// A river that a step makes shallower runs at most this many times as fast.
@@ -86,30 +85,40 @@ impl Context<'_> {
         Ok(self.math(Math::Mix, &[input, output, share], &[]))
     }
 
-    /// As [`Self::respect_water`], for a road. Its banks are steep, so that it stays level until it
-    /// is near a bridge, and it ends at the sea too.
-    fn abutments(&mut self, input: Id, output: Id) -> Lowered<Id> {
+    /// As [`Self::respect_water`], for a road, which must stay level up to the very bank. Its
+    /// earthworks slope down to each waterline. In still water that has none, such as the sea, an
+    /// embankment goes on to the bed. Earthworks that end short of the water stay as they are.
+    fn abutments(&mut self, input: Id, graded: Id) -> Lowered<Id> {
+        let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
         if !self.globals.mends_water {
-            return Ok(output);
+            return Ok(self.math(Math::Pick, &[input, graded, depth], &[]));
         }
-        let mut waterlines = self.waterlines(WaterRules::Local)?;
-        if self.globals.has_sea {
-            let distance = self.affine(input, 1.0 / COAST_GRADIENT, 0.0);
-            waterlines.push(Waterline { distance, reach: MAX_ABUTMENT, is_lake: true });
+        let bounds = Bounds::around(
+            [input, graded].map(|id| self.bounds(id)).iter().flat_map(|own| [own.least, own.most]),
+        );
+        let mut height = graded;
+        for Waterline { distance, reach, .. } in self.narrow_waterlines()? {
+            // The limit grows in proportion to the distance at first, and without bound at the reach.
+            let ashore = self.clamp(distance, Bounds::around([0.0, reach]));
+            let rest = self.affine(ashore, -1.0, reach);
+            let limit = self.math(Math::Direction, &[ashore, rest], &[ABUTMENT_GRADIENT * reach]);
+            let lowest = self.math(Math::Subtract, &[input, limit], &[]);
+            let highest = self.math(Math::Add, &[input, limit], &[]);
+            height = self.math(Math::Max, &[height, lowest], &[]);
+            height = self.math(Math::Min, &[height, highest], &[]);
         }
-        let change = self.math(Math::Subtract, &[output, input], &[]);
-        let share = self.share_at_gradient(&waterlines, change, ABUTMENT_GRADIENT);
-        Ok(self.math(Math::Mix, &[input, output, share], &[]))
+        let level = self.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
+        let emerging = self.math(Math::Subtract, &[height, level], &[]);
+        let toe = self.math(Math::AddScaled, &[input, emerging], &[TOE_STEEPENING]);
+        let toe = self.math(Math::Min, &[toe, height], &[]);
+        let bed = self.math(Math::Max, &[toe, input], &[]);
+        let ground = self.math(Math::Pick, &[bed, height, depth], &[]);
+        Ok(self.clamp(ground, bounds))
     }
 
     /// The share of a change that the ground gets: 0 at the waterlines, and 1 beyond their banks.
     pub fn bank_share(&mut self, waterlines: &[Waterline], change: Id) -> Id {
         let gradient = self.globals.version.water_rules().bank_gradient();
-        self.share_at_gradient(waterlines, change, gradient)
-    }
-
-    /// As [`Self::bank_share`], for banks of some mean `gradient`.
-    fn share_at_gradient(&mut self, waterlines: &[Waterline], change: Id, gradient: f64) -> Id {
         // Waterlines of one reach share their arithmetic.
         let mut nearest = BTreeMap::new();
         for line in waterlines {
@@ -203,12 +212,35 @@ impl Context<'_> {
     /// simulated water closely, and have short reaches. Those for [`WaterRules::Whole`] stand back
     /// from it, and reach far.
     pub fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
+        self.waterlines_with(|cx| cx.simulated_waterlines(rules))
+    }
+
+    /// As [`Self::waterlines`], for a step that must keep its shape up to the very bank. These need
+    /// no tiles of their own, but they miss the lakes of `Erode`.
+    fn narrow_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+        self.waterlines_with(|cx| Ok(Vec::from_iter(cx.riverside_waterline()?)))
+    }
+
+    /// The waterline of the rivers of the current step, which is `Erode`.
+    fn riverside_waterline(&mut self) -> Lowered<Option<Waterline>> {
+        let riverside = self.own_field(Filled::Riverside)?;
+        let Some(erosion) = self.erosion() else { return Ok(None) };
+        let open = self.affine(riverside, -1.0, 1.0);
+        let distance = self.affine(open, erosion.cell(), 0.0);
+        Ok(Some(Waterline { distance, reach: SHORT_OF_REACH * erosion.cell(), is_lake: false }))
+    }
+
+    /// The waterlines above the current step, with those of `Erode` from `simulated`.
+    fn waterlines_with(
+        &mut self,
+        simulated: impl Fn(&mut Self) -> Lowered<Vec<Waterline>>,
+    ) -> Lowered<Vec<Waterline>> {
         let outer = self.cursor;
         let mut waterlines = Vec::new();
         for (index, entry) in self.stacks.height().waters(outer.end) {
             self.enter(index);
             match entry.step.role() {
-                Some(Role::Erosion) => waterlines.extend(self.simulated_waterlines(rules)?),
+                Some(Role::Erosion) => waterlines.extend(simulated(self)?),
                 _ => waterlines.extend(entry.step.waterline(self)?),
             }
         }
@@ -219,27 +251,19 @@ impl Context<'_> {
     /// The waterlines of the current step, which is `Erode`. Its own masks of water are narrow, and a
     /// distance transform on its lattice continues from there.
     fn simulated_waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
-        let shelter = self.own_field(match rules {
-            WaterRules::Whole => Filled::Shelter,
-            WaterRules::Local => Filled::Riverside,
-        })?;
-        let Some(erosion) = self.erosion() else { return Ok(vec![]) };
-        let cell = erosion.cell();
-        let open = self.affine(shelter, -1.0, 1.0);
+        let Some(riverside) = self.riverside_waterline()? else { return Ok(vec![]) };
         let far = self.lattice_waterline(rules)?;
-        Ok(match rules {
-            WaterRules::Whole => {
-                let near = SHELTER_CELLS * cell;
+        Ok(match (rules, self.erosion()) {
+            (WaterRules::Whole, Some(erosion)) => {
+                let shelter = self.own_field(Filled::Shelter)?;
+                let open = self.affine(shelter, -1.0, 1.0);
+                let near = SHELTER_CELLS * erosion.cell();
                 let beyond = far.map_or(Builder::ZERO, |far| far.distance);
                 let distance = self.affine(beyond, 1.0, near);
                 let reach = SHORT_OF_REACH * near + far.map_or(0.0, |far| far.reach);
                 vec![Waterline { distance: self.times(distance, open), reach, is_lake: false }]
             }
-            WaterRules::Local => {
-                let distance = self.affine(open, cell, 0.0);
-                let reach = SHORT_OF_REACH * cell;
-                [Waterline { distance, reach, is_lake: false }].into_iter().chain(far).collect()
-            }
+            _ => [riverside].into_iter().chain(far).collect(),
         })
     }
 

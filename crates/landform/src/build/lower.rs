@@ -1,6 +1,6 @@
 //! The [`Lower`] trait, through which the rest of the library asks a step what it does.
 
-use super::{Assets, Context, Filled, Lowered, Waterline};
+use super::{Assets, Context, Filled, Lowered, Version, Waterline};
 use crate::shapes::{Capture, Feature, Figure};
 use landform_core::lowering::{Land, Map};
 use landform_core::program::{Bounds, Frame, Id};
@@ -69,6 +69,16 @@ pub(crate) trait Lower {
     /// is the field as the steps above left it.
     fn fill(&self, _cx: &mut Context<'_>, _input: Id, _field: Filled, before: Id) -> Lowered<Id> {
         Ok(before)
+    }
+
+    /// Whether the step's value is meant to jump, as at the edge of a shape with no `blend`.
+    fn asks_for_jumps(&self) -> bool {
+        false
+    }
+
+    /// Whether the step is applied only after the steps below it that make water.
+    fn waits_for_water(&self, _: Version) -> bool {
+        false
     }
 
     /// The lake, river or road that the step draws, for queries to find.

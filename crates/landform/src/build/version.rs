@@ -78,6 +78,15 @@ impl Version {
         }
     }
 
+    /// Whether `Erode` is held to the rules of water. Earlier engines are exempt, since their land
+    /// is saved in users' files.
+    pub fn erodes_by_the_rules_of_water(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
     pub fn water_rules(self) -> WaterRules {
         match self {
             Self::One | Self::Two => WaterRules::Local,
@@ -87,6 +96,20 @@ impl Version {
 
     /// The default of a `River`'s `downhill` and `captures`.
     pub fn guides_rivers(self) -> bool {
+        match self {
+            Self::One | Self::Two => false,
+            Self::Three => true,
+        }
+    }
+
+    /// Whether a `Lake` or a `River` above `Erode` becomes part of its network.
+    pub fn erosion_takes_drawn_water(self) -> bool {
+        self.engine().is_some_and(|engine| engine.takes_in_water())
+    }
+
+    /// Whether a `Road` by default waits for all water, builds bridges, limits its bends and avoids
+    /// hairpins. Each of those can move a saved road.
+    pub fn engineers_roads(self) -> bool {
         match self {
             Self::One | Self::Two => false,
             Self::Three => true,

@@ -35,7 +35,7 @@ impl Context<'_> {
         let mut captures = Vec::new();
         for (index, entry) in self.stacks.height().active() {
             self.enter(index);
-            captures.extend(entry.step.capture(self)?.map(|capture| (index, capture)));
+            captures.extend(entry.step.capture(self)?.map(|capture| (entry.index, capture)));
         }
         self.cursor = outer;
         Ok(captures)
@@ -52,7 +52,7 @@ impl Context<'_> {
             let next = step + runs::length(&height.entries[step..]).max(1);
             if entry.step.role().is_none() && !entry.step.is_sheltered() {
                 let water = [self.water_outputs(step)?, self.water_outputs(next)?];
-                stages.push(Stage { step, water });
+                stages.push(Stage { step: entry.index, water });
             }
             step = next;
         }

@@ -3,14 +3,18 @@
 mod check;
 mod cycles;
 mod ground;
+mod order;
 mod rasters;
 mod stacks;
 mod warnings;
 
 pub(crate) use rasters::{covering_map, default_map, heightmaps, roles};
+pub(crate) use stacks::fields_read;
 pub(crate) use warnings::{ignored_parameters, loop_warnings};
 
-use crate::build::{Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version};
+use crate::build::{
+    Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version, WaterBody,
+};
 use crate::edits::Edits;
 use crate::recipe::{Band, Recipe};
 use crate::shapes::{Capture, Feature, Hydrography, Stage};
@@ -30,6 +34,10 @@ pub(crate) struct Compiled {
     pub slope: Output,
     /// The water level, which on dry land equals the height, the water depth and its speed.
     pub water: [Output; 3],
+    /// The depth of any lake, even if a field of the recipe hides the built-in `lake`.
+    pub lake_depth: Output,
+    /// The index of each step of `height`, in the order in which they are applied.
+    pub order: Vec<usize>,
     pub erosion: Option<Arc<dyn Erosion>>,
     /// Each drawn lake, river and road, with the index of its step.
     pub features: Vec<(usize, Feature)>,
@@ -75,8 +83,10 @@ fn lower(
     assets: &Assets,
     options: Options<'_>,
 ) -> Lowered<Compiled> {
+    let version = Version::new(recipe.version).expect("the version is checked when it is read");
+    let applied = order::as_applied(recipe, version);
     let globals = Globals {
-        version: Version::new(recipe.version).expect("the version is checked when it is read"),
+        version,
         seed: recipe.seed,
         loops: recipe.time / recipe.duration,
         slope_step: recipe.slope_step,
@@ -85,7 +95,7 @@ fn lower(
         mends_water: true,
     };
     let cache = StepCache::default();
-    let mut cx = Context::new(globals, stacks, assets, &cache);
+    let mut cx = Context::new(globals, &applied, assets, &cache);
     cx.edits = Some(options.edits);
     let height = cx.output_height()?;
     let gradient = cx.height_gradient()?;
@@ -111,13 +121,16 @@ fn lower(
     let slope = cx.output(slope);
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
-    warnings.extend(warnings::order_warnings(stacks));
+    warnings.extend(warnings::order_warnings(&applied, version));
     warnings.extend(rasters::warnings(recipe, assets));
     warnings
         .extend(erosion.as_deref().and_then(|erosion| warnings::erosion_warning(stacks, erosion)));
     let gradient = gradient.map(|id| cx.output(id));
     let water = water.map(|id| cx.output(id));
-    let features = cx.features()?;
+    let lake_depth = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
+    let lake_depth = cx.output(lake_depth);
+    let mut features = cx.features()?;
+    features.sort_by_key(|(index, _)| *index);
     let captures = cx.captures()?;
     let stages = cx.water_stages()?;
     let steps = cx.water_steps(recipe.height.len())?;
@@ -129,6 +142,8 @@ fn lower(
         gradient,
         slope,
         water,
+        lake_depth,
+        order: applied.height().entries.iter().map(|entry| entry.index).collect(),
         erosion,
         features,
         hydrography,

@@ -43,6 +43,10 @@ use std::sync::Arc;
 /// Metres east and south.
 pub(crate) type Point = [f64; 2];
 
+/// A course sees no simulated detail finer than about this many metres. Its stations are further
+/// apart, and a search over square kilometres of finer tiles would take hours.
+pub(crate) const MIN_GROUND_CELL: f64 = 1.0;
+
 /// Something drawn that queries can find.
 #[derive(Clone, Debug)]
 pub(crate) enum Feature {
@@ -64,16 +68,16 @@ impl Feature {
 }
 
 /// `a - b`.
-fn minus(a: Point, b: Point) -> Point {
+pub(crate) fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
 }
 
 /// `a + b · times`.
-fn plus(a: Point, b: Point, times: f64) -> Point {
+pub(crate) fn plus(a: Point, b: Point, times: f64) -> Point {
     [a[0] + b[0] * times, a[1] + b[1] * times]
 }
 
-fn distance(a: Point, b: Point) -> f64 {
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
     let [x, z] = minus(a, b);
     (x * x + z * z).sqrt()
 }

@@ -1,10 +1,10 @@
 //! What `Lake` and `River` share: carving a basin, and taking over the water that it meets.
 
 use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_REACH};
-use super::course::MIN_GROUND_CELL;
 use crate::build::Context;
 use crate::shapes::{
-    BACKED_UP, Capture, CaptureSpec, DRAINED, Feature, Hydrography, Point, corners, overlap,
+    BACKED_UP, Capture, CaptureSpec, DRAINED, Feature, Hydrography, MIN_GROUND_CELL, Point,
+    corners, overlap,
 };
 use landform_core::base::{Fingerprint, Threads};
 use landform_core::lowering::Lowered;

@@ -43,7 +43,7 @@ record! {
         /// default on from version 3.
         captures: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
     }
-    example "World(version: 2, height: [
+    example "World(version: 3, height: [
     Plane(from: (500, 0), to: (-500, 0), range: (0, 70)),
     Noise(size: 400, range: (0, 50)),
     River(points: [(-520, -200), (-220, 60), (40, -110), (270, 130), (520, 40)], width: 24, depth: 3),

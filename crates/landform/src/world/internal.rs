@@ -13,6 +13,11 @@ pub fn erosion_can_keep(recipe: &Recipe) -> bool {
     Version::new(recipe.version).and_then(Version::engine).is_some_and(|engine| engine.can_keep())
 }
 
+/// Whether a `Lake` or a `River` above the recipe's `Erode` becomes part of its network.
+pub fn erosion_takes_drawn_water(recipe: &Recipe) -> bool {
+    Version::new(recipe.version).is_some_and(Version::erosion_takes_drawn_water)
+}
+
 /// The methods of [`World`] that only Landform's own crates use.
 #[doc(hidden)]
 #[easy_ext::ext(WorldExt)]
@@ -21,6 +26,11 @@ pub impl World {
     /// with version 1.
     fn erosion_cells(&self) -> Vec<f64> {
         self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
+    }
+
+    /// Whether the world has any step or edit that [`World::audit`] could find at fault.
+    fn can_break_rules_of_water(&self) -> bool {
+        !super::audit::audited_steps(self).is_empty()
     }
 
     /// Whether the recipe's text explicitly gives the value at a path, such as `/version`.
