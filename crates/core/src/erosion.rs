@@ -29,6 +29,12 @@ pub trait Erosion: Reader + Any {
         progress: Progress<'_>,
     ) -> Result<Waters>;
 
+    /// Whether a river or a lake that is drawn above the step has joined its network at a position, and
+    /// so is among its [waters](Self::waters).
+    fn takes_in(&self, _at: [f64; 2], _is_lake: bool) -> bool {
+        false
+    }
+
     /// The points in or near an area where rivers run onto ground that `Erode`'s `keep` mask
     /// protects. The area's corners are in ticks.
     fn dams(&self, _area: Corners, _threads: &Threads) -> Vec<[f64; 2]> {

@@ -33,7 +33,7 @@ pub use line::{Line, heading, nearest};
 pub use network::{NO_RECEIVER, Network, Reach};
 pub use stages::{PlaneName, StageTile, View};
 pub use streams::{BANK, MAX_HALF_WIDTH, STREAM_RADIUS, Streams, WetReach, round_level};
-pub use waters::{Surfaces, TileSummary, find_waters};
+pub use waters::{Surfaces, TileSummary, find_waters, unjittered};
 
 /// A node that drains this many cells is a river, which all finer levels keep.
 pub const RIVER_CELLS: f32 = 6.0;

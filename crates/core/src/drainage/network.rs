@@ -107,6 +107,16 @@ impl<L: Copy> Network<L> {
         (0..self.reaches.len()).filter_map(|index| Some((index, self.receiver(index)?)))
     }
 
+    /// The indices of the reaches that drain to one.
+    pub fn donors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+        let beside =
+            (0..8).map(move |side| self.window.beside(self.reaches[index].node as usize, side));
+        let around = beside.filter_map(|node| {
+            self.reaches.binary_search_by_key(&node, |reach| reach.node as usize).ok()
+        });
+        around.filter(move |&donor| self.receiver(donor) == Some(index))
+    }
+
     /// For each reach, the index of its main donor, or its own if it has none. Inherited donors
     /// rank first, and then those with more drainage area.
     pub fn main_donors(&self) -> Vec<usize> {

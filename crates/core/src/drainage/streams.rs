@@ -25,6 +25,8 @@ pub struct WetReach {
     /// The side from which the same river comes, or [`NO_RECEIVER`] at its source.
     pub source: u8,
     pub meets_sea: bool,
+    /// The offset and the level at which the water ends, if its receiver is a reach that is not listed.
+    pub end: Option<([f32; 2], f32)>,
     pub is_on_kept_ground: bool,
 }
 
@@ -127,6 +129,7 @@ impl Streams {
                 depth: depths[index],
                 source: sources[index],
                 meets_sea: meets_sea[index],
+                end: None,
                 is_on_kept_ground: keep
                     .as_ref()
                     .is_some_and(|keep| keep[reach.node as usize] > 0.5),

@@ -25,6 +25,28 @@ pub fn beside([column, row]: Node, side: usize) -> Node {
     [column + i64::from(SIDES[side][0]), row + i64::from(SIDES[side][1])]
 }
 
+/// The positions that `jitter` moves to `targets`.
+pub fn unjittered(jitter: &Sampler, targets: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let mut points = targets.to_vec();
+    let mut east = vec![0.0; points.len()];
+    let mut south = vec![0.0; points.len()];
+    for _ in 0..UNJITTER_ROUNDS {
+        points
+            .iter_mut()
+            .for_each(|point| *point = point.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
+        jitter
+            .fill_points(&points, &mut [&mut east, &mut south])
+            .expect("each point has its place");
+        for (index, point) in points.iter_mut().enumerate() {
+            *point = [
+                targets[index][0] - f64::from(east[index]),
+                targets[index][1] - f64::from(south[index]),
+            ];
+        }
+    }
+    points
+}
+
 /// The part of a surface tile that queries need. It is small, so the tile itself can be dropped.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct TileSummary {
@@ -96,11 +118,11 @@ impl<'a> Survey<'a> {
 
     /// The ground's height at `offset` cells from a node, without beds and detail.
     pub fn ground(&self, node: Node, offset: [f32; 2]) -> f32 {
-        (self.surfaces.ground)(self.unjittered(node, offset))
+        (self.surfaces.ground)(self.on_lattice(node, offset))
     }
 
     /// The position in metres of a point `offset` cells from a node, ignoring the jitter.
-    fn unjittered(&self, node: Node, offset: [f32; 2]) -> [f64; 2] {
+    fn on_lattice(&self, node: Node, offset: [f32; 2]) -> [f64; 2] {
         let surfaces = self.surfaces;
         [0, 1].map(|index| {
             let axis = &surfaces.layout.axes[index];
@@ -159,26 +181,8 @@ impl<'a> Survey<'a> {
     /// The world positions at which `places` appear once the jitter is applied. Each place is a
     /// node and an offset in cells.
     pub fn positions(&self, places: impl Iterator<Item = (Node, [f32; 2])>) -> Vec<[f64; 2]> {
-        let targets: Vec<_> = places.map(|(node, offset)| self.unjittered(node, offset)).collect();
-        let mut points = targets.clone();
-        let mut east = vec![0.0; points.len()];
-        let mut south = vec![0.0; points.len()];
-        for _ in 0..UNJITTER_ROUNDS {
-            points
-                .iter_mut()
-                .for_each(|point| *point = point.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
-            self.surfaces
-                .jitter
-                .fill_points(&points, &mut [&mut east, &mut south])
-                .expect("each point has its place");
-            for (index, point) in points.iter_mut().enumerate() {
-                *point = [
-                    targets[index][0] - f64::from(east[index]),
-                    targets[index][1] - f64::from(south[index]),
-                ];
-            }
-        }
-        points
+        let targets: Vec<_> = places.map(|(node, offset)| self.on_lattice(node, offset)).collect();
+        unjittered(self.surfaces.jitter, &targets)
     }
 
     /// The node from which the same river flows into this one, outside a lake.
@@ -218,6 +222,9 @@ impl<'a> Survey<'a> {
                 .map_or(if own.meets_sea { 0.0 } else { own.reach.water_level }, |next| {
                     next.reach.water_level
                 });
+            if let (None, Some(own_end)) = (found, own.end) {
+                (end.reach.offset, end.reach.water_level) = own_end;
+            }
             let mouth = match (self.lake(next), found) {
                 (Some(level), _)
                     if level <= own.reach.water_level && end.reach.water_level <= level =>

@@ -48,7 +48,8 @@ fn digs_lakes(pyramid: &Pyramid, level: u8) -> bool {
 
 /// How many nodes of the parent level around a lake can shape it.
 pub(super) fn radius(pyramid: &Pyramid, level: u8) -> usize {
-    1 + APART + SHELF_CELLS + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
+    // The shelf is narrower than the rivers' own radius, which is added to this.
+    1 + APART + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
 }
 
 impl Basins {

@@ -2,11 +2,12 @@
 //! the sea, drawn water, and the rivers and lakes that are inherited from the parent level.
 
 use super::basins::{self, Basins};
+use super::canvas::Canvas;
 use super::levels::{further, rounded_up, surface};
 use super::stored::{Field, Network, View};
 use super::tuning::TUNING;
 use super::valleys::{self, Floors};
-use super::{Pyramid, coasts, inherit, sinks};
+use super::{Pyramid, coasts, drawn, inherit, sinks};
 use landform_core::drainage::{Layer, NO_RECEIVER};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, most, zip};
@@ -14,8 +15,6 @@ use landform_core::tiles::Needs;
 
 /// Placeholder height of a node that the solver has not reached from any source.
 pub(super) const UNREACHED: f32 = (1u64 << 40) as f32;
-/// Width of the window's border in which the boundary conditions differ between windows, in cells.
-pub(super) const MARGIN: usize = valleys::RADIUS + 2 * BANK_CELLS;
 /// The clearance of a node with no kept ground nearby, in metres.
 pub(super) const FAR: f32 = 1e11;
 /// A sink counts as this many steps from an outlet, so that a real outlet at its level wins.
@@ -49,7 +48,7 @@ pub(super) struct Boundary<'a> {
     pub cell: f32,
     /// Height before erosion.
     pub input: Vec<f32>,
-    /// The greatest height of ground that is not filled: the input, or a lake's dug bed.
+    /// The greatest height of ground that is not filled: about the input, or a lake's dug bed.
     pub ceiling: Vec<f32>,
     /// The greatest height that sediment fills a hollow to. Water stands above it.
     pub bed: Vec<f32>,
@@ -71,6 +70,29 @@ pub(super) struct Boundary<'a> {
     /// The drawn rivers, and those that are inherited from the parent level.
     pub rivers: Network,
     pub sinks: Vec<Sink>,
+}
+
+/// Width of the window's border in which the boundary conditions differ between windows, in cells.
+pub(super) fn margin(pyramid: &Pyramid) -> usize {
+    1 + valleys::RADIUS
+        + 2 * BANK_CELLS
+        + if pyramid.inputs.drawn.is_some() { drawn::RADIUS } else { 0 }
+}
+
+/// The input, less what finer levels may find to be lower. A river or a lake that this level put any
+/// higher would stand above the land there.
+fn ceiling(pyramid: &Pyramid, level: u8, window: Window, input: &[f32]) -> Vec<f32> {
+    if level == pyramid.layout.finest || pyramid.settings.is_map {
+        return input.to_vec();
+    }
+    let roughness =
+        window.pass([input], [input], |[[east, _, south, _, west, _, north, _]], [own]| {
+            (own - 0.25 * ((east + west) + (south + north))).abs()
+        });
+    let share = TUNING.caution[usize::from(level >= pyramid.settings.sharp_level)];
+    zip([input, &window.blurred(roughness, 2)], |[input, roughness]| {
+        max(input - share * roughness, 0.5 * input)
+    })
 }
 
 /// The windows that a [`Boundary`] reads: one of the input, and one of the parent level. The slopes
@@ -112,7 +134,7 @@ impl<'a> Boundary<'a> {
             level,
             window,
             cell: pyramid.layout.cell(level) as f32,
-            ceiling: input.clone(),
+            ceiling: ceiling(pyramid, level, window, &input),
             bed: match &keep {
                 Some(keep) => {
                     zip([&input, keep], |[input, keep]| max(input + fill * (1.0 - keep), 0.0))
@@ -136,8 +158,9 @@ impl<'a> Boundary<'a> {
             [Layer::Land, Layer::Input].map(|layer| pyramid.view(needs, layer, level - 1, parent))
         });
         let drawn = pyramid.drawn(needs);
-        let drawn_lakes = drawn.and_then(|drawn| drawn.lay_lakes(&mut boundary));
-        let mut canvas = inherit::Canvas::new(window);
+        let drawn_lakes = drawn
+            .and_then(|drawn| drawn.lay_lakes(&mut boundary, &view.plane(Field::DrawnBed, 0.0)));
+        let mut canvas = Canvas::new(window);
         match &parent {
             None => sinks::offer(&mut boundary, &wide),
             Some([land, input]) => boundary.inherit([land, input], &wide, &mut canvas),
@@ -146,9 +169,12 @@ impl<'a> Boundary<'a> {
         if let Some(drawn) = drawn {
             drawn.lay_rivers(&mut boundary, parent, &mut canvas);
         }
-        boundary.rivers = canvas.into_network();
+        boundary.rivers = canvas.into_network(&boundary.outlets);
         if let Some(lakes) = &drawn_lakes {
-            super::drawn::level_with_lakes(&mut boundary.rivers, lakes);
+            drawn::level_with_lakes(&mut boundary.rivers, lakes);
+        }
+        if drawn.is_some() {
+            drawn::back_up(&mut boundary.rivers);
         }
         boundary.clearance = boundary.clearance(parent, drawn_lakes.as_deref());
         valleys::widen(&mut boundary);
@@ -157,12 +183,7 @@ impl<'a> Boundary<'a> {
     }
 
     /// Refines the parent level's coasts, valley floors, lakes and rivers.
-    fn inherit(
-        &mut self,
-        [land, input]: [&View<'_>; 2],
-        wide: &View<'_>,
-        canvas: &mut inherit::Canvas,
-    ) {
+    fn inherit(&mut self, [land, input]: [&View<'_>; 2], wide: &View<'_>, canvas: &mut Canvas) {
         self.coast = coasts::classify(self, land, wide);
         let floors = Floors::of(land, &self.pyramid.model);
         self.floors = floors.refined(self, land.window);

@@ -5,7 +5,7 @@
 
 use super::Pyramid;
 use super::boundary::{Boundary, Sink};
-use super::inherit::Canvas;
+use super::canvas::Canvas;
 use super::levels::{rounded_up, surface, tick};
 use super::regrade;
 use super::stored::{Network, Reach, View};
@@ -15,6 +15,11 @@ use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min};
 use landform_core::tiles::{Samples, Tile};
 use serde::{Deserialize, Serialize};
+
+/// How far drawn water changes the simulated rivers around it, in cells.
+pub(super) const RADIUS: usize = 2 * RAISING_STEPS + 2;
+/// The most steps over which a river is raised to the level of drawn water.
+const RAISING_STEPS: usize = 4;
 
 /// Metres east and south.
 pub(super) type Point = [f64; 2];
@@ -114,7 +119,7 @@ impl DrawnTile {
 
     /// Holds the drawn lakes at their levels. Returns the level of the lake on each node whose cell
     /// it touches, or `None` if none touches the window.
-    pub fn lay_lakes(&self, boundary: &mut Boundary<'_>) -> Option<Vec<f32>> {
+    pub fn lay_lakes(&self, boundary: &mut Boundary<'_>, ground: &[f32]) -> Option<Vec<f32>> {
         let Boundary { pyramid, level, window, .. } = *boundary;
         let placer = Placer { pyramid, level, window };
         let mut levels = None;
@@ -143,7 +148,7 @@ impl DrawnTile {
                     boundary.lowest[node] =
                         max(boundary.lowest[node], if is_rim { sealed } else { lake.level });
                     if is_inside {
-                        boundary.bed[node] = min(boundary.bed[node], max(input, 0.0));
+                        boundary.bed[node] = min(boundary.bed[node], max(ground[node], 0.0));
                     }
                     boundary.ceiling[node] = min(boundary.ceiling[node], boundary.bed[node]);
                 }
@@ -296,8 +301,6 @@ fn covered(placer: &Placer<'_>, lake: &Pool) -> Vec<([i64; 2], bool)> {
 
 /// Gives the rivers that cross a drawn lake its level. One that would then have to climb ends there.
 pub(super) fn level_with_lakes(rivers: &mut Network, lakes: &[f32]) {
-    /// The most steps over which an outflow is raised to its lake's level.
-    const RAISING_STEPS: usize = 4;
     let lake = |reach: &Reach| lakes[reach.node as usize];
     let in_lakes: Vec<_> =
         (0..rivers.reaches.len()).filter(|&index| lake(&rivers.reaches[index]) > 0.0).collect();
@@ -329,6 +332,29 @@ pub(super) fn level_with_lakes(rivers: &mut Network, lakes: &[f32]) {
             reaches[index].direction = NO_RECEIVER;
         }
     }
+    *rivers = Network::new(rivers.window, reaches);
+}
+
+/// Backs up the streams that drawn water has dammed. One that is still too low after a few steps ends
+/// in a pond.
+pub(super) fn back_up(rivers: &mut Network) {
+    let dammed = |rivers: &Network| -> Vec<_> {
+        let level = |index: usize| rivers.reaches[index].water_level;
+        let edges = rivers.edges().filter(|&(index, next)| {
+            level(index) <= level(next) && !is_drawn(&rivers.reaches[index])
+        });
+        edges.map(|(index, next)| (index, level(next) + tick(level(next)))).collect()
+    };
+    for _ in 0..RAISING_STEPS {
+        for (index, level) in dammed(rivers) {
+            rivers.reaches[index].water_level = level;
+        }
+    }
+    let ends = dammed(rivers)
+        .into_iter()
+        .filter(|&(index, level)| surface(level) > surface(rivers.reaches[index].water_level));
+    let mut reaches = rivers.reaches.clone();
+    ends.for_each(|(index, _)| reaches[index].direction = NO_RECEIVER);
     *rivers = Network::new(rivers.window, reaches);
 }
 

@@ -9,9 +9,10 @@ use landform_core::water::{MEAN_DEPTH, RUNOFF};
 
 /// Cells up to which the distance to water is measured.
 const MAX_DISTANCE: usize = 5;
-/// A river's speed is given to the nodes up to this many cells outside it, which are the corners of
-/// all the cells that it runs through.
-const CORNERS: f32 = 1.9;
+/// No corner of a cell that a reach's water runs through lies further than this outside the reach.
+const SEGMENT_REACH: f32 = 2.9;
+/// A river within this many metres of still water's level has merged with it.
+const MERGED: f32 = 0.01;
 /// Ramp of the wetness over the eighth root of the topographic wetness index, in cells.
 const WET_INDEX: [f32; 2] = [1.05, 2.3];
 /// Ramp of the wetness over the cells from water.
@@ -24,7 +25,8 @@ const SETTLING_SLOPE: [f32; 2] = [0.25, 0.04];
 const SETTLING_FLOOR: [f32; 2] = [-5.0, 1.0];
 
 pub(super) struct Fields {
-    /// Distance from each node to the nearest river or lake, in cells.
+    /// Distance from each node to the nearest river or lake, in cells. It is -1 in *open water*: the sea
+    /// or a lake, with no higher river near.
     pub distance: Vec<f32>,
     /// The mean speed of the nearest river, in m/s.
     pub speed: Vec<f32>,
@@ -33,10 +35,16 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    pub fn new(streams: &Streams, lakes: &[f32], mut drainage_area: Vec<f32>, cell: f32) -> Self {
+    pub fn new(
+        streams: &Streams,
+        [lakes, input]: [&[f32]; 2],
+        mut drainage_area: Vec<f32>,
+        cell: f32,
+    ) -> Self {
         let window = streams.network.window;
         let mut nearest = window.filled(MAX_DISTANCE as f32);
         let mut speed = window.filled(0.0);
+        let mut highest = window.filled(0.0);
         for (index, reach) in streams.network.reaches.iter().enumerate() {
             let [half_width, depth] = [streams.half_widths[index], streams.depths[index]];
             if depth == 0.0 {
@@ -44,7 +52,8 @@ impl Fields {
             }
             let own = reach.drainage_area * RUNOFF as f32
                 / (2.0 * half_width * cell * MEAN_DEPTH * depth);
-            stamp(window, reach, half_width + CORNERS, |node, distance| {
+            stamp(window, reach, half_width + SEGMENT_REACH, |node, distance| {
+                highest[node] = max(highest[node], reach.water_level);
                 let outside = distance - half_width;
                 if outside < nearest[node] {
                     (nearest[node], speed[node]) = (outside, own);
@@ -58,7 +67,16 @@ impl Fields {
             [&nearest, lakes],
             |[outside, lake]| if lake > 0.0 { 0.0 } else { max(outside, 0.0) },
         );
-        Self { distance: window.spread(distance, MAX_DISTANCE - 2, 1.0), speed, drainage_area }
+        let distance = window.spread(distance, MAX_DISTANCE - 3, 1.0);
+        let distance =
+            zip([&distance, lakes, input, &highest], |[distance, lake, input, highest]| {
+                if ((lake > 0.0) | (input <= 0.0)) & (highest <= lake + MERGED) {
+                    -1.0
+                } else {
+                    distance
+                }
+            });
+        Self { distance, speed, drainage_area }
     }
 
     /// The discharge, the wetness and the sediment on the finished `ground`.

@@ -12,7 +12,7 @@ use landform_core::drainage::regolith::{self, Noise, Regolith, Site};
 use landform_core::drainage::segments::{self, GULLY_RADIUS, SIDE};
 use landform_core::drainage::{Layer, Reach, STREAM_RADIUS, Streams, TileSummary};
 use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::{Around, TILE, TileLayer, Window, zip};
+use landform_core::stencil::{TILE, TileLayer, Window, zip};
 use landform_core::tiles::{Address, Needs};
 
 /// Cells around a tile that make its planes and their apron identical on any window. Gullies and
@@ -26,7 +26,7 @@ const SILTING_PASSES: usize = 2;
 /// Ramp of the erosion's weight over the cells inside the eroded area.
 const INSIDE: [f32; 2] = [0.5, 2.5];
 /// No water lies nearer than this many cells to the area's border.
-const DRY_BORDER: f32 = INSIDE[1] + 1.5;
+const DRY_BORDER: f32 = INSIDE[1] + 3.0;
 /// Ramp of the ground's detail over its height above a nearby lake, in detail units.
 const SHORE_DETAIL: [f32; 2] = [0.1, 1.5];
 
@@ -70,7 +70,8 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     let streams = channels.streams(land.reaches());
     let surface = zip([&heights, &drowned], |[height, lake]| max(height, lake));
     let lakes = Lakes::new(&streams, &drowned, &surface, &fading);
-    let fields = Fields::new(&streams, &lakes.levels, land.plane(Field::DrainageArea, 0.0), cell);
+    let fields =
+        Fields::new(&streams, [&lakes.levels, &input], land.plane(Field::DrainageArea, 0.0), cell);
 
     let bare =
         ground(pyramid, (window, cell), [&heights, &surface, &input, &fields.distance], &lakes);
@@ -124,16 +125,16 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
         &roughness,
         &rock,
         &lakes.floor(&top, cell, model.freeboard),
+        &fields.distance,
         &discharge,
         &wetness,
         &sediment,
         &scree,
         &fields.speed,
-        &fields.distance,
         &lakes.cells(),
     ];
     packed.data.reserve_exact(LISTS);
-    packed.data.extend::<[f32; HEADER]>([model.freeboard, 1.0 / model.freeboard]);
+    packed.data.extend::<[f32; HEADER]>([1.0 / model.freeboard]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
     let ridges =
@@ -141,30 +142,32 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     let all = (0..beds.len()).filter_map(|index| segments::segment(&streams, &beds, index, HALO));
     segments::append(&mut packed.data, all.chain(channels.mouths(&streams, HALO)).chain(ridges));
 
-    let mut wet_reaches = streams.wet_reaches(keep, HALO);
-    let in_window = |node: usize| (node / TILE + HALO) * window.side + node % TILE + HALO;
-    wet_reaches.retain(|wet| {
-        wet.reach.water_level > 0.0 || input[in_window(wet.reach.node as usize)] > 0.0
-    });
-    wet_reaches.iter_mut().for_each(|wet| wet.is_on_kept_ground &= !drawn::is_drawn(&wet.reach));
-    let shore = |node: usize| {
-        let at = in_window(node);
-        let spline = |plane: &[f32]| {
-            spline(plane[at], std::array::from_fn(|side| plane[window.beside(at, side)]))
-        };
-        let level = lakes.levels[at];
-        (level > 0.0).then(|| {
-            (node as u32, [max(spline(&hillside) + kept * input[at], spline(&fill)), level])
-        })
-    };
-    packed.summary =
-        TileSummary { wet_reaches, shores: (0..TILE * TILE).filter_map(shore).collect() };
+    packed.summary = summary(&streams, &lakes, [&input, &weight], keep);
     packed
 }
 
-/// The B-spline's value at a node.
-fn spline(own: f32, [a, b, c, d, e, f, g, h]: Around) -> f32 {
-    (16.0 * own + 4.0 * ((a + c) + (e + g)) + ((b + d) + (f + h))) / 36.0
+/// What queries need of a tile. The ground at its lakes is left to them, since it depends on the input
+/// between the nodes.
+fn summary(
+    streams: &Streams,
+    lakes: &Lakes,
+    [input, weight]: [&[f32]; 2],
+    keep: Option<Vec<f32>>,
+) -> TileSummary {
+    let network = &streams.network;
+    let in_window = |node: usize| (node / TILE + HALO) * network.window.side + node % TILE + HALO;
+    let mut wet_reaches = streams.wet_reaches(keep, HALO);
+    wet_reaches.retain_mut(|wet| {
+        let node = in_window(wet.reach.node as usize);
+        let index = network.reaches.partition_point(|reach| (reach.node as usize) < node);
+        wet.end = network
+            .receiver(index)
+            .map(|next| (network.reaches[next].offset, network.reaches[next].water_level));
+        wet.is_on_kept_ground &= !drawn::is_drawn(&wet.reach);
+        (wet.reach.water_level > 0.0 || input[node] > 0.0) && weight[node] >= 0.5
+    });
+    let levels = (0..TILE * TILE).map(|node| (node as u32, [0.0, lakes.levels[in_window(node)]]));
+    TileSummary { wet_reaches, shores: levels.filter(|(_, [_, level])| *level > 0.0).collect() }
 }
 
 /// Visits each node within `radius` cells of a reach, with its distance from that.
@@ -198,7 +201,7 @@ fn ground(
     let mut ground = zip(
         [heights, surface, &lakes.beds, input, distance],
         |[height, surface, lake, input, distance]| {
-            let raised = ridges * max(input - surface, 0.0) * min(distance, 1.0);
+            let raised = ridges * max(input - surface, 0.0) * distance.clamp(0.0, 1.0);
             if (lake > 0.0) | (height <= 0.0) {
                 height
             } else {

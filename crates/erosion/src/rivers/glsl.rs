@@ -45,6 +45,7 @@ pub(super) fn function(name: &str, own: &str) -> String {
     let (adding, added) =
         l.finish(&[weight, level, edge, depth, add_gully(l, l.float(0.0), offset, &segment)]);
     let around = CellSamples::<&Trace> {
+        distance: corners(PackedPlane::Distance),
         floor: corners(PackedPlane::Floor),
         hillside: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
         fill: from_fn(|row| from_fn(|column| l.input(&format!("fill[{row}][{column}]")))),

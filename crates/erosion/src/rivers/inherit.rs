@@ -5,24 +5,21 @@
 //! every window.
 
 use super::boundary::Boundary;
+use super::canvas::Canvas;
 use super::levels::{surface, tick};
 use super::stored::{Field, Network, Reach, View};
 use super::valleys::Floors;
-use super::{bends, drawn};
-use landform_core::drainage::{Line, NO_RECEIVER, heading, nearest};
-use landform_core::stencil::Window;
+use super::{bends, drawn, profile};
+use landform_core::drainage::{Line, heading, nearest};
 use landform_core::stencil::scalar::max;
 use std::cell::LazyCell;
-use std::iter::successors;
 
 /// How many nodes of the parent level beyond a window can shape its rivers.
-pub(super) const PARENT_RADIUS: usize = DRAWING_MARGIN as usize / 2 + 2 * SINKING_STEPS + 4;
+pub(super) const PARENT_RADIUS: usize = DRAWING_MARGIN as usize / 2 + profile::RADIUS + 4;
 /// How many nodes of the input beyond a window can shape its rivers.
-pub(super) const INPUT_RADIUS: usize = DRAWING_MARGIN as usize + 4 * SINKING_STEPS + 14;
+pub(super) const INPUT_RADIUS: usize = DRAWING_MARGIN as usize + 2 * profile::RADIUS + 14;
 /// A reach whose node lies further than this outside a window draws nothing in it.
 const DRAWING_MARGIN: i32 = 8;
-/// The steps of the parent level over which a river is lowered.
-const SINKING_STEPS: usize = 3;
 
 /// The parent level's rivers, and what is needed to redraw them.
 pub(super) struct Parent<'a> {
@@ -49,7 +46,7 @@ pub(super) fn rivers(
     let heights = input.plane(Field::Input, 0.0);
     let mut parent = Parent { boundary, rivers, lakes, coarse_input, input, heights };
     let positions = bends::positions(&parent, floors);
-    parent.sink(&positions);
+    profile::fit(&mut parent, &positions);
     parent.draw(&positions, canvas);
 }
 
@@ -95,61 +92,6 @@ impl Parent<'_> {
             || window.is_inside(node, 1)
                 && (0..8).any(|side| lakes[window.beside(node, side)] == level)
                 && level > 0.0
-    }
-
-    /// Lowers the reaches that stand above the input, as far as their fall allows.
-    fn sink(&mut self, positions: &[[f32; 2]]) {
-        let rivers = &self.rivers;
-        let is_free = |reach: &Reach| {
-            reach.direction != NO_RECEIVER && !drawn::is_drawn(reach) && !self.is_in_lake(reach)
-        };
-        let mut perched = Vec::new();
-        for (index, reach) in rivers.reaches.iter().enumerate() {
-            let origin = self.origin(reach.node);
-            if self.is_near(origin) {
-                let ground = self.input_at(origin, positions[index]);
-                if f64::from(ground) < reach.water_level && is_free(reach) {
-                    perched.push((index, f64::from(max(ground, 0.0))));
-                }
-            }
-        }
-        let mut levels: Vec<_> = rivers.reaches.iter().map(|reach| reach.water_level).collect();
-        // A river that touches the sea a little before its mouth is tidal from there on.
-        for &(start, _) in perched.iter().filter(|(_, ground)| *ground == 0.0) {
-            let path =
-                || successors(Some(start), |&index| rivers.receiver(index)).take(SINKING_STEPS + 1);
-            let is_mouth = |index: usize| {
-                let reach = &rivers.reaches[index];
-                surface(reach.water_level) == 0.0
-                    || rivers.receiver(index).is_none() && is_free(reach)
-            };
-            let Some((count, end)) = path().enumerate().find(|&(_, index)| is_mouth(index)) else {
-                continue;
-            };
-            if path().take(count).all(|index| is_free(&rivers.reaches[index])) {
-                let sea = libm::fmin(rivers.reaches[end].water_level, 1e-12);
-                for (step, index) in path().take(count + 1).enumerate() {
-                    levels[index] =
-                        libm::fmin(levels[index], sea + (count - step) as f64 * tick(0.0));
-                }
-            }
-        }
-        let rise = f64::from(2.0 * self.boundary.min_rise());
-        let fill = f64::from(self.boundary.pyramid.model.max_fill);
-        for _ in 0..SINKING_STEPS {
-            let lowered = |&(index, ground): &(usize, f64)| {
-                let below = rivers.receiver(index).map_or(0.0, |next| levels[next]);
-                let filled = libm::fmax(libm::fmin(below + rise, ground + 0.5 * fill), ground);
-                libm::fmin(levels[index], libm::fmax(filled, below + tick(below)))
-            };
-            let lowered: Vec<_> = perched.iter().map(lowered).collect();
-            perched.iter().zip(lowered).for_each(|(&(index, _), level)| levels[index] = level);
-        }
-        self.rivers
-            .reaches
-            .iter_mut()
-            .zip(levels)
-            .for_each(|(reach, level)| reach.water_level = level);
     }
 
     /// Rasterises the line from each reach to its receiver.
@@ -232,9 +174,15 @@ impl Parent<'_> {
         let mut level = from.water_level;
         let least_fall =
             libm::fmin(tick(to.water_level), (level - to.water_level) / f64::from(line.drawn));
+        // A lake's outflow stays level up to the rim, which may lie further on than the parent found.
+        let is_rim = |&step: &i32| f64::from(self.input_at(origin, line.point(step))) >= level;
+        let is_outflow = self.lakes.is_some() && self.is_in_lake(from);
+        let rim = (0..line.drawn).filter(|_| is_outflow).find(is_rim).unwrap_or(0);
         for step in 0..line.drawn {
             let exact = std::mem::replace(&mut point, line.point(step + 1));
-            if step > 0 {
+            if (1..=rim).contains(&step) {
+                level -= least_fall / 16.0;
+            } else if step > 0 {
                 let left = f64::from(line.drawn - step);
                 let even = level - (level - to.water_level) / (left + 1.0);
                 let ground = f64::from(self.input_at(origin, exact));
@@ -256,50 +204,5 @@ impl Parent<'_> {
                 river_id: from.river_id,
             });
         }
-    }
-}
-
-/// The reaches drawn so far, with at most one on each node.
-pub(super) struct Canvas {
-    pub window: Window,
-    /// For each node, one more than the index of its reach, or 0.
-    slots: Vec<u32>,
-    reaches: Vec<Reach>,
-}
-
-impl Canvas {
-    pub fn new(window: Window) -> Self {
-        Self { window, slots: vec![0; window.count()], reaches: vec![] }
-    }
-
-    /// The reach on a node.
-    pub fn get(&self, node: usize) -> Option<&Reach> {
-        self.slots[node].checked_sub(1).map(|index| &self.reaches[index as usize])
-    }
-
-    /// Adds a reach. Where rivers touch, the lower one decides the flow direction, so that no path
-    /// rises or forms a cycle.
-    #[inline]
-    pub fn put(&mut self, new: Reach) {
-        let slot = &mut self.slots[new.node as usize];
-        let Some(old) = slot.checked_sub(1).map(|index| &mut self.reaches[index as usize]) else {
-            self.reaches.push(new);
-            *slot = self.reaches.len() as u32;
-            return;
-        };
-        let lower = if new.water_level < old.water_level { new } else { *old };
-        let larger = if new.drainage_area > old.drainage_area { new } else { *old };
-        let named = if drawn::is_drawn(&new) || drawn::is_drawn(old) { lower } else { larger };
-        *old = Reach {
-            drainage_area: larger.drainage_area,
-            offset: named.offset,
-            river_id: named.river_id,
-            ..lower
-        };
-    }
-
-    pub fn into_network(self) -> Network {
-        let slots = self.slots.iter().filter(|&&slot| slot != 0);
-        Network::new(self.window, slots.map(|&slot| self.reaches[slot as usize - 1]).collect())
     }
 }

@@ -26,10 +26,19 @@ pub(super) struct Inputs {
     pub hardness: Option<Input>,
     pub rain: Option<Input>,
     pub keep: Option<Input>,
-    /// The rivers and lakes that are drawn above the step, and the jitter of the finest level.
-    pub drawn: Option<(Arc<dyn DrawnWater>, Sampler)>,
+    pub drawn: Option<DrawnInputs>,
     /// World height of the simulation's sea level.
     pub datum: f64,
+}
+
+/// What erosion reads of the rivers and lakes that are drawn above it.
+#[derive(Debug)]
+pub(super) struct DrawnInputs {
+    pub water: Arc<dyn DrawnWater>,
+    /// The jitter of the finest level.
+    pub jitter: Sampler,
+    /// The ground under the drawn water.
+    pub ground: Input,
 }
 
 /// Makes an input tile by sampling the recipe.
@@ -58,6 +67,9 @@ pub(super) fn make(pyramid: &Pyramid, level: u8, tile: Window) -> StageTile {
     }
     planes.extend(hardness.as_ref().map(|hardness| (Field::Hardness, sample(hardness))));
     planes.extend(rain.as_ref().map(|rain| (Field::Rain, sample(rain))));
+    planes.extend(
+        pyramid.inputs.drawn.as_ref().map(|drawn| (Field::DrawnBed, sample(&drawn.ground))),
+    );
     if let Some(keep) = keep {
         // A village is smaller than the cells on which large rivers are laid out.
         let finer = (pyramid.layout.finest - level).min(MAX_POOLING);

@@ -6,15 +6,17 @@
 //! shore, whatever detail is added to the land.
 
 use super::boundary::UNREACHED;
-use landform_core::drainage::Streams;
+use landform_core::drainage::{NO_RECEIVER, Streams};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, least, most, zip};
 
 /// How far [`Lakes::new`] reads the streams around a node, beyond their widths, in cells.
-pub(super) const RADIUS: usize = CLEARANCE as usize + 3;
+pub(super) const RADIUS: usize = CLEARANCE as usize + 5;
 /// A lake's nodes lie at least this many cells from the water of a lower river, whose bed would
 /// breach the rim.
 const CLEARANCE: f32 = 2.3;
+/// Some node of a lake has at least this many neighbours in it.
+const MIN_NEIGHBOURS: f32 = 3.0;
 /// The slope at which the floor falls away from a rim.
 const RIM_SLOPE: f32 = 2.0;
 /// Further from a rim, the floor lies this many cells under the ground.
@@ -51,6 +53,15 @@ impl Lakes {
             }
         }
         let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });
+        // A lake of one or two nodes would be a puddle between them, unless a river ends in it.
+        let covered = zip([&beds], |[level]| f32::from(level > 0.0));
+        let mut counts = window.pass([&covered], [], |[around], []| around.iter().sum());
+        for reach in streams.network.reaches.iter().filter(|reach| reach.direction == NO_RECEIVER) {
+            counts[reach.node as usize] = MIN_NEIGHBOURS;
+        }
+        let beds = window.pass([&counts], [&beds, &counts], |[around], [level, own]| {
+            if max(most(around), own) >= MIN_NEIGHBOURS { level } else { 0.0 }
+        });
         let widened = window.pass(
             [&beds, surface],
             [&beds, surface, &limits],

@@ -33,10 +33,10 @@ fn iterations(level: u8) -> Iterations {
 }
 
 /// Cells around a tile that its land depends on.
-pub(super) fn halo(level: u8) -> usize {
+pub(super) fn halo(pyramid: &Pyramid, level: u8) -> usize {
     let Iterations { sweeps, hops } = iterations(level);
     // The routing and the untangling each read one node further.
-    boundary::MARGIN + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
+    boundary::margin(pyramid) + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
 }
 
 /// Where the water runs on a window.
@@ -52,15 +52,15 @@ pub(super) struct Flow {
 /// Makes the land of one tile.
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
     let Iterations { sweeps, hops } = iterations(level);
-    let window = tile.grown(halo(level));
+    let window = tile.grown(halo(pyramid, level));
     let Some(mut boundary) = Boundary::new(pyramid, needs, (Layer::Land, level), window) else {
         return StageTile::default();
     };
-    let routed = boundary::MARGIN + sweeps[0] + sweeps[1];
+    let routed = boundary::margin(pyramid) + sweeps[0] + sweeps[1];
     pass_on_captures(&mut boundary.rivers, sweeps[0] + 3 + hops);
     let slopes = pyramid.view(needs, Layer::Slopes, level, window);
     let law = Law { aim: slopes.plane(Field::Aim, 0.0), length: slopes.plane(Field::Length, 1.0) };
-    let heights = boundary.march(&law, sweeps, Some(boundary::MARGIN));
+    let heights = boundary.march(&law, sweeps, Some(boundary::margin(pyramid)));
     let directions = Router::new(&boundary).route::<true>(&boundary, &heights, routed);
     let directions = untangle(window, &directions, &heights);
     let drained = |rain: &[f32]| accumulate(window, &directions, rain, hops, Some(routed + 2));
@@ -90,7 +90,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
     if level < pyramid.layout.finest {
         planes.extend(Relief::new(pyramid, needs, level, tile).planes());
     }
-    StageTile::new(planes, rivers.cropped(halo(level)))
+    StageTile::new(planes, rivers.cropped(halo(pyramid, level)))
 }
 
 /// The id of a simulated river that ends at a node.

@@ -27,6 +27,8 @@ const MAX_CURRENT: f64 = 10.0;
 /// Near the sea, the land keeps at least the first share of the input's height, and gains at most the
 /// second. So the coast is exactly the input's.
 const COAST: [f64; 2] = [0.05, 3.0];
+/// A bank has risen by its freeboard where the channel `dry` has this value.
+const LIP: f64 = 0.23;
 /// Rock shows in full from this many freeboards above a valley floor.
 const OVER_FLOOR: f64 = 10.0;
 /// The share of its lumps that a valley floor keeps.
@@ -173,9 +175,13 @@ impl Eroded {
         let before = setup::input(cx, input, datum, pyramid.inputs.drawn.is_some())?;
         let (land, bare) = land(cx, &rivers, &surface, before, step.detail)?;
 
-        // On land a bank is built up if need be, to hold its river.
-        let cut = cx.math(Math::Min, &[surface.bed, land], &[]);
-        let bed = cx.math(Math::Mix, &[surface.bed, cut, surface.merged], &[]);
+        // A bank is built up to the water if need be. So a river's surface is continuous, however
+        // steeply it arrives in other water.
+        let lip = cx.math(Math::Unit, &[surface.dry], &[0.0, LIP]);
+        let lip = cx.math(Math::AddScaled, &[surface.bed, lip], &[pyramid.model.freeboard.into()]);
+        let cut = cx.math(Math::Min, &[lip, land], &[]);
+        let built = cx.math(Math::Max, &[cut, surface.bed], &[]);
+        let bed = cx.math(Math::Mix, &[built, cut, surface.merged], &[]);
         let banked = cx.math(Math::Mix, &[bed, land, surface.dry], &[]);
         let carved = cx.math(Math::Max, &[banked, surface.floor], &[]);
         let carved = if datum == 0.0 { carved } else { cx.affine(carved, 1.0, datum) };
@@ -245,7 +251,7 @@ fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
         None => MAX_BASIN_CELLS * pyramid.layout.cell(0) * pyramid.layout.cell(0),
     };
     let rain = if pyramid.inputs.rain.is_some() { MAX_RAIN } else { 1.0 };
-    let widest = pyramid.inputs.drawn.as_ref().map_or(0.0, |(drawn, _)| drawn.widest_river());
+    let widest = pyramid.inputs.drawn.as_ref().map_or(0.0, |drawn| drawn.water.widest_river());
     // No drawn river brings as many m³/s as the square of its width.
     let discharge = basin * rain * RUNOFF + widest * widest / 16.0;
     Surface {

@@ -10,7 +10,7 @@
 //!
 //! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
 //! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
-//!   `bends`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
+//!   `bends`, `profile`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
 //! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
@@ -19,6 +19,7 @@
 mod basins;
 mod bends;
 mod boundary;
+mod canvas;
 mod coasts;
 mod crests;
 mod drawn;
@@ -36,6 +37,7 @@ mod levels;
 mod lowering;
 mod model;
 mod packed;
+mod profile;
 mod pyramid;
 mod read;
 mod regrade;
@@ -56,17 +58,20 @@ mod whole;
 
 pub use lowering::StreamPowerEngine;
 
-use landform_core::base::{Corners, Progress, Result, Threads, ticks};
-use landform_core::drainage::{Surfaces, find_dams, find_waters};
+use landform_core::base::{Corners, Progress, Result, Threads, metres, ticks};
+use landform_core::drainage::{Layer, Surfaces, TileSummary, find_dams, find_waters, unjittered};
 use landform_core::erosion::{Erosion, Extent};
-use landform_core::program::{Reader, SamplePoints, Sampler, SamplerExt, ShaderSamples};
-use landform_core::tiles::{Store, Tiles};
+use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
+use landform_core::stencil::TileLayer;
+use landform_core::stencil::scalar::{max, min};
+use landform_core::tiles::{Address, Store, Tiles};
 use landform_core::water::{River, RiverExt, Waters};
 use landform_noise::engine::Isa;
 use packed::SurfaceTile;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
-use surface::{CHANNELS, Surface};
+use surface::{BEFORE_FIELDS, CHANNELS, Surface};
+use tuning::TUNING;
 
 /// One world's erosion, as its program and its queries read it.
 #[derive(Debug)]
@@ -84,22 +89,42 @@ impl Rivers {
         Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, has_sea }
     }
 
-    /// The ground without beds and detail, at a position that the jitter has already moved.
-    fn ground(&self, position: [f64; 2]) -> f32 {
-        let [x, z] = position.map(ticks);
-        let mut channels = [0.0; 2];
-        let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
-        self.fill(Isa::Scalar, &points, &mut channels);
-        let [hillside, fill] = channels;
+    /// The ground without beds and detail, at positions that the jitter has already moved. It follows
+    /// `lowering` in all that decides where a lake's shore lies.
+    fn ground(&self, positions: &[[f64; 2]]) -> Vec<f32> {
         let Pyramid { inputs, model, level, .. } = &*self.pyramid;
-        let mut input = [0.0];
-        if model.depth < 1.0 {
-            let mut by = [0.0; 2];
-            self.jitter.point(position[0], position[1], &mut by);
-            let [x, z] = [0, 1].map(|axis| position[axis] - f64::from(by[axis]));
-            inputs.height.of(*level).point(x, z, &mut input);
-        }
-        libm::fmaxf(hillside + (1.0 - model.depth) * input[0], fill)
+        let mut input = vec![0.0; positions.len()];
+        let seen = unjittered(&self.jitter, positions);
+        inputs
+            .height
+            .of(*level)
+            .fill_points(&seen, &mut [&mut input])
+            .expect("each point has its place");
+        let ground = |(position, input): (&[f64; 2], f32)| {
+            let [x, z] = position.map(ticks);
+            let mut channels = [0.0; CHANNELS];
+            let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
+            self.fill(Isa::Scalar, &points, &mut channels[..BEFORE_FIELDS]);
+            let Surface { hillside, fill, floor, .. } = Surface::from_channels(channels);
+            let land = max(hillside + (1.0 - model.depth) * input, fill);
+            max(min(land, input + TUNING.max_raise * model.relief), floor)
+        };
+        positions.iter().zip(input).map(ground).collect()
+    }
+
+    /// A tile's rivers, and the ground and the level of the nodes that its lakes may cover.
+    fn summary(&self, address: Address) -> Option<TileSummary> {
+        let mut summary = self.tiles.get_as::<SurfaceTile>(address)?.summary.clone();
+        let tile = Layer::Surface.window(address);
+        let position = |&(node, _): &(u32, _)| {
+            let index = tile.index(node as usize);
+            [0, 1].map(|axis| {
+                metres(self.pyramid.layout.axes[axis].position(address.level, index[axis]))
+            })
+        };
+        let grounds = self.ground(&summary.shores.iter().map(position).collect::<Vec<_>>());
+        summary.shores.iter_mut().zip(grounds).for_each(|((_, [own, _]), ground)| *own = ground);
+        Some(summary)
     }
 
     /// Runs a query on the surface tiles.
@@ -109,8 +134,8 @@ impl Rivers {
             level: self.pyramid.level,
             tiles: &self.tiles,
             jitter: &self.jitter,
-            summary: &|address| Some(self.tiles.get_as::<SurfaceTile>(address)?.summary.clone()),
-            ground: &|position| self.ground(position),
+            summary: &|address| self.summary(address),
+            ground: &|position| self.ground(&[position])[0],
         })
     }
 }
@@ -179,6 +204,20 @@ impl Erosion for Rivers {
             waters.lakes.retain(|lake| lake.level > 0.0);
         }
         Ok(waters)
+    }
+
+    fn takes_in(&self, at: [f64; 2], is_lake: bool) -> bool {
+        let Pyramid { inputs, settings, layout, level, .. } = &*self.pyramid;
+        let margin = 1.5 * layout.cell(*level);
+        let is_inside = |[from, to]: [[f64; 2]; 2]| {
+            (0..2).all(|axis| (from[axis] + margin..to[axis] - margin).contains(&at[axis]))
+        };
+        let is_kept = |keep: &landform_core::stencil::Input| {
+            let mut value = [0.0];
+            keep.of(*level).at(at[0], at[1], &mut value).is_ok() && value[0] >= 0.5
+        };
+        settings.area.is_none_or(is_inside)
+            && !(is_lake && inputs.keep.as_ref().is_some_and(is_kept))
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {

@@ -9,8 +9,8 @@ use landform_core::drainage::{TileSummary, WetReach};
 use landform_core::tiles::{Address, Samples, Tile};
 use serde::{Deserialize, Serialize};
 
-/// Floats in the header: the freeboard of a bank, and its inverse.
-pub(super) const HEADER: usize = 2;
+/// Floats in the header: one over the freeboard of a bank.
+pub(super) const HEADER: usize = 1;
 /// Offset of the first list in a tile's data.
 pub(super) const LISTS: usize = PackedPlane::ListEnds.start() + SIDE * SIDE;
 
@@ -24,14 +24,14 @@ pub(super) enum PackedPlane {
     Roughness,
     Rock,
     Floor,
+    /// The cells to the nearest river or lake, and -1 in open water.
+    Distance,
     Discharge,
     Wetness,
     Sediment,
     Scree,
     /// The speed of the nearest river.
     Speed,
-    /// The cells to the nearest water.
-    Distance,
     /// For each cell, the level of the lake that may cover it, or 0.
     Lake,
     /// Where each cell's part of its row's list starts.

@@ -248,7 +248,7 @@ impl Simulation for Pyramid {
             Layer::Slopes => self.boundary_tiles((layer, level), tile.grown(slopes::halo(level))),
             Layer::Land if self.is_whole(level) => vec![WHOLE],
             Layer::Land => {
-                let window = tile.grown(land::halo(level));
+                let window = tile.grown(land::halo(self, level));
                 [self.boundary_tiles((layer, level), window), tiles(Layer::Slopes, window)].concat()
             }
             Layer::Surface if self.is_blank(address) => vec![],

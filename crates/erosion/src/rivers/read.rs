@@ -18,12 +18,8 @@ use landform_noise::engine::{Isa, Lanes, Wide};
 const CENTRE_LINE_EPSILON: f32 = 4e-4;
 /// Replaces a half width of 0 in divisions, in cells.
 const MIN_HALF_WIDTH: f32 = 1e-6;
-/// Inverse width of a bank's lip, in bank widths.
-const PER_LIP: f32 = 8.0;
 /// Half of the rock shows in a gully 1 / this many freeboards deep.
 const IN_GULLY: f32 = 0.2;
-/// A river within 1 / this many metres of still water's level has merged with it.
-const PER_MERGING: f32 = 50.0;
 /// Inverse width of the bank through which a river cuts a lake's rim, in bank widths.
 const PER_BREACH: f32 = 4.0;
 /// Ramp of the shelter over the cells from water. No water lies further from the corners of its cell
@@ -31,9 +27,8 @@ const PER_BREACH: f32 = 4.0;
 const SHELTERED: [f32; 2] = [3.6, 1.6];
 
 /// The planes that are read only when a recipe needs more than the ground and the water level.
-pub(super) const FIELDS: [PackedPlane; 6] = [
+pub(super) const FIELDS: [PackedPlane; 5] = [
     PackedPlane::Speed,
-    PackedPlane::Distance,
     PackedPlane::Discharge,
     PackedPlane::Wetness,
     PackedPlane::Sediment,
@@ -87,6 +82,7 @@ pub(super) struct CellSamples<L: Lanes> {
     pub roughness: [L::F; 4],
     pub rock: [L::F; 4],
     pub floor: [L::F; 4],
+    pub distance: [L::F; 4],
     pub lake: L::F,
 }
 
@@ -113,7 +109,9 @@ pub(super) fn land<L: Lanes>(
         hillsides[row] = cubic::<L>(&across, &samples.hillside[row]);
         fills[row] = cubic::<L>(&across, &samples.fill[row]);
     }
+    let distance = bilinear::<L>(within, samples.distance);
     let shape = Surface {
+        merged: saturated(l, zero - distance),
         hillside: cubic::<L>(&down, &hillsides),
         fill: cubic::<L>(&down, &fills),
         weight: bilinear::<L>(within, samples.weight),
@@ -123,9 +121,9 @@ pub(super) fn land<L: Lanes>(
         lake: samples.lake,
         ..Surface::from_channels([zero; CHANNELS])
     };
-    let Some([speed, distance, discharge, wetness, sediment, scree]) = fields else { return shape };
+    let Some([speed, discharge, wetness, sediment, scree]) = fields else { return shape };
     let [far, near] = SHELTERED;
-    let shelter = saturated(l, (bilinear::<L>(within, distance) - far) * (1.0 / (near - far)));
+    let shelter = saturated(l, (distance - far) * (1.0 / (near - far)));
     Surface {
         current: bilinear::<L>(within, speed),
         shelter: shelter * shelter * (l.float(3.0) - (shelter + shelter)),
@@ -144,16 +142,13 @@ pub(super) fn with_beds<L: Lanes>(
     land: Surface<L::F>,
     [weight, levels, edge, depth]: Sums<L>,
     cut: L::F,
-    [freeboard, per_freeboard]: [L::F; HEADER],
+    [per_freeboard]: [L::F; HEADER],
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
     let level = l.max(levels / weight, zero);
     let up_bank = l.max(edge, zero);
     let dry = up_bank * (l.float(2.0) - up_bank);
-    let bed = level - depth + freeboard * saturated(l, up_bank * PER_LIP);
-    // A river keeps its banks until it is level with the water that it enters. So its surface is
-    // continuous, however steeply it arrives.
-    let merged = saturated(l, (land.lake - level) * PER_MERGING + 1.0);
+    let bed = level - depth;
     let breach = l.max(land.floor - bed, zero) * saturated(l, l.float(1.0) - up_bank * PER_BREACH);
     let is_wet = l.less(zero, depth);
     Surface {
@@ -161,7 +156,6 @@ pub(super) fn with_beds<L: Lanes>(
         fill: land.fill - cut,
         rock: land.rock * dry / (l.max(cut, zero) * per_freeboard * IN_GULLY + 1.0),
         bed,
-        merged,
         dry,
         floor: land.floor - breach,
         river: l.select(is_wet, round_level(l, level), zero),
@@ -214,6 +208,7 @@ impl CellWork for SurfaceReader<'_> {
             hillside: strip.taps(packed, at(PackedPlane::Hillside), SIDE),
             floor: strip.corners(packed, at(PackedPlane::Floor), SIDE),
             fill: strip.taps(packed, at(PackedPlane::Fill), SIDE),
+            distance: strip.corners(packed, at(PackedPlane::Distance), SIDE),
             weight: strip.corners(packed, at(PackedPlane::Weight), SIDE),
             roughness: strip.corners(packed, at(PackedPlane::Roughness), SIDE),
             rock: strip.corners(packed, at(PackedPlane::Rock), SIDE),

@@ -3,6 +3,7 @@
 
 use super::Pyramid;
 use super::drawn::{Course, DrawnTile, Point, Pool};
+use super::input::DrawnInputs;
 use super::levels::{rounded_up, tick};
 use super::tuning::TUNING;
 use landform_core::program::Sampler;
@@ -21,13 +22,15 @@ const SAME_LEVEL: f64 = 0.05;
 
 /// The drawn water of a pyramid that has some.
 pub(super) fn drawn_water(pyramid: &Pyramid) -> DrawnTile {
-    let Some((drawn, jitter)) = &pyramid.inputs.drawn else { return DrawnTile::default() };
-    let mut waters = drawn.waters();
+    let Some(DrawnInputs { water, jitter, ground }) = &pyramid.inputs.drawn else {
+        return DrawnTile::default();
+    };
+    let mut waters = water.waters();
     let mut tile = DrawnTile::default();
     let is_source = |lake: &Lake, river: &River| is_at(lake, river.points[0].position);
     for lake in waters.lakes.iter().filter(|lake| f64::from(lake.level) > pyramid.inputs.datum) {
         let level = rounded_up((f64::from(lake.level) - pyramid.inputs.datum) as f32);
-        let bed = sampled(pyramid.inputs.height.of(pyramid.layout.finest), &[lake.deepest])[0];
+        let bed = sampled(ground.of(pyramid.layout.finest), &[lake.deepest])[0];
         tile.lakes.push(Pool {
             level,
             outline: jittered(jitter, &lake.outline),

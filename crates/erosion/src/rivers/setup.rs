@@ -1,6 +1,6 @@
 //! Builds the simulation from the parameters of an `Erode` step and the steps above it.
 
-use super::input::{Inputs, MAX_RAIN};
+use super::input::{DrawnInputs, Inputs, MAX_RAIN};
 use super::model::{Model, Settings};
 use super::pyramid::Pyramid;
 use super::tuning::TUNING;
@@ -9,7 +9,7 @@ use landform_core::base::Fingerprint;
 use landform_core::drainage::{Layout, MAX_HALF_WIDTH};
 use landform_core::engine::{self, Parameters, Rectangle};
 use landform_core::lowering::{Filled, Lowered, Scope, Source};
-use landform_core::program::{Bounds, Frame, Id, Math};
+use landform_core::program::{Bounds, Builder, Frame, Id, Math};
 use landform_core::stencil::scalar::ramp;
 
 /// Feature size of land that starts from neither noise nor a map, in metres.
@@ -31,6 +31,8 @@ const TOP_CELLS: f64 = 10.0;
 const FINER_TOP: [f32; 2] = [2.0, 7.0];
 /// Ramp of that over `amount`.
 const FINER_TOP_AMOUNT: [f32; 2] = [0.65, 0.2];
+/// A drawn river that is less than this many metres above the sea is becoming a part of it.
+const TIDAL: f64 = 0.5;
 /// On other land than a map, this many levels take the lowest of several samples.
 const POOLED_LEVELS: u8 = 3;
 
@@ -87,7 +89,17 @@ pub(super) fn rivers(
     let jitter_of =
         |level: u8| cx.apart(&|cx| Ok(jitter(cx, layout.cell(level), settings.depth())?.to_vec()));
     let drawn = match drawn {
-        Some(drawn) => Some((drawn, jitter_of(layout.finest)?.0)),
+        Some(drawn) => {
+            let ground = |cx: &mut dyn Scope| {
+                let height = cx.above(Frame::SAMPLE)?;
+                Ok(vec![self::input(cx, height, datum, false)?])
+            };
+            Some(DrawnInputs {
+                water: drawn,
+                jitter: jitter_of(layout.finest)?.0,
+                ground: cx.input(&layout.cells(), &ground)?.0,
+            })
+        }
         None => None,
     };
     let pyramid = Pyramid {
@@ -101,8 +113,8 @@ pub(super) fn rivers(
     Ok(Rivers::new(pyramid, jitter_of(level)?.0, cx.has_sea(), cx.store()))
 }
 
-/// The land that is eroded, given the `height` above the step. It is measured from `datum`, and the
-/// beds of drawn rivers are filled, since the erosion cuts them anew.
+/// The land that is eroded, given the `height` above the step. It is measured from `datum`, and drawn
+/// water counts as ground, since the erosion digs its beds anew.
 pub(super) fn input(
     cx: &mut dyn Scope,
     mut height: Id,
@@ -110,11 +122,18 @@ pub(super) fn input(
     has_drawn: bool,
 ) -> Lowered<Id> {
     if has_drawn {
-        let [inland, lake] = [cx.filled_above(Filled::Inland)?, cx.filled_above(Filled::Lake)?];
-        let surface = cx.math(Math::Max, &[height, inland], &[]);
-        let lake = cx.math(Math::Max, &[height, lake], &[]);
-        let river_depth = cx.math(Math::Subtract, &[surface, lake], &[]);
-        height = cx.add(height, river_depth);
+        let level = cx.filled_above(Filled::Inland)?;
+        let depth = cx.math(Math::Subtract, &[level, height], &[]);
+        let depth = cx.math(Math::Max, &[depth, Builder::ZERO], &[]);
+        // The sea is no drawn water, and a river's bed deepens into it.
+        let depth = match cx.has_sea() {
+            true => {
+                let inland = cx.math(Math::Unit, &[level], &[0.0, TIDAL]);
+                cx.times(depth, inland)
+            }
+            false => depth,
+        };
+        height = cx.add(height, depth);
     }
     Ok(if datum == 0.0 { height } else { cx.affine(height, 1.0, -datum) })
 }

@@ -12,6 +12,8 @@ pub(super) enum Field {
     East,
     /// Where that lowest point lies, in cells south of the node.
     South,
+    /// The ground under drawn water.
+    DrawnBed,
     Hardness,
     Rain,
     /// The most that `keep` is anywhere in a node's cell.

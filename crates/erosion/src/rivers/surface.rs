@@ -11,9 +11,9 @@ landform_core::surface! {
     roughness,
     /// Rock exposure: from 0, where the rock lies deep, to 1, where none of it is covered.
     rock,
-    /// Height of a river's bed, and of the foot of its bank.
+    /// Height of a river's bed, and beside the river the level of its water.
     bed,
-    /// 1 where the river is at the level of the sea or of a lake, and so needs no bank built.
+    /// 1 in open water, where a river is level with the sea or a lake and needs no bank.
     merged,
     /// Blend from the river's bed, at 0, to the land, at 1.
     dry,

@@ -61,6 +61,9 @@ tuning! {
     edge_cut: f32 = 0.05,
     /// What that rate gains over a distance as long as the features.
     edge_curvature: f32 = 1.5,
+    /// How far below the input a coarse level stays, in multiples of the input's roughness at its cell
+    /// size: where it takes the lowest of several samples, and where it takes one.
+    caution: [f32; 2] = [1.4, 2.4],
     /// The thickest deposit, as a share of the relief. A deeper hollow holds a lake.
     max_fill: f32 = 0.004,
     /// The most that deposits and crags together stand above the input, as a share of the relief.

@@ -1,45 +1,36 @@
 //! The rivers and lakes that are drawn above `Erode`, for it to take into its network.
 
 use super::{Context, Lowered};
-use crate::shapes::Feature;
+use crate::shapes::{Hydrography, Maker};
+use landform_core::base::{Grid, Threads};
+use landform_core::erosion::Extent;
 use landform_core::lowering::DrawnWater;
 use landform_core::water::Waters;
 use std::sync::Arc;
 
-#[derive(Debug)]
-struct Drawn(Vec<Feature>);
-
-impl DrawnWater for Drawn {
+impl DrawnWater for Hydrography {
     fn waters(&self) -> Waters {
-        let mut waters = Waters::default();
-        for feature in &self.0 {
-            match feature {
-                Feature::Lake(lake) => waters.lakes.extend_from_slice(lake.lakes()),
-                Feature::River(course) => {
-                    waters.rivers.extend(course.river([[i64::MIN; 2], [i64::MAX; 2]]))
-                }
-                Feature::Road(_) => {}
-            }
-        }
-        waters
+        let everywhere = [[-Grid::REACH; 2], [Grid::REACH; 2]];
+        self.waters(everywhere, Extent::Whole, &Threads::Caller, &|_| true)
+            .expect("drawn water has no limit to its area")
     }
 
     fn widest_river(&self) -> f64 {
-        let width = |feature: &Feature| match feature {
-            Feature::River(course) => course.spec().width,
-            Feature::Lake(_) | Feature::Road(_) => 0.0,
-        };
-        self.0.iter().map(width).fold(0.0, libm::fmax)
+        let widths = self.steps.sources.iter().map(|source| match &source.maker {
+            Maker::River(course) => course.spec().width,
+            Maker::Lake(_) | Maker::Erosion(_) => 0.0,
+        });
+        widths.fold(0.0, libm::fmax)
     }
 }
 
 impl Context<'_> {
-    /// The water that the steps above this one draw, if there is any.
+    /// The water that the steps above this one draw, as the steps between leave it, if there is any.
     pub(super) fn drawn_above(&mut self) -> Lowered<Option<Arc<dyn DrawnWater>>> {
-        let features =
-            self.features_above(self.cursor.end)?.into_iter().map(|(_, feature)| feature);
-        let waters: Vec<_> =
-            features.filter(|feature| !matches!(feature, Feature::Road(_))).collect();
-        Ok((!waters.is_empty()).then(|| Arc::new(Drawn(waters)) as _))
+        if !self.is_below_water() {
+            return Ok(None);
+        }
+        let (program, steps) = self.separately(None, |cx| cx.water_steps(cx.step_index()))?;
+        Ok(Some(Arc::new(Hydrography { steps, program, isa: self.assets.store.isa() })))
     }
 }

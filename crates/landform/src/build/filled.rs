@@ -52,14 +52,9 @@ impl Context<'_> {
 
     /// Each drawn lake, river and road, with the index of its step.
     pub fn features(&mut self) -> Lowered<Vec<(usize, Feature)>> {
-        self.features_above(usize::MAX)
-    }
-
-    /// As [`Self::features`], for the steps before `end`.
-    pub(super) fn features_above(&mut self, end: usize) -> Lowered<Vec<(usize, Feature)>> {
         let outer = self.cursor;
         let mut features = Vec::new();
-        for (index, entry) in self.stacks.height().active().take_while(|&(index, _)| index < end) {
+        for (index, entry) in self.stacks.height().active() {
             self.enter(index);
             features.extend(entry.step.feature(self)?.map(|feature| (entry.index, feature)));
         }

@@ -109,9 +109,11 @@ impl Hydrography {
     /// The rivers near an area, as their steps made them.
     pub fn courses(&self, area: [Point; 2], threads: &Threads) -> Result<Vec<River>> {
         let mut rivers = Vec::new();
-        for WaterSource { maker, .. } in &self.steps.sources {
+        for (index, WaterSource { maker, .. }) in self.steps.sources.iter().enumerate() {
             if !matches!(maker, Maker::Lake(_)) {
-                rivers.extend(maker.waters(area, Extent::Clipped, threads, &|_| true)?.rivers);
+                let mut waters = maker.waters(area, Extent::Clipped, threads, &|_| true)?;
+                self.leave_out_eroded(index, &mut waters);
+                rivers.extend(waters.rivers);
             }
         }
         Ok(rivers)
@@ -159,6 +161,7 @@ impl Hydrography {
     ) -> Result<Waters> {
         let source = &self.steps.sources[index];
         let mut waters = source.maker.waters(area, extent, threads, progress)?;
+        self.leave_out_eroded(index, &mut waters);
         let is_drawn_river = matches!(source.maker, Maker::River(_));
         if source.made == self.steps.last && !is_drawn_river || waters == Waters::default() {
             return Ok(waters);
@@ -174,6 +177,27 @@ impl Hydrography {
         waters.lakes = waters.lakes.iter().flat_map(|lake| revision.lake(lake)).collect();
         waters.lakes.retain(|lake| lake.touches(area));
         Ok(waters)
+    }
+
+    /// Removes from the waters of the source at `index` what a later erosion lists as its own.
+    fn leave_out_eroded(&self, index: usize, waters: &mut Waters) {
+        for source in &self.steps.sources[index + 1..] {
+            let Maker::Erosion(erosion) = &source.maker else { continue };
+            waters.lakes.retain(|lake| !erosion.takes_in(lake.deepest, true));
+            let is_taken = |point: &RiverPoint| erosion.takes_in(on_map(point), false);
+            let pieces = |river: &River| -> Vec<_> {
+                let piece = |points: &[RiverPoint]| {
+                    let mouth = if points.last() == river.points.last() {
+                        river.mouth
+                    } else {
+                        Mouth::River
+                    };
+                    River::new(river.id, points.to_vec(), mouth)
+                };
+                river.points.split(is_taken).filter(|points| points.len() > 1).map(piece).collect()
+            };
+            waters.rivers = waters.rivers.iter().flat_map(pieces).collect();
+        }
     }
 
     /// A sampler of the water that some outputs describe.
