@@ -17,16 +17,18 @@ mod scope;
 mod source;
 mod stacks;
 mod version;
-mod waters;
+mod water_levels;
+mod water_lists;
+mod waterlines;
 
 pub(crate) use apart::{StencilSample, StepCache};
-pub(crate) use banks::Waterline;
 pub(crate) use built_in::{BuiltIn, WaterBody};
 pub(crate) use context::{Context, Globals};
 pub(crate) use lower::{Budget, Check, Lower, Pattern, Role, Scale, ensure};
 pub(crate) use runs::FigureSample;
 pub(crate) use stacks::{Entry, FieldSource, Stack, Stacks};
 pub(crate) use version::{Version, WaterRules};
+pub(crate) use waterlines::Waterline;
 
 use landform_core::base::Threads;
 use landform_core::lowering::{Filled, Fractal, Lowered};

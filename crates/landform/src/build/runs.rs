@@ -27,6 +27,14 @@ pub(super) fn length(entries: &[Entry<'_>]) -> usize {
 impl Context<'_> {
     /// The value after this step and the next few, which are all shapes.
     pub(super) fn add_shapes(&mut self, input: Id, count: usize) -> Id {
+        let indexed = self.indexed_shapes(count);
+        let (bounds, shapes) = &*indexed;
+        let sum = self.draw(shapes.clone(), *bounds, Bounds::UNIT).sum;
+        self.add(input, sum)
+    }
+
+    /// The index of the shapes of this step and the next few, and the bounds of their sum.
+    pub(super) fn indexed_shapes(&mut self, count: usize) -> Arc<(Bounds, Arc<Shapes>)> {
         let [stack, first, _] = self.step_key();
         let entries = &self.stacks.list[stack].entries[first..first + count];
         let seed = self.globals.seed;
@@ -39,10 +47,7 @@ impl Context<'_> {
             let bvh = FigureBvh::new(&figures);
             Ok((bvh.bounds(&figures), Arc::new(Shapes(Arc::new(bvh)))))
         };
-        let indexed = self.once_at([stack, first, 0], index).expect("indexing cannot fail");
-        let (bounds, shapes) = &*indexed;
-        let sum = self.draw(shapes.clone(), *bounds, Bounds::UNIT).sum;
-        self.add(input, sum)
+        self.once_at([stack, first, 0], index).expect("indexing cannot fail")
     }
 
     /// Samples the step's figures, given the bounds of their sum and of the nearest figure's value.

@@ -289,13 +289,16 @@ impl Revision<'_> {
     fn river(&self, river: &River) -> Vec<River> {
         let mut pieces = Vec::new();
         let mut piece: Vec<Fate> = Vec::new();
+        let mut lowest = f64::MAX;
         for fate in self.fates(river) {
-            let level = |fate: &Fate| fate.point().map(|point| point.position[1]);
-            let rise = level(&fate).zip(piece.last().and_then(level)).map(|(a, b)| a - b);
-            // Water rises between two points only if a dry stretch lies between them.
-            if rise.is_none_or(|rise| rise > LEVEL_SLACK.into()) {
+            // Water rises only across a dry stretch, or within a later river that runs the other way.
+            let level = fate.point().map_or(f64::MAX, |point| point.position[1]);
+            let is_broken = fate.point().is_none() || level - lowest > LEVEL_SLACK.into();
+            if is_broken {
                 pieces.extend(finish(river.id, &std::mem::take(&mut piece), Mouth::Border));
             }
+            let is_drowned = !is_broken && matches!(fate, Fate::Drowned(..));
+            lowest = if is_drowned { libm::fmin(lowest, level) } else { level };
             piece.extend(fate.point().map(|_| fate));
             if let Fate::Drowned(_, mouth @ (Mouth::Lake | Mouth::Sea)) = fate {
                 pieces.extend(finish(river.id, &std::mem::replace(&mut piece, vec![fate]), mouth));

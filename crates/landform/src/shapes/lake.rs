@@ -39,6 +39,12 @@ impl DrawnLake {
         self.shapes.0.at(at).distance
     }
 
+    /// Whether some shapes add anything to the ground along the shore.
+    pub fn has_shore_under(&self, shapes: &Shapes) -> bool {
+        let shore = || self.lakes().iter().flat_map(|lake| &lake.outline);
+        shapes.0.reaches(self.corners) && shore().any(|&at| shapes.0.at(at).sum != 0.0)
+    }
+
     /// One lake for each connected body of water. An outline that crosses itself can make several.
     pub fn lakes(&self) -> &[Lake] {
         self.lakes.get_or_init(|| {

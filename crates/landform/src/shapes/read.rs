@@ -76,6 +76,13 @@ impl FigureBvh {
         fill(Some(self), isa, points, planes);
     }
 
+    /// Whether the bounding box of any figure overlaps an area.
+    pub(super) fn reaches(&self, area: Area) -> bool {
+        let mut is_near = false;
+        self.search([0, self.top], area, |_, _| is_near = true);
+        is_near
+    }
+
     /// The channels at one position.
     pub(super) fn at(&self, at: Point) -> FigureChannels<f32> {
         let [x, z] = at.map(ticks);
@@ -98,11 +105,7 @@ pub(super) fn fill(
         .zip(NO_FIGURES)
         .for_each(|(plane, nothing)| plane.fill(nothing));
     let Some(bvh) = bvh else { return };
-    let mut is_near = false;
-    bvh.search([0, bvh.top], points.corners().map(|corner| corner.map(metres)), |_, _| {
-        is_near = true
-    });
-    if is_near {
+    if bvh.reaches(points.corners().map(|corner| corner.map(metres))) {
         let mut lists = LISTS.take();
         isa.run(FillTask { bvh, points, planes, lists: &mut lists });
         LISTS.set(lists);

@@ -17,6 +17,8 @@ const BED_CUBIC: [f64; 3] = [1.2, 0.6, -0.8];
 pub(super) const BANK_WIDTH: f64 = 0.08;
 /// The widest bank around earlier water that is kept, as a fraction of the blend.
 pub(super) const KEPT_REACH: f64 = 0.5;
+/// The mean gradient of that bank.
+pub(super) const KEPT_GRADIENT: f64 = 0.25;
 /// How far from the shore the ground is wet, as a fraction of the blend.
 const WETNESS_REACH: f64 = 0.5;
 /// How far from the shore the ground is sheltered from `Weather`, as a fraction of the blend.
@@ -255,7 +257,7 @@ impl Basin {
             return moved;
         }
         let change = cx.math(Math::Subtract, &[moved, height], &[]);
-        let mut share = cx.bank_share(neighbours.kept.as_slice(), change);
+        let mut share = cx.bank_share_at(KEPT_GRADIENT, neighbours.kept.as_slice(), change);
         if !self.is_lake {
             // A river's bank lifts no stream, so it must not bury one.
             let raising = cx.bank_share(&neighbours.rivers, change);

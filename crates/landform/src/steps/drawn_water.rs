@@ -1,6 +1,6 @@
 //! What `Lake` and `River` share: carving a basin, and taking over the water that it meets.
 
-use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_REACH};
+use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_GRADIENT, KEPT_REACH};
 use crate::build::Context;
 use crate::shapes::{
     BACKED_UP, Capture, CaptureSpec, DRAINED, Feature, Hydrography, MIN_GROUND_CELL, Point,
@@ -86,7 +86,7 @@ pub(super) trait DrawnWater {
                 ),
                 strip: BANK_WIDTH * basin.blend,
                 bank_reach: KEPT_REACH * basin.blend,
-                bank_gradient: cx.globals.version.water_rules().bank_gradient(),
+                bank_gradient: KEPT_GRADIENT,
                 takes_rivers,
                 is_lake: basin.is_lake,
                 ends: vec![guide[0], guide[guide.len() - 1]],

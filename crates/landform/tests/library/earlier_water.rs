@@ -105,6 +105,26 @@ fn saved_land_keeps_its_bits_where_no_water_is_harmed() {
 }
 
 #[test]
+fn a_shape_within_a_drawn_lake_is_an_island_and_one_across_its_shore_leaves_it_whole() {
+    let lake = format!("{SLOPE}, Lake(radius: 200, level: 100, ragged: 0)");
+    let [island, hill] = [50, 200].map(|x| {
+        land(3, &format!("{lake}, Circle(center: ({x}, 0), radius: 30, blend: 40, value: 20)"))
+    });
+    assert_eq!(island.height_at(50.0, 0.0), land(3, &lake).height_at(50.0, 0.0) + 20.0);
+    assert_eq!(hill.water_level_at(199.0, 0.0), Some(100.0));
+    assert_physical(&island, &grid());
+    assert_physical(&hill, &grid());
+}
+
+#[test]
+fn weather_ends_at_the_coast_with_no_jump() {
+    let world =
+        land(2, "Noise(size: 700, octaves: 2, range: (-60, 120)), Weather(size: 200, depth: 25)");
+    assert!(extremes(&field(&world, "sea", &grid()))[1] > 1.0);
+    assert_physical(&world, &grid());
+}
+
+#[test]
 fn a_lake_that_is_partly_filled_is_listed_as_what_is_left() {
     let world = land(
         2,
@@ -134,6 +154,22 @@ fn terraces_below_a_legacy_erosion_change_only_its_banks_and_leave_its_water() {
         let is_wet = before.field_at("wetness", x, z).unwrap() > 0.3;
         if shore[at] > 60.0 && is_tread && !is_wet {
             assert_eq!(new_ground[at] % 8.0, 0.0, "{x},{z}");
+        }
+    }
+}
+
+#[test]
+fn strata_and_weather_end_at_the_lakes_of_a_legacy_erosion() {
+    let before = land(2, HILLS);
+    let lakes = before.lakes([-1500.0; 2], [1500.0; 2]).unwrap();
+    for step in ["Strata(thickness: 25)", "Weather(size: 150, depth: 25)"] {
+        let after = land(2, &format!("{HILLS}, {step}"));
+        for lake in lakes.iter().filter(|lake| lake.area > 5000.0) {
+            let grid = square(lake.corners[0], 2.0, 120);
+            let [depths, old] = ["lake", "height"].map(|name| field(&before, name, &grid));
+            let new = heights(&after, &grid);
+            let shore = (1..grid.count()).filter(|at| at % 120 > 0 && depths[at - 1] > 0.3);
+            assert!(shore.into_iter().all(|at| (new[at] - old[at]).abs() < 0.5), "{step}");
         }
     }
 }
@@ -213,7 +249,8 @@ fn simulated_lakes_stay_level_or_drain_beside_a_drawn_gorge() {
             &format!("{HILLS}, Lake(center: {center:?}, radius: 15, level: {level}, blend: 150)"),
         )
     };
-    let grid = square(lake.corners[0], (lake.corners[1][0] - lake.corners[0][0]) / 100.0, 101);
+    let size = [0, 1].map(|axis| ((lake.corners[1][axis] - lake.corners[0][axis]) / 5.0) as usize);
+    let grid = Grid::new(lake.corners[0], 5.0, size).unwrap();
     let [was_lake, levels] = ["lake", "water_level"].map(|name| field(&before, name, &grid));
     let own: Vec<_> =
         (0..grid.count()).filter(|&at| was_lake[at] > 0.0 && levels[at] == lake.level).collect();
@@ -222,7 +259,7 @@ fn simulated_lakes_stay_level_or_drain_beside_a_drawn_gorge() {
     let drained = pit([x, z]);
     let [depths, levels] = ["lake", "water_level"].map(|name| field(&drained, name, &grid));
     for &at in own.iter().filter(|&&at| depths[at] > 0.0) {
-        assert_eq!(levels[at], lake.level - 12.0, "{:?} {lake:?}", positions(&grid).nth(at));
+        assert_eq!(levels[at], lake.level - 12.0, "{:?}", positions(&grid).nth(at));
     }
 }
 

@@ -56,9 +56,13 @@ fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
         let is_outlet = |[x, z]: [f64; 2]| {
             x > -1150.0 && (0.532 * (x + 1150.0) - 0.847 * (z - 150.0)).abs() < 60.0
         };
+        // The bed of a stream of `Erode` makes a notch in the shore.
+        let is_mouth = |at| ring(at, 8.0).any(|[x, z]| world.field_at("flow", x, z).unwrap() > 0.3);
         for &[x, z] in &lakes[0].outline {
             assert!(
-                (world.height_at(x, z) - 52.0).abs() < 0.01 || is_outlet([x, z]),
+                (world.height_at(x, z) - 52.0).abs() < 0.01
+                    || is_outlet([x, z])
+                    || is_mouth([x, z]),
                 "seed {seed} at {x},{z}"
             );
         }

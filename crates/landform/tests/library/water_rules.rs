@@ -131,13 +131,16 @@ pub fn breaches(world: &World, grid: &Grid) -> Vec<String> {
             "a river rises",
             along.iter().filter(|sample| sample.depth > 0.0).map(rise).collect(),
         );
+        // A listed river ends at a point of its own, which can lie a little short of the shore.
         let end = sampled[places.len() - 1];
-        let is_true = match river.mouth {
-            Mouth::Sea => end.surface <= TOLERANCE,
-            Mouth::Lake => end.lake > 0.0,
-            Mouth::River => end.depth > 0.0,
-            _ => true,
-        };
+        let around = square(end.at.map(|at| at - 4.0), 0.25, 33);
+        let is_true =
+            probe.at(&positions(&around).collect::<Vec<_>>()).iter().any(|own| match river.mouth {
+                Mouth::Sea => own.surface == 0.0,
+                Mouth::Lake => own.lake > 0.0,
+                Mouth::River => own.depth > 0.0,
+                _ => true,
+            });
         report("a mouth is wrong", vec![(f32::from(!is_true), end.at)]);
     }
 
@@ -249,6 +252,23 @@ proptest! {
     ) {
         let text = recipe(version, has_sea, seed, &[vec![water], steps].concat());
         assert_physical(&world(&text), &square([-550.0; 2], 5.5, 201));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..cases(10) })]
+
+    #[test]
+    fn simulated_water_is_physical_below_any_steps(
+        has_sea: bool,
+        seed in 0..1000u32,
+        coarse in prop::option::weighted(0.3, 15.0..40.0),
+        steps in later_steps(),
+    ) {
+        let erode = "Erode(cell: 8, rivers: 0.7, lakes: 0.4, area: (extent: 1600))".to_owned();
+        let exact = world(&recipe(3, has_sea, seed, &[vec![erode], steps].concat()));
+        let world = coarse.map_or(exact.clone(), |cell| exact.coarse(cell).unwrap());
+        assert_physical(&world, &square([-550.0; 2], 5.5, 201));
     }
 }
 

@@ -8,19 +8,19 @@
 //! - **Backed up** water is raised to the level of the lake that it flows into, with its banks.
 //! - **Drained** water is gone. It lay too near and too high to be kept.
 
+mod reach;
+
 use super::hydrography::{Hydrography, Maker, on_map, sample, surroundings};
 use super::planned::{Planned, Planner};
 use super::shoreline::WetNodes;
-use super::{
-    Figure, FigureBvh, FigureChannels, Point, contains, corners, distance, left_normal, minus, plus,
-};
+use super::{Figure, FigureBvh, FigureChannels, Point, contains, corners, distance, minus, plus};
 use landform_core::base::{Corners, Grid, Positions, Progress, Threads, ticks};
 use landform_core::erosion::Extent;
 use landform_core::program::{Sampler, SamplerExt};
 use landform_core::tiles::{Address, Store, Tiles};
 use landform_core::water::{Lake, River, RiverExt};
+use reach::Reach;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 use std::sync::Arc;
 
 /// The sum of the marks inside a drained area. Water ends where the sum reaches half of this.
@@ -35,14 +35,8 @@ const MAX_SHORTFALL: f32 = 0.1;
 const MAX_PASSES: usize = 4;
 /// A river is followed in steps of at least this many metres.
 const MIN_STEP: f64 = 0.5;
-/// A mark along a river is this many times as wide as the river.
-const MARK_WIDTH: f64 = 1.5;
 /// Drained water tapers over this many times its depth, on each side of where it ends.
 const TAPER_DEPTHS: f64 = 2.0;
-/// A river is raised by at most this share of the widest bank, to back it up.
-const MAX_BACKWATER: f64 = 0.15;
-/// The mean gradient of the land beside a river that is backed up.
-const BACKWATER_GRADIENT: f64 = 0.25;
 /// A lake's inflows and outflows are taken to be this deep, in metres.
 const LAKESIDE_DEPTH: f64 = 1.5;
 
@@ -112,7 +106,7 @@ pub(crate) enum Loss {
 }
 
 /// A step's marks, each a polygon, and its losses.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Marks {
     kept: Vec<Vec<Point>>,
     /// Each polygon, with the width over which its water tapers.
@@ -197,23 +191,21 @@ impl Planner for CapturePlanner {
             }
         }
         // A tributary can be backed up only after its river, and must not be kept until then.
-        for mark in [Reach::back_up, Reach::keep] {
-            for _ in 0..MAX_PASSES {
-                let bvh = FigureBvh::new(&self.figures(&marks));
-                let count = marks.outlines().count();
-                for reach in &reaches {
-                    mark(reach, &self.levels(reach, &bvh), &self.spec, &mut marks);
-                }
-                if marks.outlines().count() == count {
-                    break;
-                }
+        self.mark_rivers(&reaches, Reach::back_up, &mut marks);
+        loop {
+            let mut all = marks.clone();
+            self.mark_rivers(&reaches, Reach::keep, &mut all);
+            let bvh = FigureBvh::new(&self.figures(&all));
+            for reach in &reaches {
+                reach.drain(&self.levels(reach, &bvh), &self.spec, &mut all);
+            }
+            // The two kinds of mark share a sum, so one that drains would cut a cliff in the banks
+            // of one that backs up.
+            marks.backed_up.retain(|own| !all.drained.iter().any(|other| meet(own, other)));
+            if marks.backed_up.len() == all.backed_up.len() {
+                return Some(all);
             }
         }
-        let bvh = FigureBvh::new(&self.figures(&marks));
-        for reach in &reaches {
-            reach.drain(&self.levels(reach, &bvh), &self.spec, &mut marks);
-        }
-        Some(marks)
     }
 
     fn figures(&self, marks: &Marks) -> Vec<Figure> {
@@ -250,6 +242,16 @@ impl Planner for CapturePlanner {
     }
 }
 
+/// Whether the blends of two polygons overlap, as far as the second one's corners show.
+fn meet(
+    (first, first_blend): &(Vec<Point>, f64),
+    (second, second_blend): &(Vec<Point>, f64),
+) -> bool {
+    let reach = first_blend + second_blend;
+    let bvh = FigureBvh::new(&[Figure::polygon(first, 0.0).softened(reach, 0.0).measured()]);
+    second.iter().any(|&at| f64::from(bvh.at(at).distance) < reach)
+}
+
 /// The width of the blend around drained water of some depth.
 fn taper(depth: f64) -> f64 {
     libm::fmax(2.0 * TAPER_DEPTHS * depth, 2.0 * MIN_STEP)
@@ -280,6 +282,25 @@ impl CapturePlanner {
             keepable,
         };
         sample(&self.trial, points).into_iter().map(trial).collect()
+    }
+
+    /// Applies `mark` to each river, again and again until it adds nothing.
+    fn mark_rivers(
+        &self,
+        reaches: &[Reach],
+        mark: fn(&Reach, &[f32], &CaptureSpec, &mut Marks),
+        marks: &mut Marks,
+    ) {
+        for _ in 0..MAX_PASSES {
+            let bvh = FigureBvh::new(&self.figures(marks));
+            let count = marks.outlines().count();
+            for reach in reaches {
+                mark(reach, &self.levels(reach, &bvh), &self.spec, marks);
+            }
+            if marks.outlines().count() == count {
+                break;
+            }
+        }
     }
 
     /// Keeps or drains a lake that the step would tilt.
@@ -349,176 +370,5 @@ impl CapturePlanner {
             moved + backwater * libm::fmaxf(trial.level - moved, 0.0)
         };
         reach.places.iter().zip(&reach.trials).map(level).collect()
-    }
-}
-
-/// An earlier river near the step, as closely spaced points.
-struct Reach {
-    places: Vec<Point>,
-    widths: Vec<f32>,
-    trials: Vec<Trial>,
-    /// The river's greatest depth.
-    depth: f64,
-    /// Whether the points begin at the river's source.
-    has_source: bool,
-    /// Whether the points go on to the river's mouth.
-    is_whole: bool,
-}
-
-impl Reach {
-    /// The runs of points that lie outside the step's water.
-    fn stretches(&self) -> Vec<Range<usize>> {
-        let mut start = 0;
-        let runs = self.trials.chunk_by(|a, b| a.is_under() == b.is_under()).filter_map(|run| {
-            start += run.len();
-            (!run[0].is_under()).then_some(start - run.len()..start)
-        });
-        runs.collect()
-    }
-
-    /// The runs of points in a stretch where the step makes the river climb. Each starts at the
-    /// last point before the climb, and ends at its crest.
-    fn climbs(&self, stretch: &Range<usize>, levels: &[f32]) -> Vec<Range<usize>> {
-        let mut climbs = Vec::<Range<usize>>::new();
-        let mut lowest = stretch.start.saturating_sub(1);
-        for index in stretch.clone() {
-            // The river's own flaws are not the step's.
-            let own = libm::fmaxf(self.trials[index].before - self.trials[lowest].before, 0.0);
-            let rise = levels[index] - levels[lowest] - own;
-            match climbs.last_mut() {
-                Some(climb) if climb.end == index && rise > 0.0 => climb.end += 1,
-                _ if rise > MAX_RISE => climbs.push(lowest..index + 1),
-                _ if rise > 0.0 => continue,
-                _ => {}
-            }
-            lowest = index;
-        }
-        climbs
-    }
-
-    /// Whether the step takes all the water that would flow into a stretch.
-    fn is_taken(&self, stretch: &Range<usize>, levels: &[f32], spec: &CaptureSpec) -> bool {
-        let Some(exit) = stretch.start.checked_sub(1) else { return false };
-        let contact =
-            self.trials[..=exit].iter().rev().take_while(|trial| trial.is_under()).count();
-        let is_at_end = (exit + 1 - contact..=exit).any(|index| {
-            let reach = f64::from(self.widths[index] - self.trials[index].distance) + spec.strip;
-            spec.ends.iter().any(|&end| distance(end, self.places[index]) < 2.0 * reach)
-        });
-        let climbs_out = self
-            .climbs(stretch, levels)
-            .first()
-            .is_some_and(|climb| self.trials[climb.start].distance < 2.0 * spec.strip as f32);
-        climbs_out || spec.takes_rivers && !is_at_end
-    }
-
-    /// Adds the marks that back the river up, where it would climb to the step's lake.
-    fn back_up(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
-        for stretch in self.stretches().iter().filter(|own| !self.is_taken(own, levels, spec)) {
-            let climbs = self.climbs(stretch, levels);
-            let backwater =
-                climbs.iter().find_map(|climb| self.backwater(stretch, climb, levels, spec));
-            marks.backed_up.extend(backwater.map(|(points, blend)| (self.outline(points), blend)));
-        }
-    }
-
-    /// Adds the marks that keep the river from climbing, where there is room for them.
-    fn keep(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
-        for stretch in self.stretches().iter().filter(|own| !self.is_taken(own, levels, spec)) {
-            let change = |index: usize| levels[index] - self.trials[index].before;
-            let mut done = stretch.end;
-            for climb in self.climbs(stretch, levels).into_iter().rev() {
-                if climb.end > done {
-                    continue;
-                }
-                // All of a dip before the climb is kept, and all of a hump after it.
-                let dip = (stretch.start..=climb.start).rev().take_while(|&at| change(at) < 0.0);
-                let hump = (climb.end..stretch.end).take_while(|&at| change(at) > 0.0);
-                let points = climb.start + 1 - dip.count().max(1)..climb.end + hump.count();
-                // A river that flows on into the step's water can fall to it where there is no room.
-                let has_room =
-                    |trial: &Trial| stretch.end < levels.len() || trial.shortfall() < MAX_RISE;
-                let can_move = |at: usize| change(at).abs() * self.trials[at].keepable > MAX_RISE;
-                if self.trials[points.clone()].iter().all(has_room) && points.clone().any(can_move)
-                {
-                    done = points.start;
-                    marks.kept.push(self.outline(points));
-                }
-            }
-        }
-    }
-
-    /// The points to back up so that a climb to a lake's level is level, and the width of their
-    /// banks. `None` if the river is too low for that, or too low already where it is first followed.
-    fn backwater(
-        &self,
-        stretch: &Range<usize>,
-        climb: &Range<usize>,
-        levels: &[f32],
-        spec: &CaptureSpec,
-    ) -> Option<(Range<usize>, f64)> {
-        let level = self.trials[climb.start].level;
-        // The stretch ends in the lake, or in a river that is backed up.
-        let is_inflow = stretch.end < levels.len() || levels[stretch.end - 1] > level - MAX_RISE;
-        (spec.is_lake && is_inflow && levels[climb.start] < level - MAX_RISE).then_some(())?;
-        let high = (stretch.start..climb.start).rfind(|&at| self.trials[at].before >= level);
-        let first = high.or((stretch.start > 0 || self.has_source).then_some(stretch.start))?;
-        let points = first..levels.len().min(stretch.end + 1);
-        let lift = self.trials[first..stretch.end].iter().map(|trial| level - trial.after);
-        let lift = f64::from(lift.fold(0.0, libm::fmaxf));
-        let blend = libm::fmax(lift / BACKWATER_GRADIENT, spec.strip);
-        let reach = corners(self.outline(points.clone()), blend);
-        (lift <= MAX_BACKWATER * spec.bank_reach && contains(spec.area, reach))
-            .then_some((points, blend))
-    }
-
-    /// Drains the stretches that the step takes, and all that still climb.
-    fn drain(&self, levels: &[f32], spec: &CaptureSpec, marks: &mut Marks) {
-        let count = self.places.len();
-        for stretch in self.stretches() {
-            let mut dry = self.climbs(&stretch, levels);
-            let is_inflow = stretch.end < count;
-            let is_lost = |climb: &Range<usize>| {
-                let is_lifted = levels[climb.end - 1] > self.trials[climb.end - 1].before;
-                let loss = if is_lifted { Loss::DammedRiver } else { Loss::SeveredRiver };
-                (loss, self.places[climb.start])
-            };
-            if self.is_taken(&stretch, levels, spec) {
-                // A simulated river begins anew beyond the earthworks, where tributaries feed it.
-                let is_near = |&index: &usize| {
-                    self.trials[index].is_moved()
-                        || f64::from(self.trials[index].distance) < spec.bank_reach
-                };
-                let near = stretch.start + stretch.clone().take_while(is_near).count();
-                let end = if self.is_whole || is_inflow { stretch.end } else { near };
-                dry.retain(|climb| climb.end > end);
-                dry.push(stretch.start..end.max(stretch.start + 1));
-            } else {
-                marks.losses.extend(dry.first().map(is_lost));
-            }
-            let outlines = dry.into_iter().map(|points| self.outline(points));
-            let fits = |outline: &Vec<Point>| {
-                contains(spec.area, corners(outline.iter().copied(), taper(self.depth)))
-            };
-            marks.drained.extend(outlines.filter(fits).map(|outline| (outline, taper(self.depth))));
-        }
-    }
-
-    /// A polygon around the water of some points.
-    fn outline(&self, points: Range<usize>) -> Vec<Point> {
-        // Points closer than half a width would fold the outline at every bend.
-        let mut corners = vec![points.start];
-        for index in points.clone() {
-            let gap = distance(self.places[index], self.places[corners[corners.len() - 1]]);
-            if gap > f64::from(self.widths[index]) / 2.0 || index + 1 == points.end {
-                corners.push(index);
-            }
-        }
-        let beside = |index: usize, side: f64| {
-            let half_width = MARK_WIDTH * f64::from(self.widths[index]) / 2.0 + MIN_STEP;
-            plus(self.places[index], left_normal(&self.places, index), side * half_width)
-        };
-        let left = corners.iter().map(|&index| beside(index, 1.0));
-        left.chain(corners.iter().rev().map(|&index| beside(index, -1.0))).collect()
     }
 }
