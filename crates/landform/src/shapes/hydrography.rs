@@ -321,7 +321,9 @@ impl Revision<'_> {
         let fate = |(point, (made, last)): (&RiverPoint, (Sounding, Sounding))| {
             let at = on_map(point);
             let offset = point.position[1] - f64::from(made.level);
-            let is_off = self.is_drawn_river && offset.abs() > LEVEL_SLACK.into();
+            let is_off = (self.is_drawn_river || made != last)
+                && made.depth > 0.0
+                && offset.abs() > LEVEL_SLACK.into();
             let level = f64::from(last.level) + if is_off { 0.0 } else { offset };
             let depth = if made.depth > 0.0 { last.depth / made.depth } else { 1.0 } * point.depth;
             let moved =

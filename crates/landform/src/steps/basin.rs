@@ -110,13 +110,10 @@ impl Basin {
         let dry = cx.dry();
         let surface_before = cx.math(Math::Max, &[inland, input], &[]);
         let surface_before = cx.math(Math::Max, &[surface_before, dry], &[]);
-        let is_inland = match cx.globals.has_sea {
-            true => cx.math(Math::Ramp, &[surface_before], &[0.0, INLAND_LEVEL]),
-            false => cx.constant(1.0),
-        };
         let [ground, surface] = match &marks {
             Some(marks) => {
                 let drained = cx.math(Math::Max, &[marks.sum, Builder::ZERO], &[]);
+                let is_inland = running(cx, surface_before, None, 0.0);
                 let drained = cx.times(drained, is_inland);
                 drain(cx, [input, surface_before], drained)
             }
@@ -136,10 +133,7 @@ impl Basin {
         };
         if cx.is_below_water() {
             // A stream keeps its depth as it goes down with the banks, or over a lake's dam.
-            let is_running = neighbours.kept.map_or(is_inland, |kept| {
-                let beyond = cx.math(Math::Ramp, &[kept.distance], &[0.0, RUNNING_DISTANCE]);
-                cx.times(is_inland, beyond)
-            });
+            let is_running = running(cx, surface_before, neighbours.kept, 0.0);
             let mut riding = surface_after;
             if self.is_lake {
                 let lift = cx.math(Math::Subtract, &[moved, surface], &[]);
@@ -150,7 +144,9 @@ impl Basin {
             let left = cx.math(Math::Subtract, &[riding, under_water], &[]);
             let notch = cx.math(Math::Subtract, &[left, depth], &[]);
             let notch = cx.math(Math::Min, &[notch, Builder::ZERO], &[]);
-            height = cx.math(Math::MultiplyAdd, &[notch, is_running, height], &[]);
+            // The bed follows only where the surface does in full, or it would be a dry ditch.
+            let has_bed = running(cx, surface_before, neighbours.kept, 1.0);
+            height = cx.math(Math::MultiplyAdd, &[notch, has_bed, height], &[]);
         }
         if cx.is_below_water() || !self.is_lake {
             let [before, own] = [input, plain_bed].map(|id| cx.bounds(id));
@@ -354,4 +350,17 @@ fn drain(cx: &mut Context<'_>, [ground, surface]: [Id; 2], marks: Id) -> [Id; 2]
     let depth = cx.math(Math::Subtract, &[surface, ground], &[]);
     let ground = cx.math(Math::MultiplyAdd, &[depth, silted, ground], &[]);
     [ground, cx.math(Math::Pick, &[surface, ground, wet], &[])]
+}
+
+/// A mask that is 0 on the sea and on kept water, and 1 on the rivers beyond. Its edge is set back
+/// from them by `setback` times its own width.
+fn running(cx: &mut Context<'_>, surface: Id, kept: Option<Waterline>, setback: f64) -> Id {
+    let edge = |width: f64| [setback * width, (setback + 1.0) * width];
+    let is_inland = match cx.globals.has_sea {
+        true => cx.math(Math::Ramp, &[surface], &edge(INLAND_LEVEL)),
+        false => cx.constant(1.0),
+    };
+    let Some(kept) = kept else { return is_inland };
+    let beyond = cx.math(Math::Ramp, &[kept.distance], &edge(RUNNING_DISTANCE));
+    cx.times(is_inland, beyond)
 }

@@ -164,13 +164,21 @@ fn strata_and_weather_end_at_the_lakes_of_a_legacy_erosion() {
     let lakes = before.lakes([-1500.0; 2], [1500.0; 2]).unwrap();
     for step in ["Strata(thickness: 25)", "Weather(size: 150, depth: 25)"] {
         let after = land(2, &format!("{HILLS}, {step}"));
+        let mut changes = Vec::new();
         for lake in lakes.iter().filter(|lake| lake.area > 5000.0) {
             let grid = square(lake.corners[0], 2.0, 120);
             let [depths, old] = ["lake", "height"].map(|name| field(&before, name, &grid));
             let new = heights(&after, &grid);
-            let shore = (1..grid.count()).filter(|at| at % 120 > 0 && depths[at - 1] > 0.3);
-            assert!(shore.into_iter().all(|at| (new[at] - old[at]).abs() < 0.5), "{step}");
+            let is_shore = |&at: &usize| at % 120 > 0 && depths[at - 1] > 0.0 && depths[at] == 0.0;
+            changes.extend((1..grid.count()).filter(is_shore).map(|at| (new[at] - old[at]).abs()));
         }
+        // A pond between the erosion's nodes has no waterline.
+        let moved = changes.iter().filter(|&&change| change > 0.05).count();
+        assert!(
+            changes.len() > 300 && moved < changes.len() / 50,
+            "{step}: {moved} of {}",
+            changes.len()
+        );
     }
 }
 

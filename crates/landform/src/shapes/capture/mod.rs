@@ -335,16 +335,21 @@ impl CapturePlanner {
         }
     }
 
-    /// Samples a river in steps that are short enough to find the strip beside the step's water.
+    /// Samples a river, in short steps wherever it is near the earthworks.
     fn follow(&self, river: &River, is_whole: bool, zone: [Point; 2]) -> Reach {
         /// The most steps between two points of a river.
         const MAX_STEPS: f64 = 32.0;
-        let step = libm::fmax(self.spec.strip / 4.0, MIN_STEP);
+        let listed = self.trials(&river.points.iter().map(on_map).collect::<Vec<_>>());
         let mut places = vec![on_map(&river.points[0])];
         let mut widths = vec![river.points[0].width];
-        for pair in river.points.windows(2) {
+        for (pair, trials) in river.points.windows(2).zip(listed.windows(2)) {
             let [from, to] = [&pair[0], &pair[1]].map(on_map);
-            let count = libm::fmin((distance(from, to) / step).ceil(), MAX_STEPS);
+            let length = distance(from, to);
+            let is_near = |trial: &Trial| {
+                trial.is_moved() || f64::from(trial.distance) < length + self.spec.strip
+            };
+            let step = if trials.iter().any(is_near) { MIN_STEP } else { f64::MAX };
+            let count = libm::fmin((length / step).ceil(), MAX_STEPS);
             for share in (1..=count as u32).map(|index| f64::from(index) / count) {
                 places.push(plus(from, minus(to, from), share));
                 widths.push(libm::fmaxf(pair[0].width, pair[1].width));
