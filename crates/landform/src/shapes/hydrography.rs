@@ -5,7 +5,9 @@
 //! in both is listed exactly as its step listed it.
 
 use super::shoreline::WetNodes;
-use super::{Course, DrawnLake, Loss, Point, RiverSpec, corners, distance, minus, plus};
+use super::{
+    Course, DrawnLake, Figure, FigureBvh, Loss, Point, RiverSpec, corners, distance, minus, plus,
+};
 use landform_core::base::{Grid, Progress, Result, Threads, locate_area, ticks};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Output, Program, Sampler, SamplerExt};
@@ -18,10 +20,12 @@ use std::sync::Arc;
 
 /// Water levels that differ by less than this many metres are the same.
 const LEVEL_SLACK: f32 = 0.03;
+/// A lake's water lies at most this share of its diagonal outside its listed outline.
+const OUTLINE_SLACK: f64 = 0.04;
 /// A lake is traced anew once it has lost this share of its area.
 const MAX_LOST_AREA: f64 = 0.005;
 /// What is left of a lake is listed only if it has this share of the area that the lake had.
-const MIN_REMNANT: f64 = 0.002;
+const MIN_REMNANT: f64 = 2e-4;
 
 /// The outputs for the water's level, its depth, and the depth of lakes alone.
 pub(crate) type WaterOutputs = [Output; 3];
@@ -226,8 +230,26 @@ impl Gauge {
         sample(&self.sampler, points).into_iter().map(sounding).collect()
     }
 
-    /// The depth at each position of the lake at `level`, negated, and 0 elsewhere.
-    pub(super) fn lake_floor(&self, level: f32, points: &[Point]) -> Vec<f32> {
+    /// Samples the depth of one lake, negated, and gives 0 elsewhere. Its outline sets it apart from
+    /// other lakes at the same level.
+    pub(super) fn floor_of(&self, lake: &Lake) -> impl Fn(&[Point]) -> Vec<f32> {
+        let margin = OUTLINE_SLACK * distance(lake.corners[0], lake.corners[1]);
+        let outline = (lake.outline.len() > 2).then(|| {
+            FigureBvh::new(&[Figure::polygon(&lake.outline, 0.0).softened(margin, 0.0).measured()])
+        });
+        let is_near = move |at: Point| {
+            outline.as_ref().is_none_or(|outline| f64::from(outline.at(at).distance) < margin)
+        };
+        move |points| {
+            let floors = points.iter().zip(self.lake_floor(lake.level, points));
+            floors
+                .map(|(&at, floor)| if floor < 0.0 && is_near(at) { floor } else { 0.0 })
+                .collect()
+        }
+    }
+
+    /// The depth at each position of any lake at `level`, negated, and 0 elsewhere.
+    fn lake_floor(&self, level: f32, points: &[Point]) -> Vec<f32> {
         let floor = |own: Sounding| {
             let is_lake = own.still == Some(Mouth::Lake) && (own.level - level).abs() < LEVEL_SLACK;
             if is_lake { -own.depth } else { 0.0 }
@@ -270,7 +292,7 @@ pub(crate) fn direction_at(rivers: &[River], at: Point) -> [f32; 2] {
 
 /// A rectangle that holds all of a lake's water. A listed one can miss the water between nodes.
 pub(super) fn surroundings(lake: &Lake) -> [Point; 2] {
-    corners(lake.corners, 0.05 * distance(lake.corners[0], lake.corners[1]))
+    corners(lake.corners, OUTLINE_SLACK * distance(lake.corners[0], lake.corners[1]))
 }
 
 /// Revises one step's lists.
@@ -354,7 +376,7 @@ impl Revision<'_> {
     /// What is left of a lake.
     fn lake(&self, lake: &Lake) -> Vec<Lake> {
         let area = surroundings(lake);
-        let as_made = |points: &[Point]| self.made.lake_floor(lake.level, points);
+        let as_made = self.made.floor_of(lake);
         let places = WetNodes::new(area, &as_made).positions();
         let is_left = |(&at, own): (&Point, Sounding)| {
             (own.still == Some(Mouth::Lake) && !self.is_in_later_lake(at)).then_some(own.level)

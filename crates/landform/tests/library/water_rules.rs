@@ -152,9 +152,10 @@ pub fn breaches(world: &World, grid: &Grid) -> Vec<String> {
         })
     };
     let area = grid.spacing() * grid.spacing();
-    // A puddle that a step leaves of a lake need not be listed.
+    // A puddle or a sliver that a step leaves of a lake need not be listed.
     let unlisted: Vec<_> = samples.iter().filter(|own| own.lake > 0.0 && !is_listed(own)).collect();
-    if unlisted.len() as f64 * area > 400.0 {
+    let in_lakes = samples.iter().filter(|own| own.lake > 0.0).count();
+    if unlisted.len() as f64 * area > 400.0 && unlisted.len() > in_lakes / 200 {
         report("a lake is not listed", unlisted.iter().map(|own| (own.lake, own.at)).collect());
     }
     for lake in &waters.lakes {

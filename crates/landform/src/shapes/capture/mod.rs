@@ -306,7 +306,7 @@ impl CapturePlanner {
     /// Keeps or drains a lake that the step would tilt.
     fn mark_lake(&self, lake: &Lake, marks: &mut Marks) {
         let gauge = self.above.gauge(self.above.steps.last);
-        let floor = |points: &[Point]| gauge.lake_floor(lake.level, points);
+        let floor = gauge.floor_of(lake);
         let wet = WetNodes::new(surroundings(lake), &floor);
         let places = wet.positions();
         let trials = self.trials(&places);
