@@ -335,13 +335,11 @@ fn least_radius(road: &RoadCourse) -> f64 {
     road.points.windows(3).map(radius).fold(f64::MAX, libm::fmin)
 }
 
-/// How often a road that climbs northwards turns from going east to going west, or back.
-fn hairpins(road: &RoadCourse) -> usize {
+/// For a road that climbs northwards, the metres that it heads east or west between its hairpins.
+fn traverses(road: &RoadCourse) -> Vec<usize> {
     let across = each_metre(road).into_iter().map(|(_, [east, _])| east);
-    let mut goes_east: Vec<_> =
-        across.filter(|east| east.abs() > 0.7).map(|east| east > 0.0).collect();
-    goes_east.dedup();
-    goes_east.len() - 1
+    let goes_east: Vec<_> = across.filter(|east| east.abs() > 0.7).map(|east| east > 0.0).collect();
+    goes_east.chunk_by(|a, b| a == b).map(<[_]>::len).collect()
 }
 
 #[test]
@@ -354,23 +352,24 @@ fn it_climbs_in_long_traverses_and_never_turns_tighter_than_its_radius() {
         let world = with("");
         let road = &roads(&world)[0];
         let length = assert_graded(&world, road, 6.0);
-        assert!(length / (hairpins(road) + 1) > 350, "{} in {length} m", hairpins(road));
+        assert!(length / traverses(road).len() > 350, "{:?}", traverses(road));
         assert!(least_radius(road) > 11.9, "{}", least_radius(road));
         assert!(least_radius(&roads(&with(", radius: 25"))[0]) > 24.9);
     }
 }
 
 #[test]
-fn on_a_knobbly_hillside_it_needs_far_fewer_hairpins_with_a_traverse_than_without() {
+fn on_a_knobbly_hillside_it_has_far_fewer_short_traverses_than_with_no_traverse() {
     let count = |more: &str| -> usize {
         let world = stack_of(3, &format!(
-            "Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Ridges(size: 300, octaves: 3, range: (0, 50)),
+            "Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Ridges(size: 300, octaves: 3, range: (0, 70)),
             Road(points: [(0, 450), (-50, -450)], steepest: 6{more})"
         ));
-        (0..4).map(|seed| hairpins(&roads(&world.with_seed(seed))[0])).sum()
+        let all = (0..6).flat_map(|seed| traverses(&roads(&world.with_seed(seed))[0]));
+        all.filter(|&length| length < 100).count()
     };
     let [with, without] = ["", ", traverse: 0"].map(count);
-    assert!(3 * with < 2 * without, "{with} hairpins, against {without}");
+    assert!(2 * with < without, "{with}, against {without}");
 }
 
 #[test]
