@@ -83,6 +83,8 @@ pub(super) struct GroundSample {
     pub still_depth: f32,
     /// The value of the field `road`.
     pub road: f32,
+    /// Whether the water is a lake that no `Lake` step has drawn.
+    pub is_simulated_lake: bool,
 }
 
 impl GroundSample {
@@ -139,8 +141,14 @@ impl Ground {
         (0..size[0] * size[1]).map(at).map(Self::sample).collect()
     }
 
-    fn sample([surface, river_depth, still_depth, road]: [f32; 4]) -> GroundSample {
-        GroundSample { surface, river_depth, still_depth, road }
+    fn sample([surface, river_depth, still_depth, road, simulated_lake]: [f32; 5]) -> GroundSample {
+        GroundSample {
+            surface,
+            river_depth,
+            still_depth,
+            road,
+            is_simulated_lake: simulated_lake > 0.0,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::build::{BuiltIn, Check, Context, WaterBody, ensure};
 use crate::shapes::{Course, CourseSpec, MIN_GROUND_CELL, distinct, length};
 use landform_core::base::Fingerprint;
 use landform_core::lowering::{Filled, Lowered};
-use landform_core::program::Math;
+use landform_core::program::{Builder, Math};
 use std::sync::Arc;
 
 /// Sets up the step's course, with a program that samples the ground and water above the step.
@@ -18,12 +18,16 @@ pub(super) fn course<W: CourseSpec>(
             cx.before_step(|cx| {
                 let [sea, lake, river] = [WaterBody::Sea, WaterBody::Lake, WaterBody::River]
                     .map(|body| cx.built_in(BuiltIn::Depth(body)));
-                let still_depth = cx.math(Math::Add, &[sea?, lake?], &[]);
+                let lake = lake?;
+                let still_depth = cx.math(Math::Add, &[sea?, lake], &[]);
+                let drawn = cx.filled(Filled::Rim)?;
+                let simulated_lake = cx.math(Math::Pick, &[Builder::ZERO, lake, drawn], &[]);
                 Ok(vec![
                     cx.built_in(BuiltIn::WaterLevel)?,
                     river?,
                     still_depth,
                     cx.filled(Filled::Road)?,
+                    simulated_lake,
                 ])
             })
         })?;

@@ -31,7 +31,8 @@ record! {
         /// there is none, they can be four times as deep.
         cut: f64 [Kind::Number(Limits::new(0.1, 500.0, "m"))] = 8.0,
         /// Builds the road after the last `Lake`, `River` or `Erode` of the stack, so that it sees
-        /// the water of steps below it too. By default on from version 3.
+        /// the water of steps below it too. A point in one of `Erode`'s lakes then moves to the
+        /// shore. By default on from version 3.
         all_water: Option<bool> [Kind::Optional(&Kind::Flag)] = None,
         /// The longest bridge over the sea or a lake. By default 120 m from version 3, and 0 before.
         bridge: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 5000.0, "m")))] = None,
@@ -126,6 +127,7 @@ impl Road {
             bridge: self.bridge.unwrap_or(default(BRIDGE)),
             min_radius: self.radius.unwrap_or(default(RADIUS_WIDTHS * self.width)),
             traverse: self.traverse.unwrap_or(default(TRAVERSE)),
+            goes_ashore: self.waits_for_water(cx.globals.version),
         }
     }
 

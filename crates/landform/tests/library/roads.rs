@@ -403,3 +403,31 @@ fn its_banks_slope_down_to_a_stream_and_its_crossings_have_water_in_every_versio
         assert_eq!(faults, [], "version {version}: {land}");
     }
 }
+
+#[test]
+fn it_ends_at_the_shore_of_a_lake_that_erosion_puts_on_its_point() {
+    let world = stack_of(
+        3,
+        "Noise(size: 900, octaves: 2, range: (60, 70)), Circle(radius: 60, blend: 300, value: -25),
+        Erode(cell: 12, amount: 0.2, lakes: 1, area: (extent: 2000)), Road(points: [(800, 0), (0, 0)])",
+    );
+    assert!(world.field_at("lake", 0.0, 0.0).unwrap() > 0.0);
+    let [x, _, z] = *roads(&world)[0].points.last().unwrap();
+    let is_wet = |back: f64| {
+        let share = 1.0 - back / libm::hypot(x, z);
+        world.water_level_at(share * x, share * z).is_some()
+    };
+    assert!(x > 0.0 && !is_wet(0.0) && is_wet(40.0), "{x},{z}");
+}
+
+#[test]
+fn it_finds_a_place_to_cross_the_hairpins_of_an_earlier_road() {
+    for seed in 0..6 {
+        let world = stack_of(3, &format!(
+            "{HILLSIDE}, Road(points: [(0, 300), (0, -300)]), Road(points: [(-400, 200), (400, -200)])"
+        )).with_seed(seed);
+        for road in roads(&world) {
+            assert_graded(&world, &road, 8.0);
+        }
+    }
+}

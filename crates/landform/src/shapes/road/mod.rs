@@ -1,9 +1,9 @@
 //! Planning a road: its route and its vertical profile.
 //!
-//! Each leg, from one point to the next, follows the smooth curve if `profile` can grade that with
-//! shallow cuts. Otherwise `search` finds a route, using the cost estimates of `heuristic`, the
-//! heights in `ground_cache` and the queue of states in `frontier`. `bends` widens the tightest
-//! turns, and the whole road is then graded once more. `crossings` finds its bridges.
+//! In `route`, each leg follows the smooth curve if `profile` can grade that with shallow cuts.
+//! Otherwise `search` finds a route, using the cost estimates of `heuristic`, the heights in
+//! `ground_cache` and the queue of states in `frontier`. `bends` widens the tightest turns, and the
+//! whole road is then graded once more. `crossings` finds its bridges.
 
 mod bends;
 mod crossings;
@@ -11,14 +11,13 @@ mod frontier;
 mod ground_cache;
 mod heuristic;
 mod profile;
+mod route;
 mod search;
 
 use super::course::{Course, CourseSpec, Ground, Obstacle, Plan, Station};
-use super::curve::{Span, length, through};
 use super::figure::Vertex;
-use super::{Figure, Point, Purpose, corners, distance, minus, plus};
+use super::{Figure, Point, Purpose, corners, distance};
 use landform_core::base::{Corners, Progress};
-use search::{LegStart, Search};
 
 pub use crossings::Crossing;
 use crossings::FinishedLand;
@@ -32,15 +31,8 @@ const MIN_DETOUR: f64 = 500.0;
 const GRADE_MARGIN: f64 = 0.96;
 /// Where there is no other route, a cut can be this many times the road's `cut`.
 const MAX_CUT_FACTOR: f64 = 4.0;
-/// Smoothing passes over a searched route. Each tightens its hairpins, so a road with a least radius
-/// gets fewer.
-const SMOOTHING_PASSES: usize = 3;
-const SMOOTHING_PASSES_WITH_RADIUS: usize = 1;
 /// The search turns this many times wider than the least radius, which leaves room for smoothing.
 const RADIUS_MARGIN: f64 = 1.12;
-/// To widen a bend, a station moves by at most this many radii, and this fraction of its leg.
-const MAX_WIDENING_RADII: f64 = 1.5;
-const MAX_WIDENING_SHARE: f64 = 0.15;
 
 /// A road's centre line.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +62,8 @@ pub(crate) struct RoadSpec {
     pub min_radius: f64,
     /// The length of level road that costs as much as one hairpin.
     pub traverse: f64,
+    /// Whether a point in a simulated lake is moved to its shore.
+    pub goes_ashore: bool,
 }
 
 impl RoadSpec {
@@ -101,104 +95,6 @@ impl RoadSpec {
         let least = libm::fmax(MIN_DETOUR, 10.0 * self.radius());
         corners(leg.iter().copied(), libm::fmax(DETOUR * distance(leg[0], leg[1]), least))
     }
-
-    /// The smooth curve of one leg, if it can be built with shallow cuts.
-    fn direct(&self, span: &Span, from: Point, ground: &Ground) -> Option<Vec<Station>> {
-        let curve: Vec<_> = std::iter::once(from).chain(span.points(self.step())).collect();
-        let samples = ground.along(&curve);
-        let indices: Vec<_> = (0..curve.len()).collect();
-        let is_wet = |index: usize| samples[index].still_depth > 0.0;
-        indices
-            .chunk_by(|&a, &b| is_wet(a) == is_wet(b))
-            .filter(|run| is_wet(run[0]))
-            .map(|run| [run[0].saturating_sub(1), (run[run.len() - 1] + 1).min(curve.len() - 1)])
-            .all(|shores| self.is_strait(shores.map(|index| curve[index]), ground))
-            .then_some(())?;
-        profile::grade(self, &curve, &samples).ok()
-    }
-
-    /// Whether the water between two shores is narrow enough for a bridge, and too long to go round.
-    fn is_strait(&self, [from, to]: [Point; 2], ground: &Ground) -> bool {
-        /// A detour is worth a search if the water ends within this many spans to one side.
-        const MIN_SPANS: f64 = 2.0;
-        const PLACES: u32 = 60;
-        let [x, z] = minus(to, from);
-        let goes_on = |side: f64| {
-            let start = plus(plus(from, [x, z], -1.0), [-z, x], side * MIN_SPANS);
-            let place = |index| plus(start, [x, z], 3.0 * f64::from(index) / f64::from(PLACES));
-            let line: Vec<_> = (0..=PLACES).map(place).collect();
-            ground.at(&line).iter().any(|sample| sample.still_depth > 0.0)
-        };
-        distance(from, to) <= self.bridge && goes_on(-1.0) && goes_on(1.0)
-    }
-
-    /// Routes each leg in turn, and grades the whole road. `None` if `progress` cancelled it.
-    fn route(&self, points: &[Point], ground: &Ground, progress: Progress<'_>) -> Option<Plan> {
-        let samples = ground.at(points);
-        if let Some(index) = samples.iter().position(|sample| sample.still_depth > 0.0) {
-            return Some(Err((Obstacle::Water, points[index])));
-        }
-        let mut search = Search::new(self, ground);
-        let mut curve = vec![points[0]];
-        let mut leeway = vec![0.0];
-        let mut level = f64::from(samples[0].surface);
-        let mut was_searched = false;
-        for (index, leg) in points.windows(2).enumerate() {
-            let progress =
-                |share: f32| progress((index as f32 + share) / (points.len() - 1) as f32);
-            progress(0.0).then_some(())?;
-            let heading = curve.len().checked_sub(2).map(|before| minus(leg[0], curve[before]));
-            let mut around = Span::around(points, index);
-            if let Some(heading) = heading.filter(|_| was_searched) {
-                around[0] =
-                    plus(leg[0], heading, -distance(leg[0], leg[1]) / distance(heading, [0.0; 2]));
-            }
-            let direct = self.direct(&Span::new(around).widened(self.min_radius), leg[0], ground);
-            was_searched = direct.is_none();
-            let stations = match direct {
-                Some(stations) => stations,
-                None => {
-                    let start = LegStart { at: leg[0], level, heading };
-                    match search.run(start, leg[1], self.search_area(leg), &progress)? {
-                        Ok(stations) => stations,
-                        Err(failure) => return Some(Err(failure)),
-                    }
-                }
-            };
-            search.remember(&stations);
-            level = stations[stations.len() - 1].level;
-            let mut places: Vec<_> = stations.iter().map(|station| station.at).collect();
-            if was_searched {
-                places = through(&self.smoothed(places), self.step());
-            }
-            curve.extend(&places[1..]);
-            let widest = MAX_WIDENING_SHARE * length(&places);
-            leeway
-                .resize(curve.len() - 1, libm::fmin(MAX_WIDENING_RADII * self.min_radius, widest));
-            leeway.push(0.0);
-        }
-        if self.min_radius > 0.0 {
-            curve = bends::widened(&curve, &leeway, self.min_radius);
-        }
-        Some(profile::grade_with_deep_cuts(self, &curve, &ground.along(&curve)))
-    }
-
-    /// Smooths a route, keeping its ends fixed.
-    fn smoothed(&self, mut places: Vec<Point>) -> Vec<Point> {
-        let passes =
-            if self.min_radius > 0.0 { SMOOTHING_PASSES_WITH_RADIUS } else { SMOOTHING_PASSES };
-        for _ in 0..passes {
-            let before = places.clone();
-            for (place, around) in places[1..].iter_mut().zip(before.windows(3)) {
-                *place = plus(
-                    *place,
-                    plus(minus(around[0], around[1]), minus(around[2], around[1]), 1.0),
-                    0.2,
-                );
-            }
-        }
-        places
-    }
 }
 
 impl CourseSpec for RoadSpec {
@@ -210,12 +106,7 @@ impl CourseSpec for RoadSpec {
     }
 
     fn plan(&self, points: &[Point], ground: &Ground, progress: Progress<'_>) -> Option<Plan> {
-        let plan = self.route(points, ground, progress)?;
-        // Where there is no room for long traverses, short ones are better than no road.
-        if self.traverse > 0.0 && matches!(plan, Err((Obstacle::Steepness, _))) {
-            return Self { traverse: 0.0, ..*self }.route(points, ground, progress);
-        }
-        Some(plan)
+        self.plan_route(points, ground, progress)
     }
 
     fn figures(&self, anchor: Point, stations: &[Station]) -> Vec<Figure> {

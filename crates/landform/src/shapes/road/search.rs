@@ -46,7 +46,7 @@ const SWERVE_COST: f64 = 1.5;
 const CUT_COST: f64 = 5.0;
 /// The cost of ground that slopes at 45°.
 const SLOPE_COST: f64 = 1.5;
-/// The cost of a bridge, and of meeting an earlier leg.
+/// The cost of a bridge, and of a junction.
 pub(super) const BRIDGE_COST: f64 = 8.0;
 /// The weight of the heuristic. Overestimating finds a good route quickly, though not the best.
 const HEURISTIC_WEIGHT: f64 = 2.0;
@@ -91,6 +91,8 @@ struct State {
 pub(super) struct Search<'a> {
     spec: &'a RoadSpec,
     ground: &'a Ground,
+    /// The places that the route keeps away from.
+    avoided: &'a [Point],
     ground_cache: GroundCache<'a>,
     /// The length of one step, in metres.
     step: f64,
@@ -104,7 +106,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(spec: &'a RoadSpec, ground: &'a Ground) -> Self {
+    pub fn new(spec: &'a RoadSpec, ground: &'a Ground, avoided: &'a [Point]) -> Self {
         let step = spec.radius() * MAX_TURN * TAU / f64::from(HEADINGS);
         let direction = |heading: usize| {
             let (sin, cos) = libm::sincos(heading as f64 * TAU / f64::from(HEADINGS));
@@ -113,6 +115,7 @@ impl<'a> Search<'a> {
         Self {
             spec,
             ground,
+            avoided,
             ground_cache: GroundCache::new(ground, step / 2.0),
             step,
             max_climb: CLIMB_MARGIN * spec.grade * step,
@@ -120,6 +123,11 @@ impl<'a> Search<'a> {
             directions: std::array::from_fn(direction),
             earlier_legs: BTreeMap::new(),
         }
+    }
+
+    /// Whether a position is too near one of the places to avoid.
+    pub fn avoids(&self, at: Point) -> bool {
+        self.avoided.iter().any(|&place| distance(place, at) < self.spec.berth())
     }
 
     /// Records a finished leg, which later legs must cross at its height.
@@ -288,14 +296,16 @@ impl<'a> Search<'a> {
         } else {
             MAX_CUT_FACTOR / 2.0 * self.spec.cut
         };
-        (fill.abs() <= deepest).then(|| {
+        (fill.abs() <= deepest && !self.avoids(at)).then(|| {
+            // Running along another road leaves no room to grade this one.
+            let is_junction = own_level.is_some() || has_road && self.spec.traverse > 0.0;
             let (side, hairpin_cost) = heuristic.hillside(at, self.directions[heading]);
             let square = |part: f64, whole: f64| (part / whole) * (part / whole);
             let cost = slope_cost(slope)
                 + CUT_COST * square(fill, self.spec.cut)
                 + BEND_COST * square(turn.into(), MAX_TURN)
                 + SWERVE_COST * f64::from((turn - i32::from(state.turn)).abs()) / MAX_TURN
-                + BRIDGE_COST * f64::from(has_river || has_lake || own_level.is_some());
+                + BRIDGE_COST * f64::from(has_river || has_lake || is_junction);
             State {
                 at,
                 level,

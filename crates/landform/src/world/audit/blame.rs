@@ -56,7 +56,11 @@ pub(super) fn assign(
         step.into_iter().for_each(|index| recipe.height[index].muted = true);
         let earlier = World::build(recipe.clone(), environment.clone())?;
         let before = Probe::new(&earlier);
-        let remains = remaining(&earlier, &before, lists, &findings, progress)?;
+        let mut remains = remaining(&earlier, &before, lists, &findings, progress)?;
+        let role = step.and_then(|index| recipe.height[index].behaviour().role());
+        if !matches!(role, Some(Role::Erosion | Role::Water)) {
+            excuse_untouched([&before, &after], &findings, &mut remains)?;
+        }
         for (finding, remains) in std::mem::take(&mut findings).into_iter().zip(remains) {
             if remains {
                 findings.push(finding);
@@ -92,6 +96,21 @@ fn remaining(
         }
     });
     Ok(remains.collect())
+}
+
+/// Marks as remaining each disagreement with a list at which a step changes no sample. Any step can
+/// shift the points of a list, so that the same fault is found at other positions.
+fn excuse_untouched(probes: [&Probe; 2], findings: &[Finding], remains: &mut [bool]) -> Result<()> {
+    let places: Vec<_> = findings.iter().map(|finding| finding.at).collect();
+    let [before, after] = probes.map(|probe| probe.at(&places));
+    for ((finding, remains), (before, after)) in
+        findings.iter().zip(remains).zip(before?.into_iter().zip(after?))
+    {
+        let is_about_list =
+            matches!(finding.kind, FaultKind::MissingWater | FaultKind::UnlistedWater);
+        *remains |= is_about_list && before == after;
+    }
+    Ok(())
 }
 
 /// Whether a finding is a jump or a cliff in the ground that its step or an edit means to make.

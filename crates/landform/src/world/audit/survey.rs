@@ -6,7 +6,7 @@ use landform_core::base::{Grid, Result};
 use landform_core::program::Sampler;
 
 /// The ground and the water at one position.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sample {
     pub height: f32,
     /// The water level, or the height on dry land.
