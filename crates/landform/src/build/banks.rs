@@ -96,12 +96,16 @@ impl Context<'_> {
         let bounds = Bounds::around(
             [input, graded].map(|id| self.bounds(id)).iter().flat_map(|own| [own.least, own.most]),
         );
+        let change = self.math(Math::Subtract, &[graded, input], &[]);
+        let size = self.math(Math::Abs, &[change], &[]);
+        let usual = self.constant(ABUTMENT_GRADIENT);
         let mut height = graded;
         for Waterline { distance, reach, .. } in self.narrow_waterlines()? {
-            // The limit grows in proportion to the distance at first, and without bound at the reach.
+            // Earthworks that are too high for the usual slope use the whole width of the bank.
+            let needed = self.affine(size, 1.0 / (SHORT_OF_REACH * reach), 0.0);
+            let gradient = self.math(Math::Max, &[usual, needed], &[]);
             let ashore = self.clamp(distance, Bounds::around([0.0, reach]));
-            let rest = self.affine(ashore, -1.0, reach);
-            let limit = self.math(Math::Direction, &[ashore, rest], &[ABUTMENT_GRADIENT * reach]);
+            let limit = self.times(ashore, gradient);
             let lowest = self.math(Math::Subtract, &[input, limit], &[]);
             let highest = self.math(Math::Add, &[input, limit], &[]);
             height = self.math(Math::Max, &[height, lowest], &[]);
