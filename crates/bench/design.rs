@@ -63,7 +63,7 @@ fn main() {
         first * 1e3
     );
 
-    let hillside = "World(version: 3, height: [Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Noise(size: 400, range: (0, 50)), Road(points: [(0, 450), (-50, -450)], steepest: 6)])";
+    let hillside = "World(height: [Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Noise(size: 400, range: (0, 50)), Road(points: [(0, 450), (-50, -450)], steepest: 6)])";
     let road = cold(hillside, |world| _ = world.height_at(0.0, 0.0));
     println!("A road that climbs 250 m in hairpins takes {:.0} ms.", road * 1e3);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *HILLS = "World(version: 3, scatter: [(name: \"pine\", spacing: 12)], height: ["
+static const char *HILLS = "World(version: 2, scatter: [(name: \"pine\", spacing: 12)], height: ["
                            "Noise(size: 900, range: (20, 200)), Erode(cell: 20)])";
 
 static bool says(const char *words) {
@@ -172,7 +172,7 @@ static void write_file(const char *path, const void *bytes, size_t length) {
 
 // It runs in a scratch folder, in which the folder `c` exists.
 static void recipes_are_confined_unless_told_otherwise(void) {
-  const char *recipe = "World(version: 3, height: [Heightmap(file: \"../out.r32\", spacing: 9)])";
+  const char *recipe = "World(version: 2, height: [Heightmap(file: \"../out.r32\", spacing: 9)])";
   const float heights[4] = {7, 7, 7, 7};
   write_file("out.r32", heights, sizeof heights);
   write_file("c/w.ron", recipe, strlen(recipe));

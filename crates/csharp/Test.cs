@@ -8,7 +8,7 @@ using Landform;
 
 internal static class Test
 {
-    private const string Hills = "World(version: 3, scatter: [(name: \"pïne\", spacing: 12)], height: [Noise(size: 900, range: (20, 200)), Erode(cell: 20)])";
+    private const string Hills = "World(version: 2, scatter: [(name: \"pïne\", spacing: 12)], height: [Noise(size: 900, range: (20, 200)), Erode(cell: 20)])";
 
     private static void Expect(bool holds, string what)
     {
@@ -95,7 +95,7 @@ internal static class Test
 
     private static void RecipesAreConfinedUnlessToldOtherwise()
     {
-        const string Recipe = "World(version: 3, height: [Heightmap(file: \"../outside.r32\", spacing: 9)])";
+        const string Recipe = "World(version: 2, height: [Heightmap(file: \"../outside.r32\", spacing: 9)])";
         Directory.CreateDirectory("inner");
         File.WriteAllBytes("outside.r32", Enumerable.Repeat(7f, 4).SelectMany(height => BitConverter.GetBytes(height)).ToArray());
         File.WriteAllText("inner/w.ron", Recipe);

@@ -15,7 +15,7 @@ import pytest
 from landform import Chunker, Edits, RecipeError, Region, Streamer, World, presets
 
 HERE = Path(__file__).resolve().parent
-HILLS = """World(version: 3, scatter: [(name: "pine", spacing: 12)],
+HILLS = """World(version: 2, scatter: [(name: "pine", spacing: 12)],
     height: [Noise(size: 900, range: (20, 200)), Erode(cell: 20)])"""
 
 
@@ -144,7 +144,7 @@ def test_a_streamer_replaces_only_what_an_edit_changes():
 
 
 def test_a_recipe_is_confined_to_its_folder_unless_told_otherwise(tmp_path: Path) -> None:
-    text = 'World(version: 3, height: [Heightmap(file: "../outside.r32", spacing: 9)])'
+    text = 'World(version: 2, height: [Heightmap(file: "../outside.r32", spacing: 9)])'
     np.full(4, 7, "<f4").tofile(tmp_path / "outside.r32")
     inner = tmp_path / "inner"
     inner.mkdir()
@@ -168,7 +168,7 @@ def test_an_export_replaces_only_what_the_caller_names_or_forces(tmp_path: Path)
 
 
 def test_threads_can_share_edits_and_a_streamer() -> None:
-    world = World.from_ron("World(version: 3, height: [Noise(size: 90)])")
+    world = World.from_ron("World(version: 2, height: [Noise(size: 90)])")
     edits = Edits()
     streamer = Streamer(Chunker(world, cells=16), view_distance=100)
 

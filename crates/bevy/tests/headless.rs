@@ -7,7 +7,7 @@ use bevy_mesh::morph::MeshMorphWeights;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const HILLS: &str = r#"World(version: 3, scatter: [(name: "pine", spacing: 12)], height: [Noise(size: 600, range: (-30, 90))])"#;
+const HILLS: &str = r#"World(version: 2, scatter: [(name: "pine", spacing: 12)], height: [Noise(size: 600, range: (-30, 90))])"#;
 
 struct Game {
     app: App,
@@ -161,7 +161,7 @@ fn chunks_have_water_and_trees_and_morph_with_the_distance() {
 
 #[test]
 fn it_follows_edits_and_its_files_and_keeps_the_last_good_world() {
-    let text = r#"World(version: 3, height: [Heightmap(file: "a.r32", spacing: 9)])"#;
+    let text = r#"World(version: 2, height: [Heightmap(file: "a.r32", spacing: 9)])"#;
     let samples = |height: f32| height.to_le_bytes().repeat(4);
     let marked = [b"\xef\xbb\xbf", text.as_bytes()].concat();
     let (folder, mut game) = Game::of(&[("w.ron", &marked), ("a.r32", &samples(7.0))], |_| {});
@@ -232,7 +232,7 @@ fn a_recipe_is_confined_to_its_folder_unless_told_otherwise() {
         (wide(), "../../private.r32", false),
         (wide(), "embedded://shared.r32", false),
     ] {
-        let text = format!("World(version: 3, height: [Heightmap(file: {file:?}, spacing: 9)])");
+        let text = format!("World(version: 2, height: [Heightmap(file: {file:?}, spacing: 9)])");
         std::fs::write(assets.join("level/w.ron"), text).unwrap();
         let mut game = Game::with_plugin(plugin, &assets, "level/w.ron", |_| {});
         let server = game.app.world().resource::<AssetServer>().clone();

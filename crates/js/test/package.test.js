@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Chunker, Edits, Region, TerrainWorker, World } from "landform";
 
 const read = (path) => readFileSync(`${process.env.REPOSITORY}/crates/${path}`, "utf8");
-const HILLS = `World(version: 3, scatter: [(name: "pine", spacing: 12)],
+const HILLS = `World(version: 2, scatter: [(name: "pine", spacing: 12)],
   height: [Noise(size: 900, range: (20, 200)), Erode(cell: 20)])`;
 
 function fnv(words) {

@@ -291,8 +291,10 @@ mod tests {
 
     #[test]
     fn each_piece_changes_the_land_where_it_is_put_and_removing_it_gives_the_recipe_back() {
-        let world = World::from_ron(TEXT).unwrap();
-        for piece in Piece::ALL {
+        let cases = [2, 3].into_iter().flat_map(|version| Piece::ALL.map(|piece| (version, piece)));
+        for (version, piece) in cases {
+            let text = TEXT.replace("version: 3", &format!("version: {version}"));
+            let world = World::from_ron(&text).unwrap();
             let mut document = Document::new(&world, "");
             let place = piece.place(&mut document, &placement(piece)).unwrap();
             assert!(
@@ -309,6 +311,13 @@ mod tests {
                     assert!(rise < -5.0, "{piece:?} {rise}")
                 }
                 Piece::Pad => assert_eq!(document.world.height_at(20.0, 0.0), 46.0),
+                // As a part of the erosion's network, it follows its line to within half a cell.
+                Piece::River if version == 3 => {
+                    let is_crossed = |world: &World| {
+                        (-16..=16).any(|z| world.water_level_at(60.0, z.into()).is_some())
+                    };
+                    assert!(is_crossed(&document.world) && !is_crossed(&world));
+                }
                 Piece::Lake | Piece::River => {
                     assert!(document.world.water_level_at(1.0, 0.0).is_some(), "{piece:?}")
                 }
