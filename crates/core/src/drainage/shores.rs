@@ -72,6 +72,7 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
     }
     let outlet = outflow.filter(|_| !is_terminal).map_or(lowest_rim, |(_, node)| node);
 
+    let deepest = (deepest, survey.wet_offset(deepest));
     let outline = outline(survey, nodes, level);
     let distance = |&&([column, row], [east, south]): &&(Node, [f32; 2])| {
         libm::hypotf((column - outlet[0]) as f32 + east, (row - outlet[1]) as f32 + south)
@@ -86,7 +87,7 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
             outline.iter().fold(outline[0], |[x, z], point| [pick(x, point[0]), pick(z, point[1])]);
         [x + by * across, z + by * down]
     };
-    let places = survey.positions([(deepest, [0.0; 2]), outlet].into_iter());
+    let places = survey.positions([deepest, outlet].into_iter());
     let area = nodes.len() as f64 * across * down;
     let corners = [corner(libm::fmin, -MARGIN), corner(libm::fmax, MARGIN)];
     let mut lake = Lake::new(level, area, places[0], places[1], corners);
@@ -97,9 +98,12 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
 
 /// The points along the outer shore at which the ground meets `level`, each as a node and an offset
 /// in cells.
-fn outline(survey: &Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
+fn outline(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
     let waterline = |[wet, dry]: [Node; 2]| {
-        let way = |share: f32| [0, 1].map(|axis| (dry[axis] - wet[axis]) as f32 * share);
+        let start = survey.wet_offset(wet);
+        let way = |share: f32| {
+            [0, 1].map(|axis| start[axis] + ((dry[axis] - wet[axis]) as f32 - start[axis]) * share)
+        };
         let halve = |share: f32, round: i32| {
             let is_wet = survey.ground(wet, way(share)) < level;
             share + libm::scalbnf(if is_wet { 0.25 } else { -0.25 }, -round)

@@ -54,6 +54,9 @@ pub struct TileSummary {
     pub wet_reaches: Vec<WetReach>,
     /// For each node at or near a lake, in order, its ground and that lake's level.
     pub shores: Vec<(u32, [f32; 2])>,
+    /// The nodes of `shores`, in order, that stand for a puddle between dry nodes, each with the cells
+    /// from it to where its ground was taken.
+    pub puddles: Vec<(u32, [f32; 2])>,
 }
 
 /// One world's surface tiles, as queries read them.
@@ -114,6 +117,13 @@ impl<'a> Survey<'a> {
         let index =
             summary.shores.binary_search_by_key(&tile_node, |(tile_node, _)| *tile_node).ok()?;
         Some(summary.shores[index].1)
+    }
+
+    /// The cells from a lake's node to the point that it stands for.
+    pub fn wet_offset(&mut self, node: Node) -> [f32; 2] {
+        let (summary, tile_node) = self.at(node);
+        let index = summary.puddles.binary_search_by_key(&tile_node, |(tile_node, _)| *tile_node);
+        index.map_or([0.0; 2], |index| summary.puddles[index].1)
     }
 
     /// The ground's height at `offset` cells from a node, without beds and detail.

@@ -5,12 +5,13 @@
 //! parameter `lakes`.
 
 use super::boundary::Boundary;
+use super::lakes::MIN_NEIGHBOURS;
 use super::levels::{surface, tick};
 use super::stored::{Field, Network, View};
 use super::tuning::TUNING;
 use super::{Pyramid, SeedPurpose, drawn};
 use landform_core::stencil::scalar::{max, min, ramp};
-use landform_core::stencil::{Window, least, zip};
+use landform_core::stencil::{Window, least, most, zip};
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
@@ -49,7 +50,7 @@ fn digs_lakes(pyramid: &Pyramid, level: u8) -> bool {
 /// How many nodes of the parent level around a lake can shape it.
 pub(super) fn radius(pyramid: &Pyramid, level: u8) -> usize {
     // The shelf is narrower than the rivers' own radius, which is added to this.
-    1 + APART + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
+    3 + APART + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
 }
 
 impl Basins {
@@ -66,12 +67,13 @@ impl Basins {
         let level =
             land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
         let ground = land.plane(Field::Height, 0.0);
-        let dug =
-            zip([&level, &ground, &input.plane(Field::Input, 0.0)], |[level, ground, input]| {
-                if ground < input { max(level - ground, 0.0) } else { 0.0 }
-            });
+        let input = input.plane(Field::Input, 0.0);
+        let dug = zip([&level, &ground, &input], |[level, ground, input]| {
+            if ground < input { max(level - ground, 0.0) } else { 0.0 }
+        });
         let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
         let mut basins = Self { window, level, dug };
+        basins.drain_dammed_ponds(&input, pyramid.model.max_fill);
         basins.keep_those_with_rivers(rivers);
         let clearance = land.optional(Field::Clearance, f32::MAX);
         let flooding = Flooding {
@@ -108,6 +110,27 @@ impl Basins {
         Some(basins)
     }
 
+    /// Forgets the ponds of a few nodes that only raised banks hold, so that their rivers can sink.
+    fn drain_dammed_ponds(&mut self, input: &[f32], max_fill: f32) {
+        let window = self.window;
+        let covered = zip([&self.level], |[level]| f32::from(level > 0.0));
+        let counts = window.pass([&covered], [], |[around], []| around.iter().sum());
+        let rims = zip(
+            [&covered, input],
+            |[covered, input]| {
+                if covered > 0.0 { f32::MAX } else { input + max_fill }
+            },
+        );
+        self.level = window.pass(
+            [&counts, &rims],
+            [&self.level, &counts],
+            |[counts, rims], [level, own]| {
+                let is_pond = max(most(counts), own) < MIN_NEIGHBOURS;
+                if is_pond & (least(rims) < level) { 0.0 } else { level }
+            },
+        );
+    }
+
     /// Forgets the natural lakes that no river holds at its level. This level finds them anew.
     fn keep_those_with_rivers(&mut self, rivers: &Network) {
         let mut held = self.window.filled(0.0);
@@ -138,6 +161,7 @@ impl Basins {
             dug / max(near, 0.25)
                 * min(inside + TUNING.shore_noise * noise * min(2.0 - near - rounded, 1.0), 1.0)
         });
+        let inside = pyramid.inside(level, window);
         let mut held = window.filled(0.0);
         for node in (0..window.count()).filter(|&node| near[node] > 0.0) {
             let [x, z] = window.index(node);
@@ -146,6 +170,10 @@ impl Basins {
                     + ((x >> 1) - coarse.first[0]) as usize]
             });
             held[node] = corners.into_iter().fold(0.0, max);
+            // A pocket below sea level that only this level finds is a deep in the lake.
+            if near[node] >= 0.5 && inside.as_ref().is_none_or(|inside| inside[node] > 0.0) {
+                boundary.outlets[node] = 0.0;
+            }
             let is_kept = boundary.keep.as_ref().is_some_and(|keep| keep[node] > 0.0);
             if depths[node] > 0.0 && !is_kept {
                 boundary.bed[node] = min(boundary.bed[node], max(held[node] - depths[node], 0.0));

@@ -200,7 +200,9 @@ impl<'a> Boundary<'a> {
     fn fix_heights(&mut self) {
         let window = self.window;
         let model = &self.pyramid.model;
-        let mut lowest = zip([&self.lowest, &self.banks()], |[lowest, bank]| max(lowest, bank));
+        let mut lowest = zip([&self.lowest, &self.banks(), &self.bed], |[lowest, bank, bed]| {
+            max(lowest, min(bank, bed))
+        });
         for distance in self.clearance.iter().chain(&self.pyramid.inside(self.level, window)) {
             lowest = zip([&lowest, &self.ceiling, distance], |[lowest, ceiling, distance]| {
                 max(lowest, ceiling - model.max_cut(distance))

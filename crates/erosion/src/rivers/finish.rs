@@ -45,6 +45,8 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     }
     let cell = pyramid.layout.cell(level) as f32;
     let land = pyramid.view(needs, Layer::Land, level, window);
+    let drowned = land.plane(Field::Lake, 0.0);
+    let outlets = zip([&outlets, &drowned], |[outlet, lake]| if lake > 0.0 { 0.0 } else { outlet });
     let heights =
         zip([&land.plane(Field::Height, 0.0), &input, &outlets], |[height, input, outlet]| {
             if outlet > 0.0 { input } else { height }
@@ -56,7 +58,6 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     if let Some(inside) = &inside {
         fading = zip([&fading, inside], |[kept, inside]| max(kept, DRY_BORDER * cell - inside));
     }
-    let drowned = land.plane(Field::Lake, 0.0);
     let channels = Channels {
         model,
         window,
@@ -167,7 +168,8 @@ fn summary(
         (wet.reach.water_level > 0.0 || input[node] > 0.0) && weight[node] >= 0.5
     });
     let levels = (0..TILE * TILE).map(|node| (node as u32, [0.0, lakes.levels[in_window(node)]]));
-    TileSummary { wet_reaches, shores: levels.filter(|(_, [_, level])| *level > 0.0).collect() }
+    let shores = levels.filter(|(_, [_, level])| *level > 0.0).collect();
+    TileSummary { wet_reaches, shores, puddles: vec![] }
 }
 
 /// Visits each node within `radius` cells of a reach, with its distance from that.

@@ -6,6 +6,7 @@
 //! shore, whatever detail is added to the land.
 
 use super::boundary::UNREACHED;
+use super::finish::stamp;
 use landform_core::drainage::{NO_RECEIVER, Streams};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, least, most, zip};
@@ -15,8 +16,11 @@ pub(super) const RADIUS: usize = CLEARANCE as usize + 5;
 /// A lake's nodes lie at least this many cells from the water of a lower river, whose bed would
 /// breach the rim.
 const CLEARANCE: f32 = 2.3;
+/// They lie this many cells from the top of a step that falls by over `MAX_SILL_FALL` metres.
+const FALL_CLEARANCE: f32 = 1.8;
+const MAX_SILL_FALL: f32 = 0.04;
 /// Some node of a lake has at least this many neighbours in it.
-const MIN_NEIGHBOURS: f32 = 3.0;
+pub(super) const MIN_NEIGHBOURS: f32 = 3.0;
 /// The slope at which the floor falls away from a rim.
 const RIM_SLOPE: f32 = 2.0;
 /// Further from a rim, the floor lies this many cells under the ground.
@@ -40,16 +44,19 @@ impl Lakes {
             return Self { window, beds: lakes.to_vec(), levels: lakes.to_vec() };
         }
         let mut limits = zip([fading], |[fading]| if fading > 0.0 { 0.0 } else { UNREACHED });
-        for (index, reach) in streams.network.reaches.iter().enumerate() {
-            if streams.depths[index] > 0.0 {
-                super::finish::stamp(
-                    window,
-                    reach,
-                    streams.half_widths[index] + CLEARANCE,
-                    |node, _| {
-                        limits[node] = min(limits[node], reach.water_level);
-                    },
-                );
+        let network = &streams.network;
+        for (index, reach) in network.reaches.iter().enumerate() {
+            if streams.depths[index] == 0.0 {
+                continue;
+            }
+            let mut limit = |clearance: f32, level: f32| {
+                let radius = streams.half_widths[index] + clearance;
+                stamp(window, reach, radius, |node, _| limits[node] = min(limits[node], level));
+            };
+            limit(CLEARANCE, reach.water_level);
+            let below = network.receiver(index).map(|next| network.reaches[next].water_level);
+            if let Some(below) = below.filter(|below| reach.water_level - below > MAX_SILL_FALL) {
+                limit(FALL_CLEARANCE, below);
             }
         }
         let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });

@@ -25,16 +25,18 @@ struct Iterations {
     hops: usize,
 }
 
-fn iterations(level: u8) -> Iterations {
+fn iterations(pyramid: &Pyramid, level: u8) -> Iterations {
     match level {
-        0 => Iterations { sweeps: [28, 8], hops: 28 },
+        // Gentle erosion leaves lakes that are as wide as the sinks are apart.
+        0 if pyramid.model.depth < 1.0 => Iterations { sweeps: [28, 36], hops: 28 },
+        0 => Iterations { sweeps: [28, 10], hops: 28 },
         _ => Iterations { sweeps: [14, 2], hops: 9 },
     }
 }
 
 /// Cells around a tile that its land depends on.
 pub(super) fn halo(pyramid: &Pyramid, level: u8) -> usize {
-    let Iterations { sweeps, hops } = iterations(level);
+    let Iterations { sweeps, hops } = iterations(pyramid, level);
     // The routing and the untangling each read one node further.
     boundary::margin(pyramid) + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
 }
@@ -51,7 +53,7 @@ pub(super) struct Flow {
 
 /// Makes the land of one tile.
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
-    let Iterations { sweeps, hops } = iterations(level);
+    let Iterations { sweeps, hops } = iterations(pyramid, level);
     let window = tile.grown(halo(pyramid, level));
     let Some(mut boundary) = Boundary::new(pyramid, needs, (Layer::Land, level), window) else {
         return StageTile::default();

@@ -14,7 +14,7 @@
 //! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
-//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`.
+//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`, and `queries` the lists of waters.
 
 mod basins;
 mod bends;
@@ -39,6 +39,7 @@ mod model;
 mod packed;
 mod profile;
 mod pyramid;
+mod queries;
 mod read;
 mod regrade;
 mod relief;
@@ -58,20 +59,16 @@ mod whole;
 
 pub use lowering::StreamPowerEngine;
 
-use landform_core::base::{Corners, Progress, Result, Threads, metres, ticks};
-use landform_core::drainage::{Layer, Surfaces, TileSummary, find_dams, find_waters, unjittered};
+use landform_core::base::{Corners, Progress, Result, Threads};
+use landform_core::drainage::{Surfaces, find_dams, find_waters};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
-use landform_core::stencil::TileLayer;
-use landform_core::stencil::scalar::{max, min};
-use landform_core::tiles::{Address, Store, Tiles};
+use landform_core::tiles::{Store, Tiles};
 use landform_core::water::{River, RiverExt, Waters};
 use landform_noise::engine::Isa;
-use packed::SurfaceTile;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
-use surface::{BEFORE_FIELDS, CHANNELS, Surface};
-use tuning::TUNING;
+use surface::{CHANNELS, Surface};
 
 /// One world's erosion, as its program and its queries read it.
 #[derive(Debug)]
@@ -87,44 +84,6 @@ impl Rivers {
     fn new(pyramid: Pyramid, jitter: Sampler, has_sea: bool, store: &Arc<Store>) -> Self {
         let pyramid = Arc::new(pyramid);
         Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, has_sea }
-    }
-
-    /// The ground without beds and detail, at positions that the jitter has already moved. It follows
-    /// `lowering` in all that decides where a lake's shore lies.
-    fn ground(&self, positions: &[[f64; 2]]) -> Vec<f32> {
-        let Pyramid { inputs, model, level, .. } = &*self.pyramid;
-        let mut input = vec![0.0; positions.len()];
-        let seen = unjittered(&self.jitter, positions);
-        inputs
-            .height
-            .of(*level)
-            .fill_points(&seen, &mut [&mut input])
-            .expect("each point has its place");
-        let ground = |(position, input): (&[f64; 2], f32)| {
-            let [x, z] = position.map(ticks);
-            let mut channels = [0.0; CHANNELS];
-            let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
-            self.fill(Isa::Scalar, &points, &mut channels[..BEFORE_FIELDS]);
-            let Surface { hillside, fill, floor, .. } = Surface::from_channels(channels);
-            let land = max(hillside + (1.0 - model.depth) * input, fill);
-            max(min(land, input + TUNING.max_raise * model.relief), floor)
-        };
-        positions.iter().zip(input).map(ground).collect()
-    }
-
-    /// A tile's rivers, and the ground and the level of the nodes that its lakes may cover.
-    fn summary(&self, address: Address) -> Option<TileSummary> {
-        let mut summary = self.tiles.get_as::<SurfaceTile>(address)?.summary.clone();
-        let tile = Layer::Surface.window(address);
-        let position = |&(node, _): &(u32, _)| {
-            let index = tile.index(node as usize);
-            [0, 1].map(|axis| {
-                metres(self.pyramid.layout.axes[axis].position(address.level, index[axis]))
-            })
-        };
-        let grounds = self.ground(&summary.shores.iter().map(position).collect::<Vec<_>>());
-        summary.shores.iter_mut().zip(grounds).for_each(|((_, [own, _]), ground)| *own = ground);
-        Some(summary)
     }
 
     /// Runs a query on the surface tiles.

@@ -91,7 +91,7 @@ impl Samples for SurfaceTile {
 
 impl Tile for SurfaceTile {
     fn bytes(&self) -> usize {
-        let TileSummary { wet_reaches, shores } = &self.summary;
+        let TileSummary { wet_reaches, shores, .. } = &self.summary;
         size_of::<Self>()
             + size_of_val(&*self.data)
             + size_of_val(&**wet_reaches)

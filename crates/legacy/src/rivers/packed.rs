@@ -93,7 +93,7 @@ impl SurfaceTile {
         let place = |node: usize| [node % TILE, node / TILE];
         let shores = (0..TILE * TILE).filter(|&node| self.has_lake(place(node)));
         let shores = shores.map(|node| (node as u32, self.shore(place(node)))).collect();
-        TileSummary { wet_reaches: self.wet_reaches.clone(), shores }
+        TileSummary { wet_reaches: self.wet_reaches.clone(), shores, puddles: vec![] }
     }
 
     /// Decodes a cached tile. `None` if it is malformed, or belongs elsewhere than `blank` does.
