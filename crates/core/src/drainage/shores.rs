@@ -7,7 +7,7 @@ use crate::water::{Lake, rim_of};
 use std::collections::BTreeSet;
 
 /// The cells that a lake's rectangle has to spare on each side.
-const MARGIN: f64 = 1.0;
+const MARGIN: f64 = 1.5;
 /// Bisection steps in the search for the waterline between two nodes.
 const BISECTIONS: i32 = 6;
 

@@ -15,8 +15,8 @@ const MIN_INNER_NODES: usize = 3;
 const BEYOND: usize = 4;
 /// How far that interpolation strays from the water's level, per metre of a cell.
 const SHORE_RIPPLE: f32 = 0.015;
-/// At most this share of a lake's shore lies below it. A terrace of rounded heights has far more.
-const MAX_LOW_SHORE: f32 = 0.25;
+/// The land falls away from at most this share of a lake's shore. A bench on a hillside has more.
+const MAX_LOW_SHORE: f32 = 0.35;
 /// The land around a lake stands on average this many metres above it, per metre of a cell.
 /// A plain with rounded heights is flatter.
 const MIN_SHORE_SLOPE: f32 = 0.05;
@@ -73,7 +73,7 @@ pub(super) fn fill_with_lakes(boundary: &mut Boundary<'_>) {
             edges.map(|(node, side)| (0..BEYOND).fold(node, |node, _| window.beside(node, side)));
         let rises: Vec<_> =
             beyond.map(|node| input[node] - level).filter(|rise| rise.abs() >= TOLERANCE).collect();
-        let low = rises.iter().filter(|&&rise| rise < 0.0).count() as f32;
+        let low = rises.iter().filter(|&&rise| rise < -MIN_SHORE_SLOPE * cell).count() as f32;
         let count = rises.len() as f32;
         let is_enclosed = patch.iter().all(|&node| inside[node] > 2.0 * cell);
         if is_enclosed
