@@ -5,6 +5,7 @@
 //! step's change passes through [`Context::respect_water`], and no step has to know of water.
 //! `waterlines` finds the edges of the water, and `water_levels` follows its level through the stack.
 
+use super::waterlines::SHORT_OF_REACH;
 use super::{BuiltIn, Context, Filled, Lowered, Role, WaterRules, Waterline, runs};
 use crate::shapes::Feature;
 use landform_core::program::{Bounds, Builder, Id, Math};

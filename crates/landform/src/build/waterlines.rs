@@ -18,7 +18,7 @@ const SHELTER_CELLS: f64 = 2.0;
 /// Distances are measured from the nodes where that shelter is above this.
 const SHELTER_CORE: f64 = 0.8;
 /// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
-const SHORT_OF_REACH: f64 = 0.999;
+pub(super) const SHORT_OF_REACH: f64 = 0.999;
 
 /// The edge of some water, as later steps see it.
 #[derive(Clone, Copy)]
