@@ -6,15 +6,21 @@
 //! shore, whatever detail is added to the land.
 
 use super::boundary::UNREACHED;
-use landform_core::drainage::Streams;
+use super::finish::stamp;
+use landform_core::drainage::{NO_RECEIVER, Streams};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, least, most, zip};
 
 /// How far [`Lakes::new`] reads the streams around a node, beyond their widths, in cells.
-pub(super) const RADIUS: usize = CLEARANCE as usize + 3;
+pub(super) const RADIUS: usize = CLEARANCE as usize + 5;
 /// A lake's nodes lie at least this many cells from the water of a lower river, whose bed would
 /// breach the rim.
 const CLEARANCE: f32 = 2.3;
+/// They lie this many cells from the top of a step that falls by over `MAX_SILL_FALL` metres.
+const FALL_CLEARANCE: f32 = 1.8;
+const MAX_SILL_FALL: f32 = 0.04;
+/// Some node of a lake has at least this many neighbours in it.
+pub(super) const MIN_NEIGHBOURS: f32 = 3.0;
 /// The slope at which the floor falls away from a rim.
 const RIM_SLOPE: f32 = 2.0;
 /// Further from a rim, the floor lies this many cells under the ground.
@@ -38,19 +44,31 @@ impl Lakes {
             return Self { window, beds: lakes.to_vec(), levels: lakes.to_vec() };
         }
         let mut limits = zip([fading], |[fading]| if fading > 0.0 { 0.0 } else { UNREACHED });
-        for (index, reach) in streams.network.reaches.iter().enumerate() {
-            if streams.depths[index] > 0.0 {
-                super::finish::stamp(
-                    window,
-                    reach,
-                    streams.half_widths[index] + CLEARANCE,
-                    |node, _| {
-                        limits[node] = min(limits[node], reach.water_level);
-                    },
-                );
+        let network = &streams.network;
+        for (index, reach) in network.reaches.iter().enumerate() {
+            if streams.depths[index] == 0.0 {
+                continue;
+            }
+            let mut limit = |clearance: f32, level: f32| {
+                let radius = streams.half_widths[index] + clearance;
+                stamp(window, reach, radius, |node, _| limits[node] = min(limits[node], level));
+            };
+            limit(CLEARANCE, reach.water_level);
+            let below = network.receiver(index).map(|next| network.reaches[next].water_level);
+            if let Some(below) = below.filter(|below| reach.water_level - below > MAX_SILL_FALL) {
+                limit(FALL_CLEARANCE, below);
             }
         }
         let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });
+        // A lake of one or two nodes would be a puddle between them, unless a river ends in it.
+        let covered = zip([&beds], |[level]| f32::from(level > 0.0));
+        let mut counts = window.pass([&covered], [], |[around], []| around.iter().sum());
+        for reach in streams.network.reaches.iter().filter(|reach| reach.direction == NO_RECEIVER) {
+            counts[reach.node as usize] = MIN_NEIGHBOURS;
+        }
+        let beds = window.pass([&counts], [&beds, &counts], |[around], [level, own]| {
+            if max(most(around), own) >= MIN_NEIGHBOURS { level } else { 0.0 }
+        });
         let widened = window.pass(
             [&beds, surface],
             [&beds, surface, &limits],

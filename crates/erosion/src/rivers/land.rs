@@ -25,18 +25,20 @@ struct Iterations {
     hops: usize,
 }
 
-fn iterations(level: u8) -> Iterations {
+fn iterations(pyramid: &Pyramid, level: u8) -> Iterations {
     match level {
-        0 => Iterations { sweeps: [28, 8], hops: 28 },
+        // Gentle erosion leaves lakes that are as wide as the sinks are apart.
+        0 if pyramid.model.depth < 1.0 => Iterations { sweeps: [28, 36], hops: 28 },
+        0 => Iterations { sweeps: [28, 10], hops: 28 },
         _ => Iterations { sweeps: [14, 2], hops: 9 },
     }
 }
 
 /// Cells around a tile that its land depends on.
-pub(super) fn halo(level: u8) -> usize {
-    let Iterations { sweeps, hops } = iterations(level);
+pub(super) fn halo(pyramid: &Pyramid, level: u8) -> usize {
+    let Iterations { sweeps, hops } = iterations(pyramid, level);
     // The routing and the untangling each read one node further.
-    boundary::MARGIN + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
+    boundary::margin(pyramid) + sweeps[0] + sweeps[1] + 2 + hops + (hops + 1).max(RECOUNT_STEPS)
 }
 
 /// Where the water runs on a window.
@@ -51,16 +53,16 @@ pub(super) struct Flow {
 
 /// Makes the land of one tile.
 pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window) -> StageTile {
-    let Iterations { sweeps, hops } = iterations(level);
-    let window = tile.grown(halo(level));
+    let Iterations { sweeps, hops } = iterations(pyramid, level);
+    let window = tile.grown(halo(pyramid, level));
     let Some(mut boundary) = Boundary::new(pyramid, needs, (Layer::Land, level), window) else {
         return StageTile::default();
     };
-    let routed = boundary::MARGIN + sweeps[0] + sweeps[1];
+    let routed = boundary::margin(pyramid) + sweeps[0] + sweeps[1];
     pass_on_captures(&mut boundary.rivers, sweeps[0] + 3 + hops);
     let slopes = pyramid.view(needs, Layer::Slopes, level, window);
     let law = Law { aim: slopes.plane(Field::Aim, 0.0), length: slopes.plane(Field::Length, 1.0) };
-    let heights = boundary.march(&law, sweeps, Some(boundary::MARGIN));
+    let heights = boundary.march(&law, sweeps, Some(boundary::margin(pyramid)));
     let directions = Router::new(&boundary).route::<true>(&boundary, &heights, routed);
     let directions = untangle(window, &directions, &heights);
     let drained = |rain: &[f32]| accumulate(window, &directions, rain, hops, Some(routed + 2));
@@ -90,7 +92,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
     if level < pyramid.layout.finest {
         planes.extend(Relief::new(pyramid, needs, level, tile).planes());
     }
-    StageTile::new(planes, rivers.cropped(halo(level)))
+    StageTile::new(planes, rivers.cropped(halo(pyramid, level)))
 }
 
 /// The id of a simulated river that ends at a node.

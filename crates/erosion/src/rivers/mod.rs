@@ -10,15 +10,16 @@
 //!
 //! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
 //! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
-//!   `bends`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
+//!   `bends`, `profile`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
 //! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
-//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`.
+//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`, and `queries` the lists of waters.
 
 mod basins;
 mod bends;
 mod boundary;
+mod canvas;
 mod coasts;
 mod crests;
 mod drawn;
@@ -36,7 +37,9 @@ mod levels;
 mod lowering;
 mod model;
 mod packed;
+mod profile;
 mod pyramid;
+mod queries;
 mod read;
 mod regrade;
 mod relief;
@@ -56,14 +59,13 @@ mod whole;
 
 pub use lowering::StreamPowerEngine;
 
-use landform_core::base::{Corners, Progress, Result, Threads, ticks};
+use landform_core::base::{Corners, Progress, Result, Threads};
 use landform_core::drainage::{Surfaces, find_dams, find_waters};
 use landform_core::erosion::{Erosion, Extent};
-use landform_core::program::{Reader, SamplePoints, Sampler, SamplerExt, ShaderSamples};
+use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
 use landform_core::tiles::{Store, Tiles};
 use landform_core::water::{River, RiverExt, Waters};
 use landform_noise::engine::Isa;
-use packed::SurfaceTile;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
 use surface::{CHANNELS, Surface};
@@ -84,24 +86,6 @@ impl Rivers {
         Self { tiles: Tiles::new(pyramid.clone(), store), pyramid, jitter, has_sea }
     }
 
-    /// The ground without beds and detail, at a position that the jitter has already moved.
-    fn ground(&self, position: [f64; 2]) -> f32 {
-        let [x, z] = position.map(ticks);
-        let mut channels = [0.0; 2];
-        let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
-        self.fill(Isa::Scalar, &points, &mut channels);
-        let [hillside, fill] = channels;
-        let Pyramid { inputs, model, level, .. } = &*self.pyramid;
-        let mut input = [0.0];
-        if model.depth < 1.0 {
-            let mut by = [0.0; 2];
-            self.jitter.point(position[0], position[1], &mut by);
-            let [x, z] = [0, 1].map(|axis| position[axis] - f64::from(by[axis]));
-            inputs.height.of(*level).point(x, z, &mut input);
-        }
-        libm::fmaxf(hillside + (1.0 - model.depth) * input[0], fill)
-    }
-
     /// Runs a query on the surface tiles.
     fn query<T>(&self, run: impl FnOnce(&Surfaces<'_>) -> T) -> T {
         run(&Surfaces {
@@ -109,8 +93,8 @@ impl Rivers {
             level: self.pyramid.level,
             tiles: &self.tiles,
             jitter: &self.jitter,
-            summary: &|address| Some(self.tiles.get_as::<SurfaceTile>(address)?.summary.clone()),
-            ground: &|position| self.ground(position),
+            summary: &|address| self.summary(address),
+            ground: &|position| self.ground(&[position])[0],
         })
     }
 }
@@ -179,6 +163,20 @@ impl Erosion for Rivers {
             waters.lakes.retain(|lake| lake.level > 0.0);
         }
         Ok(waters)
+    }
+
+    fn takes_in(&self, at: [f64; 2], is_lake: bool) -> bool {
+        let Pyramid { inputs, settings, layout, level, .. } = &*self.pyramid;
+        let margin = 1.5 * layout.cell(*level);
+        let is_inside = |[from, to]: [[f64; 2]; 2]| {
+            (0..2).all(|axis| (from[axis] + margin..to[axis] - margin).contains(&at[axis]))
+        };
+        let is_kept = |keep: &landform_core::stencil::Input| {
+            let mut value = [0.0];
+            keep.of(*level).at(at[0], at[1], &mut value).is_ok() && value[0] >= 0.5
+        };
+        settings.area.is_none_or(is_inside)
+            && !(is_lake && inputs.keep.as_ref().is_some_and(is_kept))
     }
 
     fn dams(&self, area: Corners, threads: &Threads) -> Vec<[f64; 2]> {
