@@ -1,5 +1,4 @@
-//! Finds the lakes of an imported map. A survey sees a lake's surface, and records it as exactly level
-//! ground.
+//! Finds the lakes of an imported map. A survey sees a lake's surface, and records it as level ground.
 
 use super::boundary::Boundary;
 use super::levels::rounded_up;
@@ -8,13 +7,19 @@ use landform_core::stencil::{Window, least, most, zip};
 
 /// Heights that differ by less than this many metres are level.
 const TOLERANCE: f32 = 0.02;
+/// Lidar sees waves and seams on water, so that neighbours differ by up to this share of a cell.
+const WAVE_SLOPE: f32 = 0.025;
+/// Over a whole lake, such heights spread by at most this share of its width, and by at most
+/// `MAX_SPREAD` metres. A valley floor slopes more.
+const MAX_TILT: f32 = 0.0012;
+const MAX_SPREAD: f32 = 1.0;
 /// A lake has at least this many nodes with only level ground around them.
 const MIN_INNER_NODES: usize = 3;
 /// The land around a patch is judged this many cells from its inner nodes. Nearer to a shore, a map's
 /// interpolation dips below the water.
 const BEYOND: usize = 4;
 /// How far that interpolation strays from the water's level, per metre of a cell.
-const SHORE_RIPPLE: f32 = 0.015;
+const SHORE_RIPPLE: f32 = 0.03;
 /// The land falls away from at most this share of a lake's shore. A bench on a hillside has more.
 const MAX_LOW_SHORE: f32 = 0.35;
 /// The land around a lake stands on average this many metres above it, per metre of a cell.
@@ -25,13 +30,8 @@ const BED_SLOPE: f32 = 0.08;
 /// The greatest depth of a lake, as a share of the relief.
 const MAX_DEPTH: f32 = 0.012;
 
-/// The connected sets of nodes for which `is_member` holds. `joins` says whether a node belongs with
-/// the first node of a set.
-pub(super) fn components(
-    window: Window,
-    is_member: impl Fn(usize) -> bool,
-    joins: impl Fn(usize, usize) -> bool,
-) -> Vec<Vec<usize>> {
+/// The connected sets of nodes for which `is_member` holds.
+pub(super) fn components(window: Window, is_member: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
     let mut is_left = vec![false; window.count()];
     window.nodes(BEYOND).for_each(|node| is_left[node] = is_member(node));
     let mut components = Vec::new();
@@ -43,9 +43,7 @@ pub(super) fn components(
         let mut seen = 0;
         while let Some(&node) = nodes.get(seen) {
             let around = (0..8).map(|side| window.beside(node, side));
-            nodes.extend(
-                around.filter(|&next| joins(first, next) && std::mem::take(&mut is_left[next])),
-            );
+            nodes.extend(around.filter(|&next| std::mem::take(&mut is_left[next])));
             seen += 1;
         }
         components.push(nodes);
@@ -53,33 +51,43 @@ pub(super) fn components(
     components
 }
 
-/// Digs a bed under each level patch that lies in a hollow, and holds its water at the patch's height.
-pub(super) fn fill_with_lakes(boundary: &mut Boundary<'_>) {
+/// The level and the inner nodes of each patch that lies in a hollow, and in which neighbours differ by
+/// less than `tolerance`. A patch that reaches the border may be a plain, and has the level 0.
+fn lakes(boundary: &Boundary<'_>, tolerance: f32) -> Vec<(f32, Vec<usize>)> {
     let Boundary { pyramid, window, cell, ref input, .. } = *boundary;
     let is_level = window.pass([input], [input], |[around], [own]| {
-        f32::from(max(most(around), own) - min(least(around), own) < TOLERANCE)
+        f32::from(max(most(around), own) - min(least(around), own) < tolerance)
     });
     let inside = pyramid.inside(0, window).unwrap_or_default();
-    let is_inner = |node: usize| is_level[node] > 0.0 && boundary.outlets[node] == 0.0;
-    let patches =
-        components(window, is_inner, |first, node| (input[node] - input[first]).abs() < TOLERANCE);
-    let mut levels = window.filled(0.0);
-    for patch in patches.iter().filter(|patch| patch.len() >= MIN_INNER_NODES) {
-        let level = input[patch[0]];
+    let lake = |mut patch: Vec<usize>| {
+        patch.sort_by(|&a, &b| input[a].total_cmp(&input[b]));
+        let [low, level, high] = [1, 10, 19].map(|part| input[patch[patch.len() * part / 20]]);
+        let width = (patch.len() as f32).sqrt() * cell;
         let leaves = |&(node, side): &(usize, usize)| is_level[window.beside(node, side)] == 0.0;
         let edges =
             patch.iter().flat_map(|&node| (0..8).map(move |side| (node, side))).filter(leaves);
         let beyond =
             edges.map(|(node, side)| (0..BEYOND).fold(node, |node, _| window.beside(node, side)));
         let rises: Vec<_> =
-            beyond.map(|node| input[node] - level).filter(|rise| rise.abs() >= TOLERANCE).collect();
-        let low = rises.iter().filter(|&&rise| rise < -MIN_SHORE_SLOPE * cell).count() as f32;
+            beyond.map(|node| input[node] - level).filter(|rise| rise.abs() >= tolerance).collect();
+        let falls = rises.iter().filter(|&&rise| rise < -MIN_SHORE_SLOPE * cell).count() as f32;
         let count = rises.len() as f32;
+        let is_lake = high - low < TOLERANCE + min(MAX_TILT * width, MAX_SPREAD)
+            && falls <= MAX_LOW_SHORE * count
+            && rises.iter().sum::<f32>() > MIN_SHORE_SLOPE * cell * count;
         let is_enclosed = patch.iter().all(|&node| inside[node] > 2.0 * cell);
-        if is_enclosed
-            && low <= MAX_LOW_SHORE * count
-            && rises.iter().sum::<f32>() > MIN_SHORE_SLOPE * cell * count
-        {
+        is_lake.then_some((if is_enclosed { level } else { 0.0 }, patch))
+    };
+    let patches = components(window, |node| is_level[node] > 0.0 && boundary.outlets[node] == 0.0);
+    patches.into_iter().filter(|patch| patch.len() >= MIN_INNER_NODES).filter_map(lake).collect()
+}
+
+/// Digs a bed under each level patch that lies in a hollow, and holds its water at the patch's height.
+pub(super) fn fill_with_lakes(boundary: &mut Boundary<'_>) {
+    let Boundary { pyramid, window, cell, ref input, .. } = *boundary;
+    let mut levels = window.filled(0.0);
+    for tolerance in [TOLERANCE, max(WAVE_SLOPE * cell, TOLERANCE)] {
+        for (level, patch) in lakes(boundary, tolerance) {
             patch.iter().for_each(|&node| levels[node] = rounded_up(level));
         }
     }

@@ -42,8 +42,24 @@ impl Router {
 
     /// Each node's flow direction, as the index of a neighbour. The receiver is a lower neighbour
     /// picked at random, so that the grid does not show. The odds go as the square of the slope, or
-    /// with `FOURTH_POWER` as its fourth power.
+    /// with `FOURTH_POWER` as its fourth power. A map that is only sharpened has its own channels, so
+    /// there the steepest way nearly always wins.
     pub fn route<const FOURTH_POWER: bool>(
+        &self,
+        boundary: &Boundary<'_>,
+        heights: &[f32],
+        margin: usize,
+    ) -> Vec<f32> {
+        let pyramid = boundary.pyramid;
+        match (pyramid.settings.is_map && pyramid.model.depth == 0.0, FOURTH_POWER) {
+            (true, _) => self.route_by::<6>(boundary, heights, margin),
+            (false, true) => self.route_by::<2>(boundary, heights, margin),
+            (false, false) => self.route_by::<1>(boundary, heights, margin),
+        }
+    }
+
+    /// As [`Self::route`], with odds that are the slope, squared `SQUARINGS` times.
+    fn route_by<const SQUARINGS: usize>(
         &self,
         boundary: &Boundary<'_>,
         heights: &[f32],
@@ -63,9 +79,11 @@ impl Router {
                 let mut total = 0.0;
                 for side in 0..8 {
                     let per_length = if side % 2 == 1 { scale * FRAC_1_SQRT_2 } else { scale };
-                    let slope = max(own - around[side], 0.0) * per_length * pull[side];
-                    let square = slope * slope;
-                    total += if FOURTH_POWER { square * square } else { square };
+                    let slope = max(own - around[side], 0.0) * per_length;
+                    let squared = |value: f32, times| (0..times).fold(value, |own, _| own * own);
+                    // The pull is never raised so far that it overflows.
+                    let pulled = SQUARINGS.min(2);
+                    total += squared(squared(slope, SQUARINGS - pulled) * pull[side], pulled);
                     totals[side] = total;
                 }
                 // With no lower neighbour, or a roll of 1, all eight sides are passed over.

@@ -53,7 +53,8 @@ pub(super) fn rivers(
     let drawn = cx.drawn_above()?;
     let mut settings = settings(cx, step, &source, datum);
     let widest = drawn.as_ref().map_or(0.0, |drawn| drawn.widest_river());
-    let cell = cell(cx, step, &settings, widest)?;
+    let spacing = source.map.as_ref().map(|map| map.spacing);
+    let cell = cell(cx, step, &settings, spacing, widest)?;
     if let (None, Some(map)) = (settings.area, &source.map) {
         let margin = if map.has_outside { 0.0 } else { MAP_MARGIN * cell };
         let [from, to] = map.corners;
@@ -63,7 +64,7 @@ pub(super) fn rivers(
     if period.iter().any(|&period| period > 0.0 && period < 16.0 * cell) {
         return Err(cx.error(format!("the steps above repeat within 16 cells of {cell} m; give them a longer `period`, or Erode a smaller `cell`")));
     }
-    let layout = layout(&mut settings, cell, source.map.map(|map| map.spacing), period);
+    let layout = layout(&mut settings, cell, spacing, period);
 
     let (height, height_fingerprint) = cx.input(&layout.cells(), &|cx| {
         let height = cx.above(Frame::SAMPLE)?;
@@ -171,11 +172,20 @@ fn settings(cx: &dyn Scope, step: &Parameters<'_>, source: &Source, datum: f64) 
 }
 
 /// The finest cell. It must be coarse enough for the `widest` drawn river.
-fn cell(cx: &dyn Scope, step: &Parameters<'_>, settings: &Settings, widest: f64) -> Lowered<f64> {
+fn cell(
+    cx: &dyn Scope,
+    step: &Parameters<'_>,
+    settings: &Settings,
+    spacing: Option<f64>,
+    widest: f64,
+) -> Lowered<f64> {
     let [finest, coarsest] = CELL_RANGE.map(|share| share * settings.size);
     let for_river = widest / f64::from(2.0 * MAX_HALF_WIDTH);
     let Some(cell) = step.cell else {
-        return Ok(libm::fmax(settings.natural_cell(), for_river));
+        // One level then has the map's own spacing, and sees each of its channels.
+        let natural = settings.natural_cell();
+        let halved = |spacing: f64| spacing * libm::exp2(libm::log2(natural / spacing).round());
+        return Ok(libm::fmax(spacing.map_or(natural, halved), for_river));
     };
     // As `f32`s they print with no stray digits.
     let [size, least, most] =
@@ -204,8 +214,9 @@ pub(super) fn layout(
     };
     let [endless, bounded] = FINER_TOP.map(top_for);
     let side = settings.area.map(|[from, to]| libm::fmax(to[0] - from[0], to[1] - from[1]));
-    // The layout rounds the top's cell to a power of two of the finest.
-    let least = side.map(|side| std::f64::consts::SQRT_2 * side / whole::MAX_SIDE as f64);
+    // The top's cell is a power of two of the finest.
+    let least =
+        side.map(|side| cell * libm::exp2(libm::log2(side / whole::MAX_SIDE as f64 / cell).ceil()));
     let layout = match least.filter(|&least| least <= endless) {
         Some(least) => {
             settings.is_whole = true;

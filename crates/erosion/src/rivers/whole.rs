@@ -18,8 +18,9 @@ use std::array::from_fn;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The most nodes along the side of a top level that is solved whole.
-pub(super) const MAX_SIDE: usize = 1400;
+/// The most nodes along the side of a top level that is solved whole. Each needs about 160 bytes
+/// meanwhile.
+pub(super) const MAX_SIDE: usize = 1600;
 /// Nodes around the area, all of which are outlets.
 const BORDER: usize = 4;
 /// A lake that would cover more than this share of its catchment stands lower, with no outflow.
@@ -160,7 +161,7 @@ fn evaporate(boundary: &mut Boundary<'_>, filled: &Flood, router: &Router, rain:
         boundary.lowest[node] < filled.heights[node]
             && is_drowned(filled.heights[node], boundary.bed[node])
     };
-    let mut lakes = flats::components(window, is_lake, |_, _| true);
+    let mut lakes = flats::components(window, is_lake);
     lakes.retain(|lake| lake.len() >= MIN_TERMINAL_NODES);
     if lakes.is_empty() {
         return false;
