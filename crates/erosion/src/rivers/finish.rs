@@ -74,8 +74,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     let fields =
         Fields::new(&streams, [&lakes.levels, &input], land.plane(Field::DrainageArea, 0.0), cell);
 
-    let bare =
-        ground(pyramid, (window, cell), [&heights, &surface, &input, &fields.distance], &lakes);
+    let bare = ground(pyramid, window, [&heights, &surface], &lakes);
     let noise = |purpose, size| {
         let purpose = match purpose {
             Noise::Soil => SeedPurpose::Gullies,
@@ -138,8 +137,11 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     packed.data.extend::<[f32; HEADER]>([1.0 / model.freeboard]);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
-    let ridges =
-        ridges::segments((window, HALO), &top, cell, model.depth * ramp(TUNING.thin_soil, soil));
+    let sharpness = max(
+        ramp(TUNING.thin_soil, soil),
+        TUNING.coarse_sharpness * ramp(TUNING.coarse_ridges, cell / model.detail_unit),
+    );
+    let ridges = ridges::segments((window, HALO), &top, cell, model.depth * sharpness);
     let all = (0..beds.len()).filter_map(|index| segments::segment(&streams, &beds, index, HALO));
     segments::append(&mut packed.data, all.chain(channels.mouths(&streams, HALO)).chain(ridges));
 
@@ -190,27 +192,21 @@ pub(super) fn stamp(window: Window, reach: &Reach, radius: f32, mut visit: impl 
 }
 
 /// The ground before the regolith: dry land stands a little above its water, and silt evens out the
-/// lakes' beds. `distance` is the cells to water.
+/// lakes' beds.
 fn ground(
     pyramid: &Pyramid,
-    (window, cell): (Window, f32),
-    [heights, surface, input, distance]: [&[f32]; 4],
+    window: Window,
+    [heights, surface]: [&[f32]; 2],
     lakes: &Lakes,
 ) -> Vec<f32> {
     let model = &pyramid.model;
-    let missing = libm::log2f(cell / model.natural_cell) - 1.0;
-    let ridges = (TUNING.ridge_compensation * missing).clamp(0.0, 0.5);
-    let mut ground = zip(
-        [heights, surface, &lakes.beds, input, distance],
-        |[height, surface, lake, input, distance]| {
-            let raised = ridges * max(input - surface, 0.0) * distance.clamp(0.0, 1.0);
-            if (lake > 0.0) | (height <= 0.0) {
-                height
-            } else {
-                surface + raised + min(model.freeboard, surface)
-            }
-        },
-    );
+    let mut ground = zip([heights, surface, &lakes.beds], |[height, surface, lake]| {
+        if (lake > 0.0) | (height <= 0.0) {
+            height
+        } else {
+            surface + min(model.freeboard, surface)
+        }
+    });
     for _ in (0..SILTING_PASSES).filter(|_| !lakes.is_empty()) {
         // A mean of heights under the lake's level stays under it.
         ground = window.pass([&ground], [&ground, &lakes.beds], |[around], [own, lake]| {

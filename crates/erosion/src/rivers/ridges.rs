@@ -1,5 +1,5 @@
 //! Sharp ridges. The spline between the nodes rounds every crest over about a cell, as deep soil does.
-//! Where the soil is thin, segments along the crest put back what the spline takes.
+//! Where the soil is thin or the level coarse, segments along the crest put back what the spline takes.
 
 use super::tuning::TUNING;
 use landform_core::drainage::segments::{self, SEGMENT};
@@ -24,7 +24,8 @@ struct Crest {
     across: usize,
 }
 
-/// The ridges of the tile that lies `margin` cells inside `window`. `sharpness` is from 0 to 1.
+/// The ridges of the tile that lies `margin` cells inside `window`. With a `sharpness` of 1, they
+/// continue the slopes below them.
 pub(super) fn segments(
     (window, margin): (Window, usize),
     ground: &[f32],

@@ -68,9 +68,6 @@ tuning! {
     max_fill: f32 = 0.004,
     /// The most that deposits and crags together stand above the input, as a share of the relief.
     max_raise: f32 = 0.0075,
-    /// A coarse level lacks the ridges of finer ones. To make up for them, it gets back this share
-    /// of its cut for each missing level past the first.
-    ridge_compensation: f32 = 0.07,
 
     // Hillsides.
     /// Length below which water cuts no channel, in natural cells. It is half of that on vast land.
@@ -105,6 +102,10 @@ tuning! {
     sliding: [f32; 2] = [0.48, 1.2],
     /// Ramp of sharp ridges over `soil`.
     thin_soil: [f32; 2] = [0.35, 0.05],
+    /// Ramp of sharp ridges over the cell size in detail units. Soil rounds less than such a cell.
+    coarse_ridges: [f32; 2] = [2.0, 5.0],
+    /// Their sharpness there, where 1 continues the slopes. A coarse level lacks the finer summits.
+    coarse_sharpness: f32 = 1.3,
     /// Ramp of a ridge's sharpness over the slope on each side of it.
     ridge_slope: [f32; 2] = [0.12, 0.35],
     /// The `soil` of a step that states none.
