@@ -350,6 +350,9 @@ impl Revision<'_> {
             let depth = if made.depth > 0.0 { last.depth / made.depth } else { 1.0 } * point.depth;
             let moved =
                 |level| RiverPoint::new([at[0], level, at[1]], point.width, depth, point.discharge);
+            // A mouth can be listed on the very shore, where it was never wet.
+            let is_stranded =
+                river.points.last() == Some(point) && (last.level - made.level).abs() > LEVEL_SLACK;
             let is_in_river = || courses.iter().any(|course| course.bvh.at(at).distance < 0.0);
             match last.still {
                 Some(mouth) if last.still != made.still || self.is_in_later_lake(at) => {
@@ -359,7 +362,7 @@ impl Revision<'_> {
                     Fate::Drowned(at_level(*point, last.level), Mouth::River)
                 }
                 _ if made == last && !is_off => Fate::Flows(*point),
-                _ if made.depth > 0.0 && last.depth <= 0.0 => Fate::Dry,
+                _ if last.depth <= 0.0 && (made.depth > 0.0 || is_stranded) => Fate::Dry,
                 _ => Fate::Flows(moved(level)),
             }
         };
