@@ -32,8 +32,13 @@ impl Context<'_> {
 
     /// Whether the current step of the height is below `Erode`.
     pub fn is_below_erosion(&self) -> bool {
+        self.erosion_step().is_some()
+    }
+
+    /// The index of `Erode`, if it is above the current step of the height.
+    pub(super) fn erosion_step(&self) -> Option<usize> {
         let mut above = self.stacks.height().waters(self.cursor.end);
-        above.any(|(_, entry)| entry.step.role() == Some(Role::Erosion))
+        above.find(|(_, entry)| entry.step.role() == Some(Role::Erosion)).map(|(index, _)| index)
     }
 
     /// Whether the current step is in the `height` stack.

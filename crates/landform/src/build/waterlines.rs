@@ -35,13 +35,13 @@ impl Context<'_> {
     /// The waterlines of all steps above the current one. Those for [`WaterRules::Local`] follow
     /// simulated water closely, and have short reaches. Those for [`WaterRules::Whole`] stand back
     /// from it, and reach far.
-    pub fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
+    pub(super) fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
         self.waterlines_with(|cx| cx.simulated_waterlines(rules))
     }
 
     /// As [`Self::waterlines`], for a step that must keep its shape up to the very bank. These need
     /// no tiles of their own, but they miss the lakes of `Erode`.
-    pub(super) fn narrow_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+    pub fn narrow_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
         self.waterlines_with(|cx| Ok(Vec::from_iter(cx.riverside_waterline()?)))
     }
 

@@ -400,9 +400,28 @@ impl Revision<'_> {
         })
     }
 
+    /// Whether a lake has the same surface as it was made with, on a grid that is far quicker than
+    /// the one that traces it.
+    fn is_untouched(&self, lake: &Lake) -> bool {
+        const SIDE: u32 = 24;
+        let [from, to] = lake.corners;
+        let along = |axis: usize, index: u32| {
+            from[axis] + (to[axis] - from[axis]) * (f64::from(index) + 0.5) / f64::from(SIDE)
+        };
+        let nodes = (0..SIDE * SIDE).map(|node| [along(0, node % SIDE), along(1, node / SIDE)]);
+        let mut places: Vec<_> = nodes.chain([lake.deepest]).collect();
+        let mut floors = self.made.lake_floor(lake.level, &places).into_iter();
+        places.retain(|_| floors.next().is_some_and(|floor| floor < 0.0));
+        self.last.lake_floor(lake.level, &places).iter().all(|&floor| floor < 0.0)
+            && !places.iter().any(|&at| self.is_in_later_lake(at))
+    }
+
     /// What is left of a lake.
     fn lake(&self, lake: &Lake) -> Vec<Lake> {
         let area = surroundings(lake);
+        if self.is_untouched(lake) {
+            return vec![lake.clone()];
+        }
         let as_made = self.made.floor_of(lake);
         let places = WetNodes::new(area, &as_made).positions();
         let is_left = |(&at, own): (&Point, Sounding)| {

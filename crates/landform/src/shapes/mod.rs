@@ -37,7 +37,6 @@ pub(crate) use river::RiverSpec;
 pub(crate) use road::RoadSpec;
 pub use road::{Crossing, RoadCourse};
 
-use landform_core::base::metres;
 use std::sync::Arc;
 
 /// Metres east and south.
@@ -58,12 +57,19 @@ pub(crate) enum Feature {
 impl Feature {
     /// A bounding box of the feature.
     pub fn corners(&self) -> [Point; 2] {
-        let area = match self {
-            Self::Lake(lake) => return lake.corners,
-            Self::River(course) => course.area(),
-            Self::Road(course) => course.area(),
-        };
-        area.map(|corner| corner.map(metres))
+        match self {
+            Self::Lake(lake) => lake.corners,
+            Self::River(course) => course.corners(),
+            Self::Road(course) => course.corners(),
+        }
+    }
+
+    /// A bounding box of the ground that the feature shapes.
+    pub fn earthworks(&self) -> [Point; 2] {
+        match self {
+            Self::Lake(lake) => corners(lake.corners, lake.blend),
+            Self::River(_) | Self::Road(_) => self.corners(),
+        }
     }
 }
 

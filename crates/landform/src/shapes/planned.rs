@@ -1,8 +1,8 @@
 //! Figures that depend on the ground. They are planned once, and kept as one tile.
 
 use super::measure::CHANNELS;
-use super::{Figure, FigureBvh, glsl, read};
-use landform_core::base::{Corners, Positions, Progress, Result, Shareable, Threads};
+use super::{Figure, FigureBvh, Point, glsl, read};
+use landform_core::base::{Corners, Positions, Progress, Result, Shareable, Threads, metres};
 use landform_core::program::{Reader, SamplePoints, ShaderSamples};
 use landform_core::tiles::{Address, Density, Needs, Samples, Simulation, Store, Tile, Tiles};
 use landform_noise::engine::Isa;
@@ -80,8 +80,8 @@ impl<P: Planner> Planned<P> {
     }
 
     /// The bounding box of everything that the figures can change.
-    pub(super) fn area(&self) -> Corners {
-        self.planning.area
+    pub fn corners(&self) -> [Point; 2] {
+        self.planning.area.map(|corner| corner.map(metres))
     }
 
     /// The plan's tile. `None` if it cannot reach into the area, or a preview lacks it.

@@ -4,7 +4,7 @@
 //! water's level at its shore. That function is applied to the ground and to the earlier water's
 //! surface alike, so the two still meet at every shore, and the two surfaces meet each other.
 
-use crate::build::{BuiltIn, Context, FigureSample, WaterRules, Waterline};
+use crate::build::{BuiltIn, Context, FigureSample, Waterline};
 use crate::shapes::{BACKED_UP, DRAINED};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Builder, Id, Math};
@@ -94,7 +94,7 @@ impl Basin {
         if !cx.globals.mends_water {
             return self.carve_unmended(cx, input, rim);
         }
-        let mut rivers = cx.waterlines(WaterRules::Local)?;
+        let mut rivers = cx.narrow_waterlines()?;
         rivers.retain(|line| !line.is_lake);
         let neighbours = Neighbours {
             rim,

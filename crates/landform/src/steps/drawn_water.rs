@@ -3,8 +3,7 @@
 use super::basin::{BANK_WIDTH, Basin, Carved, KEPT_GRADIENT, KEPT_REACH};
 use crate::build::Context;
 use crate::shapes::{
-    BACKED_UP, Capture, CaptureSpec, DRAINED, Feature, Hydrography, MIN_GROUND_CELL, Point,
-    corners, overlap,
+    BACKED_UP, Capture, CaptureSpec, DRAINED, Hydrography, MIN_GROUND_CELL, Point, corners, overlap,
 };
 use landform_core::base::{Fingerprint, Threads};
 use landform_core::lowering::Lowered;
@@ -57,33 +56,27 @@ pub(super) trait DrawnWater {
         let capture = cx.once_for_cell(cell, |cx| {
             let footprint = self.footprint(cx)?;
             let earthworks = corners(footprint.guide.iter().copied(), footprint.reach);
-            let mut near: Vec<_> = cx.drawn_water_above()?.iter().map(marked_area).collect();
+            let drawn = cx.drawn_water_above()?;
+            let mut near: Vec<_> = drawn.iter().map(|drawn| marked_area(drawn.water)).collect();
             near.retain(|&area| overlap(area, earthworks));
             if near.is_empty() && !cx.is_below_erosion() {
                 return Ok(None);
             }
-            let (program, (steps, trial, basin, erosion)) = cx.separately(Some(cell), |cx| {
-                let input = cx.above(Frame::SAMPLE)?;
-                let basin = self.basin(cx)?;
-                let trial = basin.carve(cx, input, None)?.trial.expect("water is being mended");
-                let steps = cx.water_steps(cx.step_index())?;
-                Ok((steps, trial.map(|id| cx.output(id)), basin, cx.erosion()))
-            })?;
-            let erosion_cell = erosion.map(|erosion| erosion.cell());
-            let margin = libm::fmax(DRAINING_CELLS * erosion_cell.unwrap_or(0.0), MIN_MARK_MARGIN);
+            let erosion_cell = cx.erosion_cell_at(cell)?;
+            let basin = self.basin(cx)?;
             let Footprint { guide, reach, takes_rivers } = footprint;
+            let followed = reach
+                * match (basin.is_lake, takes_rivers) {
+                    (true, _) => BACKWATER_REACHES,
+                    (false, true) => STRAYING_REACHES,
+                    (false, false) => 1.0,
+                };
             let side = erosion_cell.map_or(f64::MAX, |cell| libm::fmax(ZONE_CELLS * cell, reach));
-            let reaches = match (basin.is_lake, takes_rivers) {
-                (true, _) => BACKWATER_REACHES,
-                (false, true) => STRAYING_REACHES,
-                (false, false) => 1.0,
-            };
+            let margin = libm::fmax(DRAINING_CELLS * erosion_cell.unwrap_or(0.0), MIN_MARK_MARGIN);
+            let own = corners(earthworks, margin + followed);
             let spec = CaptureSpec {
-                zones: zones(&guide, side, reaches * reach),
-                area: corners(
-                    near.into_iter().flatten().chain(corners(earthworks, margin + reaches * reach)),
-                    0.0,
-                ),
+                zones: zones(&guide, side, followed),
+                area: corners(near.into_iter().flatten().chain(own), 0.0),
                 strip: BANK_WIDTH * basin.blend,
                 bank_reach: KEPT_REACH * basin.blend,
                 bank_gradient: KEPT_GRADIENT,
@@ -91,6 +84,14 @@ pub(super) trait DrawnWater {
                 is_lake: basin.is_lake,
                 ends: vec![guide[0], guide[guide.len() - 1]],
             };
+            let far = drawn.iter().filter(|drawn| !overlap(drawn.reach, spec.area));
+            let far = far.map(|drawn| drawn.step).collect();
+            let (program, (steps, trial)) = cx.separately_without(far, Some(cell), |cx| {
+                let input = cx.above(Frame::SAMPLE)?;
+                let carved = self.basin(cx)?.carve(cx, input, None)?;
+                let trial = carved.trial.expect("water is being mended");
+                Ok((cx.water_steps(cx.step_index())?, trial.map(|id| cx.output(id))))
+            })?;
             let identity = Fingerprint::identity("capture", &(&spec, program.fingerprint(&trial)));
             let store = &cx.assets.store;
             let trial = Sampler::new(&program, &trial, store.isa(), Threads::Caller);
@@ -102,8 +103,7 @@ pub(super) trait DrawnWater {
 }
 
 /// The bounding box of a drawn water, with room for the marks that would drain it.
-fn marked_area(feature: &Feature) -> [Point; 2] {
-    let [from, to] = feature.corners();
+fn marked_area([from, to]: [Point; 2]) -> [Point; 2] {
     let size = libm::fmax(to[0] - from[0], to[1] - from[1]);
     corners([from, to], libm::fmax(MARK_MARGIN * size, MIN_MARK_MARGIN))
 }
