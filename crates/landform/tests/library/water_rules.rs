@@ -76,7 +76,7 @@ fn course(river: &River) -> Vec<Point> {
 }
 
 /// The worst place at which each rule fails on a grid, as text.
-pub fn breaches(world: &World, grid: &Grid) -> Vec<String> {
+fn breaches(world: &World, grid: &Grid) -> Vec<String> {
     let probe = Probe::new(world);
     let samples = probe.at(&positions(grid).collect::<Vec<_>>());
     let width = grid.size()[0];
@@ -270,43 +270,5 @@ proptest! {
         let exact = world(&recipe(3, has_sea, seed, &[vec![erode], steps].concat()));
         let world = coarse.map_or(exact.clone(), |cell| exact.coarse(cell).unwrap());
         assert_physical(&world, &square([-550.0; 2], 5.5, 201));
-    }
-}
-
-#[test]
-fn scratch() {
-    let Ok(files) = std::env::var("RECIPES") else { return };
-    if let Ok(count) = files.parse::<u32>() {
-        use proptest::strategy::ValueTree;
-        let mut runner = proptest::test_runner::TestRunner::new(cases(1));
-        let erode = std::env::var("ERODE").ok();
-        for case in 0..count {
-            let all = (2..=3u32, any::<bool>(), 0..1000u32, drawn_water(), later_steps());
-            let (mut version, has_sea, seed, mut water, steps) =
-                all.new_tree(&mut runner).unwrap().current();
-            if let Some(erode) = &erode {
-                water = erode.clone();
-                version = 3;
-            }
-            let steps = [vec![water], steps].concat();
-            let text = recipe(version, has_sea, seed, &steps);
-            let found = breaches(&world(&text), &square([-550.0; 2], 5.5, 201));
-            if !found.is_empty() {
-                std::fs::write(format!("/tmp/wc/{case}.ron"), &text).unwrap();
-                let names: Vec<_> =
-                    steps.iter().map(|step| step.split('(').next().unwrap()).collect();
-                println!("{case} v{version} {names:?} {found:?}");
-            }
-        }
-        return;
-    }
-    for file in files.split(' ') {
-        let world = World::load(file).unwrap();
-        let extent = world.recipe().map.extent;
-        let grid = square([-extent / 2.0; 2], extent / 500.0, 501);
-        println!("{file} {:#?}", breaches(&world, &grid));
-        for warning in world.water_warnings(grid.corners()[0], grid.corners()[1]).unwrap() {
-            println!("   {}", &warning.message[..60]);
-        }
     }
 }
