@@ -14,6 +14,8 @@ use std::sync::Arc;
 const DRAINING_CELLS: f64 = 256.0;
 /// Simulated water is listed in rectangles of about this many cells, which follow a long river.
 const ZONE_CELLS: f64 = 512.0;
+/// Earthworks that are more than about this many cells wide are planned on coarser land.
+const MAX_ZONE_CELLS: f64 = 4096.0;
 /// A lake backs rivers up this many times as far as its earthworks reach.
 const BACKWATER_REACHES: f64 = 2.0;
 /// A captured river is followed this many times as far as the earthworks reach, in case it returns.
@@ -52,9 +54,14 @@ pub(super) trait DrawnWater {
         if !cx.is_below_water() {
             return Ok(None);
         }
-        let cell = libm::fmax(cx.globals.coarse.unwrap_or(0.0), MIN_GROUND_CELL);
+        let footprint = cx.once(|cx| self.footprint(cx))?;
+        let [from, to] =
+            corners([footprint.guide[0], footprint.guide[1]], STRAYING_REACHES * footprint.reach);
+        let finest = libm::fmax(to[0] - from[0], to[1] - from[1]) / MAX_ZONE_CELLS;
+        let cell = [finest, cx.globals.coarse.unwrap_or(0.0)]
+            .into_iter()
+            .fold(MIN_GROUND_CELL, libm::fmax);
         let capture = cx.once_for_cell(cell, |cx| {
-            let footprint = self.footprint(cx)?;
             let earthworks = corners(footprint.guide.iter().copied(), footprint.reach);
             let drawn = cx.drawn_water_above()?;
             let mut near: Vec<_> = drawn.iter().map(|drawn| marked_area(drawn.water)).collect();
@@ -64,7 +71,7 @@ pub(super) trait DrawnWater {
             }
             let erosion_cell = cx.erosion_cell_at(cell)?;
             let basin = self.basin(cx)?;
-            let Footprint { guide, reach, takes_rivers } = footprint;
+            let Footprint { ref guide, reach, takes_rivers } = *footprint;
             let followed = reach
                 * match (basin.is_lake, takes_rivers) {
                     (true, _) => BACKWATER_REACHES,
@@ -75,7 +82,7 @@ pub(super) trait DrawnWater {
             let margin = libm::fmax(DRAINING_CELLS * erosion_cell.unwrap_or(0.0), MIN_MARK_MARGIN);
             let own = corners(earthworks, margin + followed);
             let spec = CaptureSpec {
-                zones: zones(&guide, side, followed),
+                zones: zones(guide, side, followed),
                 area: corners(near.into_iter().flatten().chain(own), 0.0),
                 strip: BANK_WIDTH * basin.blend,
                 bank_reach: KEPT_REACH * basin.blend,

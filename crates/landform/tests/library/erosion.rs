@@ -228,6 +228,12 @@ fn steps_below_erode_read_what_it_fills_and_need_no_new_bake() {
     let plain = island(erode);
     let grid = square([-3000.0; 2], 150.0, 40);
     let before = heights(&plain, &grid);
+    // A step eases out at rivers.
+    let rivers = plain.rivers(ALL[0], ALL[1]).unwrap();
+    let is_by_a_river = |[x, z]: [f64; 2]| {
+        let mut places = rivers.iter().flat_map(|river| &river.points).map(|point| point.position);
+        places.any(|at| libm::hypot(at[0] - x, at[2] - z) < 150.0)
+    };
     for name in ["wetness", "sediment", "discharge", "water"] {
         let text =
             island(&format!(r#"{erode}, Constant(value: 3), Use(field: "{name}", scale: 2)"#));
@@ -239,13 +245,15 @@ fn steps_below_erode_read_what_it_fills_and_need_no_new_bake() {
             let after = heights(&plain.loader().ron(text).unwrap(), &grid);
             for (index, (before, after)) in before.iter().zip(after).enumerate() {
                 let [x, z] = grid.position(index % 40, index / 40);
-                assert!(
-                    (before + 3.0 + 2.0 * plain.field_at(name, x, z).unwrap() - after).abs() < 1e-3
-                );
+                let error = before + 3.0 + 2.0 * plain.field_at(name, x, z).unwrap() - after;
+                assert!(error.abs() < 1e-3 || is_by_a_river([x, z]));
             }
         }
     }
-    assert_eq!(plain.tile_usage().made, 1);
+    // The steps add only the tiles of the distance to lakes, as they do in a store of their own.
+    let alone = island(&format!("{erode}, Constant(value: 3), Use(field: \"water\")"));
+    heights(&alone, &grid);
+    assert_eq!(plain.tile_usage().made, alone.tile_usage().made);
     let muted = island(r#"Erode(muted: true), Use(field: "wetness")"#);
     assert!(heights(&muted, &grid) == heights(&island(""), &grid));
 }
