@@ -110,8 +110,9 @@ impl Writer<'_> {
             is_written[at] = true;
             let is_changed = old[at] != new[at];
             // A parameter that is turned off is removed, unless a comment would be lost with it.
-            let is_off = matches!(new[at], Value::None | Value::Flag(false))
-                || self.drops_defaults && params[at].default().as_ref() == Some(&new[at]);
+            let is_default = params[at].default().as_ref() == Some(&new[at]);
+            let is_off = new[at] == Value::None
+                || is_default && (self.drops_defaults || new[at] == Value::Flag(false));
             if is_changed && is_off && !group.has_comment_around(index) {
                 continue;
             }
