@@ -374,6 +374,9 @@ impl Revision<'_> {
             let depth = if made.depth > 0.0 { last.depth / made.depth } else { 1.0 } * point.depth;
             let moved =
                 |level| RiverPoint::new([at[0], level, at[1]], point.width, depth, point.discharge);
+            // A mouth can be listed on the very shore, where it was never wet.
+            let is_stranded =
+                river.points.last() == Some(point) && (last.level - made.level).abs() > LEVEL_SLACK;
             let is_in_river = || courses.iter().any(|course| course.bvh.at(at).distance < 0.0);
             match last.still {
                 Some(mouth) if last.still != made.still || self.is_in_later_lake(at) => {
@@ -383,7 +386,7 @@ impl Revision<'_> {
                     Fate::Drowned(at_level(*point, last.level), Mouth::River)
                 }
                 _ if made == last && !is_off => Fate::Flows(*point),
-                _ if made.depth > 0.0 && last.depth <= 0.0 => Fate::Dry,
+                _ if last.depth <= 0.0 && (made.depth > 0.0 || is_stranded) => Fate::Dry,
                 _ => Fate::Flows(moved(level)),
             }
         };
@@ -397,9 +400,28 @@ impl Revision<'_> {
         })
     }
 
+    /// Whether a lake has the same surface as it was made with, on a grid that is far quicker than
+    /// the one that traces it.
+    fn is_untouched(&self, lake: &Lake) -> bool {
+        const SIDE: u32 = 24;
+        let [from, to] = lake.corners;
+        let along = |axis: usize, index: u32| {
+            from[axis] + (to[axis] - from[axis]) * (f64::from(index) + 0.5) / f64::from(SIDE)
+        };
+        let nodes = (0..SIDE * SIDE).map(|node| [along(0, node % SIDE), along(1, node / SIDE)]);
+        let mut places: Vec<_> = nodes.chain([lake.deepest]).collect();
+        let mut floors = self.made.lake_floor(lake.level, &places).into_iter();
+        places.retain(|_| floors.next().is_some_and(|floor| floor < 0.0));
+        self.last.lake_floor(lake.level, &places).iter().all(|&floor| floor < 0.0)
+            && !places.iter().any(|&at| self.is_in_later_lake(at))
+    }
+
     /// What is left of a lake.
     fn lake(&self, lake: &Lake) -> Vec<Lake> {
         let area = surroundings(lake);
+        if self.is_untouched(lake) {
+            return vec![lake.clone()];
+        }
         let as_made = self.made.floor_of(lake);
         let places = WetNodes::new(area, &as_made).positions();
         let is_left = |(&at, own): (&Point, Sounding)| {
