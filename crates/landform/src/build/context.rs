@@ -18,6 +18,8 @@ use std::sync::Arc;
 const MAX_NODES: usize = 200_000;
 const MAX_OCTAVES: usize = 200_000;
 const MAX_NESTING: usize = 64;
+/// The nodes that each lake or river adds to that limit, for what it does to earlier water.
+const NODES_PER_WATER: usize = 1_000;
 /// Maximum nesting of gradients. The slope of the height itself takes one level.
 const MAX_GRADIENT_DEPTH: usize = 4;
 
@@ -262,6 +264,14 @@ impl<'a> Context<'a> {
         Ok(self.clamp(field, Bounds::UNIT))
     }
 
+    /// `after` where `test` is above 0, and `before` elsewhere, where `after` is not evaluated.
+    pub fn confined(&mut self, before: Id, after: Id, test: Id) -> Id {
+        // A plan defers an operand that it may skip, but only to a limited depth. This test always
+        // needs `before`, so a chain of confined steps stays flat, and each `after` is deferred.
+        let test = self.math(Math::AddScaled, &[test, before], &[0.0]);
+        self.math(Math::Pick, &[after, before, test], &[])
+    }
+
     /// The eastward and southward gradient of `value`, by central differences.
     pub fn gradient(&mut self, value: impl Fn(&mut Self) -> Lowered<Id>) -> Lowered<[Id; 2]> {
         if self.gradient_depth == MAX_GRADIENT_DEPTH {
@@ -381,9 +391,11 @@ impl<'a> Context<'a> {
 
     fn check_limits(&self) -> Lowered<()> {
         let (nodes, octaves) = self.size();
+        let waters = || self.stacks.height().waters(usize::MAX).count();
+        let is_over = |count| count > MAX_NODES && count > MAX_NODES + NODES_PER_WATER * waters();
         if self.overflowed() {
             Err(self.error("the values are not finite after this step, or pass 1e30; scale them down before it".into()))
-        } else if nodes.max(self.values.len()) > MAX_NODES || octaves > MAX_OCTAVES {
+        } else if is_over(nodes.max(self.values.len())) || octaves > MAX_OCTAVES {
             Err(self.error(format!(
                 "the recipe needs more than {MAX_NODES} operations or {MAX_OCTAVES} octaves; each masked \
                  Warp doubles the steps above it, and each Slope reads its field four times"

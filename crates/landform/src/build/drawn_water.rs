@@ -31,6 +31,6 @@ impl Context<'_> {
             return Ok(None);
         }
         let (program, steps) = self.separately(None, |cx| cx.water_steps(cx.step_index()))?;
-        Ok(Some(Arc::new(Hydrography { steps, program, isa: self.assets.store.isa() })))
+        Ok(Some(Arc::new(Hydrography::new(steps, program, self.assets.store.isa()))))
     }
 }

@@ -11,6 +11,7 @@ mod edited;
 mod filled;
 mod lower;
 mod masks;
+mod nearby;
 mod runs;
 mod scale;
 mod scope;

@@ -2,21 +2,8 @@
 //! up.
 
 use super::{BuiltIn, Context, Lowered, WaterBody, runs};
-use crate::shapes::{
-    Capture, Feature, Maker, Point, Stage, WaterOutputs, WaterSource, WaterSteps, corners,
-};
-use landform_core::program::Program;
+use crate::shapes::{Capture, Feature, Maker, Stage, WaterOutputs, WaterSource, WaterSteps};
 use std::sync::Arc;
-
-/// Where a lake or a river is drawn.
-pub(crate) struct DrawnAbove {
-    /// The step's index in the height.
-    pub step: usize,
-    /// A bounding box of the water.
-    pub water: [Point; 2],
-    /// A bounding box of everything that the step can change.
-    pub reach: [Point; 2],
-}
 
 impl Context<'_> {
     /// The water of the first `end` steps of the height, without any edits.
@@ -74,21 +61,6 @@ impl Context<'_> {
         Ok(stages)
     }
 
-    /// Each lake and river that is drawn above the current step.
-    pub fn drawn_water_above(&mut self) -> Lowered<Vec<DrawnAbove>> {
-        let outer = self.cursor;
-        let mut found = Vec::new();
-        for (step, entry) in self.stacks.height().waters(outer.end) {
-            self.enter(step);
-            let Some(feature) = entry.step.feature(self)? else { continue };
-            let marks = entry.step.capture(self)?.map(|capture| capture.corners());
-            let reach = corners(marks.into_iter().flatten().chain(feature.earthworks()), 0.0);
-            found.push(DrawnAbove { step, water: feature.corners(), reach });
-        }
-        self.cursor = outer;
-        Ok(found)
-    }
-
     /// The cell of any erosion above the current step, in a world of one `coarse` cell.
     pub fn erosion_cell_at(&self, coarse: f64) -> Lowered<Option<f64>> {
         let Some(erode) = self.erosion_step() else { return Ok(None) };
@@ -97,24 +69,6 @@ impl Context<'_> {
             Ok(cx.erosion())
         })?;
         Ok(erosion.map(|erosion| erosion.cell()))
-    }
-
-    /// As [`Self::separately`], without some drawn waters that cannot matter to the program. A
-    /// hundred lakes would otherwise each be planned on all the others.
-    pub fn separately_without<T>(
-        &self,
-        mut steps: Vec<usize>,
-        coarse: Option<f64>,
-        lower: impl FnOnce(&mut Context<'_>) -> Lowered<T>,
-    ) -> Lowered<(Arc<Program>, T)> {
-        let mut stacks = self.stacks.clone();
-        // Whatever is drawn above `Erode` can change all of its land.
-        let erode = self.erosion_step();
-        steps.retain(|&step| erode.is_none_or(|erode| erode < step));
-        steps.into_iter().for_each(|step| stacks.list[0].entries[step].is_muted = true);
-        let mut pruned = Context::new(self.globals, &stacks, self.assets, self.cache);
-        pruned.cursor = self.cursor;
-        pruned.separately(coarse, lower)
     }
 
     /// The water after the first `end` steps of the height.

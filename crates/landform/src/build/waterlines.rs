@@ -2,6 +2,7 @@
 
 use super::{BuiltIn, Context, Filled, Lowered, Role, WaterBody, WaterRules};
 use crate::filters::Shore;
+use crate::shapes::{Feature, Point, overlap};
 use landform_core::program::{Bounds, Builder, Id, Math};
 use landform_core::stencil::Lattices;
 use landform_core::stencil::pyramid::Pyramid;
@@ -9,14 +10,10 @@ use std::sync::Arc;
 
 /// The stack index in the cache keys of distances to simulated water. No recipe has that many stacks.
 const DISTANCE_STACK: usize = usize::MAX - 2;
-/// The widest bank beside simulated water, in cells of the erosion.
-const MAX_BANK_CELLS: usize = 32;
-/// The widest bank beside a simulated lake under [`WaterRules::Local`], in cells.
-const MAX_LOCAL_BANK_CELLS: usize = 4;
-/// The cells over which the newest engine's `Filled::Shelter` fades.
-const SHELTER_CELLS: f64 = 2.0;
-/// Distances are measured from the nodes where that shelter is above this.
-const SHELTER_CORE: f64 = 0.8;
+/// How far a bank stands back from the wet nodes of the erosion, and its greatest width, in cells.
+const BANK_CELLS: [usize; 2] = [2, 32];
+/// The same for a bank beside a simulated lake under [`WaterRules::Local`].
+const LOCAL_BANK_CELLS: [usize; 2] = [1, 4];
 /// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
 pub(super) const SHORT_OF_REACH: f64 = 0.999;
 
@@ -32,9 +29,9 @@ pub(crate) struct Waterline {
 }
 
 impl Context<'_> {
-    /// The waterlines of all steps above the current one. Those for [`WaterRules::Local`] follow
-    /// simulated water closely, and have short reaches. Those for [`WaterRules::Whole`] stand back
-    /// from it, and reach far.
+    /// The waterlines above the current step that its change can come near. Those for
+    /// [`WaterRules::Local`] follow simulated water closely, and have short reaches. Those for
+    /// [`WaterRules::Whole`] stand back from it, and reach far.
     pub(super) fn waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
         self.waterlines_with(|cx| cx.simulated_waterlines(rules))
     }
@@ -60,11 +57,17 @@ impl Context<'_> {
         simulated: impl Fn(&mut Self) -> Lowered<Vec<Waterline>>,
     ) -> Lowered<Vec<Waterline>> {
         let outer = self.cursor;
+        let changed = self.changed_areas();
+        let is_far = |feature: Feature| {
+            let is_near = |&area: &[Point; 2]| overlap(area, feature.earthworks());
+            changed.as_ref().is_some_and(|areas| !areas.iter().any(is_near))
+        };
         let mut waterlines = Vec::new();
         for (index, entry) in self.stacks.height().waters(outer.end) {
             self.enter(index);
             match entry.step.role() {
                 Some(Role::Erosion) => waterlines.extend(simulated(self)?),
+                _ if changed.is_some() && entry.step.feature(self)?.is_some_and(is_far) => {}
                 _ => waterlines.extend(entry.step.waterline(self)?),
             }
         }
@@ -77,18 +80,7 @@ impl Context<'_> {
     fn simulated_waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
         let Some(riverside) = self.riverside_waterline()? else { return Ok(vec![]) };
         let far = self.lattice_waterline(rules)?;
-        Ok(match (rules, self.erosion()) {
-            (WaterRules::Whole, Some(erosion)) => {
-                let shelter = self.own_field(Filled::Shelter)?;
-                let open = self.affine(shelter, -1.0, 1.0);
-                let near = SHELTER_CELLS * erosion.cell();
-                let beyond = far.map_or(Builder::ZERO, |far| far.distance);
-                let distance = self.affine(beyond, 1.0, near);
-                let reach = SHORT_OF_REACH * near + far.map_or(0.0, |far| far.reach);
-                vec![Waterline { distance: self.times(distance, open), reach, is_lake: false }]
-            }
-            _ => [riverside].into_iter().chain(far).collect(),
-        })
+        Ok([riverside].into_iter().chain(far).collect())
     }
 
     /// What the current step adds to a field.
@@ -97,42 +89,40 @@ impl Context<'_> {
         self.entry().step.fill(self, input, field, Builder::ZERO)
     }
 
-    /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
-    /// water between nodes. Under [`WaterRules::Local`] that is the lakes alone. `None` if
-    /// the world is too coarse for it.
+    /// The waterline that the erosion's lattice shows, set back so that it encloses the water
+    /// between nodes. That is the lakes, and under [`WaterRules::Whole`] the rivers too, but never the
+    /// sea. `None` if the world is too coarse for it.
     fn lattice_waterline(&mut self, rules: WaterRules) -> Lowered<Option<Waterline>> {
         let key = [DISTANCE_STACK, rules as usize, 0];
-        let cells = match rules {
-            WaterRules::Whole => MAX_BANK_CELLS,
-            WaterRules::Local => MAX_LOCAL_BANK_CELLS,
+        let [set_back, cells] = match rules {
+            WaterRules::Whole => BANK_CELLS,
+            WaterRules::Local => LOCAL_BANK_CELLS,
         };
         let pyramid: Arc<Pyramid> = self.once_at(key, |cx| {
             let lattices = cx.erosion_lattices()?;
             let input = cx.input(&lattices.cells(), |cx| {
-                Ok(vec![match rules {
-                    WaterRules::Whole => {
-                        let shelter = cx.own_field(Filled::Shelter)?;
-                        cx.affine(shelter, 1.0, -SHELTER_CORE)
-                    }
-                    WaterRules::Local => {
-                        cx.cursor.visible_steps = cx.cursor.end + 1;
-                        cx.built_in(BuiltIn::Depth(WaterBody::Lake))?
-                    }
-                }])
+                let riverside = match rules {
+                    WaterRules::Whole => cx.own_field(Filled::Riverside)?,
+                    WaterRules::Local => Builder::ZERO,
+                };
+                cx.cursor.visible_steps = cx.cursor.end + 1;
+                let lake = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
+                Ok(vec![cx.max_field(riverside, lake)])
             })?;
-            // The set-back and the spline each take a cell or so of the halo.
-            Ok(cx.pyramid(Shore::with_halo(cells + 2, lattices.finest), lattices, input))
+            // The spline takes a cell or so of the halo.
+            Ok(cx.pyramid(Shore::with_halo(set_back + cells + 1, lattices.finest), lattices, input))
         })?;
         let lattices = pyramid.lattices;
         let Some(level) = lattices.level_for(self.globals.coarse) else { return Ok(None) };
         let cell = lattices.cell(level);
         let reach = cells as f64 * cell;
-        let bounds = Bounds::around([cell, cell + reach]);
+        let set_back = set_back as f64 * cell;
+        let bounds = Bounds::around([set_back, set_back + reach]);
         let sampled = self.sheets_at(key, pyramid, self.frame(), [bounds]);
         Ok(sampled.map(|sampled| {
             let unknown = self.constant(bounds.most);
             let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
-            let distance = self.affine(far, 1.0, -cell);
+            let distance = self.affine(far, 1.0, -set_back);
             Waterline {
                 distance,
                 reach: SHORT_OF_REACH * reach,

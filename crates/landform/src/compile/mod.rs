@@ -135,7 +135,7 @@ fn lower(
     let stages = cx.water_stages()?;
     let steps = cx.water_steps(recipe.height.len())?;
     let program = Arc::new(cx.finish());
-    let hydrography = Hydrography { steps, program: program.clone(), isa: assets.store.isa() };
+    let hydrography = Hydrography::new(steps, program.clone(), assets.store.isa());
     Ok(Compiled {
         program,
         height,

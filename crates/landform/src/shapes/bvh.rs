@@ -77,7 +77,7 @@ impl FigureBvh {
         let values: Vec<_> = figures.iter().map(Figure::values).collect();
         let overlapping = |figure: &Figure| {
             let mut sums = [0.0; 2];
-            let area = corners(figure.corners(), figure.blend);
+            let area = figure.reach();
             self.search([0, self.top], area, |start, _| {
                 let [least, most] = values[starts.partition_point(|&other| other < start)];
                 sums = [sums[0] + libm::fmin(least, 0.0), sums[1] + libm::fmax(most, 0.0)];

@@ -172,6 +172,11 @@ impl Figure {
             .map(|at| plus(self.origin, at, 1.0))
     }
 
+    /// The bounding box of the figure with its blend.
+    pub fn reach(&self) -> [Point; 2] {
+        corners(self.corners(), self.blend)
+    }
+
     /// The width in metres of the land that the figure makes, at its narrowest.
     pub fn size(&self) -> f64 {
         let [from, to] = self.corners();

@@ -11,6 +11,7 @@ use landform_core::base::{Fingerprint, metres, ticks};
 use landform_core::program::{Reader, SamplePoints, ShaderSamples, splat};
 use landform_core::tiles::Samples;
 use landform_noise::engine::{Isa, MAX_LANES, Task, Wide};
+use std::array::from_fn;
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -90,6 +91,20 @@ impl FigureBvh {
         let mut channels = NO_FIGURES;
         self.fill(Isa::Scalar, &points, &mut channels);
         channels.into()
+    }
+
+    /// The distance from the nearest measured figure at each position. Neighbours in the list should
+    /// lie close together.
+    pub(super) fn distances(&self, isa: Isa, places: &[Point]) -> Vec<f32> {
+        let batch = |places: &[Point]| {
+            let [xs, zs]: [[i64; MAX_LANES]; 2] =
+                [0, 1].map(|axis| from_fn(|lane| ticks(places[lane.min(places.len() - 1)][axis])));
+            let points = SamplePoints { xs: &xs, zs: &zs, loose: true, displacement: None };
+            let mut planes = [[0.0; MAX_LANES]; CHANNELS];
+            self.fill(isa, &points, planes.as_flattened_mut());
+            FigureChannels::from(planes).distance
+        };
+        places.chunks(MAX_LANES).flat_map(batch).take(places.len()).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Point, corners, distance, minus, plus};
 use landform_core::stencil::SIDES;
 use landform_core::water::{Lake, LakeExt, rim_of};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Nodes along the longer side of the grid.
 const GRID_NODES: f64 = 160.0;
@@ -19,7 +19,8 @@ pub(super) type Sounder<'a> = &'a dyn Fn(&[Point]) -> Vec<f32>;
 pub(super) struct WetNodes<'a> {
     corner: Point,
     cell: f64,
-    nodes: BTreeSet<Node>,
+    /// Each wet node, with its sounding.
+    nodes: BTreeMap<Node, f32>,
     sounder: Sounder<'a>,
 }
 
@@ -29,15 +30,15 @@ impl<'a> WetNodes<'a> {
         let cell = libm::fmax(width, depth) / GRID_NODES;
         let [columns, rows] = [width, depth].map(|side| (side / cell) as i64);
         let all = (0..=columns).flat_map(|column| (0..=rows).map(move |row| [column, row]));
-        let mut grid = Self { corner: from, cell, nodes: all.collect(), sounder };
-        let mut soundings = sounder(&grid.positions()).into_iter();
-        grid.nodes.retain(|_| soundings.next().is_some_and(|sounding| sounding < 0.0));
+        let mut grid = Self { corner: from, cell, nodes: BTreeMap::new(), sounder };
+        let places: Vec<_> = all.clone().map(|node| grid.position(node)).collect();
+        grid.nodes = all.zip(sounder(&places)).filter(|&(_, sounding)| sounding < 0.0).collect();
         grid
     }
 
     /// The position of each wet node.
     pub fn positions(&self) -> Vec<Point> {
-        self.nodes.iter().map(|&node| self.position(node)).collect()
+        self.nodes.keys().map(|&node| self.position(node)).collect()
     }
 
     fn position(&self, node: Node) -> Point {
@@ -46,12 +47,14 @@ impl<'a> WetNodes<'a> {
 
     /// One terminal lake for each connected body of water.
     pub fn lakes(&self, level: f32) -> Vec<Lake> {
-        components(self.nodes.clone()).map(|nodes| self.describe(&nodes, level)).collect()
+        components(self.nodes.keys().copied().collect())
+            .map(|nodes| self.describe(&nodes, level))
+            .collect()
     }
 
     /// Polygons that enclose all of the water, a cell or two outside its shore.
     pub fn envelopes(&self) -> Vec<Vec<Point>> {
-        let grown = self.nodes.iter().flat_map(|&node| around(node).chain([node])).collect();
+        let grown = self.nodes.keys().flat_map(|&node| around(node).chain([node])).collect();
         let envelope = |nodes: BTreeSet<Node>| {
             let rim: Vec<_> = rim_of(&nodes).iter().map(|&[_, dry]| self.position(dry)).collect();
             // A mean of neighbours takes the grid's stairs out of the outline.
@@ -77,8 +80,7 @@ impl<'a> WetNodes<'a> {
             }
         }
         let outline: Vec<_> = pairs.into_iter().map(|[wet, _]| wet).collect();
-        let places: Vec<_> = nodes.iter().map(|&node| self.position(node)).collect();
-        let soundings = (self.sounder)(&places).into_iter().zip(places);
+        let soundings = nodes.iter().map(|node| (self.nodes[node], self.position(*node)));
         let (_, deepest) = soundings.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a lake has a node");
         let swept = |pair: &[Point]| {
             let [a, b] = [pair[0], pair[1]].map(|at| minus(at, outline[0]));

@@ -57,10 +57,11 @@ pub(super) struct Carved {
     pub inland: Id,
     /// The level of lakes alone.
     pub lake: Id,
-    /// The channels from which a capture is planned: the earlier surface before and after the
-    /// earthworks, the basin's distance and level, and [`Basin::keepable`].
-    pub trial: Option<[Id; 5]>,
 }
+
+/// The channels from which a capture is planned: the earlier surface before and after the
+/// earthworks, the basin's distance and level, and [`Basin::keepable`].
+pub(super) type Trial = [Id; 5];
 
 /// The earlier water that the earthworks ease out at.
 struct Neighbours {
@@ -73,6 +74,14 @@ struct Neighbours {
     backwater: Option<Id>,
 }
 
+impl Neighbours {
+    /// The rims of earlier drawn lakes, and no other water.
+    fn rims_only(cx: &mut Context<'_>) -> Lowered<Self> {
+        let rim = cx.before_step(|cx| cx.filled(Filled::Rim))?;
+        Ok(Self { rim, rivers: vec![], kept: None, backwater: None })
+    }
+}
+
 impl Basin {
     pub fn waterline(&self) -> Waterline {
         Waterline { distance: self.distance, reach: self.blend, is_lake: self.is_lake }
@@ -82,35 +91,91 @@ impl Basin {
         BANK_WIDTH * self.blend
     }
 
-    /// Carves the basin into `input`. `marks` are those of the step's capture.
+    /// Carves the basin into `input`. `marks` are those of the step's capture, which it has if
+    /// earlier water can be near.
     pub fn carve(
         &self,
         cx: &mut Context<'_>,
         input: Id,
         marks: Option<FigureSample>,
     ) -> Lowered<Carved> {
-        let inland = cx.before_step(|cx| cx.filled(Filled::Inland))?;
-        let rim = cx.before_step(|cx| cx.filled(Filled::Rim))?;
+        let before = Carved {
+            ground: input,
+            inland: cx.before_step(|cx| cx.filled(Filled::Inland))?,
+            lake: cx.before_step(|cx| cx.filled(Filled::Lake))?,
+        };
         if !cx.globals.mends_water {
-            return self.carve_unmended(cx, input, rim);
+            return self.carve_unmended(cx, &before);
         }
+        let after = match marks {
+            None if self.is_lake => self.carve_lone_lake(cx, &before)?,
+            _ => self.carve_into_water(cx, input, marks.as_ref())?.0,
+        };
+        if !cx.is_below_water() {
+            return Ok(after);
+        }
+        // Only the blocks of samples that the step reaches pay for its arithmetic.
+        let mut is_near = cx.affine(self.distance, -1.0, self.blend);
+        if let Some(marks) = marks {
+            let is_marked = cx.math(Math::Abs, &[marks.sum], &[]);
+            is_near = cx.math(Math::Max, &[is_near, is_marked], &[]);
+        }
+        Ok(Carved {
+            ground: cx.confined(before.ground, after.ground, is_near),
+            inland: cx.confined(before.inland, after.inland, is_near),
+            lake: cx.confined(before.lake, after.lake, is_near),
+        })
+    }
+
+    /// What the basin would do to earlier water if none of that were marked.
+    pub fn trial(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Trial> {
+        Ok(self.carve_into_water(cx, input, None)?.1)
+    }
+
+    /// Carves a lake that meets no other inland water. The sea cannot enter it, since its bank is
+    /// closed.
+    fn carve_lone_lake(&self, cx: &mut Context<'_>, before: &Carved) -> Lowered<Carved> {
+        let neighbours = Neighbours::rims_only(cx)?;
+        let [bed, _] = self.beds(cx, &neighbours);
+        let own = self.own_water(cx);
+        Ok(Carved {
+            ground: self.earthworks(cx, before.ground, bed, &neighbours),
+            inland: cx.math(Math::Max, &[before.inland, own], &[]),
+            lake: cx.math(Math::Max, &[before.lake, own], &[]),
+        })
+    }
+
+    /// The basin's level within its shore, and dry elsewhere.
+    fn own_water(&self, cx: &mut Context<'_>) -> Id {
+        let dry = cx.dry();
+        cx.math(Math::Pick, &[dry, self.level, self.distance], &[])
+    }
+
+    /// Carves the basin into the ground and into the surface of any earlier water.
+    fn carve_into_water(
+        &self,
+        cx: &mut Context<'_>,
+        input: Id,
+        marks: Option<&FigureSample>,
+    ) -> Lowered<(Carved, Trial)> {
+        let inland = cx.before_step(|cx| cx.filled(Filled::Inland))?;
         let mut rivers = cx.narrow_waterlines()?;
         rivers.retain(|line| !line.is_lake);
         let neighbours = Neighbours {
-            rim,
             rivers,
-            kept: marks.as_ref().map(|marks| Waterline {
+            kept: marks.map(|marks| Waterline {
                 distance: marks.distance,
                 reach: KEPT_REACH * self.blend,
                 is_lake: true,
             }),
-            backwater: (marks.as_ref().filter(|_| self.is_lake))
+            backwater: (marks.filter(|_| self.is_lake))
                 .map(|marks| cx.math(Math::Unit, &[marks.sum], &[0.0, BACKED_UP])),
+            ..Neighbours::rims_only(cx)?
         };
         let dry = cx.dry();
         let surface_before = cx.math(Math::Max, &[inland, input], &[]);
         let surface_before = cx.math(Math::Max, &[surface_before, dry], &[]);
-        let [ground, surface] = match &marks {
+        let [ground, surface] = match marks {
             Some(marks) => {
                 let drained = cx.math(Math::Max, &[marks.sum, Builder::ZERO], &[]);
                 let is_inland = running(cx, surface_before, None, 0.0);
@@ -157,7 +222,7 @@ impl Basin {
         let spill = self.spill(cx, surface);
         let earlier = cx.math(Math::Max, &[surface_after, spill], &[]);
         let earlier = cx.math(Math::Pick, &[earlier, dry, depth], &[]);
-        let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
+        let own = self.own_water(cx);
         let all = cx.math(Math::Max, &[earlier, own], &[]);
         let highest = [inland, own].map(|id| cx.bounds(id).most);
         let bounds = Bounds::around([cx.bounds(dry).least, highest[0], highest[1]]);
@@ -172,13 +237,14 @@ impl Basin {
         }
         let keepable = self.keepable(cx, surface);
         let trial = [surface_before, surface_after, self.distance, self.level, keepable];
-        Ok(Carved { ground: height, inland, lake, trial: Some(trial) })
+        Ok((Carved { ground: height, inland, lake }, trial))
     }
 
     /// Carves the basin as simulations and courses of versions 1 and 2 see it; see
     /// `Globals::mends_water`. Saved land depends on these bits.
-    fn carve_unmended(&self, cx: &mut Context<'_>, input: Id, rim: Id) -> Lowered<Carved> {
-        let neighbours = Neighbours { rim, rivers: vec![], kept: None, backwater: None };
+    fn carve_unmended(&self, cx: &mut Context<'_>, before: &Carved) -> Lowered<Carved> {
+        let input = before.ground;
+        let neighbours = Neighbours::rims_only(cx)?;
         let [bed, _] = self.beds(cx, &neighbours);
         let mut ground = self.earthworks(cx, input, bed, &neighbours);
         if !self.is_lake {
@@ -188,19 +254,18 @@ impl Basin {
             ground = cx.clamp(open, bounds);
         }
         let dry = cx.dry();
-        let own = cx.math(Math::Pick, &[dry, self.level, self.distance], &[]);
-        let mut level = |field: Filled, has_own: bool| -> Lowered<Id> {
-            let before = cx.before_step(|cx| cx.filled(field))?;
+        let own = self.own_water(cx);
+        let mut level = |before: Id, has_own: bool| {
             let kept = cx.math(Math::Ramp, &[self.distance], &[0.0, self.blend]);
-            let kept = cx.max_field(rim, kept);
+            let kept = cx.max_field(neighbours.rim, kept);
             let lowered = cx.math(Math::Mix, &[bed, before, kept], &[]);
             let lowered = cx.math(Math::Min, &[lowered, before], &[]);
             let earlier = cx.math(Math::Max, &[lowered, dry], &[]);
-            Ok(if has_own { cx.math(Math::Max, &[earlier, own], &[]) } else { earlier })
+            if has_own { cx.math(Math::Max, &[earlier, own], &[]) } else { earlier }
         };
-        let inland = level(Filled::Inland, true)?;
-        let lake = level(Filled::Lake, self.is_lake)?;
-        Ok(Carved { ground, inland, lake, trial: None })
+        let inland = level(before.inland, true);
+        let lake = level(before.lake, self.is_lake);
+        Ok(Carved { ground, inland, lake })
     }
 
     /// The height of the bed and of the bank around it. The first has a gap in its freeboard for

@@ -1,10 +1,10 @@
 //! What rivers and roads share: a course that is planned from the steps above.
 
-use crate::build::{BuiltIn, Check, Context, WaterBody, ensure};
+use crate::build::{BuiltIn, Check, Context, WaterBody, WaterRules, ensure};
 use crate::shapes::{Course, CourseSpec, MIN_GROUND_CELL, distinct, length};
 use landform_core::base::Fingerprint;
 use landform_core::lowering::{Filled, Lowered};
-use landform_core::program::{Builder, Math};
+use landform_core::program::{Builder, Id, Math};
 use std::sync::Arc;
 
 /// Sets up the step's course, with a program that samples the ground and water above the step.
@@ -14,26 +14,37 @@ pub(super) fn course<W: CourseSpec>(
     points: &[[f64; 2]],
 ) -> Lowered<Arc<Course<W>>> {
     cx.once(|cx| {
-        let (ground, fingerprint) = cx.apart_at(Some(MIN_GROUND_CELL), |cx| {
-            cx.before_step(|cx| {
-                let [sea, lake, river] = [WaterBody::Sea, WaterBody::Lake, WaterBody::River]
-                    .map(|body| cx.built_in(BuiltIn::Depth(body)));
-                let lake = lake?;
-                let still_depth = cx.math(Math::Add, &[sea?, lake], &[]);
-                let drawn = cx.filled(Filled::Rim)?;
-                let simulated_lake = cx.math(Math::Pick, &[Builder::ZERO, lake, drawn], &[]);
-                Ok(vec![
-                    cx.built_in(BuiltIn::WaterLevel)?,
-                    river?,
-                    still_depth,
-                    cx.filled(Filled::Road)?,
-                    simulated_lake,
-                ])
-            })
+        // The bits of saved land must not depend on which waters are left out.
+        let drawn = match cx.globals.version.water_rules() {
+            WaterRules::Local => vec![],
+            WaterRules::Whole => {
+                cx.separately(Some(MIN_GROUND_CELL), Context::drawn_water_above)?.1
+            }
+        };
+        let kept: Vec<_> = distinct(points).into_iter().map(|index| points[index]).collect();
+        let (ground, fingerprint) = cx.with_water_near(&drawn, spec.area(&kept), |cx| {
+            cx.apart_at(Some(MIN_GROUND_CELL), |cx| cx.before_step(ground_channels))
         })?;
         let identity = Fingerprint::identity(W::KIND, &(&spec, points, fingerprint));
         Ok(Course::new(identity, spec, points, ground, &cx.assets.store))
     })
+}
+
+/// Lowers the channels of a course's samples of the ground.
+fn ground_channels(cx: &mut Context<'_>) -> Lowered<Vec<Id>> {
+    let [sea, lake, river] = [WaterBody::Sea, WaterBody::Lake, WaterBody::River]
+        .map(|body| cx.built_in(BuiltIn::Depth(body)));
+    let lake = lake?;
+    let still_depth = cx.math(Math::Add, &[sea?, lake], &[]);
+    let drawn = cx.filled(Filled::Rim)?;
+    let simulated_lake = cx.math(Math::Pick, &[Builder::ZERO, lake, drawn], &[]);
+    Ok(vec![
+        cx.built_in(BuiltIn::WaterLevel)?,
+        river?,
+        still_depth,
+        cx.filled(Filled::Road)?,
+        simulated_lake,
+    ])
 }
 
 /// Checks a course's points. The limits are the lengths of one leg and of the whole, in metres.

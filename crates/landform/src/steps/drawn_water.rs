@@ -83,6 +83,7 @@ pub(super) trait DrawnWater {
             let own = corners(earthworks, margin + followed);
             let spec = CaptureSpec {
                 zones: zones(guide, side, followed),
+                earthworks,
                 area: corners(near.into_iter().flatten().chain(own), 0.0),
                 strip: BANK_WIDTH * basin.blend,
                 bank_reach: KEPT_REACH * basin.blend,
@@ -91,18 +92,17 @@ pub(super) trait DrawnWater {
                 is_lake: basin.is_lake,
                 ends: vec![guide[0], guide[guide.len() - 1]],
             };
-            let far = drawn.iter().filter(|drawn| !overlap(drawn.reach, spec.area));
-            let far = far.map(|drawn| drawn.step).collect();
-            let (program, (steps, trial)) = cx.separately_without(far, Some(cell), |cx| {
-                let input = cx.above(Frame::SAMPLE)?;
-                let carved = self.basin(cx)?.carve(cx, input, None)?;
-                let trial = carved.trial.expect("water is being mended");
-                Ok((cx.water_steps(cx.step_index())?, trial.map(|id| cx.output(id))))
+            let (program, (steps, trial)) = cx.with_water_near(&drawn, spec.area, |cx| {
+                cx.separately(Some(cell), |cx| {
+                    let input = cx.above(Frame::SAMPLE)?;
+                    let trial = self.basin(cx)?.trial(cx, input)?;
+                    Ok((cx.water_steps(cx.step_index())?, trial.map(|id| cx.output(id))))
+                })
             })?;
             let identity = Fingerprint::identity("capture", &(&spec, program.fingerprint(&trial)));
             let store = &cx.assets.store;
             let trial = Sampler::new(&program, &trial, store.isa(), Threads::Caller);
-            let above = Hydrography { steps, program, isa: store.isa() };
+            let above = Hydrography::new(steps, program, store.isa());
             Ok(Some(Arc::new(Capture::new(identity, spec, above, trial, store))))
         })?;
         Ok(Option::clone(&capture))

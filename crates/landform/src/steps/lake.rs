@@ -119,6 +119,7 @@ impl LakeStep {
             Ok(shapes::DrawnLake::new(
                 figure.softened(blend, self.ragged).seeded(cx.seed(0) as u32).measured(),
                 self.level,
+                cx.assets.store.isa(),
             ))
         })
     }

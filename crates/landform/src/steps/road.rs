@@ -128,6 +128,7 @@ impl Road {
             min_radius: self.radius.unwrap_or(default(RADIUS_WIDTHS * self.width)),
             traverse: self.traverse.unwrap_or(default(TRAVERSE)),
             goes_ashore: self.waits_for_water(cx.globals.version),
+            seam: 2.0 * RoadSpec::VERGE + default(self.width),
         }
     }
 

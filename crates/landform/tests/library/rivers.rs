@@ -397,7 +397,7 @@ fn odd_land_and_extreme_parameters_are_sane_or_refused() {
         (text("", "Noise(size: 900, period: 20)", ""), "longer `period`"),
         (
             text("", HILLS, "cell: 20").replace("version: 2", "version: 1"),
-            "needs the erosion of version 2",
+            "is not in the erosion of version 1",
         ),
     ] {
         assert!(World::from_ron(&text).unwrap_err().to_string().contains(says), "{text}");
@@ -442,7 +442,11 @@ fn a_stencil_that_would_erode_a_continent_is_refused_at_once_with_a_size_that_wo
 }
 
 #[test]
-fn erode_on_endless_land_with_no_version_names_the_version_that_can() {
-    let refusal = crate::refusal(&format!("World(height: [{HILLS}, Erode()])"));
-    assert!(refusal.contains("write `version: 2`"), "{refusal}");
+fn what_version_1_cannot_erode_is_refused_with_advice_to_use_the_newest_version() {
+    let version = format!("version: {}", landform::Recipe::VERSION);
+    for erode in ["Erode()", "Erode(area: (extent: 900), soil: 0.2)"] {
+        let refusal = crate::refusal(&format!("World(height: [{HILLS}, {erode}])"));
+        assert!(refusal.contains(&format!("write `{version}`")), "{refusal}");
+        world(&format!("World({version}, height: [{HILLS}, {erode}])"));
+    }
 }

@@ -107,7 +107,7 @@ fn read(
     Ok(Some((Surface::from_channels(cx.read(reader, frame, channels.into_channels())), cell)))
 }
 
-/// Fails if the step states a parameter that only version 2 has.
+/// Fails if the step states a parameter that only later versions have.
 fn refuse_newer_parameters(cx: &dyn Scope, step: &Parameters<'_>) -> Lowered<()> {
     let stated = [
         ("cell", step.cell.is_some()),
@@ -119,7 +119,7 @@ fn refuse_newer_parameters(cx: &dyn Scope, step: &Parameters<'_>) -> Lowered<()>
     let Some((param, _)) = stated.into_iter().find(|(_, is_stated)| *is_stated) else {
         return Ok(());
     };
-    Err(cx.error_on(param, format!("`{param}` needs the erosion of version 2; add `version: 2` to the World, which changes its land")))
+    Err(cx.error_on(param, format!("`{param}` is not in the erosion of version 1; write `version: 3` in the World, which changes its land")))
 }
 
 /// Converts a water level of the surface, where 0 stands for none, to the program's convention.

@@ -13,7 +13,7 @@ pub(super) fn islands(cx: &mut dyn Scope, step: &Parameters<'_>) -> Lowered<Isla
         .as_ref()
         .map(|&Rectangle { center, extent }| (Land::Area { center, extent }, 0.0));
     let missing = "this recipe is version 1, as is any that names no `version`, and there Erode needs an \
-                       Island, Islands or Heightmap above it; write `version: 2` in the World to erode any \
+                       Island, Islands or Heightmap above it; write `version: 3` in the World to erode any \
                        land, or give a place to work on, as in Erode(area: (center: (0, 0), extent: 8000))";
     let (land, margin) =
         area.or_else(|| cx.land_above()).ok_or_else(|| cx.error(missing.into()))?;

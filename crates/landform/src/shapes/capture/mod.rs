@@ -13,7 +13,9 @@ mod reach;
 use super::hydrography::{Hydrography, Maker, on_map, sample, surroundings};
 use super::planned::{Planned, Planner};
 use super::shoreline::WetNodes;
-use super::{Figure, FigureBvh, FigureChannels, Point, contains, corners, distance, minus, plus};
+use super::{
+    Figure, FigureBvh, FigureChannels, Point, contains, corners, distance, minus, overlap, plus,
+};
 use landform_core::base::{Corners, Grid, Positions, Progress, Threads, ticks};
 use landform_core::erosion::Extent;
 use landform_core::program::{Sampler, SamplerExt};
@@ -49,6 +51,8 @@ pub(crate) type Capture = Planned<CapturePlanner>;
 pub(crate) struct CaptureSpec {
     /// Rectangles in which earlier water is followed. They cover the step's earthworks.
     pub zones: Vec<[Point; 2]>,
+    /// A bounding box of the step's earthworks. No lake beyond it is moved.
+    pub earthworks: [Point; 2],
     /// The rectangle within which water can be drained.
     pub area: [Point; 2],
     /// The width of the level strip beside the step's water.
@@ -169,7 +173,10 @@ impl Planner for CapturePlanner {
         for (index, source) in self.above.steps.sources.iter().enumerate() {
             // Drawn water is listed whole, and so is drained to its end.
             let is_drawn = !matches!(source.maker, Maker::Erosion(_));
-            let whole = [corners(self.spec.zones.iter().flatten().copied(), 0.0)];
+            let whole = [match source.maker {
+                Maker::Lake(_) => self.spec.earthworks,
+                _ => corners(self.spec.zones.iter().flatten().copied(), 0.0),
+            }];
             for zone in if is_drawn { &whole[..] } else { &self.spec.zones } {
                 progress(0.0).then_some(())?;
                 let zone = zone.map(in_world);
@@ -183,7 +190,8 @@ impl Planner for CapturePlanner {
                     reaches.extend(pieces.iter().map(|piece| self.follow(piece, is_drawn, zone)));
                 }
                 for lake in waters.lakes {
-                    if !lakes.contains(&lake.deepest) {
+                    let is_near = overlap(surroundings(&lake), self.spec.earthworks);
+                    if is_near && !lakes.contains(&lake.deepest) {
                         lakes.push(lake.deepest);
                         self.mark_lake(&lake, &mut marks);
                     }
@@ -305,8 +313,7 @@ impl CapturePlanner {
 
     /// Keeps or drains a lake that the step would tilt.
     fn mark_lake(&self, lake: &Lake, marks: &mut Marks) {
-        let gauge = self.above.gauge(self.above.steps.last);
-        let floor = gauge.floor_of(lake);
+        let floor = self.above.last_gauge().floor_of(lake);
         let wet = WetNodes::new(surroundings(lake), &floor);
         let places = wet.positions();
         let trials = self.trials(&places);

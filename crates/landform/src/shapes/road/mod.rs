@@ -64,6 +64,8 @@ pub(crate) struct RoadSpec {
     pub traverse: f64,
     /// Whether a point in a simulated lake is moved to its shore.
     pub goes_ashore: bool,
+    /// The width over which the earthworks from the two sides of a bridge blend where they meet.
+    pub seam: f64,
 }
 
 impl RoadSpec {
@@ -124,7 +126,7 @@ impl CourseSpec for RoadSpec {
             purpose: Purpose::Measure,
             blend: self.reach(),
             extrapolation: 2.0,
-            seam: 2.0 * Self::VERGE,
+            seam: self.seam,
             ..line(stations, |station| station.level)
         };
         let gaps = self.gaps(stations);
