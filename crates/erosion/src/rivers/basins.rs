@@ -68,14 +68,19 @@ impl Basins {
             land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
         let ground = land.plane(Field::Height, 0.0);
         let input = input.plane(Field::Input, 0.0);
-        let dug = zip([&level, &ground, &input], |[level, ground, input]| {
+        let mut dug = zip([&level, &ground, &input], |[level, ground, input]| {
             if ground < input { max(level - ground, 0.0) } else { 0.0 }
         });
+        let clearance = land.optional(Field::Clearance, f32::MAX);
+        if let Some(clearance) = &clearance {
+            // Each level takes a drawn lake's bed from its own outline.
+            dug =
+                zip([&dug, clearance], |[dug, clearance]| if clearance > 0.0 { dug } else { 0.0 });
+        }
         let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
         let mut basins = Self { window, level, dug };
         basins.drain_dammed_ponds(&input, pyramid.model.max_fill);
         basins.keep_those_with_rivers(rivers);
-        let clearance = land.optional(Field::Clearance, f32::MAX);
         let flooding = Flooding {
             pyramid,
             level: lattice - 1,

@@ -23,6 +23,10 @@ const SINK_STEPS: u32 = 24;
 const INEXACT_RADIUS: usize = 7;
 /// Width of a river's banks.
 const BANK_CELLS: usize = 2;
+/// The slope of a gorge's sides.
+const GORGE_SLOPE: f32 = 0.3;
+/// Their width. It is within the [`margin`].
+const GORGE_CELLS: usize = valleys::RADIUS + BANK_CELLS;
 /// Each level measures distances from kept ground up to this many cells, and inherits greater ones.
 const CLEARANCE_CELLS: usize = 4;
 
@@ -199,14 +203,20 @@ impl<'a> Boundary<'a> {
     /// Fixes the heights of outlets and rivers, and the lower bounds of the ground around them.
     fn fix_heights(&mut self) {
         let window = self.window;
-        let model = &self.pyramid.model;
         let mut lowest = zip([&self.lowest, &self.banks(), &self.bed], |[lowest, bank, bed]| {
             max(lowest, min(bank, bed))
         });
-        for distance in self.clearance.iter().chain(&self.pyramid.inside(self.level, window)) {
-            lowest = zip([&lowest, &self.ceiling, distance], |[lowest, ceiling, distance]| {
-                max(lowest, ceiling - model.max_cut(distance))
-            });
+        // A river may end up a cell nearer than its node.
+        let slack = self.cell - self.pyramid.layout.cell(self.pyramid.layout.finest) as f32;
+        let inside = self.pyramid.inside(self.level, window);
+        let spared = [
+            self.clearance
+                .as_ref()
+                .map(|clearance| self.with_gorges(self.spared(clearance, slack))),
+            inside.map(|inside| self.spared(&inside, 0.0)),
+        ];
+        for spared in spared.iter().flatten() {
+            lowest = zip([&lowest, spared], |[lowest, spared]| max(lowest, spared));
         }
         self.sources = zip([&self.outlets, &self.input], |[outlet, input]| {
             if outlet > 0.0 { rounded_up(max(input, 0.0)) } else { UNREACHED }
@@ -233,6 +243,26 @@ impl<'a> Boundary<'a> {
         // Nothing may pass from the end of one row to the start of the next.
         window.frame(&mut self.sources, UNREACHED);
         window.frame(&mut self.lowest, UNREACHED);
+    }
+
+    /// The least height of ground that lies these `distances`, less `slack`, from what must not change.
+    fn spared(&self, distances: &[f32], slack: f32) -> Vec<f32> {
+        let model = &self.pyramid.model;
+        zip([&self.ceiling, distances], |[ceiling, distance]| {
+            ceiling - model.max_cut(distance - slack)
+        })
+    }
+
+    /// Lowers the `spared` heights around the rivers that a coarser level has put below them, so that
+    /// those get a gorge instead of a slot.
+    fn with_gorges(&self, spared: Vec<f32>) -> Vec<f32> {
+        let mut changes = self.window.filled(0.0);
+        for reach in &self.rivers.reaches {
+            let node = reach.node as usize;
+            changes[node] = min(surface(reach.water_level) - spared[node], 0.0);
+        }
+        let changes = self.window.spread(changes, GORGE_CELLS, GORGE_SLOPE * self.cell);
+        zip([&spared, &changes], |[spared, change]| spared + change)
     }
 
     /// The bed of the lake at `level` in which a river ends.

@@ -26,7 +26,7 @@ const MAX_BASIN_CELLS: f64 = 5e3;
 const MAX_CURRENT: f64 = 10.0;
 /// Near the sea, the land keeps at least the first share of the input's height, and gains at most the
 /// second. So the coast is exactly the input's.
-const COAST: [f64; 2] = [0.05, 3.0];
+pub(super) const COAST: [f64; 2] = [0.05, 1.0];
 /// A bank has risen by its freeboard where the channel `dry` has this value.
 const LIP: f64 = 0.23;
 /// Rock shows in full from this many freeboards above a valley floor.
@@ -35,6 +35,8 @@ const OVER_FLOOR: f64 = 10.0;
 const FLOOR_LUMPS: f64 = 0.3;
 /// The share of its crags and lumps that gentle erosion adds.
 const GENTLE_DETAIL: f64 = 0.35;
+/// Earlier water stops sheltering the ground as the weight of the erosion rises from this to 1.
+const SHELTER_FADE: f64 = 0.75;
 /// The eroded depth at which `wear` is a half, as a share of the relief.
 const HALF_WEAR: f64 = 0.05;
 
@@ -92,8 +94,8 @@ impl Engine for StreamPowerEngine {
             }
             // Water is still water where the erosion fades.
             Filled::Shelter => {
-                let faded = cx.math(Math::Fade, &[before, surface.weight], &[0.0]);
-                let faded = cx.math(Math::Pick, &[before, Builder::ZERO, faded], &[]);
+                let replaced = cx.math(Math::Unit, &[surface.weight], &[SHELTER_FADE, 1.0]);
+                let faded = cx.math(Math::Fade, &[before, replaced], &[0.0]);
                 return Ok(Some(cx.math(Math::Max, &[faded, surface.shelter], &[])));
             }
             Filled::Riverside => {

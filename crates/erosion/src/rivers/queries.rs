@@ -1,6 +1,7 @@
 //! The ground at the lakes, as the lists of waters see it.
 
 use super::Rivers;
+use super::lowering::COAST;
 use super::packed::SurfaceTile;
 use super::surface::{BEFORE_FIELDS, CHANNELS, Surface};
 use super::tuning::TUNING;
@@ -33,6 +34,7 @@ impl Rivers {
             let Surface { hillside, fill, floor, bed, merged, dry, .. } =
                 Surface::from_channels(channels);
             let land = max(hillside + (1.0 - model.depth) * input, fill);
+            let land = max(land, min(COAST[0] as f32 * input, model.freeboard));
             let land = min(land, input + TUNING.max_raise * model.relief);
             let bank = max(bed - land, 0.0) * (1.0 - merged) * (1.0 - dry);
             max(land + bank, floor)
