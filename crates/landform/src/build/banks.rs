@@ -17,6 +17,8 @@ const FREE_DEEPENING: f64 = 3.0;
 const MIDDLE_DEPTH: f64 = 0.4;
 /// That adds at most this many times the real depth, so nothing where the lake is dammed or drained.
 const MAX_MIDDLE_DEPTHS: f64 = 2.5;
+/// Below `Erode`, drawn water counts as at most this many times as deep as it is far from its shore.
+const MAX_BED_GRADIENT: f64 = 8.0;
 /// Under [`WaterRules::Local`], a river's bed can be raised freely by this share of its depth.
 const FREE_SHOALING: f64 = 0.5;
 /// Under [`WaterRules::Local`], the bed of a river within a drawn lake can be raised freely by this
@@ -63,7 +65,7 @@ impl Context<'_> {
                 self.bank_share_at(SHELTERED_GRADIENT, &waterlines, change)
             }
             WaterRules::Whole => self.bank_share(&waterlines, change),
-            WaterRules::Local => self.local_share(&waterlines, &all, change)?,
+            WaterRules::Local => self.local_share(&waterlines, &all, input, change)?,
         };
         Ok(self.math(Math::Mix, &[input, output, share], &[]))
     }
@@ -102,16 +104,24 @@ impl Context<'_> {
         let size = self.math(Math::Abs, &[change], &[]);
         let usual = self.constant(ABUTMENT_GRADIENT);
         let mut height = graded;
-        for Waterline { distance, reach, .. } in self.narrow_waterlines()? {
+        let max_change = |cx: &mut Self, Waterline { distance, reach, .. }| {
             // Earthworks that are too high for the usual slope use the whole width of the bank.
-            let needed = self.affine(size, 1.0 / (SHORT_OF_REACH * reach), 0.0);
-            let gradient = self.math(Math::Max, &[usual, needed], &[]);
-            let ashore = self.clamp(distance, Bounds::around([0.0, reach]));
-            let limit = self.times(ashore, gradient);
+            let needed = cx.affine(size, 1.0 / (SHORT_OF_REACH * reach), 0.0);
+            let gradient = cx.math(Math::Max, &[usual, needed], &[]);
+            let ashore = cx.clamp(distance, Bounds::around([0.0, reach]));
+            cx.times(ashore, gradient)
+        };
+        for line in self.narrow_waterlines()? {
+            let limit = max_change(self, line);
             let lowest = self.math(Math::Subtract, &[input, limit], &[]);
             let highest = self.math(Math::Add, &[input, limit], &[]);
             height = self.math(Math::Max, &[height, lowest], &[]);
             height = self.math(Math::Min, &[height, highest], &[]);
+        }
+        if let Some(line) = self.entry().step.undercut_shores(self)? {
+            let limit = max_change(self, line);
+            let lowest = self.math(Math::Subtract, &[input, limit], &[]);
+            height = self.math(Math::Max, &[height, lowest], &[]);
         }
         let level = self.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
         let emerging = self.math(Math::Subtract, &[height, level], &[]);
@@ -158,10 +168,13 @@ impl Context<'_> {
         &mut self,
         waterlines: &[Waterline],
         all: &[Waterline],
+        input: Id,
         change: Id,
     ) -> Lowered<Id> {
         let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
         let made_depth = self.made_depth(self.cursor.end)?;
+        let [depth, made_depth] =
+            [depth, made_depth].map(|own| self.continuous_depth(own, input, all));
         let in_lake = self.inside_lakes(all);
         let shoaling = self.affine(depth, FREE_SHOALING, 0.0);
         let shoaling = self.math(Math::AddScaled, &[shoaling, in_lake], &[FREE_ISLANDS]);
@@ -180,6 +193,20 @@ impl Context<'_> {
         }
         let [raising, lowering] = [raised, lowered].map(|lines| self.bank_share(&lines, change));
         Ok(self.math(Math::Pick, &[raising, lowering, change], &[]))
+    }
+
+    /// A depth without the jumps of a legacy engine's water, which a bank would pass on to the
+    /// ground. It is whole in drawn water and in the sea, and 0 in simulated rivers.
+    fn continuous_depth(&mut self, depth: Id, ground: Id, waterlines: &[Waterline]) -> Id {
+        if !self.is_below_erosion() {
+            return depth;
+        }
+        let inside = self.inside(waterlines.iter());
+        let drawn = self.affine(inside, MAX_BED_GRADIENT, 0.0);
+        let smooth = waterlines.iter().filter_map(|line| line.smooth_depth);
+        let sea = self.globals.has_sea.then(|| self.affine(ground, -1.0, 0.0));
+        let most = smooth.chain(sea).fold(drawn, |a, b| self.math(Math::Max, &[a, b], &[]));
+        self.math(Math::Min, &[depth, most], &[])
     }
 
     /// The depth by which the deepening of a bed is limited: that of the water as the last step
@@ -204,8 +231,13 @@ impl Context<'_> {
 
     /// The distance from the shore within a lake, and 0 outside all of them.
     fn inside_lakes(&mut self, waterlines: &[Waterline]) -> Id {
-        let lakes = waterlines.iter().filter(|line| line.is_lake).map(|line| line.distance);
-        let least = lakes.fold(Builder::ZERO, |a, b| self.math(Math::Min, &[a, b], &[]));
+        self.inside(waterlines.iter().filter(|line| line.is_lake))
+    }
+
+    /// The distance from the shore within any of some waters, and 0 outside all of them.
+    fn inside<'w>(&mut self, waterlines: impl Iterator<Item = &'w Waterline>) -> Id {
+        let distances = waterlines.map(|line| line.distance);
+        let least = distances.fold(Builder::ZERO, |a, b| self.math(Math::Min, &[a, b], &[]));
         self.affine(least, -1.0, 0.0)
     }
 

@@ -91,6 +91,11 @@ pub(crate) trait Lower {
         Ok(None)
     }
 
+    /// The shores of `Erode`'s lakes that a road would cut down, if it is below `Erode`.
+    fn undercut_shores(&self, _cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
+        Ok(None)
+    }
+
     /// The plan by which the step takes over earlier water, if any can be near.
     fn capture(&self, _cx: &mut Context<'_>) -> Lowered<Option<Arc<Capture>>> {
         Ok(None)

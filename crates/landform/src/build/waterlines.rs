@@ -1,8 +1,9 @@
 //! The edges of the water above a step, as distances that the step can ease out over.
 
-use super::{BuiltIn, Context, Filled, Lowered, Role, WaterBody, WaterRules};
-use crate::filters::Shore;
-use crate::shapes::{Feature, Point, overlap};
+use super::{BuiltIn, Context, Filled, Lowered, Role, StencilSample, WaterBody, WaterRules};
+use crate::filters::Banks;
+use crate::shapes::{FAR, Feature, Point, overlap};
+use landform_core::base::ticks;
 use landform_core::program::{Bounds, Builder, Id, Math};
 use landform_core::stencil::Lattices;
 use landform_core::stencil::pyramid::Pyramid;
@@ -10,10 +11,17 @@ use std::sync::Arc;
 
 /// The stack index in the cache keys of distances to simulated water. No recipe has that many stacks.
 const DISTANCE_STACK: usize = usize::MAX - 2;
-/// How far a bank stands back from the wet nodes of the erosion, and its greatest width, in cells.
-const BANK_CELLS: [usize; 2] = [2, 32];
-/// The same for a bank beside a simulated lake under [`WaterRules::Local`].
-const LOCAL_BANK_CELLS: [usize; 2] = [1, 4];
+/// The widest bank beside simulated water, in cells of the erosion.
+const MAX_BANK_CELLS: usize = 32;
+/// The widest bank beside a simulated lake under [`WaterRules::Local`], in cells.
+const MAX_LOCAL_BANK_CELLS: usize = 4;
+/// The cells over which the newest engine's `Filled::Shelter` fades.
+const SHELTER_CELLS: f64 = 2.0;
+/// Distances are measured from the nodes where that shelter is above this.
+const SHELTER_CORE: f64 = 0.8;
+/// Ground this many cells above a legacy engine's lake counts as wet, since a pond can lie between
+/// the nodes there.
+const POND_CELLS: f64 = 0.05;
 /// A bank ends at this share of the greatest distance that is known, which rounding cannot miss.
 pub(super) const SHORT_OF_REACH: f64 = 0.999;
 
@@ -26,6 +34,15 @@ pub(crate) struct Waterline {
     pub reach: f64,
     /// Whether all of the water is still.
     pub is_lake: bool,
+    /// The depth of a legacy engine's lakes, smoothed, and 0 near their shores. Their true depth
+    /// jumps wherever their surface does.
+    pub smooth_depth: Option<Id>,
+}
+
+impl Waterline {
+    pub fn new(distance: Id, reach: f64, is_lake: bool) -> Self {
+        Self { distance, reach, is_lake, smooth_depth: None }
+    }
 }
 
 impl Context<'_> {
@@ -48,7 +65,7 @@ impl Context<'_> {
         let Some(erosion) = self.erosion() else { return Ok(None) };
         let open = self.affine(riverside, -1.0, 1.0);
         let distance = self.affine(open, erosion.cell(), 0.0);
-        Ok(Some(Waterline { distance, reach: SHORT_OF_REACH * erosion.cell(), is_lake: false }))
+        Ok(Some(Waterline::new(distance, SHORT_OF_REACH * erosion.cell(), false)))
     }
 
     /// The waterlines above the current step, with those of `Erode` from `simulated`.
@@ -80,7 +97,18 @@ impl Context<'_> {
     fn simulated_waterlines(&mut self, rules: WaterRules) -> Lowered<Vec<Waterline>> {
         let Some(riverside) = self.riverside_waterline()? else { return Ok(vec![]) };
         let far = self.lattice_waterline(rules)?;
-        Ok([riverside].into_iter().chain(far).collect())
+        let (WaterRules::Whole, Some(erosion), Some(far)) = (rules, self.erosion(), far) else {
+            return Ok([riverside].into_iter().chain(far).collect());
+        };
+        let near = SHELTER_CELLS * erosion.cell();
+        let shelter = self.own_field(Filled::Shelter)?;
+        let open = self.affine(shelter, -1.0, 1.0);
+        // Any shelter away from lakes and rivers is that of the sea, which has no banks.
+        let is_away = self.math(Math::Ramp, &[far.distance], &[0.0, near]);
+        let open = self.math(Math::Max, &[open, is_away], &[]);
+        let distance = self.affine(far.distance, 1.0, near);
+        let distance = self.times(distance, open);
+        Ok(vec![Waterline::new(distance, SHORT_OF_REACH * near + far.reach, false)])
     }
 
     /// What the current step adds to a field.
@@ -89,46 +117,77 @@ impl Context<'_> {
         self.entry().step.fill(self, input, field, Builder::ZERO)
     }
 
-    /// The waterline that the erosion's lattice shows, set back so that it encloses the water
-    /// between nodes. That is the lakes, and under [`WaterRules::Whole`] the rivers too, but never the
-    /// sea. `None` if the world is too coarse for it.
+    /// The waterline that the erosion's lattice shows, set back by a cell so that it encloses the
+    /// water between nodes. Under [`WaterRules::Local`] that is the lakes alone. `None` if
+    /// the world is too coarse for it.
     fn lattice_waterline(&mut self, rules: WaterRules) -> Lowered<Option<Waterline>> {
         let key = [DISTANCE_STACK, rules as usize, 0];
-        let [set_back, cells] = match rules {
-            WaterRules::Whole => BANK_CELLS,
-            WaterRules::Local => LOCAL_BANK_CELLS,
+        let cells = match rules {
+            WaterRules::Whole => MAX_BANK_CELLS,
+            WaterRules::Local => MAX_LOCAL_BANK_CELLS,
         };
         let pyramid: Arc<Pyramid> = self.once_at(key, |cx| {
             let lattices = cx.erosion_lattices()?;
             let input = cx.input(&lattices.cells(), |cx| {
-                let riverside = match rules {
-                    WaterRules::Whole => cx.own_field(Filled::Riverside)?,
-                    WaterRules::Local => Builder::ZERO,
-                };
                 cx.cursor.visible_steps = cx.cursor.end + 1;
-                let lake = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
-                Ok(vec![cx.max_field(riverside, lake)])
+                Ok(Vec::from(match rules {
+                    WaterRules::Whole => cx.lakes_and_rivers()?,
+                    WaterRules::Local => cx.legacy_lakes()?,
+                }))
             })?;
-            // The spline takes a cell or so of the halo.
-            Ok(cx.pyramid(Shore::with_halo(set_back + cells + 1, lattices.finest), lattices, input))
+            // The set-back and the spline each take a cell or so of the reach.
+            Ok(cx.pyramid(Banks { reach: cells + 2 }, lattices, input))
         })?;
         let lattices = pyramid.lattices;
         let Some(level) = lattices.level_for(self.globals.coarse) else { return Ok(None) };
         let cell = lattices.cell(level);
         let reach = cells as f64 * cell;
-        let set_back = set_back as f64 * cell;
-        let bounds = Bounds::around([set_back, set_back + reach]);
-        let sampled = self.sheets_at(key, pyramid, self.frame(), [bounds]);
-        Ok(sampled.map(|sampled| {
+        let bounds = Bounds::around([cell, cell + reach]);
+        let depths = Bounds::around([0.0, FAR.into()]);
+        let sampled = self.sheets_at(key, pyramid, self.frame(), [bounds, depths]);
+        Ok(sampled.map(|StencilSample { planes: [far, depth], presence }| {
             let unknown = self.constant(bounds.most);
-            let far = self.math(Math::Pick, &[sampled.planes[0], unknown, sampled.presence], &[]);
-            let distance = self.affine(far, 1.0, -set_back);
+            let far = self.math(Math::Pick, &[far, unknown, presence], &[]);
+            let is_lake = rules == WaterRules::Local;
             Waterline {
-                distance,
+                distance: self.affine(far, 1.0, -cell),
                 reach: SHORT_OF_REACH * reach,
-                is_lake: rules == WaterRules::Local,
+                is_lake,
+                smooth_depth: is_lake.then(|| self.affine(depth, 1.0, -POND_CELLS * cell)),
             }
         }))
+    }
+
+    /// The inputs of [`Banks`] for the newest engine, whose shelter covers the sea too.
+    fn lakes_and_rivers(&mut self) -> Lowered<[Id; 3]> {
+        let lake = self.built_in(BuiltIn::Depth(WaterBody::Lake))?;
+        let sea = self.built_in(BuiltIn::Depth(WaterBody::Sea))?;
+        self.enter(self.cursor.end);
+        let riverside = self.own_field(Filled::Riverside)?;
+        let shelter = self.own_field(Filled::Shelter)?;
+        Ok([self.max_field(lake, riverside), self.affine(shelter, 1.0, -SHELTER_CORE), sea])
+    }
+
+    /// The inputs of [`Banks`] for a legacy engine, which gives a lake's level a little past its
+    /// shore. The depth includes [`POND_CELLS`], and is that at a node or in the middle of its cell.
+    fn legacy_lakes(&mut self) -> Lowered<[Id; 3]> {
+        let lake_at = |cx: &mut Self| -> Lowered<[Id; 2]> {
+            let level = cx.filled(Filled::Lake)?;
+            let ground = cx.height_after(cx.cursor.visible_steps)?;
+            let depth = cx.math(Math::Subtract, &[level, ground], &[]);
+            let dry = cx.dry();
+            let is_near = cx.math(Math::Subtract, &[level, dry], &[]);
+            let none = cx.constant((-FAR).into());
+            Ok([cx.math(Math::Pick, &[depth, none, is_near], &[]), is_near])
+        };
+        let [at_node, is_near] = lake_at(self)?;
+        let cell = self.erosion().map_or(0.0, |erosion| erosion.cell());
+        let frame = self.frame();
+        let middle = self.shifted(frame, [ticks(cell / 2.0); 2]);
+        let [in_cell, _] = self.in_frame(middle, lake_at)?;
+        let depth = self.math(Math::Max, &[at_node, in_cell], &[]);
+        let depth = self.affine(depth, 1.0, POND_CELLS * cell);
+        Ok([depth, is_near, depth])
     }
 
     /// Lattices with the cells of the exact erosion's levels. The current step is `Erode`.

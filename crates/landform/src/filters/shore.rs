@@ -1,4 +1,4 @@
-//! The distance to the nearest water, for the field `shore` and for the banks of simulated water.
+//! The distance to the nearest water, for the field `shore`.
 
 use landform_core::stencil::pyramid::{Layer, Patch, Stencil, StencilContext};
 use landform_core::stencil::scalar::min;
@@ -29,11 +29,6 @@ impl Shore {
         let halo = |level| ((Self::REACH / CELL) as usize >> (FINEST - level)) + 3;
         Self { halos: (0..=FINEST).map(halo).collect() }
     }
-
-    /// A stencil with the same halo on each level up to `finest`.
-    pub fn with_halo(cells: usize, finest: u8) -> Self {
-        Self { halos: vec![cells; usize::from(finest) + 1] }
-    }
 }
 
 impl Stencil for Shore {
@@ -53,32 +48,35 @@ impl Stencil for Shore {
         patch.window.grown(self.halos[usize::from(patch.level)])
     }
 
-    /// Computes the exact Euclidean distance transform, along the columns and then along the rows.
     fn make(&self, cx: &StencilContext<'_>, patch: Patch) -> Vec<Vec<f32>> {
         let wide = self.input(patch);
-        let halo = self.halos[usize::from(patch.level)];
         let [depths] = cx.input(patch.level, wide);
-        let mut gaps = zip([&depths], |[depth]| if depth > 0.0 { 0.0 } else { halo as f32 });
-        // Reversing the plane makes the second sweep the same as the first.
-        for _ in 0..2 {
-            (wide.side..gaps.len())
-                .for_each(|node| gaps[node] = min(gaps[node], gaps[node - wide.side] + 1.0));
-            gaps.reverse();
-        }
-        let mut squares = patch.window.filled(f32::MAX);
-        for (row, gaps) in
-            squares.chunks_mut(patch.window.side).zip(gaps.chunks(wide.side).skip(halo))
-        {
-            for column in 0..=2 * halo {
-                let across = column.abs_diff(halo) as f32;
-                for (square, gap) in row.iter_mut().zip(&gaps[column..]) {
-                    *square = min(*square, gap * gap + across * across);
-                }
+        vec![distances(&depths, wide.side, patch.window, cx.lattices.cell(patch.level))]
+    }
+}
+
+/// The metres to the nearest water from each node of a `window`. `depths` is a wider square around
+/// it, of `side` nodes, and no distance beyond that border is measured.
+///
+/// This is the exact Euclidean distance transform, along the columns and then along the rows.
+pub(super) fn distances(depths: &[f32], side: usize, window: Window, cell: f64) -> Vec<f32> {
+    let halo = (side - window.side) / 2;
+    let mut gaps = zip([depths], |[depth]| if depth > 0.0 { 0.0 } else { halo as f32 });
+    // Reversing the plane makes the second sweep the same as the first.
+    for _ in 0..2 {
+        (side..gaps.len()).for_each(|node| gaps[node] = min(gaps[node], gaps[node - side] + 1.0));
+        gaps.reverse();
+    }
+    let mut squares = window.filled(f32::MAX);
+    for (row, gaps) in squares.chunks_mut(window.side).zip(gaps.chunks(side).skip(halo)) {
+        for column in 0..=2 * halo {
+            let across = column.abs_diff(halo) as f32;
+            for (square, gap) in row.iter_mut().zip(&gaps[column..]) {
+                *square = min(*square, gap * gap + across * across);
             }
         }
-        // The waterline lies between a wet node and a dry one. Along a shore, the nearest wet node
-        // is mostly close to it.
-        let cell = cx.lattices.cell(patch.level) as f32;
-        vec![zip([&squares], |[square]| (square.sqrt() - 0.35) * cell)]
     }
+    // The waterline lies between a wet node and a dry one. Along a shore, the nearest wet node
+    // is mostly close to it.
+    zip([&squares], |[square]| (square.sqrt() - 0.35) * cell as f32)
 }

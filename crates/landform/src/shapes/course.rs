@@ -184,10 +184,10 @@ impl<W: CourseSpec> Course<W> {
         &self.planner().spec
     }
 
-    /// The ground that the steps above leave at a position in the world.
-    pub(super) fn ground_at(&self, at: Point) -> GroundSample {
+    /// The ground that the steps above leave at some positions in the world.
+    pub(super) fn ground_at(&self, places: &[Point]) -> Vec<GroundSample> {
         let ground = &self.planner().ground;
-        ground.at(&[super::minus(at, ground.anchor)])[0]
+        ground.at(&places.iter().map(|&at| minus(at, ground.anchor)).collect::<Vec<_>>())
     }
 
     /// The course's plan, in the world's metres. `None` if it cannot reach into the area, or a

@@ -34,8 +34,8 @@ pub(crate) use lake::DrawnLake;
 pub(crate) use measure::{FAR, FigureChannels};
 pub(crate) use read::Shapes;
 pub(crate) use river::RiverSpec;
-pub(crate) use road::RoadSpec;
 pub use road::{Crossing, RoadCourse};
+pub(crate) use road::{RoadSpec, UndercutShores};
 
 use std::sync::Arc;
 

@@ -75,6 +75,16 @@ impl<P: Planner> Planned<P> {
         );
     }
 
+    /// The plan's tile, as a source of another plan.
+    pub(super) fn as_source(&self) -> (Tiles, Vec<Address>) {
+        (self.tiles.clone(), vec![ONLY_TILE])
+    }
+
+    /// As [`Self::corners`], in ticks.
+    pub(super) fn area(&self) -> Corners {
+        self.planning.area
+    }
+
     pub(super) fn planner(&self) -> &P {
         &self.planning.planner
     }

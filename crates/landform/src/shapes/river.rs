@@ -257,7 +257,7 @@ impl Course<RiverSpec> {
         let point = |&Station { at: [x, z], level, .. }: &Station| {
             spec.point([x, if spec.has_sea { libm::fmax(level, 0.0) } else { level }, z])
         };
-        let end = self.ground_at(stations.last()?.at);
+        let end = self.ground_at(&[stations.last()?.at])[0];
         let mouth = match end {
             _ if is_dry(stations.last()?) => Mouth::Border,
             GroundSample { still_depth, surface, .. } if still_depth > 0.0 => {

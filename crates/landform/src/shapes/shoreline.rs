@@ -47,14 +47,15 @@ impl<'a> WetNodes<'a> {
 
     /// One terminal lake for each connected body of water.
     pub fn lakes(&self, level: f32) -> Vec<Lake> {
-        components(self.nodes.keys().copied().collect())
-            .map(|nodes| self.describe(&nodes, level))
+        components(self.nodes.keys().copied())
+            .iter()
+            .map(|nodes| self.describe(nodes, level))
             .collect()
     }
 
     /// Polygons that enclose all of the water, a cell or two outside its shore.
     pub fn envelopes(&self) -> Vec<Vec<Point>> {
-        let grown = self.nodes.keys().flat_map(|&node| around(node).chain([node])).collect();
+        let grown = self.nodes.keys().flat_map(|&node| around(node).chain([node]));
         let envelope = |nodes: BTreeSet<Node>| {
             let rim: Vec<_> = rim_of(&nodes).iter().map(|&[_, dry]| self.position(dry)).collect();
             // A mean of neighbours takes the grid's stairs out of the outline.
@@ -63,7 +64,7 @@ impl<'a> WetNodes<'a> {
             };
             (0..rim.len()).step_by(2).map(mean).collect()
         };
-        components(grown).map(envelope).collect()
+        components(grown).into_iter().map(envelope).collect()
     }
 
     /// Traces the shore of one connected set of wet nodes, and measures its lake.
@@ -104,15 +105,27 @@ fn around(node: Node) -> impl Iterator<Item = Node> {
     SIDES.into_iter().map(move |side| [0, 1].map(|axis| node[axis] + i64::from(side[axis])))
 }
 
-/// Splits nodes into their connected components.
-fn components(mut nodes: BTreeSet<Node>) -> impl Iterator<Item = BTreeSet<Node>> {
-    std::iter::from_fn(move || {
-        let mut pending = vec![nodes.pop_first()?];
-        let mut component = BTreeSet::new();
-        while let Some(node) = pending.pop() {
-            component.insert(node);
-            pending.extend(around(node).filter(|next| nodes.remove(next)));
+/// Splits nodes into their connected components. A node can repeat, and can lie just off the grid.
+fn components(nodes: impl Iterator<Item = Node>) -> Vec<BTreeSet<Node>> {
+    /// Room for the nodes off the grid, and for their neighbours.
+    const BORDER: i64 = 2;
+    const SIDE: i64 = GRID_NODES as i64 + 1 + 2 * BORDER;
+    let slot = |[column, row]: Node| ((column + BORDER) * SIDE + row + BORDER) as usize;
+    let mut is_left = vec![false; (SIDE * SIDE) as usize];
+    nodes.for_each(|node| is_left[slot(node)] = true);
+    let mut components = Vec::new();
+    for first in (0..SIDE * SIDE).map(|index| [index / SIDE - BORDER, index % SIDE - BORDER]) {
+        let mut take = |node: &Node| std::mem::take(&mut is_left[slot(*node)]);
+        let mut component = Vec::from_iter(Some(first).filter(&mut take));
+        let mut done = 0;
+        while let Some(&node) = component.get(done) {
+            component.extend(around(node).filter(&mut take));
+            done += 1;
         }
-        Some(component)
-    })
+        if !component.is_empty() {
+            component.sort_unstable_by_key(|&node| slot(node));
+            components.push(component.into_iter().collect());
+        }
+    }
+    components
 }

@@ -84,7 +84,7 @@ impl Neighbours {
 
 impl Basin {
     pub fn waterline(&self) -> Waterline {
-        Waterline { distance: self.distance, reach: self.blend, is_lake: self.is_lake }
+        Waterline::new(self.distance, self.blend, self.is_lake)
     }
 
     fn strip(&self) -> f64 {
@@ -163,11 +163,7 @@ impl Basin {
         rivers.retain(|line| !line.is_lake);
         let neighbours = Neighbours {
             rivers,
-            kept: marks.map(|marks| Waterline {
-                distance: marks.distance,
-                reach: KEPT_REACH * self.blend,
-                is_lake: true,
-            }),
+            kept: marks.map(|marks| Waterline::new(marks.distance, KEPT_REACH * self.blend, true)),
             backwater: (marks.filter(|_| self.is_lake))
                 .map(|marks| cx.math(Math::Unit, &[marks.sum], &[0.0, BACKED_UP])),
             ..Neighbours::rims_only(cx)?

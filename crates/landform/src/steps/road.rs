@@ -1,8 +1,10 @@
 use super::course::{check_points, course};
 use super::shapes::POINTS;
-use crate::build::{Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version};
+use crate::build::{
+    Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version, Waterline,
+};
 use crate::schema::{Kind, Limits, record};
-use crate::shapes::{Feature, RoadSpec};
+use crate::shapes::{Feature, RoadSpec, UndercutShores};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Id, Math};
 
@@ -102,6 +104,17 @@ impl Lower for Road {
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
         Ok(Some(Feature::Road(course(cx, self.spec(cx), &self.points)?)))
+    }
+
+    fn undercut_shores(&self, cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
+        if !cx.is_below_erosion() {
+            return Ok(None);
+        }
+        let spec = self.spec(cx);
+        let course = course(cx, spec, &self.points)?;
+        let shores = cx.once(|cx| Ok(UndercutShores::new(course, &cx.assets.store)))?;
+        let distance = cx.draw_second(shores, Bounds::UNIT).distance;
+        Ok(Some(Waterline::new(distance, spec.reach(), true)))
     }
 
     fn usage(&self, budget: Budget) -> f64 {

@@ -183,6 +183,58 @@ fn strata_and_weather_end_at_the_lakes_of_a_legacy_erosion() {
 }
 
 #[test]
+fn a_step_below_erode_shapes_the_whole_sea_floor_and_can_move_the_coast() {
+    let island =
+        "Noise(size: 600, range: (40, 200)), Island(radius: 500, floor: -30), Erode(cell: 8)";
+    let before = land(3, island);
+    let after = land(3, &format!("{island}, Rectangle(extent: 9000, value: 2)"));
+    let grid = square([-1600.0; 2], 16.0, 201);
+    let [old, new] = [&before, &after].map(|world| heights(world, &grid));
+    let lifted = |depths: std::ops::Range<f32>| {
+        let pairs = old.iter().zip(&new).filter(|&(old, _)| depths.contains(&-old));
+        let (whole, eased): (Vec<_>, Vec<_>) = pairs.partition(|&(old, &new)| old + 2.0 == new);
+        whole.len() as f64 / (whole.len() + eased.len()) as f64
+    };
+    // Only the mouths of rivers stay as they were.
+    assert!(lifted(0.0..2.0) > 0.6, "{}", lifted(0.0..2.0));
+    assert_eq!(lifted(25.0..31.0), 1.0);
+    assert_physical(&after, &grid);
+}
+
+#[test]
+fn gullies_make_no_jump_where_the_water_of_a_legacy_erosion_has_a_step() {
+    let eroded = "Noise(size: 1500, range: (-20, 360)), Erode(cell: 8, lakes: 0.4)";
+    let [before, after] = ["", "Gullies(size: 80, depth: 24)"]
+        .map(|step| world(&format!("World(version: 2, seed: 2, height: [{eroded}, {step}])")));
+    let greatest_step = |world: &World, name: &str, from: [f64; 2]| {
+        let values = field(world, name, &Grid::new(from, 0.002, [2000, 1]).unwrap());
+        values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, libm::fmaxf)
+    };
+    let [mouth, pond] = [[406.5, -472.0], [111.0, 66.0]];
+    assert!(greatest_step(&before, "water_level", mouth) > 0.05);
+    assert!(greatest_step(&after, "height", mouth) < 0.02);
+    // This pond lies between the erosion's nodes.
+    let [old, new] = [&before, &after].map(|world| greatest_step(world, "water_level", pond));
+    assert!(new < old + 0.05, "{old} {new}");
+}
+
+#[test]
+fn a_road_cut_spares_the_shore_of_a_simulated_lake_above_it() {
+    let ends = "Circle(center: (-8, -554), radius: 10, blend: 10), Circle(center: (292, -554), radius: 10, blend: 10)";
+    let eroded = r#"Noise(size: 1500, range: (30, 260)), Erode(cell: 10, lakes: 0.9), Flatten(height: 113, mask: "ends")"#;
+    let road = "Road(points: [(-8, -554), (292, -554)], steepest: 1, cut: 100)";
+    let [before, after] = ["", road].map(|road| {
+        world(&format!(r#"World(version: 2, seed: 1, fields: {{"ends": [{ends}]}}, height: [{eroded}, {road}])"#))
+    });
+    let across = Grid::new([148.0, -560.0], 0.002, [1, 20_000]).unwrap();
+    let [old, new] = [&before, &after].map(|world| field(world, "lake", &across));
+    assert!(extremes(&old)[1] > 0.1 && old == new);
+    let levels = field(&after, "water_level", &across);
+    assert!(levels.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.05));
+    assert!(after.height_at(40.0, -554.0) < before.height_at(40.0, -554.0) - 3.0);
+}
+
+#[test]
 fn a_mended_shore_moves_no_saved_road() {
     let road = "Road(points: [(-300, 260), (300, 240)], steepest: 12)";
     let lake = "Lake(radius: 200, level: 100, ragged: 0, blend: 100)";
@@ -361,4 +413,14 @@ fn a_chunk_gives_a_flow_to_a_river_whose_surface_is_level() {
     let speed = world.field_at("current", 0.0, 0.0).unwrap();
     assert!(water.flows.len() > 60 && water.flows.iter().all(|flow| flow[0] > 0.99));
     assert!(speed > 0.3 && water.speeds.iter().all(|&own| own == speed));
+}
+
+#[test]
+fn a_wide_and_level_river_of_a_legacy_erosion_flows_in_its_chunk() {
+    let world = world(include_str!("../version2/presets/mountains.ron")).with_seed(7771);
+    let chunker = Chunker::new(&world, ChunkOptions::default().water(true)).unwrap();
+    let water = chunker.chunk(ChunkId::new(43, -68, 0)).unwrap().water;
+    let wet = Vec::from_iter((0..water.depths.len()).filter(|&at| water.depths[at] > 0.0));
+    let flows = |&at: &usize| water.speeds[at] > 0.0 && water.flows[at] != [0.0; 2];
+    assert!(wet.len() > 500 && wet.iter().all(flows), "{}", wet.len());
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod chunks;
 mod conformance;
+mod crowds;
 #[cfg(feature = "import")]
 mod downloads;
 mod drawn_water;

@@ -1,7 +1,7 @@
 //! Marking one earlier river, so that it nowhere climbs.
 
 use super::{CaptureSpec, Loss, MAX_RISE, MIN_STEP, Marks, Trial, taper};
-use crate::shapes::{Point, contains, corners, distance, left_normal, plus};
+use crate::shapes::{Point, contains, corners, distance, left_normal, length, plus};
 use std::ops::Range;
 
 /// A mark along a river is this many times as wide as the river.
@@ -10,6 +10,9 @@ const MARK_WIDTH: f64 = 1.5;
 const MAX_BACKWATER: f64 = 0.15;
 /// The mean gradient of the land beside a river that is backed up.
 const BACKWATER_GRADIENT: f64 = 0.25;
+/// Water between two dry runs is drained too, unless it is this many widths and metres long.
+const MIN_REACH_WIDTHS: f64 = 10.0;
+const MIN_REACH: f64 = 40.0;
 
 /// An earlier river near the step, as closely spaced points.
 pub(super) struct Reach {
@@ -157,12 +160,31 @@ impl Reach {
             } else {
                 marks.losses.extend(dry.first().map(is_lost));
             }
-            let outlines = dry.into_iter().map(|points| self.outline(points));
+            let outlines = self.without_scraps(dry).into_iter().map(|points| self.outline(points));
             let fits = |outline: &Vec<Point>| {
                 contains(spec.area, corners(outline.iter().copied(), taper(self.depth)))
             };
             marks.drained.extend(outlines.filter(fits).map(|outline| (outline, taper(self.depth))));
         }
+    }
+
+    /// Some dry runs, joined wherever the water between two is too short to be a river.
+    fn without_scraps(&self, mut dry: Vec<Range<usize>>) -> Vec<Range<usize>> {
+        let is_scrap = |wet: Range<usize>| {
+            let width = f64::from(self.widths[wet.start]);
+            length(&self.places[wet]) < libm::fmax(MIN_REACH_WIDTHS * width, MIN_REACH)
+        };
+        dry.sort_by_key(|run| run.start);
+        let mut joined = Vec::<Range<usize>>::new();
+        for run in dry {
+            match joined.last_mut() {
+                Some(last) if last.end >= run.start || is_scrap(last.end..run.start) => {
+                    last.end = last.end.max(run.end);
+                }
+                _ => joined.push(run),
+            }
+        }
+        joined
     }
 
     /// A polygon around the water of some points.
@@ -181,5 +203,26 @@ impl Reach {
         };
         let left = corners.iter().map(|&index| beside(index, 1.0));
         left.chain(corners.iter().rev().map(|&index| beside(index, -1.0))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_piece_of_river_between_two_dry_runs_is_drained_and_a_long_one_stays() {
+        let places: Vec<_> = (0..300).map(|metre| [f64::from(metre), 0.0]).collect();
+        let reach = |width: f32| Reach {
+            widths: vec![width; places.len()],
+            places: places.clone(),
+            trials: vec![],
+            depth: 1.0,
+            has_source: true,
+            is_whole: true,
+        };
+        let dry = vec![120..130, 10..20, 35..50, 45..48];
+        assert_eq!(reach(2.0).without_scraps(dry.clone()), [10..50, 120..130]);
+        assert_eq!(reach(20.0).without_scraps(dry), vec![10..130; 1]);
     }
 }

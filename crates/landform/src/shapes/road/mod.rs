@@ -3,7 +3,8 @@
 //! In `route`, each leg follows the smooth curve if `profile` can grade that with shallow cuts.
 //! Otherwise `search` finds a route, using the cost estimates of `heuristic`, the heights in
 //! `ground_cache` and the queue of states in `frontier`. `bends` widens the tightest turns, and the
-//! whole road is then graded once more. `crossings` finds its bridges.
+//! whole road is then graded once more. `crossings` finds its bridges, and `shores` the lakes that its
+//! cuts must spare.
 
 mod bends;
 mod crossings;
@@ -13,6 +14,7 @@ mod heuristic;
 mod profile;
 mod route;
 mod search;
+mod shores;
 
 use super::course::{Course, CourseSpec, Ground, Obstacle, Plan, Station};
 use super::figure::Vertex;
@@ -21,6 +23,7 @@ use landform_core::base::{Corners, Progress};
 
 pub use crossings::Crossing;
 use crossings::FinishedLand;
+pub(crate) use shores::UndercutShores;
 
 /// A searched route stays within this fraction of a leg's length of that leg.
 const DETOUR: f64 = 0.6;

@@ -88,6 +88,9 @@ fn fault(world: &World, step: Option<usize>, Finding { kind, at, size, .. }: Fin
         Some(Some(Role::Road)) => "move its points away from there",
         Some(Some(Role::Erosion)) => "give it another `seed`, or `keep` that place",
         Some(_) if kind == FaultKind::FloodedRoad => "move the road below this step",
+        Some(Some(Role::Water)) if kind == FaultKind::GroundJump => {
+            "give its banks a wider `blend`"
+        }
         Some(Some(Role::Water)) => "move it clear of the other water there, or change its level",
         Some(Some(Role::Surface) | None) => {
             "move it above the water's step, or keep it away with a `mask`"
