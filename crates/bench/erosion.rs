@@ -1,4 +1,4 @@
-//! Version 2's erosion on endless mountains: from cold, in bulk, on two threads and in flight.
+//! Erosion on endless mountains: from cold, in bulk, on two threads, against version 2, and in flight.
 
 use landform::{Loader, World};
 use std::time::Instant;
@@ -6,15 +6,15 @@ use std::time::Instant;
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
-const MOUNTAINS: &str =
-    "World(version: 2, height: [Noise(size: 60000, octaves: 8, range: (0, 3400)), Erode()])";
+const MOUNTAINS: &str = "Noise(size: 60000, octaves: 8, range: (0, 3400)), Erode(cell: 24)";
 /// The side of a tile, in metres.
 const TILE: f64 = 128.0 * 24.0;
 const PLACES: u32 = 5;
 
-fn world(threads: usize, mib: u32) -> World {
+fn world(version: u32, threads: usize, mib: u32) -> World {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    Loader::new().thread_pool(pool.into()).bake_memory_mib(mib).ron(MOUNTAINS).unwrap()
+    let text = format!("World(version: {version}, height: [{MOUNTAINS}])");
+    Loader::new().thread_pool(pool.into()).bake_memory_mib(mib).ron(&text).unwrap()
 }
 
 fn seconds(work: impl FnOnce()) -> f64 {
@@ -24,8 +24,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// The seconds for the first sample, and then for each of 16 × 16 tiles beside it.
-fn cold_and_bulk(threads: usize, place: u32) -> [f64; 2] {
-    let world = world(threads, 512);
+fn cold_and_bulk((version, threads): (u32, usize), place: u32) -> [f64; 2] {
+    let world = world(version, threads, 512);
     let [x, z] = [331.0, -217.0].map(|tiles| (tiles * f64::from(place) + 0.1) * TILE);
     let prepare = |from, to| world.prepare(from, to, |_| true).unwrap();
     let cold = seconds(|| prepare([x, z], [x, z]));
@@ -38,19 +38,21 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn main() {
-    let runs: Vec<_> =
-        (1..=PLACES).map(|place| [1, 2].map(|threads| cold_and_bulk(threads, place))).collect();
-    println!("| Work | One thread | Two are faster by |\n|---|--:|--:|");
+    let runs: Vec<_> = (1..=PLACES)
+        .map(|place| [(3, 1), (3, 2), (2, 1)].map(|run| cold_and_bulk(run, place)))
+        .collect();
+    println!("| Work | One thread | Two are faster by | Against version 2 |\n|---|--:|--:|--:|");
     for (index, name) in
         ["The first sample, from cold", "Each further tile of 9.4 km²"].iter().enumerate()
     {
-        let one = median(runs.iter().map(|[one, _]| one[index]).collect());
-        let gain = median(runs.iter().map(|[one, two]| one[index] / two[index]).collect());
-        println!("| {name} | {:.1} ms | {gain:.2}× |", one * 1e3);
+        let one = median(runs.iter().map(|[one, ..]| one[index]).collect());
+        let gain = median(runs.iter().map(|[one, two, _]| one[index] / two[index]).collect());
+        let ratio = median(runs.iter().map(|[one, _, old]| one[index] / old[index]).collect());
+        println!("| {name} | {:.1} ms | {gain:.2}× | {ratio:.2}× |", one * 1e3);
     }
 
     const BUDGET: u32 = 128;
-    let world = world(2, BUDGET);
+    let world = world(3, 2, BUDGET);
     MEMORY.reset_peak_usage();
     let fly = |km: u32| {
         let x = f64::from(km) * 1e3;

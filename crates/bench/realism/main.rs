@@ -52,7 +52,7 @@ fn preset(world: &World) -> Figures {
 fn rivers(range: &str, seed: u64) -> Figures {
     let with = |erode: &str| {
         let steps = format!("Noise(size: 60000, octaves: 8, range: {range}), {erode}");
-        World::from_ron(&format!("World(version: 2, seed: {seed}, height: [{steps}])")).unwrap()
+        World::from_ron(&format!("World(version: 3, seed: {seed}, height: [{steps}])")).unwrap()
     };
     let [input, eroded] = ["", "Erode()"].map(with);
     let wide = |world: &World| Map::read(world, Channel::Height, [0.0; 2], 192.0, 940);

@@ -136,7 +136,7 @@ pub fn rows() {
         plain(),
         peer("perlin"),
     );
-    let islet = "World(version: 2, height: [Noise(size: 6000, range: (10, 900)), Erode(cell: 24, area: (extent: 6144))])";
+    let islet = "World(version: 3, height: [Noise(size: 6000, range: (10, 900)), Erode(cell: 24, area: (extent: 6144))])";
     let one = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let cold =
         || one.install(|| World::from_ron(islet)?.prepare([-3072.0; 2], [3072.0; 2], |_| true));

@@ -5,6 +5,8 @@
 //! parameter `lakes`.
 
 use super::boundary::Boundary;
+use super::drawn::DrawnTile;
+use super::drawn_lakes::natural_lakes;
 use super::lakes::MIN_NEIGHBOURS;
 use super::levels::{surface, tick};
 use super::stored::{Field, Network, View};
@@ -59,6 +61,7 @@ impl Basins {
     pub fn new(
         boundary: &Boundary<'_>,
         [land, input]: [&View<'_>; 2],
+        drawn: Option<&DrawnTile>,
         rivers: &mut Network,
     ) -> Option<Self> {
         let Boundary { pyramid, level: lattice, .. } = *boundary;
@@ -68,15 +71,11 @@ impl Basins {
             land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
         let ground = land.plane(Field::Height, 0.0);
         let input = input.plane(Field::Input, 0.0);
-        let mut dug = zip([&level, &ground, &input], |[level, ground, input]| {
+        // Each level takes a drawn lake's bed from its own outline.
+        let natural = natural_lakes(drawn, &level);
+        let dug = zip([&natural, &ground, &input], |[level, ground, input]| {
             if ground < input { max(level - ground, 0.0) } else { 0.0 }
         });
-        let clearance = land.optional(Field::Clearance, f32::MAX);
-        if let Some(clearance) = &clearance {
-            // Each level takes a drawn lake's bed from its own outline.
-            dug =
-                zip([&dug, clearance], |[dug, clearance]| if clearance > 0.0 { dug } else { 0.0 });
-        }
         let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
         let mut basins = Self { window, level, dug };
         basins.drain_dammed_ponds(&input, pyramid.model.max_fill);
@@ -99,9 +98,9 @@ impl Basins {
                     APART,
                 ),
             ],
-            clearance,
+            clearance: land.optional(Field::Clearance, f32::MAX),
         };
-        let mut floods = flooding.inlets(&basins, rivers);
+        let mut floods = flooding.inlets(&basins, &natural, rivers);
         if digs_lakes {
             floods.extend(flooding.valley_lakes(&basins, rivers));
         }
@@ -176,7 +175,7 @@ impl Basins {
             });
             held[node] = corners.into_iter().fold(0.0, max);
             // A pocket below sea level that only this level finds is a deep in the lake.
-            if near[node] >= 0.5 && inside.as_ref().is_none_or(|inside| inside[node] > 0.0) {
+            if inside.as_ref().is_none_or(|inside| inside[node] > 0.0) {
                 boundary.outlets[node] = 0.0;
             }
             let is_kept = boundary.keep.as_ref().is_some_and(|keep| keep[node] > 0.0);
@@ -273,8 +272,8 @@ impl Flooding<'_> {
         })
     }
 
-    /// The small valleys that open onto a lake.
-    fn inlets(&self, basins: &Basins, rivers: &Network) -> Vec<Flood> {
+    /// The small valleys that open onto one of the `natural` lakes.
+    fn inlets(&self, basins: &Basins, natural: &[f32], rivers: &Network) -> Vec<Flood> {
         let model = &self.pyramid.model;
         let usual = TUNING.inlet_depth
             * model.relief
@@ -282,7 +281,7 @@ impl Flooding<'_> {
             * (10.0 * self.cell / model.size).sqrt();
         let dam = |index: usize| {
             let node = rivers.reaches[index].node as usize;
-            (basins.level[node] > 0.0).then(|| usual * (1.0 + self.rolls[node]))
+            (min(basins.level[node], natural[node]) > 0.0).then(|| usual * (1.0 + self.rolls[node]))
         };
         let near = (0..rivers.reaches.len())
             .filter(|&index| self.others[0][rivers.reaches[index].node as usize] > 0.0);

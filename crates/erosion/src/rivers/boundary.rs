@@ -3,6 +3,8 @@
 
 use super::basins::{self, Basins};
 use super::canvas::Canvas;
+use super::drawn::DrawnTile;
+use super::drawn_lakes::level_with_lakes;
 use super::levels::{further, rounded_up, surface};
 use super::stored::{Field, Network, View};
 use super::tuning::TUNING;
@@ -64,7 +66,7 @@ pub(super) struct Boundary<'a> {
     pub lakes: Option<Vec<f32>>,
     /// The `keep` field, which protects ground from erosion. `None` if it is 0 on the whole window.
     pub keep: Option<Vec<f32>>,
-    /// The metres to kept ground or to a drawn lake. `None` if there is none nearby.
+    /// The metres to kept ground. `None` if there is none nearby.
     pub clearance: Option<Vec<f32>>,
     /// 1 where water leaves the land: in the sea, and outside the area.
     pub outlets: Vec<f32>,
@@ -167,7 +169,7 @@ impl<'a> Boundary<'a> {
         let mut canvas = Canvas::new(window);
         match &parent {
             None => sinks::offer(&mut boundary, &wide),
-            Some([land, input]) => boundary.inherit([land, input], &wide, &mut canvas),
+            Some([land, input]) => boundary.inherit([land, input], &wide, drawn, &mut canvas),
         }
         let parent = parent.as_ref().map(|[land, _]| land);
         if let Some(drawn) = drawn {
@@ -175,24 +177,30 @@ impl<'a> Boundary<'a> {
         }
         boundary.rivers = canvas.into_network(&boundary.outlets);
         if let Some(lakes) = &drawn_lakes {
-            drawn::level_with_lakes(&mut boundary.rivers, lakes);
+            level_with_lakes(&mut boundary.rivers, lakes);
         }
         if drawn.is_some() {
             drawn::back_up(&mut boundary.rivers);
         }
-        boundary.clearance = boundary.clearance(parent, drawn_lakes.as_deref());
+        boundary.clearance = boundary.clearance(parent);
         valleys::widen(&mut boundary);
-        boundary.fix_heights();
+        boundary.fix_heights(drawn);
         Some(boundary)
     }
 
     /// Refines the parent level's coasts, valley floors, lakes and rivers.
-    fn inherit(&mut self, [land, input]: [&View<'_>; 2], wide: &View<'_>, canvas: &mut Canvas) {
+    fn inherit(
+        &mut self,
+        [land, input]: [&View<'_>; 2],
+        wide: &View<'_>,
+        drawn: Option<&DrawnTile>,
+        canvas: &mut Canvas,
+    ) {
         self.coast = coasts::classify(self, land, wide);
         let floors = Floors::of(land, &self.pyramid.model);
         self.floors = floors.refined(self, land.window);
         let mut coarse = Network::new(land.window, land.reaches());
-        let basins = Basins::new(self, [land, input], &mut coarse);
+        let basins = Basins::new(self, [land, input], drawn, &mut coarse);
         if let Some(basins) = &basins {
             basins.refine(self);
         }
@@ -201,7 +209,7 @@ impl<'a> Boundary<'a> {
     }
 
     /// Fixes the heights of outlets and rivers, and the lower bounds of the ground around them.
-    fn fix_heights(&mut self) {
+    fn fix_heights(&mut self, drawn: Option<&DrawnTile>) {
         let window = self.window;
         let mut lowest = zip([&self.lowest, &self.banks(), &self.bed], |[lowest, bank, bed]| {
             max(lowest, min(bank, bed))
@@ -213,6 +221,9 @@ impl<'a> Boundary<'a> {
             self.clearance
                 .as_ref()
                 .map(|clearance| self.with_gorges(self.spared(clearance, slack))),
+            drawn
+                .and_then(|drawn| drawn.around_lakes(self, slack))
+                .map(|own| self.with_gorges(own)),
             inside.map(|inside| self.spared(&inside, 0.0)),
         ];
         for spared in spared.iter().flatten() {
@@ -302,18 +313,18 @@ impl<'a> Boundary<'a> {
         self.pyramid.model.min_slope * self.cell
     }
 
-    /// The metres from each node to kept ground or to a drawn lake.
-    fn clearance(&self, parent: Option<&View<'_>>, lakes: Option<&[f32]>) -> Option<Vec<f32>> {
+    /// The metres from each node to kept ground.
+    fn clearance(&self, parent: Option<&View<'_>>) -> Option<Vec<f32>> {
         let Self { window, cell, .. } = *self;
         let inherited = parent.and_then(|parent| {
             Some(window.doubled(parent.window, &parent.optional(Field::Clearance, FAR)?))
         });
-        if self.keep.is_none() && lakes.is_none() && inherited.is_none() {
+        if self.keep.is_none() && inherited.is_none() {
             return None;
         }
         let none = window.filled(0.0);
-        let planes = [self.keep.as_deref(), lakes].map(|plane| plane.unwrap_or(&none));
-        let kept = zip(planes, |[keep, lake]| if (keep > 0.5) | (lake > 0.0) { 0.0 } else { FAR });
+        let keep = self.keep.as_deref().unwrap_or(&none);
+        let kept = zip([keep], |[keep]| if keep > 0.5 { 0.0 } else { FAR });
         let near = window.spread(kept, CLEARANCE_CELLS, cell);
         // The parent level counted a whole cell as kept, so its distances are too short.
         let limit = CLEARANCE_CELLS as f32 * cell;

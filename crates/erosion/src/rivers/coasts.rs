@@ -53,6 +53,8 @@ pub(super) fn classify(
 pub(super) struct Shore {
     /// The share of each node's step that lies on a beach, or on the platform below a cliff.
     pub flat: Vec<f32>,
+    /// From 0 to 1, how far each node lies on a headland, which rivers do not wear down.
+    pub headland: Vec<f32>,
     /// From 0 to 1, how far each node lies in the hard rock of a cliff.
     pub cliff: Vec<f32>,
 }
@@ -72,9 +74,10 @@ impl Shore {
             min(max((coast.abs() - inland) / cell + 0.5, 0.0), 1.0)
         });
         let per_retreat = 1.0 / (TUNING.max_retreat * pyramid.model.detail_unit);
-        let cliff = zip([&inland, coast], |[inland, coast]| {
-            ramp([0.0, 0.6], coast * per_retreat) * ramp([4.0 * cell, 2.0 * cell], inland - coast)
+        let headland = zip([coast], |[coast]| ramp([0.0, 0.6], coast * per_retreat));
+        let cliff = zip([&headland, &inland, coast], |[headland, inland, coast]| {
+            headland * ramp([4.0 * cell, 2.0 * cell], inland - coast)
         });
-        Some(Self { flat, cliff })
+        Some(Self { flat, headland, cliff })
     }
 }

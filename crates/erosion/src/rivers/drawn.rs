@@ -1,23 +1,23 @@
 //! The rivers and lakes that are drawn above `Erode`, as part of its network.
 //!
 //! A drawn river keeps its course and its size, and is cut down like any other. Each level lays it
-//! out anew as a chain of reaches, which nothing moves. A drawn lake keeps its level.
+//! out anew as a chain of reaches, which nothing moves. `drawn_lakes` holds the lakes.
 
 use super::Pyramid;
 use super::boundary::{Boundary, Sink};
 use super::canvas::Canvas;
-use super::levels::{rounded_up, surface, tick};
+use super::levels::{surface, tick};
 use super::regrade;
 use super::stored::{Network, Reach, View};
 use landform_core::base::ticks;
 use landform_core::drainage::{NO_RECEIVER, heading};
 use landform_core::stencil::Window;
-use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::scalar::max;
 use landform_core::tiles::{Samples, Tile};
 use serde::{Deserialize, Serialize};
 
 /// How far drawn water changes the simulated rivers around it, in cells.
-pub(super) const RADIUS: usize = 2 * RAISING_STEPS + 2;
+pub(super) const RADIUS: usize = RAISING_STEPS + 3;
 /// The most steps over which a river is raised to the level of drawn water.
 const RAISING_STEPS: usize = 4;
 
@@ -71,15 +71,15 @@ pub(super) struct DrawnTile {
 }
 
 /// Converts positions to the nodes of one window.
-struct Placer<'a> {
-    pyramid: &'a Pyramid,
-    level: u8,
-    window: Window,
+pub(super) struct Placer<'a> {
+    pub pyramid: &'a Pyramid,
+    pub level: u8,
+    pub window: Window,
 }
 
 impl Placer<'_> {
     /// A position's nearest node, counted from the window's first, and its offset from that in cells.
-    fn place(&self, at: Point) -> ([i64; 2], [f32; 2]) {
+    pub fn place(&self, at: Point) -> ([i64; 2], [f32; 2]) {
         let [(column, east), (row, south)] = [0, 1].map(|axis| {
             let (node, within) = self.pyramid.layout.axes[axis].locate(self.level, ticks(at[axis]));
             let is_next = within >= 0.5;
@@ -89,7 +89,7 @@ impl Placer<'_> {
     }
 
     /// The window's nodes at a place: one at most, unless the land repeats.
-    fn nodes(&self, place: [i64; 2]) -> impl Iterator<Item = usize> + use<> {
+    pub fn nodes(&self, place: [i64; 2]) -> impl Iterator<Item = usize> + use<> {
         let side = self.window.side as i64;
         let [columns, rows] = [0, 1].map(|axis| {
             let period = self.pyramid.layout.axes[axis].period(self.level);
@@ -115,47 +115,6 @@ impl DrawnTile {
     /// The drawn river with this id.
     pub fn river(&self, id: u64) -> Option<&Course> {
         self.rivers.iter().find(|river| river.id == id)
-    }
-
-    /// Holds the drawn lakes at their levels. Returns the level of the lake on each node whose cell
-    /// it touches, or `None` if none touches the window.
-    pub fn lay_lakes(&self, boundary: &mut Boundary<'_>, ground: &[f32]) -> Option<Vec<f32>> {
-        let Boundary { pyramid, level, window, .. } = *boundary;
-        let placer = Placer { pyramid, level, window };
-        let mut levels = None;
-        for lake in &self.lakes {
-            let (deepest, offset) = placer.place(lake.deepest);
-            for node in placer.nodes(deepest) {
-                boundary.sinks.push(Sink {
-                    node,
-                    level: lake.level,
-                    offset: Some(offset),
-                    inflow: 0.0,
-                });
-                boundary.bed[node] = min(boundary.bed[node], max(lake.level - lake.depth, 0.0));
-            }
-            let sealed = rounded_up(lake.level + boundary.min_rise());
-            for (place, is_inside) in covered(&placer, lake) {
-                for node in placer.nodes(place) {
-                    let input = boundary.input[node];
-                    // A coarse cell may hold a valley far below the lake, which the lake must not dam.
-                    if input + lake.depth + pyramid.model.max_fill < lake.level {
-                        boundary.lowest[node] = max(boundary.lowest[node], input);
-                        continue;
-                    }
-                    levels.get_or_insert_with(|| window.filled(0.0))[node] = lake.level;
-                    let is_rim = lake.has_outflow && !is_inside && place != deepest;
-                    boundary.lowest[node] =
-                        max(boundary.lowest[node], if is_rim { sealed } else { lake.level });
-                    if is_inside {
-                        boundary.bed[node] = min(boundary.bed[node], max(ground[node], 0.0));
-                    }
-                    boundary.ceiling[node] = min(boundary.ceiling[node], boundary.bed[node]);
-                }
-            }
-        }
-        boundary.lakes.clone_from(&levels);
-        levels
     }
 
     /// Lays the drawn rivers on `canvas`, with the drainage areas that they had on the `parent` level.
@@ -254,85 +213,6 @@ impl DrawnTile {
             }
         }
     }
-}
-
-/// The places of the nodes whose cells a lake touches, each with whether the node lies inside it.
-fn covered(placer: &Placer<'_>, lake: &Pool) -> Vec<([i64; 2], bool)> {
-    let (origin, _) = placer.place(lake.deepest);
-    let local = |&at: &Point| {
-        let (place, offset) = placer.place(at);
-        [0, 1].map(|axis| (place[axis] - origin[axis]) as f32 + offset[axis])
-    };
-    let outline: Vec<_> = lake.outline.iter().map(local).collect();
-    let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
-    let mut places = vec![(origin, false)];
-    let placed = |at: [f32; 2]| [0, 1].map(|axis| origin[axis] + (at[axis] + 0.5).floor() as i64);
-    for (from, to) in edges() {
-        let steps = (2.0 * max((to[0] - from[0]).abs(), (to[1] - from[1]).abs())) as usize + 1;
-        let along = |step: usize| {
-            [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (step as f32 / steps as f32))
-        };
-        places.extend((0..steps).map(|step| (placed(along(step)), false)));
-    }
-    let repeats = placer.pyramid.layout.axes.iter().any(|axis| axis.period(placer.level).is_some());
-    let clipped = |axis: usize, from: f32, to: f32| {
-        let [first, last] = [from.ceil() as i64 + origin[axis], to.floor() as i64 + origin[axis]];
-        if repeats { first..=last } else { first.max(0)..=last.min(placer.window.side as i64) }
-    };
-    let [north, south] =
-        [min, max].map(|pick| outline.iter().fold(0.0, |far, at| pick(far, at[1])));
-    let mut inside = Vec::new();
-    for row in clipped(1, north, south) {
-        let z = (row - origin[1]) as f32;
-        let crosses = edges().filter(|(from, to)| (from[1] <= z) != (to[1] <= z));
-        let mut crossings: Vec<_> = crosses
-            .map(|(from, to)| from[0] + (to[0] - from[0]) * (z - from[1]) / (to[1] - from[1]))
-            .collect();
-        crossings.sort_by(f32::total_cmp);
-        for &[west, east] in crossings.as_chunks().0 {
-            inside.extend(clipped(0, west, east).map(|column| [column, row]));
-        }
-    }
-    inside.sort_unstable();
-    places.retain(|(place, _)| inside.binary_search(place).is_err());
-    places.extend(inside.into_iter().map(|place| (place, true)));
-    places
-}
-
-/// Gives the rivers that cross a drawn lake its level. One that would then have to climb ends there.
-pub(super) fn level_with_lakes(rivers: &mut Network, lakes: &[f32]) {
-    let lake = |reach: &Reach| lakes[reach.node as usize];
-    let in_lakes: Vec<_> =
-        (0..rivers.reaches.len()).filter(|&index| lake(&rivers.reaches[index]) > 0.0).collect();
-    for _ in 0..RAISING_STEPS {
-        let raised = |&index: &usize| {
-            let next = rivers.receiver(index)?;
-            let [own, below] = [index, next].map(|index| &rivers.reaches[index]);
-            let is_outflow =
-                surface(own.water_level) >= lake(below) && surface(below.water_level) < lake(below);
-            let level = libm::fmin(lake(below).into(), own.water_level - tick(own.water_level));
-            (is_outflow && !is_drawn(below)).then_some((next, level))
-        };
-        for (index, level) in in_lakes.iter().filter_map(raised).collect::<Vec<_>>() {
-            rivers.reaches[index].water_level = level;
-        }
-    }
-    let mut reaches = rivers.reaches.clone();
-    for &index in &in_lakes {
-        let level = lake(&reaches[index]);
-        let below = rivers.receiver(index).map(|next| &rivers.reaches[next]);
-        if surface(reaches[index].water_level) <= level || is_drawn(&reaches[index]) {
-            continue;
-        }
-        // The order of the old levels is kept, within the lake's last bit.
-        let excess = 1.0 - f64::from(level) / reaches[index].water_level;
-        reaches[index].water_level =
-            f64::from(level) + tick(level.into()) * (1800.0 + 200.0 * excess);
-        if below.is_some_and(|below| lake(below) != level && surface(below.water_level) > level) {
-            reaches[index].direction = NO_RECEIVER;
-        }
-    }
-    *rivers = Network::new(rivers.window, reaches);
 }
 
 /// Backs up the streams that drawn water has dammed. One that is still too low after a few steps ends

@@ -1,28 +1,33 @@
 //! The last stage: turns one level's land into a surface tile, with river beds, lakes, regolith and
 //! the fields that recipes read.
 
+use super::drawn_lakes::natural_lakes;
 use super::fields::Fields;
 use super::lakes::{self, Lakes};
 use super::packed::{HEADER, LISTS, SurfaceTile};
 use super::stored::Field;
 use super::streams::Channels;
 use super::tuning::TUNING;
-use super::{Pyramid, SeedPurpose, drawn, ridges};
+use super::{Pyramid, SeedPurpose, ridges};
 use landform_core::drainage::regolith::{self, Noise, Regolith, Site};
 use landform_core::drainage::segments::{self, GULLY_RADIUS, SIDE};
-use landform_core::drainage::{Layer, Reach, STREAM_RADIUS, Streams, TileSummary};
+use landform_core::drainage::{Layer, NO_RECEIVER, Reach, STREAM_RADIUS, Streams, TileSummary};
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{TILE, TileLayer, Window, zip};
 use landform_core::tiles::{Address, Needs};
 
 /// Cells around a tile that make its planes and their apron identical on any window. Gullies and
 /// ridges reach into the tile from outside it.
-pub(super) const HALO: usize =
-    STREAM_RADIUS + lakes::RADIUS + SILTING_PASSES + 1 + regolith::GROUND_RADIUS + ridges::RADIUS;
+pub(super) const HALO: usize = STREAM_RADIUS
+    + lakes::RADIUS
+    + lakes::SILTING_RADIUS
+    + 1
+    + regolith::GROUND_RADIUS
+    + ridges::RADIUS;
 const _: () = assert!(ridges::RADIUS >= GULLY_RADIUS);
 const _: () = assert!(HALO >= STREAM_RADIUS + regolith::STREAM_RADIUS + ridges::RADIUS);
-/// Smoothing passes over a lake's bed.
-const SILTING_PASSES: usize = 2;
+/// No silt settles within this many cells of where a river ends in a lake with no outflow.
+const POOL_CELLS: f32 = 1.8;
 /// Ramp of the erosion's weight over the cells inside the eroded area.
 const INSIDE: [f32; 2] = [0.5, 2.5];
 /// No water lies nearer than this many cells to the area's border.
@@ -51,10 +56,9 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
         zip([&land.plane(Field::Height, 0.0), &input, &outlets], |[height, input, outlet]| {
             if outlet > 0.0 { input } else { height }
         });
-    let keep = inputs.optional(Field::Keep, 0.0);
+    let keep = inputs.optional(Field::Keep, 0.0).map(|keep| window.dilated(keep, 1));
     let inside = pyramid.inside(level, window);
-    let mut fading =
-        keep.clone().map_or_else(|| window.filled(0.0), |keep| window.dilated(keep, 1));
+    let mut fading = keep.clone().unwrap_or_else(|| window.filled(0.0));
     if let Some(inside) = &inside {
         fading = zip([&fading, inside], |[kept, inside]| max(kept, DRY_BORDER * cell - inside));
     }
@@ -74,7 +78,23 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     let fields =
         Fields::new(&streams, [&lakes.levels, &input], land.plane(Field::DrainageArea, 0.0), cell);
 
-    let bare = ground(pyramid, window, [&heights, &surface], &lakes);
+    let mut bare = zip([&heights, &surface, &lakes.beds], |[height, surface, lake]| {
+        if (lake > 0.0) | (height <= 0.0) {
+            height
+        } else {
+            surface + min(model.freeboard, surface)
+        }
+    });
+    if !lakes.is_empty() {
+        // A drawn lake keeps its outline, and a river its last pool.
+        let natural = natural_lakes(pyramid.drawn(needs), &lakes.beds);
+        let mut freedom = zip([&natural], |[level]| model.depth * f32::from(level > 0.0));
+        for reach in streams.network.reaches.iter().filter(|reach| reach.direction == NO_RECEIVER) {
+            stamp(window, reach, POOL_CELLS, |node, _| freedom[node] = 0.0);
+        }
+        let noise = pyramid.noise(level, window, SeedPurpose::Silt, 2);
+        bare = lakes.silted(bare, [&noise, &freedom], model.freeboard);
+    }
     let noise = |purpose, size| {
         let purpose = match purpose {
             Noise::Soil => SeedPurpose::Gullies,
@@ -159,14 +179,19 @@ fn summary(
 ) -> TileSummary {
     let network = &streams.network;
     let in_window = |node: usize| (node / TILE + HALO) * network.window.side + node % TILE + HALO;
-    let mut wet_reaches = streams.wet_reaches(keep, HALO);
+    let mut wet_reaches = streams.wet_reaches(None, HALO);
     wet_reaches.retain_mut(|wet| {
         let node = in_window(wet.reach.node as usize);
         let index = network.reaches.partition_point(|reach| (reach.node as usize) < node);
         wet.end = network
             .receiver(index)
             .map(|next| (network.reaches[next].offset, network.reaches[next].water_level));
-        wet.is_on_kept_ground &= !drawn::is_drawn(&wet.reach);
+        // A simulated river dries up where kept ground begins.
+        let is_blocked = |next: usize| {
+            let is_kept = |keep: &Vec<f32>| keep[network.reaches[next].node as usize] > 0.0;
+            streams.depths[next] == 0.0 && keep.as_ref().is_some_and(is_kept)
+        };
+        wet.is_on_kept_ground = network.receiver(index).is_some_and(is_blocked);
         (wet.reach.water_level > 0.0 || input[node] > 0.0) && weight[node] >= 0.5
     });
     let levels = (0..TILE * TILE).map(|node| (node as u32, [0.0, lakes.levels[in_window(node)]]));
@@ -189,32 +214,6 @@ pub(super) fn stamp(window: Window, reach: &Reach, radius: f32, mut visit: impl 
             }
         }
     }
-}
-
-/// The ground before the regolith: dry land stands a little above its water, and silt evens out the
-/// lakes' beds.
-fn ground(
-    pyramid: &Pyramid,
-    window: Window,
-    [heights, surface]: [&[f32]; 2],
-    lakes: &Lakes,
-) -> Vec<f32> {
-    let model = &pyramid.model;
-    let mut ground = zip([heights, surface, &lakes.beds], |[height, surface, lake]| {
-        if (lake > 0.0) | (height <= 0.0) {
-            height
-        } else {
-            surface + min(model.freeboard, surface)
-        }
-    });
-    for _ in (0..SILTING_PASSES).filter(|_| !lakes.is_empty()) {
-        // A mean of heights under the lake's level stays under it.
-        ground = window.pass([&ground], [&ground, &lakes.beds], |[around], [own, lake]| {
-            let sum: f32 = around.map(|height| min(height, lake)).iter().sum();
-            if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
-        });
-    }
-    ground
 }
 
 /// 1 where the regolith must leave the ground unchanged: in water and on its banks.

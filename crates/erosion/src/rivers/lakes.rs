@@ -8,11 +8,11 @@
 use super::boundary::UNREACHED;
 use super::finish::stamp;
 use landform_core::drainage::{NO_RECEIVER, Streams};
-use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{Window, least, most, zip};
 
 /// How far [`Lakes::new`] reads the streams around a node, beyond their widths, in cells.
-pub(super) const RADIUS: usize = CLEARANCE as usize + 5;
+pub(super) const RADIUS: usize = CLEARANCE as usize + 6;
 /// A lake's nodes lie at least this many cells from the water of a lower river, whose bed would
 /// breach the rim.
 const CLEARANCE: f32 = 2.3;
@@ -21,6 +21,16 @@ const FALL_CLEARANCE: f32 = 1.8;
 const MAX_SILL_FALL: f32 = 0.04;
 /// Some node of a lake has at least this many neighbours in it.
 pub(super) const MIN_NEIGHBOURS: f32 = 3.0;
+/// How far [`Lakes::silted`] reads the lakes around a node, in cells.
+pub(super) const SILTING_RADIUS: usize = 2 * SMOOTHING_PASSES;
+/// Smoothing passes over a lake's bed, and over the share of the land that it covers.
+const SMOOTHING_PASSES: usize = 2;
+/// Ramp of the silt over that share.
+const SILTED: [f32; 2] = [0.95, 0.6];
+/// How much noise varies that share.
+const SHORE_NOISE: f32 = 1.5;
+/// Ramp of a wide lake over the greatest such share nearby.
+const WIDE: [f32; 2] = [0.75, 0.95];
 /// The slope at which the floor falls away from a rim.
 const RIM_SLOPE: f32 = 2.0;
 /// Further from a rim, the floor lies this many cells under the ground.
@@ -87,11 +97,44 @@ impl Lakes {
             window.pass([&widened, &lowest], [&widened, &beds], |[highest, lowest], [own, bed]| {
                 if (most(highest) <= own) & (least(lowest) >= own) { own } else { bed }
             });
+        // A lone node in a lake would be a spike of its rim.
+        let levels = window.pass([&levels], [&levels, &limits], |[around], [own, limit]| {
+            let level = least(around);
+            if (own == 0.0) & (level == most(around)) & (level <= limit) { level } else { own }
+        });
         Self { window, beds, levels }
     }
 
     pub fn is_empty(&self) -> bool {
         self.beds.iter().all(|&level| level == 0.0)
+    }
+
+    /// Evens out the beds in `ground`. Then it silts up the shallows of wide lakes as far as `noise` says,
+    /// so that a shore on level land does not follow the lattice. `freedom` is 0 where no shore may
+    /// move, and 1 where it may move by about a cell.
+    pub fn silted(
+        &self,
+        mut ground: Vec<f32>,
+        [noise, freedom]: [&[f32]; 2],
+        freeboard: f32,
+    ) -> Vec<f32> {
+        let window = self.window;
+        for _ in 0..SMOOTHING_PASSES {
+            // A mean of heights under the lake's level stays under it.
+            ground = window.pass([&ground], [&ground, &self.beds], |[around], [own, lake]| {
+                let sum: f32 = around.map(|height| min(height, lake)).iter().sum();
+                if lake > 0.0 { min((sum + own) / 9.0, own.midpoint(lake)) } else { own }
+            });
+        }
+        let cover =
+            window.blurred(zip([&self.beds], |[level]| f32::from(level > 0.0)), SMOOTHING_PASSES);
+        let widest = window.dilated(cover.clone(), SMOOTHING_PASSES);
+        let planes = [&ground[..], &self.beds, &cover, &widest, noise, freedom];
+        zip(planes, |[ground, level, cover, widest, noise, freedom]| {
+            let silt = ramp(SILTED, cover + SHORE_NOISE * noise * ramp([1.0, 0.9], cover));
+            let share = silt * ramp(WIDE, widest) * freedom * f32::from(level > 0.0);
+            ground + (level + 2.0 * freeboard - ground) * share
+        })
     }
 
     /// For each cell, the level of the lake at one of its corners, or 0.

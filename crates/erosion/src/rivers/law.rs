@@ -65,11 +65,13 @@ impl Factors {
         let rock = noise(2.0 * cell, SeedPurpose::Strength);
         let variety =
             tuning.strength_noise * ramp(tuning.strength_noise_fade, cell / model.detail_unit);
+        // The larger rivers are laid out before `steepest` counts, so that it does not move them.
+        let is_hillside = level + tuning.talus_levels > pyramid.layout.finest;
+        let talus = if is_hillside { model.talus } else { max(model.talus, tuning.coarse_talus) };
         let input_slope = window.pass([input], [], |[around], []| steepness(around) / cell);
-        let input_slope =
-            window.blurred(zip([&input_slope], |[slope]| min(slope, 2.0 * model.talus)), 2);
+        let input_slope = window.blurred(zip([&input_slope], |[slope]| min(slope, 2.0 * talus)), 2);
         // Gentle erosion leaves real cliffs alone.
-        let talus = model.talus / max(model.depth, 1e-3);
+        let talus = talus / max(model.depth, 1e-3);
         let regions = noise(tuning.region_size * model.size, SeedPurpose::Depths);
         let Relief { base_level, summit } = Relief::new(pyramid, needs, level, window);
         let lowering = model.lowland_cut();
@@ -80,7 +82,7 @@ impl Factors {
             let rank = rank * (1.0 + tuning.region_rank * region * (1.0 - rank)) * hardness.sqrt();
             input - lowering * height * ramp(tuning.lowland, rank)
         });
-        let tops = window.blurred(tops, (tuning.aim_blur * model.depth) as usize);
+        let tops = window.blurred(tops, (f32::from(tuning.aim_blur) * model.depth) as usize);
         // Steep land resists more, or its hillsides could not climb from its rivers to its peaks.
         let strength = zip([&summit, &base_level, &hardness], |[summit, base, hardness]| {
             let steepness = max(summit - base, 0.0) / (model.size * tuning.neutral_steepness);
@@ -154,11 +156,11 @@ impl Factors {
                     + spared * model.cut(hillslope.sqrt(), depth, tuning.dissection)
             },
         );
-        if let Some(Shore { cliff, .. }) = &self.shore {
-            aims = zip([&aims, ceiling, cliff], |[aim, ceiling, cliff]| {
-                aim + max(ceiling - aim, 0.0) * cliff
+        if let Some(Shore { headland, .. }) = &self.shore {
+            aims = zip([&aims, ceiling, headland], |[aim, ceiling, share]| {
+                aim + max(ceiling - aim, 0.0) * share
             });
-            lengths = zip([&lengths, cliff], |[length, cliff]| length / (1.0 + cliff * length));
+            lengths = zip([&lengths, headland], |[length, share]| length / (1.0 + share * length));
         }
         let free = zip([&aims, heights, &lengths], |[aim, height, length]| {
             max(aim - height, 0.0) / (length * cell)
@@ -208,7 +210,7 @@ impl Factors {
                 )
             },
         );
-        if let Some(Shore { flat, cliff }) = &self.shore {
+        if let Some(Shore { flat, cliff, .. }) = &self.shore {
             slopes = zip([&slopes, free, flat, cliff], |[slope, free, flat, cliff]| {
                 let slope = slope + (free - slope) * cliff;
                 slope + min(tuning.beach_slope - slope, 0.0) * flat

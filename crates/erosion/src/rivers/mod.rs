@@ -10,7 +10,8 @@
 //!
 //! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
 //! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
-//!   `bends`, `profile`, `basins`, `valleys` and `coasts` below it, and from `drawn` and `regrade` on all.
+//!   `bends`, `profile`, `basins`, `valleys` and `coasts` below it, and from `drawn`, `drawn_lakes` and
+//!   `regrade` on all.
 //! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
@@ -23,6 +24,7 @@ mod canvas;
 mod coasts;
 mod crests;
 mod drawn;
+mod drawn_lakes;
 mod fields;
 mod finish;
 mod flats;
@@ -64,7 +66,7 @@ use landform_core::drainage::{Surfaces, find_dams, find_waters};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
 use landform_core::tiles::{Store, Tiles};
-use landform_core::water::{River, RiverExt, Waters};
+use landform_core::water::{RiverExt, Waters};
 use landform_noise::engine::Isa;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
@@ -158,7 +160,7 @@ impl Erosion for Rivers {
         points.for_each(|point| point.position[1] += datum);
         waters.lakes.iter_mut().for_each(|lake| lake.level += datum as f32);
         if self.has_sea && datum < 0.0 {
-            waters.rivers = waters.rivers.into_iter().filter_map(River::above_sea).collect();
+            waters.rivers = waters.rivers.into_iter().filter_map(queries::drowned).collect();
             waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
             waters.lakes.retain(|lake| lake.level > 0.0);
         }

@@ -156,6 +156,12 @@ impl Model {
         distance * (TUNING.edge_cut + TUNING.edge_curvature * distance / self.size)
     }
 
+    /// The distance at which [`Self::max_cut`] reaches `depth`.
+    pub fn cut_distance(&self, depth: f32) -> f32 {
+        let [slope, curvature] = [TUNING.edge_cut, TUNING.edge_curvature / self.size];
+        2.0 * depth / (slope + (slope * slope + 4.0 * curvature * depth).sqrt())
+    }
+
     /// The share of its height over the base level that lowland loses.
     pub fn lowland_cut(&self) -> f32 {
         TUNING.lowland_cut * self.depth * self.amount

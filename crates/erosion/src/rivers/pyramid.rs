@@ -61,6 +61,7 @@ pub(super) enum SeedPurpose {
     Widths,
     Depths,
     Inlets,
+    Silt,
 }
 
 impl Pyramid {

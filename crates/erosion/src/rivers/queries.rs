@@ -11,10 +11,21 @@ use landform_core::program::{Reader, SamplePoints};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{TILE, TileLayer};
 use landform_core::tiles::Address;
+use landform_core::water::{Mouth, River};
 use landform_noise::engine::Isa;
 
 /// The cells from a node, along each axis, at which a puddle is looked for.
 const PUDDLE_OFFSETS: [f32; 5] = [-0.5, -0.25, 0.0, 0.25, 0.5];
+
+/// What a risen sea leaves of a river: all down to its first point under the sea.
+pub(super) fn drowned(mut river: River) -> Option<River> {
+    if let Some(mouth) = river.points.iter().position(|point| point.position[1] <= 0.0) {
+        river.points.truncate(mouth + 1);
+        river.points[mouth].position[1] = 0.0;
+        river.mouth = Mouth::Sea;
+    }
+    (river.points.len() > 1).then_some(river)
+}
 
 impl Rivers {
     /// The ground without beds and detail, at positions that the jitter has already moved. It follows

@@ -38,7 +38,7 @@ tuning! {
     /// Share of the cut that hilltops are spared, in deep erosion.
     summit_relief: f32 = 1.0,
     /// Blur passes over the height that deep erosion aims for. The input's finest noise would stand as knobs.
-    aim_blur: f32 = 3.0,
+    aim_blur: u8 = 3,
     /// The erosion length per metre of the square root of the drainage area, in headwaters.
     length: f32 = 1.4,
     /// What that factor gains for a river as large as the features.
@@ -78,6 +78,10 @@ tuning! {
     soil_size: f32 = 32.0,
     /// Share of the talus slope up to which slopes are not limited at all.
     talus_onset: f32 = 0.6,
+    /// The number of finest levels on which a lower `steepest` than `coarse_talus` counts.
+    talus_levels: u8 = 3,
+    /// The least talus slope of the coarser levels.
+    coarse_talus: f32 = 1.3,
     /// Hillsides may be this much steeper than the input, whatever `steepest` is.
     oversteep: f32 = 1.25,
     /// Feature size of the noise that varies the talus slope, in detail units.
@@ -180,6 +184,8 @@ tuning! {
     evaporation: [f32; 2] = [1.7, 3.0],
     /// Depth of a lake with no outflow, as a share of the relief.
     terminal_depth: f32 = 0.015,
+    /// The share of a closed hollow's depth, near its sink, that such a lake fills.
+    terminal_fill: f32 = 0.25,
     /// Depth of a valley lake as a share of the relief, on a level with 40 cells across the features.
     valley_lake_depth: f32 = 0.018,
     /// Share of the gentle reaches that are candidates for a lake, with `lakes` at 1.
@@ -199,13 +205,13 @@ tuning! {
 
     // Coasts. Lengths are in detail units.
     /// Ramp of a cliff over the share of open sea around it.
-    headland: [f32; 2] = [0.46, 0.6],
+    headland: [f32; 2] = [0.4, 0.52],
     /// Ramp of a beach over the share of open sea around it.
-    bay: [f32; 2] = [0.46, 0.32],
+    bay: [f32; 2] = [0.42, 0.3],
     /// Amplitude of the noise that is added to that share.
     exposure_noise: f32 = 0.35,
     /// How far waves have cut back the most exposed headland.
-    max_retreat: f32 = 3.0,
+    max_retreat: f32 = 4.5,
     /// Width of a beach in the most sheltered bay.
     max_beach_width: f32 = 7.0,
     /// Slope of a beach.

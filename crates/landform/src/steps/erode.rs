@@ -17,25 +17,26 @@ record! {
 }
 
 record! {
-    /// Carves valleys, rivers and lakes into the land that the steps above make. It reads metres,
+    /// Cuts valleys, rivers and lakes into the land that the steps above make. It reads metres,
     /// with the sea at 0, and can appear once, in `height`. It fills the fields `water`,
-    /// `discharge`, `wetness` and `sediment`, which steps below it can read. With version 2 it
-    /// works on any land, endless too, and also fills `rock` and `scree`. With version 1 it needs
-    /// an `Island`, `Islands`, a `Heightmap` or an `area`.
+    /// `discharge`, `current`, `wetness`, `sediment`, `rock` and `scree`, which steps below it can
+    /// read. It works on any land, endless too, except that with version 1 it needs an `Island`,
+    /// `Islands`, a `Heightmap` or an `area`.
     pub struct Erode {}
     optional {
-        /// 0 leaves the land as it was; at 1, water has shaped all of it.
+        /// How deep it cuts. 0 leaves the land as it was, and at 1 water has shaped all of it. The
+        /// default is 1, but from version 3 it is 0.2 on land that starts from an imported map.
         amount: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
         /// Version 1 only: the cells across the largest island. Twice as many give finer valleys, in other
         /// places, and take three to four times as long.
         resolution: u32 [Kind::Whole(Limits::new(32.0, 2048.0, ""))] = 512,
-        /// The slope at which hillsides settle. They get steeper only to keep the peaks' height.
+        /// The slope at which hillsides settle. They are steeper only where the land above is.
         steepest: f64 [Kind::Number(Limits::new(5.0, 85.0, "°"))] = 50.0,
         /// The width of flat valley floors. 0 makes every valley a V.
         valleys: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
         /// How far up the valleys water flows. 0 leaves all beds dry.
         rivers: f64 [Kind::Number(FRACTION)] = 0.5,
-        /// How many lakes the valleys hold. With 0, there are only those that rivers end in.
+        /// How many lakes the valleys hold. With 0, only deep hollows hold any.
         lakes: f64 [Kind::Number(FRACTION)] = 0.0,
         /// The strength of the detail added between grid cells: crags, and rills or lumps of soil.
         detail: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
@@ -45,21 +46,21 @@ record! {
         area: Option<Area> [Kind::Optional(&Kind::Record(&Area::DESCRIPTION))] = None,
         /// Pins where the valleys run.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
-        /// Version 2: the cell size of the finest grid. By default it follows the size of the
+        /// From version 2: the cell size of the finest grid. By default it follows the size of the
         /// land's features. Halving it takes four times as long.
         cell: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.01, 1e6, "m")))] = None,
-        /// Version 2: a field that is 1 where the land must stay exactly as it is. Rivers go around.
+        /// From version 2: a field that is 1 where the land must stay exactly as it is. Rivers go around.
         keep: Option<String> [Kind::Optional(&Kind::Field)] = None,
-        /// Version 2: a field for the metres of rain in a year, from 0 to 10. The default is 1
+        /// From version 2: a field for the metres of rain in a year, from 0 to 10. The default is 1
         /// everywhere.
         rain: Option<String> [Kind::Optional(&Kind::Field)] = None,
-        /// Version 2: how deep the soil lies. 0 gives sharp crests and much bare rock, and 1 round
+        /// From version 2: how deep the soil lies. 0 gives sharp crests and much bare rock, and 1 round
         /// hills. The default is 0.4.
         soil: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
-        /// Version 2: how far the sea has risen since the valleys were cut. It floods them, as bays
+        /// From version 2: how far the sea has risen since the valleys were cut. It floods them, as bays
         /// and fjords, so the coast moves. By default it has not risen.
         drown: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e5, "m")))] = None,
-        /// Version 3: the length of the largest features. By default that of the noise or the map
+        /// From version 3: the length of the largest features. By default that of the noise or the map
         /// that the land starts from, or else 4096 m.
         size: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(4.0, 1e8, "m")))] = None,
     }

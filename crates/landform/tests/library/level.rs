@@ -1,7 +1,7 @@
 //! The preset `level` keeps its plan, whatever the seed.
 
-use crate::drawn_water::walls;
 use crate::roads::{assert_graded, each_metre, roads};
+use crate::water_rules::assert_physical;
 use crate::{extremes, field, heights, square};
 use landform::World;
 use landform::recipe::{Polygon, Recipe};
@@ -16,6 +16,7 @@ fn ring([x, z]: [f64; 2], radius: f64) -> impl Iterator<Item = [f64; 2]> {
 #[test]
 fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
     const VILLAGE: [f64; 2] = [-250.0, 750.0];
+    const LAKE_LEVEL: f32 = 40.0;
     const CRATER: [f64; 2] = [1000.0, -750.0];
     for seed in 0..10 {
         let world = World::preset("level").unwrap().with_seed(seed);
@@ -40,7 +41,7 @@ fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
         );
 
         let lakes = world.lakes([-1150.0, 150.0], [-1150.0, 150.0]).unwrap();
-        assert_eq!((lakes.len(), world.water_level_at(-1150.0, 150.0)), (1, Some(52.0)));
+        assert_eq!((lakes.len(), world.water_level_at(-1150.0, 150.0)), (1, Some(LAKE_LEVEL)));
         let lake = square([-1450.0, -150.0], 2.0, 300);
         let shore =
             World::new(&Recipe::new([Polygon::new(lakes[0].outline.iter().copied().step_by(2))]))
@@ -49,7 +50,7 @@ fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
         let [depths, levels] = ["lake", "water_level"].map(|name| field(&world, name, &lake));
         assert!(
             (0..lake.count())
-                .all(|at| inside[at] == 0.0 || depths[at] == 0.0 || levels[at] == 52.0)
+                .all(|at| inside[at] == 0.0 || depths[at] == 0.0 || levels[at] == LAKE_LEVEL)
         );
         assert!(depths.iter().filter(|&&depth| depth > 0.0).count() > 20_000);
         // The river leaves to the south-east, and has banks of its own.
@@ -60,16 +61,13 @@ fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
         let is_mouth = |at| ring(at, 8.0).any(|[x, z]| world.field_at("flow", x, z).unwrap() > 0.3);
         for &[x, z] in &lakes[0].outline {
             assert!(
-                (world.height_at(x, z) - 52.0).abs() < 0.01
+                (world.height_at(x, z) - LAKE_LEVEL).abs() < 0.01
                     || is_outlet([x, z])
                     || is_mouth([x, z]),
                 "seed {seed} at {x},{z}"
             );
         }
-        assert!(
-            walls(&world, "lake", &lake, 0.05).iter().all(|&at| levels[at] != 52.0),
-            "seed {seed}"
-        );
+        assert_physical(&world, &lake);
 
         let road = &roads(&world)[0];
         assert_graded(&world, road, 6.0);

@@ -9,6 +9,7 @@ mod drawn_water;
 mod earlier_water;
 mod edits;
 mod erosion;
+mod faithful;
 mod filters;
 mod games;
 #[cfg(feature = "import")]

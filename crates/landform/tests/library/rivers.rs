@@ -1,4 +1,4 @@
-//! The erosion of version 2.
+//! The rivers, lakes and parameters of `Erode`.
 
 use crate::conformance::check_paths;
 use crate::{bits, correlation, heights, square, world};
@@ -10,7 +10,7 @@ const COASTS: &str = "Noise(size: 3000, octaves: 6, range: (-220, 330))";
 const AREA: [[f64; 2]; 2] = [[-3000.0; 2], [3000.0; 2]];
 
 fn text(fields: &str, land: &str, erode: &str) -> String {
-    format!("World(version: 2, fields: {{{fields}}}, height: [{land}, Erode({erode})])")
+    format!("World(version: 3, fields: {{{fields}}}, height: [{land}, Erode({erode})])")
 }
 
 fn eroded(land: &str, erode: &str) -> World {
@@ -44,26 +44,6 @@ fn the_law_holds_for_any_budget_order_and_distance() {
         }
         let [from, to] = grid.corners();
         assert!(heights(&roomy.preview(&roomy.shader_data(from, to).unwrap()), &grid) == expected);
-    }
-}
-
-#[test]
-fn the_land_keeps_its_shape_its_height_and_its_coast() {
-    let grid = square([-4500.0; 2], 45.0, 200);
-    for land in [HILLS, COASTS] {
-        let world = eroded(land, "");
-        let (old, new): (Vec<_>, Vec<_>) =
-            heights(&before(&world), &grid).into_iter().zip(heights(&world, &grid)).unzip();
-        let moved =
-            old.iter().zip(&new).filter(|(old, new)| (**old > 0.0) != (**new > 0.0)).count();
-        let [old, new] = [old, new]
-            .map(|all| all.into_iter().map(|height| libm::fmaxf(height, 0.0)).collect::<Vec<_>>());
-        assert!((0.9..0.995).contains(&correlation(&old, &new)), "{}", correlation(&old, &new));
-        assert!(
-            (mean(&new) / mean(&old) - 1.0).abs() < 0.15 && moved < 800,
-            "{} {moved}",
-            mean(&new) / mean(&old)
-        );
     }
 }
 
@@ -142,9 +122,9 @@ fn a_lake_has_its_level_up_to_its_outline_and_no_wall_of_water() {
             };
             // The waterline passes within a quarter of a cell, unless a river opens it.
             let is_on_shore = |&&[x, z]: &&[f64; 2]| {
-                let [least, most] =
-                    crate::extremes(&heights(&world, &square([x - 5.0, z - 5.0], 5.0, 3)));
-                (least..=most).contains(&lake.level) || is_in_river(x, z)
+                let around = square([x - 5.0, z - 5.0], 2.5, 5);
+                let [least, most] = crate::extremes(&crate::field(&world, "lake", &around));
+                least == 0.0 && most > 0.0 || is_in_river(x, z)
             };
             let on_shore = lake.outline.iter().filter(is_on_shore).count();
             assert!(on_shore * 10 > lake.outline.len() * 8, "{on_shore} of {}", lake.outline.len());
@@ -178,32 +158,6 @@ fn sea_lake_and_river_share_the_water() {
     let deep =
         heights(&before(&world), &grid).into_iter().zip(sea).filter(|(height, _)| *height < -10.0);
     assert!(deep.into_iter().all(|(_, &sea)| sea > 0.0), "the sea stays sea");
-}
-
-#[test]
-fn a_crater_changes_evenly_with_the_amount_and_holds_a_lake() {
-    let fields = r#""cone": [Constant(value: 400), Island(radius: 1300, inner: 0.1)], "pit": [Constant(value: -190), Island(radius: 330)]"#;
-    let land = r#"Noise(size: 2400, range: (10, 260)), Use(field: "cone"), Use(field: "pit")"#;
-    let crater = |erode: &str| world(&text(fields, land, &format!("cell: 10, {erode}")));
-    let grid = square([-300.0; 2], 30.0, 21);
-    let input = heights(&crater("amount: 0"), &grid);
-    let [slight, some] = [0.01, 0.2].map(|amount| {
-        let after = heights(&crater(&format!("amount: {amount}")), &grid);
-        mean(
-            &after
-                .iter()
-                .zip(&input)
-                .map(|(after, input)| (after - input).abs())
-                .collect::<Vec<_>>(),
-        )
-    });
-    assert!(
-        slight > 0.0 && slight < 0.01 * 190.0 && (some / slight - 20.0).abs() < 1.0,
-        "{slight}, {some}"
-    );
-    let lake = crater("lakes: 1");
-    assert!(lake.field_at("lake", 0.0, 0.0).unwrap() > 10.0);
-    assert!(lake.height_at(0.0, 0.0) + 50.0 < crate::extremes(&heights(&lake, &grid))[1]);
 }
 
 #[test]
@@ -241,7 +195,7 @@ fn kept_ground_that_blocks_a_river_is_named_with_the_place() {
     let warnings = world.keep_warnings(AREA[0], AREA[1]).unwrap();
     let place = warnings[0].message.split([' ', ';']).find(|word| word.contains(',')).unwrap();
     let [x, z] = [0, 1].map(|axis| place.split(',').nth(axis).unwrap().parse::<f64>().unwrap());
-    assert!((1800.0..2000.0).contains(&libm::hypot(x, z)), "{}", warnings[0]);
+    assert!((1750.0..2000.0).contains(&libm::hypot(x, z)), "{}", warnings[0]);
 }
 
 #[test]
@@ -316,7 +270,8 @@ fn a_coarse_world_has_the_same_large_rivers_for_fewer_tiles() {
     let preview = exact.preview(&data);
     assert_eq!(preview.height_at(9.0, 9.0), exact.height_at(9.0, 9.0));
     let far = square([1500.0; 2], 50.0, 30);
-    assert!(correlation(&heights(&preview, &far), &heights(&coarse, &far)) > 0.99);
+    let likeness = correlation(&heights(&preview, &far), &heights(&coarse, &far));
+    assert!(likeness > 0.99, "{likeness}");
 }
 
 #[test]
@@ -396,7 +351,7 @@ fn odd_land_and_extreme_parameters_are_sane_or_refused() {
         (text("", "Noise(size: 900, range: (0, 1e12))", ""), "reads metres"),
         (text("", "Noise(size: 900, period: 20)", ""), "longer `period`"),
         (
-            text("", HILLS, "cell: 20").replace("version: 2", "version: 1"),
+            text("", HILLS, "cell: 20").replace("version: 3", "version: 1"),
             "needs the erosion of version 2",
         ),
     ] {
@@ -422,7 +377,7 @@ fn a_tiny_area_makes_tiles_only_where_it_is() {
 #[test]
 fn a_stencil_that_would_erode_a_continent_is_refused_at_once_with_a_size_that_works() {
     let islands = "Islands(spacing: 900, radius: (200, 300))";
-    for (version, land) in [(2, HILLS), (1, &format!("{HILLS}, {islands}"))] {
+    for (version, land) in [(3, HILLS), (2, HILLS), (1, &format!("{HILLS}, {islands}"))] {
         for step in ["Blur(radius: #)", "Weather(size: #, depth: 5)"] {
             let recipe = |length: &str| {
                 format!(
@@ -436,7 +391,7 @@ fn a_stencil_that_would_erode_a_continent_is_refused_at_once_with_a_size_that_wo
         }
     }
     let bounded = format!(
-        "World(version: 2, height: [{HILLS}, Erode(area: (extent: 500)), Blur(radius: 1e6)])"
+        "World(version: 3, height: [{HILLS}, Erode(area: (extent: 500)), Blur(radius: 1e6)])"
     );
     assert!(world(&bounded).height_at(0.0, 0.0) > 100.0);
 }

@@ -7,7 +7,7 @@ const HILLS: &str = "Noise(size: 2000, octaves: 4, range: (100, 700))";
 const COASTS: &str = "Noise(size: 2000, octaves: 5, range: (-150, 200))";
 
 fn eroded(land: &str, erode: &str) -> World {
-    world(&format!("World(version: 2, slope_step: 8, height: [{land}, Erode({erode})])"))
+    world(&format!("World(version: 3, slope_step: 8, height: [{land}, Erode({erode})])"))
 }
 
 /// The mean of the values that `chosen` picks by their index, of which there must be many.
@@ -56,16 +56,19 @@ fn channels_are_sharper_than_crests() {
 #[test]
 fn a_coast_has_both_cliffs_and_beaches() {
     let grid = square([-900.0; 2], 3.0, 600);
-    // The shares of the west coasts that stay under 6° for 12 m, and that pass 45° there.
-    let [before, after] = [stack(COASTS), eroded(COASTS, "")].map(|world| {
+    // Waves only cut, so a cliff is as high as the land a little way from the coast.
+    let land = "Noise(size: 2000, octaves: 5, range: (-220, 300))";
+    // The shares of the west coasts that stay under 6° for 12 m, and that pass 45° within 36 m.
+    let [before, after] = [stack(land), eroded(land, "")].map(|world| {
         let heights = heights(&world, &grid);
-        let coasts = heights.chunks(600).flat_map(|row| row.windows(5));
+        let coasts = heights.chunks(600).flat_map(|row| row.windows(13));
         let steepest = |run: &[f32]| {
             run.windows(2).map(|pair| (pair[1] - pair[0]) / 3.0).fold(0.0, libm::fmaxf)
         };
-        let slopes: Vec<_> =
-            coasts.filter(|run| run[0] <= 0.0 && run[1] > 0.0).map(steepest).collect();
-        [share(&slopes, |slope| slope < 0.1), share(&slopes, |slope| slope > 1.0)]
+        let coasts = coasts.filter(|run| run[0] <= 0.0 && run[1] > 0.0);
+        let (near, far): (Vec<_>, Vec<_>) =
+            coasts.map(|run| (steepest(&run[..5]), steepest(run))).unzip();
+        [share(&near, |slope| slope < 0.1), share(&far, |slope| slope > 1.0)]
     });
     let [beaches, cliffs] = [0, 1].map(|kind| after[kind] - before[kind]);
     assert!(beaches > 0.1 && cliffs > 0.03, "{before:?} {after:?}");
