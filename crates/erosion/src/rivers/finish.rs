@@ -219,7 +219,8 @@ pub(super) fn stamp(window: Window, reach: &Reach, radius: f32, mut visit: impl 
 /// 1 where the regolith must leave the ground unchanged: in water and on its banks.
 fn fixed_ground(streams: &Streams, outlets: &[f32], lakes: &Lakes) -> Vec<f32> {
     let Streams { network, depths, .. } = streams;
-    let mut fixed = zip([outlets, &lakes.levels], |[outlet, lake]| f32::from(outlet + lake > 0.0));
+    let rims = network.window.dilated(lakes.levels.clone(), 1);
+    let mut fixed = zip([outlets, &rims], |[outlet, lake]| f32::from(outlet + lake > 0.0));
     for (reach, _) in network.reaches.iter().zip(depths).filter(|(_, depth)| **depth > 0.0) {
         fixed[reach.node as usize] = 1.0;
     }

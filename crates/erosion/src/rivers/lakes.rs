@@ -109,7 +109,7 @@ impl Lakes {
         self.beds.iter().all(|&level| level == 0.0)
     }
 
-    /// Evens out the beds in `ground`. Then it silts up the shallows of wide lakes as far as `noise` says,
+    /// Evens out the beds in `ground`, and backs the rims. Then it silts up the shallows of wide lakes as far as `noise` says,
     /// so that a shore on level land does not follow the lattice. `freedom` is 0 where no shore may
     /// move, and 1 where it may move by about a cell.
     pub fn silted(
@@ -129,6 +129,15 @@ impl Lakes {
         let cover =
             window.blurred(zip([&self.beds], |[level]| f32::from(level > 0.0)), SMOOTHING_PASSES);
         let widest = window.dilated(cover.clone(), SMOOTHING_PASSES);
+        // The spline at a rim reads the nodes behind it, and must not dip under the water.
+        let nearby = window.dilated(self.levels.clone(), 2);
+        ground = zip([&ground, &nearby, &self.levels], |[ground, nearby, own]| {
+            if (own == 0.0) & (nearby > 0.0) & (ground > 0.0) {
+                max(ground, nearby + freeboard)
+            } else {
+                ground
+            }
+        });
         let planes = [&ground[..], &self.beds, &cover, &widest, noise, freedom];
         zip(planes, |[ground, level, cover, widest, noise, freedom]| {
             let silt = ramp(SILTED, cover + SHORE_NOISE * noise * ramp([1.0, 0.9], cover));
