@@ -208,7 +208,11 @@ fn moving_a_pad_or_a_road_below_erode_changes_only_its_own_ground_and_erodes_not
     let made = before.tile_usage().made;
     let after = before.loader().ron(&text(150, 340)).unwrap();
     let new = heights(&after, &grid);
-    assert_eq!(after.tile_usage().made, made + 1, "only the road's own course is new");
+    assert_eq!(
+        after.tile_usage().made,
+        made + 2,
+        "only the road's course and its marks on shores are new"
+    );
     let courses: Vec<_> =
         [&before, &after].into_iter().flat_map(roads).flat_map(|road| road.points).collect();
     let changed: Vec<_> = positions(&grid)
@@ -430,4 +434,24 @@ fn it_finds_a_place_to_cross_the_hairpins_of_an_earlier_road() {
             assert_graded(&world, &road, 8.0);
         }
     }
+}
+
+#[test]
+fn a_road_that_a_brook_beside_it_leaves_no_ground_for_has_a_crossing_there() {
+    let world = world(
+        "World(version: 2, height: [
+            Constant(value: 60),
+            Circle(radius: 20, blend: 30, value: -6),
+            River(points: [(2, -10), (2, 10)], width: 1, depth: 0.2, blend: 12, ragged: 0),
+            Road(points: [(0, -200), (0, 200)], steepest: 0.5),
+        ])",
+    );
+    let [road] = &roads(&world)[..] else { panic!() };
+    let middle = road.points[road.points.len() / 2];
+    assert!(world.water_level_at(0.0, 0.0).is_none());
+    assert!(f64::from(world.height_at(middle[0], middle[2])) < middle[1] - 1.0);
+    let [crossing] = road.crossings[..] else { panic!("{:?}", road.crossings) };
+    let [x, level, z] = crossing.water;
+    assert_eq!(world.water_level_at(x, z), Some(level as f32));
+    assert_graded(&world, road, 0.6);
 }

@@ -2,10 +2,12 @@
 
 use super::RoadSpec;
 use crate::shapes::course::Station;
-use crate::shapes::{Point, distance, minus, plus};
+use crate::shapes::{Point, distance, left_normal, minus, plus};
 
 /// Samples from one station to the next, so that a brook between them is found.
 const SUBSAMPLES: usize = 8;
+/// Samples from a station to the edge of its earthworks, on each side.
+const SIDE_SAMPLES: u32 = 128;
 /// A bridge ends where the ground is at most this many metres below the road.
 const MAX_ABUTMENT: f64 = 0.25;
 
@@ -58,13 +60,18 @@ impl RoadSpec {
                 Some([x, f64::from(samples[sample].1?), z])
             })
         };
-        let waters: Vec<_> = (0..=last).map(water_near).collect();
-        let sampled: Vec<_> = std::iter::zip(stations, &waters)
-            .map(|(station, water)| Station { water: water.map(|[_, y, _]| y), ..*station })
-            .collect();
         let rests = |&index: &usize| {
             stations[index].level - f64::from(samples[index * SUBSAMPLES].0) <= MAX_ABUTMENT
         };
+        // The earthworks slope down to a brook beside the road too, which can leave no ground for it.
+        let water_at = |index: usize| {
+            let beside = || (!rests(&index)).then(|| self.water_beside(stations, index, land))?;
+            water_near(index).or_else(beside)
+        };
+        let waters: Vec<_> = (0..=last).map(water_at).collect();
+        let sampled: Vec<_> = std::iter::zip(stations, &waters)
+            .map(|(station, water)| Station { water: water.map(|[_, y, _]| y), ..*station })
+            .collect();
         let spans = self.gaps(&sampled).into_iter().map(|[from, to]| {
             [(0..=from).rev().find(rests).unwrap_or(0), (to..=last).find(rests).unwrap_or(last)]
         });
@@ -76,6 +83,23 @@ impl RoadSpec {
             }
         };
         merged(spans).into_iter().map(crossing).collect()
+    }
+
+    /// The nearest water to the side of a station, within the earthworks, as (x, y, z).
+    fn water_beside(
+        &self,
+        stations: &[Station],
+        index: usize,
+        land: FinishedLand<'_>,
+    ) -> Option<[f64; 3]> {
+        let pair = &stations[index.min(stations.len() - 2)..];
+        let normal = left_normal(&[pair[0].at, pair[1].at], 0);
+        let offsets =
+            (1..=SIDE_SAMPLES).map(|at| self.reach() * f64::from(at) / f64::from(SIDE_SAMPLES));
+        let sides = |offset: f64| [offset, -offset].map(|by| plus(stations[index].at, normal, by));
+        let places: Vec<_> = offsets.flat_map(sides).collect();
+        let mut samples = places.iter().zip(land(&places));
+        samples.find_map(|(&[x, z], (_, level))| Some([x, level?.into(), z]))
     }
 }
 

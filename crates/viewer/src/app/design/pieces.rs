@@ -294,6 +294,8 @@ mod tests {
         let cases = [2, 3].into_iter().flat_map(|version| Piece::ALL.map(|piece| (version, piece)));
         for (version, piece) in cases {
             let text = TEXT.replace("version: 3", &format!("version: {version}"));
+            // Each piece erodes the land anew, which costs far more on endless land.
+            let text = text.replace("cell: 32", "cell: 32, area: (extent: 4000)");
             let world = World::from_ron(&text).unwrap();
             let mut document = Document::new(&world, "");
             let place = piece.place(&mut document, &placement(piece)).unwrap();
