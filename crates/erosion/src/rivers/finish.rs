@@ -159,7 +159,7 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     planes.iter().for_each(|plane| packed.data.extend(window.cropped(plane, apron)));
     let sharpness = max(
         ramp(TUNING.thin_soil, soil),
-        TUNING.coarse_sharpness * ramp(TUNING.coarse_ridges, cell / model.detail_unit),
+        TUNING.coarse_sharpness * ramp(TUNING.coarse_ridges, cell / model.natural_cell),
     );
     let ridges = ridges::segments((window, HALO), &top, cell, model.depth * sharpness);
     let all = (0..beds.len()).filter_map(|index| segments::segment(&streams, &beds, index, HALO));

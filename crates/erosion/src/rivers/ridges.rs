@@ -13,6 +13,9 @@ const OUTSIDE: usize = 3;
 /// Width of a ridge's flank, in cells. With it, the flank continues the slope below.
 const FLANK: f32 = 0.7;
 
+/// Stands for the side across a crest where there is none.
+const NO_CREST: f32 = 4.0;
+
 /// The point of a crest that lies nearest to a node.
 #[derive(Clone, Copy)]
 struct Crest {
@@ -36,37 +39,60 @@ pub(super) fn segments(
         return vec![];
     }
     // How much the slope, in metres per cell, falls from one side of a node to the other.
-    let bend = |node: usize, side: usize| {
-        let sum = 2.0 * ground[node]
-            - ground[window.beside(node, side)]
-            - ground[window.beside(node, side + 4)];
-        max(sum, 0.0) * if side % 2 == 1 { 0.7 } else { 1.0 }
-    };
+    let bends = [0, 1, 2, 3].map(|side| {
+        let per_cell = if side % 2 == 1 { 0.7 } else { 1.0 };
+        let [ahead, behind] = [side, side + 4].map(|side| window.beside(window.side + 1, side));
+        let first = window.side + 1;
+        let mut plane = window.filled(0.0);
+        let nodes = plane[first..].iter_mut().zip(&ground[first..]);
+        for ((bend, own), (ahead, behind)) in
+            nodes.zip(ground[ahead..].iter().zip(&ground[behind..]))
+        {
+            *bend = max(2.0 * own - ahead - behind, 0.0) * per_cell;
+        }
+        plane
+    });
+    let planes = bends.each_ref().map(Vec::as_slice);
+    let least = 2.0 * cell * TUNING.ridge_slope[0];
+    // The side across which a node is bent most, if it is bent more than both of its neighbours there.
+    let sides = window.pass(
+        planes,
+        planes,
+        #[inline(always)]
+        |around, own| {
+            let mut most = -1.0;
+            let mut found = NO_CREST;
+            for side in 0..4 {
+                let [ahead, behind] = [around[side][side], around[side][side + 4]];
+                let is_crest = (own[side] > behind)
+                    & (own[side] >= ahead)
+                    & (behind + own[side] + ahead > least);
+                let own_side = if is_crest { side as f32 } else { NO_CREST };
+                found = if own[side] > most { own_side } else { found };
+                most = max(most, own[side]);
+            }
+            found
+        },
+    );
     let crest = |node: usize| {
-        let across = (0..4)
-            .reduce(|best, side| if bend(node, side) > bend(node, best) { side } else { best })?;
+        let across = (sides[node] != NO_CREST).then_some(sides[node] as usize)?;
         let [behind, own, ahead] =
             [window.beside(node, across + 4), node, window.beside(node, across)]
-                .map(|node| bend(node, across));
+                .map(|node| bends[across][node]);
         let total = behind + own + ahead;
         let share = sharpness * ramp(TUNING.ridge_slope, 0.5 * total / cell);
-        (share > 0.0 && own > behind && own >= ahead).then(|| {
-            let shift = (ahead - behind) / total;
-            let place = window.place(node);
-            let position = [0, 1].map(|axis| {
-                (place[axis] - margin as i32) as f32 + shift * SIDES[across][axis] as f32
-            });
-            Crest { position, height: share * total / 6.0, across }
-        })
+        let shift = (ahead - behind) / total;
+        let place = window.place(node);
+        let position = [0, 1]
+            .map(|axis| (place[axis] - margin as i32) as f32 + shift * SIDES[across][axis] as f32);
+        Some(Crest { position, height: share * total / 6.0, across })
     };
-    let mut crests = vec![None; window.count()];
-    window.nodes(margin - OUTSIDE - 1).for_each(|node| crests[node] = crest(node));
     let segment = |node: usize| {
-        let from: Crest = crests[node]?;
+        let from: Crest = crest(node)?;
         // A ridge runs at right angles to its slopes, to within one side.
         let next = [2, 1, 3]
             .into_iter()
-            .find_map(|turn| crests[window.beside(node, from.across + turn)])?;
+            .find_map(|turn| crest(window.beside(node, from.across + turn)))?;
         Some(segments::ridge([from.position, next.position], [from.height, next.height], FLANK))
     };
     debug_assert_eq!(window.side, TILE + 2 * margin);

@@ -106,8 +106,8 @@ tuning! {
     sliding: [f32; 2] = [0.48, 1.2],
     /// Ramp of sharp ridges over `soil`.
     thin_soil: [f32; 2] = [0.35, 0.05],
-    /// Ramp of sharp ridges over the cell size in detail units. Soil rounds less than such a cell.
-    coarse_ridges: [f32; 2] = [2.0, 5.0],
+    /// Ramp of sharp ridges over the cell size in natural cells. Soil rounds less than such a cell.
+    coarse_ridges: [f32; 2] = [1.2, 3.0],
     /// Their sharpness there, where 1 continues the slopes. A coarse level lacks the finer summits.
     coarse_sharpness: f32 = 1.3,
     /// Ramp of a ridge's sharpness over the slope on each side of it.
