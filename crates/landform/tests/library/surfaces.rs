@@ -95,7 +95,7 @@ fn a_risen_sea_floods_the_valleys_and_ends_their_rivers() {
     assert!(rivers.iter().flat_map(|river| &river.points).all(|point| point.position[1] >= 0.0));
     let dry = format!("World(version: 2, sea: false, height: [{COASTS}, Erode(drown: 9)])");
     assert!(refusal(&dry).contains("no sea"));
-    assert!(refusal(&format!("World(height: [{COASTS}, Erode(soil: 1)])")).contains("version: 2"));
+    assert!(refusal(&format!("World(height: [{COASTS}, Erode(soil: 1)])")).contains("version: 3"));
 }
 
 /// A slope that rises eastwards by a half, with these layers.

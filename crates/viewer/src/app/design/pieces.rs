@@ -295,7 +295,7 @@ mod tests {
         for (version, piece) in cases {
             let text = TEXT.replace("version: 3", &format!("version: {version}"));
             // Each piece erodes the land anew, which costs far more on endless land.
-            let text = text.replace("cell: 32", "cell: 32, area: (extent: 4000)");
+            let text = text.replace("cell: 32", "cell: 32, area: (extent: 8000)");
             let world = World::from_ron(&text).unwrap();
             let mut document = Document::new(&world, "");
             let place = piece.place(&mut document, &placement(piece)).unwrap();
