@@ -67,7 +67,7 @@ impl Factors {
             tuning.strength_noise * ramp(tuning.strength_noise_fade, cell / model.detail_unit);
         // The larger rivers are laid out before `steepest` counts, so that it does not move them.
         let is_hillside = level + tuning.talus_levels > pyramid.layout.finest;
-        let talus = if is_hillside { model.talus } else { max(model.talus, tuning.coarse_talus) };
+        let talus = if is_hillside { model.talus } else { tuning.coarse_talus };
         let input_slope = window.pass([input], [], |[around], []| steepness(around) / cell);
         let input_slope = window.blurred(zip([&input_slope], |[slope]| min(slope, 2.0 * talus)), 2);
         // Gentle erosion leaves real cliffs alone.

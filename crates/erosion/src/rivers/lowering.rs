@@ -184,7 +184,10 @@ impl Eroded {
         let cut = cx.math(Math::Min, &[lip, land], &[]);
         let built = cx.math(Math::Max, &[cut, surface.bed], &[]);
         let bed = cx.math(Math::Mix, &[built, cut, surface.merged], &[]);
-        let banked = cx.math(Math::Mix, &[bed, land, surface.dry], &[]);
+        // The bank starts gently, so that a narrow river still drains a map of wider samples.
+        let up_bank = cx.times(surface.dry, surface.dry);
+        let up_bank = cx.times(up_bank, up_bank);
+        let banked = cx.math(Math::Mix, &[bed, land, up_bank], &[]);
         let carved = cx.math(Math::Max, &[banked, surface.floor], &[]);
         let carved = if datum == 0.0 { carved } else { cx.affine(carved, 1.0, datum) };
         let height = cx.math(Math::Mix, &[input, carved, surface.weight], &[]);

@@ -47,7 +47,7 @@ impl Rivers {
             let land = max(hillside + (1.0 - model.depth) * input, fill);
             let land = max(land, min(COAST[0] as f32 * input, model.freeboard));
             let land = min(land, input + TUNING.max_raise * model.relief);
-            let bank = max(bed - land, 0.0) * (1.0 - merged) * (1.0 - dry);
+            let bank = max(bed - land, 0.0) * (1.0 - merged) * (1.0 - (dry * dry) * (dry * dry));
             max(land + bank, floor)
         };
         positions.iter().zip(input).map(ground).collect()

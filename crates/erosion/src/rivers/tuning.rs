@@ -78,20 +78,20 @@ tuning! {
     soil_size: f32 = 32.0,
     /// Share of the talus slope up to which slopes are not limited at all.
     talus_onset: f32 = 0.6,
-    /// The number of finest levels on which a lower `steepest` than `coarse_talus` counts.
+    /// The number of finest levels on which `steepest` counts.
     talus_levels: u8 = 3,
-    /// The least talus slope of the coarser levels.
-    coarse_talus: f32 = 1.3,
+    /// The talus slope of the coarser levels.
+    coarse_talus: f32 = 0.75,
     /// Hillsides may be this much steeper than the input, whatever `steepest` is.
-    oversteep: f32 = 1.25,
+    oversteep: f32 = 1.05,
     /// Feature size of the noise that varies the talus slope, in detail units.
     talus_size: f32 = 32.0,
     /// How much that noise varies the talus slope.
-    talus_noise: f32 = 1.0,
+    talus_noise: f32 = 0.6,
     /// Height of one hard and one soft stratum, in detail units. Strata give benches and crags.
     strata_period: f32 = 24.0,
     /// Share by which strata vary the talus slope.
-    strata_contrast: f32 = 0.3,
+    strata_contrast: f32 = 0.22,
     /// Feature size of the noise that folds the strata, in detail units.
     fold_size: f32 = 64.0,
     /// How far that noise shifts the strata, in periods.
@@ -121,7 +121,7 @@ tuning! {
     /// Steepness of the land that slopes were tuned on: its relief over the size of its features.
     reference_steepness: f64 = 0.06,
     /// The least slope of dry ground, on land of that steepness.
-    min_slope: f64 = 2e-4,
+    min_slope: f64 = 6e-4,
     /// Slope of a valley floor, on land of that steepness.
     floor_slope: f64 = 0.02,
     /// A floor's radius per metre of the square root of its drainage area, on land with features of
@@ -163,7 +163,7 @@ tuning! {
 
     // Channels.
     /// Drainage area at which a stream starts to carry water, in natural cells, with `rivers` at 0.5.
-    spring_area: f64 = 2400.0,
+    spring_area: f64 = 1000.0,
     /// The width in metres of a river that carries 1 m³/s, and the exponent of the discharge. The
     /// form is the hydraulic geometry of Leopold and Maddock (1953).
     width: [f32; 2] = [10.0, 0.42],
