@@ -66,4 +66,15 @@ fn main() {
     let hillside = "World(height: [Plane(from: (0, 400), to: (0, -400), range: (10, 260)), Noise(size: 400, range: (0, 50)), Road(points: [(0, 450), (-50, -450)], steepest: 6)])";
     let road = cold(hillside, |world| _ = world.height_at(0.0, 0.0));
     println!("A road that climbs 250 m in hairpins takes {:.0} ms.", road * 1e3);
+
+    let lake = |index: u32| {
+        let [x, z] = [index % 20, index / 20].map(|at| at * 200);
+        format!("Lake(center: ({x}, {z}), radius: {}, level: {}),", 40 + index % 70, 90 + index % 9)
+    };
+    let lakes: String = (0..300).map(lake).collect();
+    let lakes = format!("World(version: 3, height: [Noise(size: 900, range: (60, 130)), {lakes}])");
+    let grid = Grid::new([0.0; 2], 4.0, [1024; 2]).unwrap();
+    let time =
+        cold(&lakes, |world| world.fill_heights(&grid, &mut vec![0.0; grid.count()]).unwrap());
+    println!("1024² heights with 300 lakes, many of which touch, take {time:.1} s.");
 }

@@ -21,12 +21,12 @@ tuning! {
     deep: [f32; 2] = [0.2, 0.8],
     /// The share of its height over the base level by which a river as large as the features is cut
     /// down, with `amount` at 1.
-    valley_depth: f32 = 0.42,
+    valley_depth: f32 = 0.45,
     /// The share of that depth which small valleys soon reach, and the width that they need for half of
     /// it, in multiples of the depth.
-    dissection: [f32; 2] = [0.9, 0.7],
+    dissection: [f32; 2] = [0.9, 0.4],
     /// The share of its height over the base level that lowland loses.
-    lowland_cut: f32 = 0.42,
+    lowland_cut: f32 = 0.3,
     /// Ramp of lowland over the ground's height, as a share of the nearby summits'.
     lowland: [f32; 2] = [0.8, 0.3],
     /// Feature size of the noise that makes regions of hard and soft rock, as a share of the input's.
@@ -35,12 +35,13 @@ tuning! {
     region_rank: f32 = 2.5,
     /// How much that noise varies the rock's strength.
     region_strength: f32 = 1.5,
-    /// Share of the cut that hilltops are spared, in deep erosion.
-    summit_relief: f32 = 1.0,
+    /// The multiple of their own cut that hilltops are spared, in deep erosion. Above 1 they aim higher
+    /// than the input, so that hillsides run straight up to a sharp crest.
+    summit_relief: f32 = 1.9,
     /// Blur passes over the height that deep erosion aims for. The input's finest noise would stand as knobs.
     aim_blur: u8 = 3,
     /// The erosion length per metre of the square root of the drainage area, in headwaters.
-    length: f32 = 1.4,
+    length: f32 = 2.2,
     /// What that factor gains for a river as large as the features.
     trunk_length: f32 = 4.0,
     /// Land resists erosion as the root of its steepness: its local relief over the size of its
@@ -99,7 +100,7 @@ tuning! {
     /// The slope at which the ground may fall away from a river or a lake, in multiples of the floor slope.
     buttress_slope: f32 = 7.0,
     /// Width of a crest under the deepest soil, in detail units.
-    crest_width: f32 = 16.0,
+    crest_width: f32 = 10.0,
     /// How much steeper than the smoothed land a slope may be on a crest, and again on its flank.
     crest_allowance: [f32; 2] = [0.05, 0.6],
     /// Ramp of soil sliding off a ridge, over the broad slope divided by about `soil`.
@@ -115,7 +116,7 @@ tuning! {
     /// The `soil` of a step that states none.
     default_soil: f64 = 0.4,
     /// The distance that soil creeps with `soil` at 1, in detail units. It goes as the root.
-    creep: f32 = 1.9,
+    creep: f32 = 1.5,
 
     // Valley floors.
     /// Steepness of the land that slopes were tuned on: its relief over the size of its features.
@@ -166,7 +167,7 @@ tuning! {
     spring_area: f64 = 1000.0,
     /// The width in metres of a river that carries 1 m³/s, and the exponent of the discharge. The
     /// form is the hydraulic geometry of Leopold and Maddock (1953).
-    width: [f32; 2] = [10.0, 0.42],
+    width: [f32; 2] = [12.0, 0.37],
     /// The speed in m/s of that river on a slope of 1%, and the exponent of the discharge.
     speed: [f32; 2] = [0.4, 0.27],
     /// The exponent of the slope in a river's speed.

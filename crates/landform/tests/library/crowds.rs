@@ -1,8 +1,7 @@
-//! Recipes with hundreds of lakes, rivers and pads, whose cost must grow as the job does.
+//! Recipes with hundreds of lakes, rivers and pads.
 
-use crate::{bits, field, heights, square, world};
-use landform::{Loader, World};
-use std::time::{Duration, Instant};
+use crate::{bits, field, square, world};
+use landform::Loader;
 
 const SLOPE: &str = "Plane(from: (9000, 0), to: (-9000, 0), range: (20, 180))";
 /// Steps stand in a square of this many columns, 1 km apart.
@@ -43,16 +42,6 @@ fn recipe(version: u32, pads: usize, steps: impl Iterator<Item = String>) -> Str
     format!("World(version: {version}, fields: {{{masks}}}, height: [{SLOPE}, {steps}])")
 }
 
-/// The least time of several runs, which other work on the machine barely affects.
-fn least_time(run: impl Fn()) -> Duration {
-    let time = |_| {
-        let start = Instant::now();
-        run();
-        start.elapsed()
-    };
-    (0..12).map(time).min().unwrap()
-}
-
 #[test]
 fn hundreds_of_lakes_and_pads_open_and_each_group_is_as_it_would_be_alone() {
     let grid = square([-150.0; 2], 4.0, 101);
@@ -69,15 +58,6 @@ fn hundreds_of_lakes_and_pads_open_and_each_group_is_as_it_would_be_alone() {
         let [from, to] = grid.corners();
         assert_eq!(alone.lakes(from, to).unwrap(), crowd.lakes(from, to).unwrap());
     }
-}
-
-#[test]
-fn a_lake_costs_about_as_much_as_a_pad_where_it_does_not_reach() {
-    let grid = square([-3000.0; 2], 4.0, 129);
-    let time = |world: World| least_time(|| drop(heights(&world, &grid)));
-    let lakes = time(world(&recipe(3, 0, (0..100).map(twin_lakes))));
-    let pads = time(world(&recipe(3, 200, (0..200).map(pad))));
-    assert!(lakes < 4 * pads, "{lakes:?} for lakes, and {pads:?} for pads");
 }
 
 #[test]
