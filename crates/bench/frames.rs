@@ -5,7 +5,7 @@ use landform_viewer::{Camera, Mode, Renderer, Settings};
 use std::time::Instant;
 
 pub const SIZE: [u32; 2] = [1280, 720];
-pub const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
+pub const ISLAND: &str = include_str!("../landform/presets/island.ron");
 pub const VIEWS: [&str; 2] = ["Orbiting", "Turning on the ground"];
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -24,7 +24,7 @@ pub fn median_seconds(count: u32, mut work: impl FnMut(u32)) -> f64 {
 
 pub fn camera(world: &World, view: &str) -> Camera {
     let overview = Camera::overview(world);
-    let ground = Camera { mode: Mode::Walk, at: [1300.0, 0.0, 1700.0], pitch: -5.0, ..overview };
+    let ground = Camera { mode: Mode::Walk, at: [600.0, 0.0, 900.0], pitch: -5.0, ..overview };
     if view == VIEWS[0] { overview } else { ground }
 }
 

@@ -8,7 +8,7 @@ use landform::{Channel, World};
 use landform_export::Evaluator;
 use landform_viewer::{Camera, Gpu, Mode, Quality, Renderer, Settings};
 
-const MOUNTAINS: &str = include_str!("../landform/tests/version1/mountains.ron");
+const MOUNTAINS: &str = include_str!("../landform/presets/mountains.ron");
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -32,7 +32,7 @@ fn qualities() -> Outcome {
     let island = World::from_ron(ISLAND)?;
     let mut renderer = Renderer::new(&island)?;
     println!(
-        "\n| Version 1's `island` | Quality | Frame, ms | From an edit to its picture, ms |\n|---|---|--:|--:|"
+        "\n| `island` | Quality | Frame, ms | From an edit to its picture, ms |\n|---|---|--:|--:|"
     );
     for view in VIEWS {
         for quality in [Quality::Low, Quality::Medium, Quality::High] {

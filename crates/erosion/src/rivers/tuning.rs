@@ -188,9 +188,9 @@ tuning! {
     /// The share of a closed hollow's depth, near its sink, that such a lake fills.
     terminal_fill: f32 = 0.25,
     /// Depth of a valley lake as a share of the relief, on a level with 40 cells across the features.
-    valley_lake_depth: f32 = 0.018,
+    valley_lake_depth: f32 = 0.026,
     /// Share of the gentle reaches that are candidates for a lake, with `lakes` at 1.
-    valley_lake_chance: f32 = 0.05,
+    valley_lake_chance: f32 = 0.09,
     /// How deep the valleys around a lake are drowned, as a share of the relief, on a level with 10
     /// cells across the features.
     inlet_depth: f32 = 0.01,
