@@ -74,7 +74,8 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     };
     let streams = channels.streams(land.reaches());
     let surface = zip([&heights, &drowned], |[height, lake]| max(height, lake));
-    let lakes = Lakes::new(&streams, &drowned, &surface, &fading);
+    let deep = zip([&drowned, &heights], |[lake, bed]| lake - bed - model.max_fill);
+    let lakes = Lakes::new(&streams, [&drowned, &surface, &fading, &deep]);
     let fields =
         Fields::new(&streams, [&lakes.levels, &input], land.plane(Field::DrainageArea, 0.0), cell);
 

@@ -8,10 +8,12 @@ use super::boundary::Boundary;
 use super::canvas::Canvas;
 use super::levels::{surface, tick};
 use super::stored::{Field, Network, Reach, View};
+use super::tuning::TUNING;
 use super::valleys::Floors;
 use super::{bends, drawn, profile};
 use landform_core::drainage::{Line, heading, nearest};
-use landform_core::stencil::scalar::max;
+use landform_core::stencil::Window;
+use landform_core::stencil::scalar::{max, ramp};
 use std::cell::LazyCell;
 
 /// How many nodes of the parent level beyond a window can shape its rivers.
@@ -33,6 +35,8 @@ pub(super) struct Parent<'a> {
     pub input: &'a View<'a>,
     /// The heights of `input`.
     heights: Vec<f32>,
+    /// About the lowest that the input gets between the nodes, if no level resolves its detail.
+    hollows: Option<Vec<f32>>,
 }
 
 /// Redraws the parent level's rivers on `canvas`. `floors` and `lakes` are the parent's too.
@@ -44,10 +48,23 @@ pub(super) fn rivers(
     canvas: &mut Canvas,
 ) {
     let heights = input.plane(Field::Input, 0.0);
-    let mut parent = Parent { boundary, rivers, lakes, coarse_input, input, heights };
+    let hollows = hollows(boundary, input.window, &heights);
+    let mut parent = Parent { boundary, rivers, lakes, coarse_input, input, heights, hollows };
     let positions = bends::positions(&parent, floors);
     profile::fit(&mut parent, &positions);
     parent.draw(&positions, canvas);
+}
+
+/// See [`Parent::hollows`].
+fn hollows(boundary: &Boundary<'_>, window: Window, heights: &[f32]) -> Option<Vec<f32>> {
+    let Boundary { pyramid, level, cell, .. } = *boundary;
+    let share = TUNING.caution[0] * ramp(TUNING.unresolved, cell / pyramid.model.natural_cell);
+    (level == pyramid.layout.finest && share > 0.0 && !pyramid.settings.is_map).then(|| {
+        window.pass([heights], [heights], |[[east, _, south, _, west, _, north, _]], [own]| {
+            let bend = (own - east.midpoint(west)).abs() + (own - south.midpoint(north)).abs();
+            max(own - share * bend, 0.5 * own)
+        })
+    })
 }
 
 impl Parent<'_> {
@@ -72,12 +89,23 @@ impl Parent<'_> {
     /// The input at `offset` cells from a node that [is near](Self::is_near).
     #[inline]
     pub fn input_at(&self, origin: [i32; 2], offset: [f32; 2]) -> f32 {
+        self.sample(&self.heights, origin, offset)
+    }
+
+    /// The height that a river there must stay under, or it would cross hollows on an embankment.
+    #[inline]
+    pub fn bed_at(&self, origin: [i32; 2], offset: [f32; 2]) -> f32 {
+        self.sample(self.hollows.as_ref().unwrap_or(&self.heights), origin, offset)
+    }
+
+    #[inline]
+    fn sample(&self, plane: &[f32], origin: [i32; 2], offset: [f32; 2]) -> f32 {
         let side = self.input.window.side;
         let corner = offset.map(|at| nearest(at - 0.5));
         let [column, row] =
             [0, 1].map(|axis| (origin[axis] + corner[axis]).clamp(0, side as i32 - 2) as usize);
         let [east, south] = [0, 1].map(|axis| offset[axis] - corner[axis] as f32);
-        let along = |at: usize| self.heights[at] + (self.heights[at + 1] - self.heights[at]) * east;
+        let along = |at: usize| plane[at] + (plane[at + 1] - plane[at]) * east;
         let [above, below] = [row, row + 1].map(|row| along(row * side + column));
         above + (below - above) * south
     }
@@ -185,7 +213,7 @@ impl Parent<'_> {
             } else if step > 0 {
                 let left = f64::from(line.drawn - step);
                 let even = level - (level - to.water_level) / (left + 1.0);
-                let ground = f64::from(self.input_at(origin, exact));
+                let ground = f64::from(self.bed_at(origin, exact));
                 level = libm::fmax(libm::fmin(even, ground), to.water_level + least_fall * left);
             }
             let at = exact.map(nearest);

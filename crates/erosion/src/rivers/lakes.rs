@@ -47,8 +47,8 @@ pub(super) struct Lakes {
 
 impl Lakes {
     /// Takes the land's `lakes`, but for the nodes near lower rivers and those where `fading` is above
-    /// 0. `surface` is the ground or the water on it.
-    pub fn new(streams: &Streams, lakes: &[f32], surface: &[f32], fading: &[f32]) -> Self {
+    /// 0. `surface` is the ground or the water on it. `deep` is above 0 where a hollow is too deep to fill.
+    pub fn new(streams: &Streams, [lakes, surface, fading, deep]: [&[f32]; 4]) -> Self {
         let window = streams.network.window;
         if lakes.iter().all(|&level| level == 0.0) {
             return Self { window, beds: lakes.to_vec(), levels: lakes.to_vec() };
@@ -70,11 +70,15 @@ impl Lakes {
             }
         }
         let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });
-        // A lake of one or two nodes would be a puddle between them, unless a river ends in it.
+        // A lake of one or two nodes would be a puddle between them, unless a river ends in it or
+        // would have to cross it on an embankment.
         let covered = zip([&beds], |[level]| f32::from(level > 0.0));
         let mut counts = window.pass([&covered], [], |[around], []| around.iter().sum());
-        for reach in streams.network.reaches.iter().filter(|reach| reach.direction == NO_RECEIVER) {
-            counts[reach.node as usize] = MIN_NEIGHBOURS;
+        for (reach, &depth) in network.reaches.iter().zip(&streams.depths) {
+            let node = reach.node as usize;
+            if reach.direction == NO_RECEIVER || depth > 0.0 && deep[node] > 0.0 {
+                counts[node] = MIN_NEIGHBOURS;
+            }
         }
         let beds = window.pass([&counts], [&beds, &counts], |[around], [level, own]| {
             if max(most(around), own) >= MIN_NEIGHBOURS { level } else { 0.0 }

@@ -29,6 +29,8 @@ const MAX_CURRENT: f64 = 10.0;
 pub(super) const COAST: [f64; 2] = [0.05, 1.0];
 /// A bank has risen by its freeboard where the channel `dry` has this value.
 const LIP: f64 = 0.23;
+/// How far a bank that is built up falls away behind that lip, in cells.
+const LEVEE_FALL: f64 = 0.4;
 /// Rock shows in full from this many freeboards above a valley floor.
 const OVER_FLOOR: f64 = 10.0;
 /// The share of its lumps that a valley floor keeps.
@@ -163,7 +165,7 @@ impl Eroded {
         let bounds =
             Bounds::around([least, libm::fmax(least, datum) - LEEWAY * relief, most + raise]);
 
-        let jitter = setup::jitter(cx, rivers.cell(), pyramid.model.depth)?;
+        let jitter = setup::jitter(cx, (&pyramid.layout, pyramid.level), pyramid.model.depth)?;
         let frame = cx.frame();
         let frame = cx.displaced(frame, jitter);
         let channels =
@@ -182,7 +184,10 @@ impl Eroded {
         let lip = cx.math(Math::Unit, &[surface.dry], &[0.0, LIP]);
         let lip = cx.math(Math::AddScaled, &[surface.bed, lip], &[pyramid.model.freeboard.into()]);
         let cut = cx.math(Math::Min, &[lip, land], &[]);
-        let built = cx.math(Math::Max, &[cut, surface.bed], &[]);
+        let behind_lip = cx.math(Math::Unit, &[surface.dry], &[LIP, 1.0]);
+        let fall = -LEVEE_FALL * rivers.cell();
+        let levee = cx.math(Math::AddScaled, &[surface.bed, behind_lip], &[fall]);
+        let built = cx.math(Math::Max, &[cut, levee], &[]);
         let bed = cx.math(Math::Mix, &[built, cut, surface.merged], &[]);
         // The bank starts gently, so that a narrow river still drains a map of wider samples.
         let up_bank = cx.times(surface.dry, surface.dry);

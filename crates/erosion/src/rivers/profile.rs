@@ -65,7 +65,9 @@ impl Profile<'_> {
     /// The reaches that stand above the input, each with that input.
     fn perched(&self) -> Vec<(usize, f64)> {
         let perched = |(index, reach): (usize, &Reach)| {
-            let ground = self.ground(index)?;
+            let origin =
+                Some(self.parent.origin(reach.node)).filter(|&at| self.parent.is_near(at))?;
+            let ground = f64::from(max(self.parent.bed_at(origin, self.positions[index]), 0.0));
             (ground < reach.water_level && self.is_free(reach)).then_some((index, ground))
         };
         self.parent.rivers.reaches.iter().enumerate().filter_map(perched).collect()

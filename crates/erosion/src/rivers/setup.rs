@@ -88,7 +88,7 @@ pub(super) fn rivers(
     let keep = field(step.keep, 1.0)?;
     let level = layout.level_for(cx.coarse_cell());
     let jitter_of =
-        |level: u8| cx.apart(&|cx| Ok(jitter(cx, layout.cell(level), settings.depth())?.to_vec()));
+        |level: u8| cx.apart(&|cx| Ok(jitter(cx, (&layout, level), settings.depth())?.to_vec()));
     let drawn = match drawn {
         Some(drawn) => {
             let ground = |cx: &mut dyn Scope| {
@@ -230,13 +230,20 @@ pub(super) fn layout(
     layout
 }
 
-/// The offset (x, z) that is added to a position before it is read, so that the lattice does not
-/// show. Gentle erosion needs little, and must not move a river up its valley's side.
-pub(super) fn jitter(cx: &mut dyn Scope, cell: f64, depth: f32) -> Lowered<[Id; 2]> {
+/// The offset (x, z) that is added to a position before `level` is read, so that the lattice does not
+/// show. Gentle erosion needs little, and must not move a river up its valley's side. A coarse level
+/// gets less, so that its land lies where the exact land does.
+pub(super) fn jitter(
+    cx: &mut dyn Scope,
+    (layout, level): (&Layout, u8),
+    depth: f32,
+) -> Lowered<[Id; 2]> {
     const OCTAVES: u32 = 4;
     const PERSISTENCE: f64 = 0.25;
     const GENTLE_SHARE: f64 = 0.3;
-    let offsets = engine::jitter(cx, cell, OCTAVES, PERSISTENCE)?;
-    let share = GENTLE_SHARE + (1.0 - GENTLE_SHARE) * f64::from(depth);
-    Ok(offsets.map(|offset| if depth < 1.0 { cx.affine(offset, share, 0.0) } else { offset }))
+    const COARSE_SHARE: f64 = 0.5;
+    let offsets = engine::jitter(cx, layout.cell(level), OCTAVES, PERSISTENCE)?;
+    let share = (1.0 - (1.0 - GENTLE_SHARE) * f64::from(1.0 - depth))
+        * if level < layout.finest { COARSE_SHARE } else { 1.0 };
+    Ok(offsets.map(|offset| if share < 1.0 { cx.affine(offset, share, 0.0) } else { offset }))
 }

@@ -14,8 +14,8 @@ use landform_core::stencil::scalar::{max, min, ramp};
 const GROWING: [f32; 2] = [0.0, 2.0];
 /// An estuary forms where the river lies less than this many half widths above the sea.
 const TIDE: f32 = 0.5;
-/// The greatest share of the width that noise takes away.
-const MAX_NARROWING: f32 = 0.3;
+/// The greatest share of the width that noise adds or takes away.
+const MAX_VARIATION: f32 = 0.3;
 
 /// What channels are sized by, on one window.
 pub(super) struct Channels<'a> {
@@ -96,7 +96,8 @@ impl Channels<'_> {
         let flare =
             TUNING.flare * seaward * seaward * ramp([TIDE, 0.0], reach.water_level / normal);
         // Pools and narrows are a few cells long, so they would only fray a wide river.
-        let pools = min(normal, cell) * max(TUNING.width_noise * self.noise[node], -MAX_NARROWING);
+        let pools = min(normal, cell)
+            * (TUNING.width_noise * self.noise[node]).clamp(-MAX_VARIATION, MAX_VARIATION);
         sized(
             normal * (1.0 + flare) + pools,
             Model::channel_depth(reach.drainage_area, normal, slope),

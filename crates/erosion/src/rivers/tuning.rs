@@ -65,6 +65,8 @@ tuning! {
     /// How far below the input a coarse level stays, in multiples of the input's roughness at its cell
     /// size: where it takes the lowest of several samples, and where it takes one.
     caution: [f32; 2] = [1.4, 2.4],
+    /// Ramp of that caution for the finest level's rivers, over its cell size in natural cells.
+    unresolved: [f32; 2] = [1.5, 4.0],
     /// The thickest deposit, as a share of the relief. A deeper hollow holds a lake.
     max_fill: f32 = 0.004,
     /// The most that deposits and crags together stand above the input, as a share of the relief.

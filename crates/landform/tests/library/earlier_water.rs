@@ -196,7 +196,15 @@ fn a_step_below_erode_shapes_the_whole_sea_floor_and_can_move_the_coast() {
         whole.len() as f64 / (whole.len() + eased.len()) as f64
     };
     // Only the mouths of rivers stay as they were.
-    assert!(lifted(0.0..2.0) > 0.6, "{}", lifted(0.0..2.0));
+    let rivers = before.rivers([-1600.0; 2], [1600.0; 2]).unwrap();
+    let is_by_river = |[x, z]: [f64; 2]| {
+        let mut points = rivers.iter().flat_map(|river| &river.points);
+        points.any(|own| libm::hypot(own.position[0] - x, own.position[2] - z) < 45.0)
+    };
+    for (at, (old, new)) in crate::positions(&grid).zip(old.iter().zip(&new)) {
+        assert!(*old >= 0.0 || old + 2.0 == *new || is_by_river(at), "at {at:?}");
+    }
+    assert!(lifted(0.0..2.0) > 0.5);
     assert_eq!(lifted(25.0..31.0), 1.0);
     assert_physical(&after, &grid);
 }

@@ -255,7 +255,7 @@ fn crests_are_sharp_with_no_soil() {
     const SIDE: usize = 500;
     let grid = square([-250.0; 2], 1.0, SIDE);
     let [bare, deep] = [0, 1].map(|soil| {
-        let erode = format!("Erode(cell: 10, detail: 0, rivers: 0, soil: {soil})");
+        let erode = format!("Erode(detail: 0, rivers: 0, soil: {soil})");
         let heights =
             heights(&land(&format!("Noise(size: 3000, range: (200, 700)), {erode}")), &grid);
         let mut bends: Vec<_> = (heights.chunks(SIDE).flat_map(|row| row.windows(3)))
