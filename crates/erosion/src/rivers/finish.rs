@@ -76,8 +76,11 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
     let surface = zip([&heights, &drowned], |[height, lake]| max(height, lake));
     let deep = zip([&drowned, &heights], |[lake, bed]| lake - bed - model.max_fill);
     let lakes = Lakes::new(&streams, [&drowned, &surface, &fading, &deep]);
-    let fields =
-        Fields::new(&streams, [&lakes.levels, &input], land.plane(Field::DrainageArea, 0.0), cell);
+    // Far outside the area no input is sampled, and that is no sea.
+    let sea =
+        inside.as_ref().map(|inside| zip([&input, inside], |[own, inside]| max(own, -inside)));
+    let waters = [&lakes.levels[..], sea.as_deref().unwrap_or(&input)];
+    let fields = Fields::new(&streams, waters, land.plane(Field::DrainageArea, 0.0), cell);
 
     let mut bare = zip([&heights, &surface, &lakes.beds], |[height, surface, lake]| {
         if (lake > 0.0) | (height <= 0.0) {

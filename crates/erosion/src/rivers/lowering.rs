@@ -28,9 +28,9 @@ const MAX_CURRENT: f64 = 10.0;
 /// second. So the coast is exactly the input's.
 pub(super) const COAST: [f64; 2] = [0.05, 1.0];
 /// A bank has risen by its freeboard where the channel `dry` has this value.
-const LIP: f64 = 0.23;
+pub(super) const LIP: f64 = 0.23;
 /// How far a bank that is built up falls away behind that lip, in cells.
-const LEVEE_FALL: f64 = 0.4;
+pub(super) const LEVEE_FALL: f64 = 0.4;
 /// Rock shows in full from this many freeboards above a valley floor.
 const OVER_FLOOR: f64 = 10.0;
 /// The share of its lumps that a valley floor keeps.

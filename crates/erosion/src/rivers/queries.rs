@@ -1,12 +1,13 @@
 //! The ground at the lakes, as the lists of waters see it.
 
 use super::Rivers;
-use super::lowering::COAST;
+use super::lowering::{COAST, LEVEE_FALL, LIP};
 use super::packed::SurfaceTile;
 use super::surface::{BEFORE_FIELDS, CHANNELS, Surface};
 use super::tuning::TUNING;
 use landform_core::base::{metres, ticks};
 use landform_core::drainage::{Layer, TileSummary, unjittered};
+use landform_core::erosion::Erosion;
 use landform_core::program::{Reader, SamplePoints};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{TILE, TileLayer};
@@ -47,7 +48,9 @@ impl Rivers {
             let land = max(hillside + (1.0 - model.depth) * input, fill);
             let land = max(land, min(COAST[0] as f32 * input, model.freeboard));
             let land = min(land, input + TUNING.max_raise * model.relief);
-            let bank = max(bed - land, 0.0) * (1.0 - merged) * (1.0 - (dry * dry) * (dry * dry));
+            let behind_lip = max(dry - LIP as f32, 0.0) / (1.0 - LIP as f32);
+            let levee = bed - (LEVEE_FALL * self.cell()) as f32 * behind_lip;
+            let bank = max(levee - land, 0.0) * (1.0 - merged) * (1.0 - (dry * dry) * (dry * dry));
             max(land + bank, floor)
         };
         positions.iter().zip(input).map(ground).collect()

@@ -6,6 +6,7 @@
 //! 4. The lists of rivers and lakes describe the water that is sampled.
 
 use crate::{cases, positions, square, world};
+use landform::internal::WorldExt;
 use landform::{Channel, Grid, Mouth, River, Sampler, World};
 use proptest::prelude::*;
 
@@ -169,7 +170,8 @@ fn breaches(world: &World, grid: &Grid) -> Vec<String> {
 }
 
 pub fn assert_physical(world: &World, grid: &Grid) {
-    assert_eq!(breaches(world, grid), [""; 0], "{}", world.recipe().to_ron());
+    let cells = world.erosion_cells();
+    assert_eq!(breaches(world, grid), [""; 0], "{cells:?} {}", world.recipe().to_ron());
 }
 
 fn place() -> impl Strategy<Value = String> {
