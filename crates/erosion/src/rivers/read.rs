@@ -43,8 +43,8 @@ pub(super) const NO_SUMS: [f32; 4] = [1e-20, 0.0, 1.0, 0.0];
 
 /// Adds a river segment to `sums`. `offset` is the position relative to the segment's start.
 ///
-/// Water levels are averaged by 1 / distance⁴. Each is extrapolated a little past its segment's
-/// end, but not before its start, which would lift the water where it leaves a lake.
+/// Water levels are averaged by 1 / distance⁴. None is extrapolated past its segment's ends, which
+/// would dig a pit where a steep stream levels out.
 #[inline(always)]
 pub(super) fn add_segment<L: Lanes>(
     l: L,
@@ -64,7 +64,7 @@ pub(super) fn add_segment<L: Lanes>(
     let cut = l.max(one - edge, zero);
     let nearness = cut * cut / (distance_squared + CENTRE_LINE_EPSILON);
     let weight = nearness * nearness;
-    let level = level + l.min(l.max(along, zero), l.float(1.5)) * fall;
+    let level = level + within * fall;
     let safe_half_width = l.max(half_width, l.float(MIN_HALF_WIDTH));
     [
         sums[0] + weight,
