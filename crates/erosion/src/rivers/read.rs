@@ -22,6 +22,8 @@ const MIN_HALF_WIDTH: f32 = 1e-6;
 const IN_GULLY: f32 = 0.2;
 /// Inverse width of the bank through which a river cuts a lake's rim, in bank widths.
 const PER_BREACH: f32 = 4.0;
+/// A river that is lower than this many metres is a part of the sea.
+const TIDAL: f32 = 0.02;
 /// Ramp of the shelter over the cells from water. No water lies further from the corners of its cell
 /// than the ramp's end.
 const SHELTERED: [f32; 2] = [3.6, 1.6];
@@ -151,6 +153,7 @@ pub(super) fn with_beds<L: Lanes>(
     let bed = level - depth;
     let breach = l.max(land.floor - bed, zero) * saturated(l, l.float(1.0) - up_bank * PER_BREACH);
     let is_wet = l.less(zero, depth);
+    let inland = l.select(l.less(l.float(TIDAL), level), round_level(l, level), zero);
     Surface {
         hillside: land.hillside - cut,
         fill: land.fill - cut,
@@ -158,7 +161,7 @@ pub(super) fn with_beds<L: Lanes>(
         bed,
         dry,
         floor: land.floor - breach,
-        river: l.select(is_wet, round_level(l, level), zero),
+        river: l.select(is_wet, inland, zero),
         current: l.select(is_wet, land.current, zero),
         ..land
     }

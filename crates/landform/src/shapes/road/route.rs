@@ -24,7 +24,8 @@ impl RoadSpec {
     /// Routes and grades the road. `None` if `progress` cancelled it.
     ///
     /// A road with a `traverse` does not give up at once. It tries again around each place that
-    /// cannot be graded, such as a junction, and at last with short traverses.
+    /// cannot be graded, such as a junction or a stream that it would pass under, and at last with short
+    /// traverses.
     pub(super) fn plan_route(
         &self,
         points: &[Point],
@@ -33,6 +34,7 @@ impl RoadSpec {
     ) -> Option<Plan> {
         let mut avoided = Vec::new();
         let mut first_failure = None;
+        let mut flooded = None;
         let mut spec = *self;
         loop {
             let curve = spec.route(points, &avoided, ground, progress)?;
@@ -40,11 +42,24 @@ impl RoadSpec {
             let plan = curve.and_then(|curve| {
                 profile::grade_with_deep_cuts(self, &curve, &ground.along(&curve))
             });
-            let Err((obstacle, at)) = plan else { return Some(plan) };
+            let (obstacle, at) = match plan {
+                Ok(stations) => {
+                    let is_flooded =
+                        |own: &&Station| own.water.is_some_and(|water| water > own.level);
+                    let Some(&Station { at, .. }) =
+                        stations.iter().find(is_flooded).filter(|_| self.traverse > 0.0)
+                    else {
+                        return Some(Ok(stations));
+                    };
+                    flooded.get_or_insert(stations);
+                    (Obstacle::Steepness, at)
+                }
+                Err(failure) => failure,
+            };
             let failure = *first_failure.get_or_insert((obstacle, at));
             let is_at_point = points.iter().any(|&point| distance(point, at) < self.berth());
             if spec.traverse == 0.0 || obstacle == Obstacle::Water {
-                return Some(Err(failure));
+                return Some(flooded.ok_or(failure));
             } else if is_routed && !is_at_point && avoided.len() < MAX_AVOIDED {
                 avoided.push(at);
             } else {
