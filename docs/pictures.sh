@@ -7,11 +7,13 @@ landform=$PWD/target/release/landform out=$PWD/docs/pictures scratch=$(mktemp -d
 trap 'rm -r "$scratch"' EXIT
 
 "$landform" render island -o "$out/island.jpg" --resolution 1600x800 --distance 6500 --pitch 13.5 --fov 33
-"$landform" render level -o "$out/road.jpg" --resolution 1200x750 --camera walk --at=-289,537 --heading 8 --pitch=-1 --hour 16.5
-"$landform" render island -o "$out/ground.jpg" --resolution 1200x750 --camera walk --at=-45,1515 --heading 335 --pitch=-7 --hour 8.5
+"$landform" render level -o "$out/road.jpg" --resolution 1200x750 --camera walk --at=-392,482 --heading 285 --pitch=-2 --hour 16.5
+"$landform" render floodplain -o "$out/floodplain.jpg" --resolution 1200x750 --at=1300,-1300 --heading 200 --pitch 24 --distance 2600 --clouds 0.1
+"$landform" render floodplain -o "$out/bank.jpg" --resolution 1200x750 --camera walk --at=1190,-1750 --heading 150 --pitch=-4 --hour 16.5
 "$landform" render level -o "$out/lake.jpg" --resolution 1200x750 --camera walk --at=-1330,290 --heading 55 --pitch=-1 --hour 17 --fov 36
-"$landform" render continents -o "$out/continent.jpg" --resolution 1200x750 --at=-54300,21500 --heading 300 --distance 5200 --pitch 19 --hour 9 --clouds 0.1
-"$landform" render mountains -o "$out/mountains.jpg" --resolution 960x600 --pitch 14 --hour 17
+"$landform" render alpine -o "$out/alpine.jpg" --resolution 1200x750 --at=-20,560 --heading 356 --pitch 8 --distance 1500 --hour 14.5 --fov 52
+"$landform" render mountains -o "$out/mountains.jpg" --resolution 1200x750 --at=-5000,5000 --heading 220 --pitch 13 --distance 7000 --hour 8.5
+"$landform" render fjords -o "$out/fjords.jpg" --resolution 1200x750 --heading 30 --pitch 16 --distance 14000
 
 "$landform" render level -o "$out/level.jpg" --resolution 960x540 --heading 10 --pitch 22 --distance 3500
 

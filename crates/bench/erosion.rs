@@ -1,4 +1,5 @@
-//! Erosion on endless mountains: from cold, in bulk, on two threads, against version 2, and in flight.
+//! Erosion on endless mountains: from cold, in bulk, on two threads, against version 2, with
+//! and without great rivers and glaciers, and in flight.
 
 use landform::{Loader, World};
 use std::time::Instant;
@@ -6,14 +7,18 @@ use std::time::Instant;
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
-const MOUNTAINS: &str = "Noise(size: 60000, octaves: 8, range: (0, 3400)), Erode(cell: 24)";
+const MOUNTAINS: &str = "Noise(size: 60000, octaves: 8, range: (0, 3400))";
 /// The side of a tile, in metres.
 const TILE: f64 = 128.0 * 24.0;
 const PLACES: u32 = 5;
+/// The version, the parameters and the threads of each run. The others are compared with the first.
+const RUNS: [(u32, &str, usize); 5] =
+    [(3, "", 1), (3, "", 2), (2, "", 1), (3, "valleys: 0", 1), (3, "glaciers: 1", 1)];
 
-fn world(version: u32, threads: usize, mib: u32) -> World {
+fn world(version: u32, erode: &str, threads: usize, mib: u32) -> World {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let text = format!("World(version: {version}, height: [{MOUNTAINS}])");
+    let text =
+        format!("World(version: {version}, height: [{MOUNTAINS}, Erode(cell: 24, {erode})])");
     Loader::new().thread_pool(pool.into()).bake_memory_mib(mib).ron(&text).unwrap()
 }
 
@@ -24,8 +29,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// The seconds for the first sample, and then for each of 16 × 16 tiles beside it.
-fn cold_and_bulk((version, threads): (u32, usize), place: u32) -> [f64; 2] {
-    let world = world(version, threads, 512);
+fn cold_and_bulk((version, erode, threads): (u32, &str, usize), place: u32) -> [f64; 2] {
+    let world = world(version, erode, threads, 512);
     let [x, z] = [331.0, -217.0].map(|tiles| (tiles * f64::from(place) + 0.1) * TILE);
     let prepare = |from, to| world.prepare(from, to, |_| true).unwrap();
     let cold = seconds(|| prepare([x, z], [x, z]));
@@ -38,21 +43,26 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn main() {
-    let runs: Vec<_> = (1..=PLACES)
-        .map(|place| [(3, 1), (3, 2), (2, 1)].map(|run| cold_and_bulk(run, place)))
-        .collect();
-    println!("| Work | One thread | Two are faster by | Against version 2 |\n|---|--:|--:|--:|");
+    let runs: Vec<_> =
+        (1..=PLACES).map(|place| RUNS.map(|run| cold_and_bulk(run, place))).collect();
+    println!(
+        "| Work | One thread | Two are faster by | Version 2 | `valleys: 0` | `glaciers: 1` |\n|---|--:|--:|--:|--:|--:|"
+    );
     for (index, name) in
         ["The first sample, from cold", "Each further tile of 9.4 km²"].iter().enumerate()
     {
         let one = median(runs.iter().map(|[one, ..]| one[index]).collect());
-        let gain = median(runs.iter().map(|[one, two, _]| one[index] / two[index]).collect());
-        let ratio = median(runs.iter().map(|[one, _, old]| one[index] / old[index]).collect());
-        println!("| {name} | {:.1} ms | {gain:.2}× | {ratio:.2}× |", one * 1e3);
+        let [two, old, plain, ice] = [1, 2, 3, 4]
+            .map(|run| median(runs.iter().map(|all| all[run][index] / all[0][index]).collect()));
+        println!(
+            "| {name} | {:.1} ms | {:.2}× | {old:.2}× | {plain:.2}× | {ice:.2}× |",
+            one * 1e3,
+            1.0 / two
+        );
     }
 
     const BUDGET: u32 = 128;
-    let world = world(3, 2, BUDGET);
+    let world = world(3, "", 2, BUDGET);
     MEMORY.reset_peak_usage();
     let fly = |km: u32| {
         let x = f64::from(km) * 1e3;

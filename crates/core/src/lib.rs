@@ -18,6 +18,8 @@ pub mod stencil;
 
 pub mod water;
 
+pub mod meander;
+
 pub mod erosion;
 
 pub mod lowering;

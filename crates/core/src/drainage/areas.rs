@@ -10,7 +10,7 @@ const MAX_GROWTH: f32 = 1.3;
 
 /// Stream capture: where a river has touched a smaller one that lay lower, passes its drainage area
 /// down that one for `steps` steps.
-pub fn pass_on_captures<L: Copy>(rivers: &mut Network<L>, steps: usize) {
+pub fn pass_on_captures<L: Copy, H: Copy>(rivers: &mut Network<L, H>, steps: usize) {
     let captures = rivers.edges().filter(|&(index, next)| {
         rivers.reaches[index].drainage_area > rivers.reaches[next].drainage_area
     });
@@ -28,8 +28,8 @@ pub fn pass_on_captures<L: Copy>(rivers: &mut Network<L>, steps: usize) {
 
 /// Follows each new stream to its end, to find its river's id and its distance to the mouth.
 /// `id_at` gives the id of a river that ends at a node.
-pub fn join<L: Copy>(
-    rivers: &mut Network<L>,
+pub fn join<L: Copy, H: Copy>(
+    rivers: &mut Network<L, H>,
     hops: usize,
     cell: f32,
     id_at: impl Fn(usize) -> u64,
@@ -65,7 +65,7 @@ pub fn join<L: Copy>(
 
 /// Corrects drainage areas, since divides move from level to level. A river gets no more area than
 /// its donors on this level allow, and no less than its largest donor has.
-pub fn recount<L: Copy>(rivers: &mut Network<L>, local: &[f32]) {
+pub fn recount<L: Copy, H: Copy>(rivers: &mut Network<L, H>, local: &[f32]) {
     let edges: Vec<_> =
         rivers.edges().filter(|&(index, _)| rivers.reaches[index].is_inherited).collect();
     let mut areas: Vec<_> = rivers.reaches.iter().map(|reach| reach.drainage_area).collect();
@@ -83,7 +83,7 @@ pub fn recount<L: Copy>(rivers: &mut Network<L>, local: &[f32]) {
                 max(min(reach.drainage_area, MAX_GROWTH * sum + local[reach.node as usize]), most);
         }
     }
-    let is_free = |reach: &Reach<L>| reach.is_inherited || reach.direction == NO_RECEIVER;
+    let is_free = |reach: &Reach<L, H>| reach.is_inherited || reach.direction == NO_RECEIVER;
     rivers
         .reaches
         .iter_mut()

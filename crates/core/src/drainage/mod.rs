@@ -13,6 +13,7 @@
 //! - A *ramp* is a pair of constants: the inputs at which a blend factor is 0 and 1.
 
 mod areas;
+mod curve;
 mod dams;
 mod flow;
 mod layout;
@@ -26,6 +27,7 @@ mod streams;
 mod waters;
 
 pub use areas::{RECOUNT_STEPS, join, pass_on_captures, recount};
+pub use curve::Curve;
 pub use dams::find_dams;
 pub use flow::{accumulate, untangle};
 pub use layout::{Layer, Layout};

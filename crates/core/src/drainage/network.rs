@@ -9,9 +9,10 @@ pub const NO_RECEIVER: u8 = 8;
 /// Stands for no index of a reach.
 const NO_REACH: u32 = u32::MAX;
 
-/// A node that a river runs through. `L` is the type of its water level.
+/// A node that a river runs through. `L` is the type of its water level, and `H` that of whatever else
+/// an engine records.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Reach<L = f32> {
+pub struct Reach<L = f32, H = ()> {
     pub node: u32,
     /// Flow direction: the index of the neighbour that is its receiver, or [`NO_RECEIVER`].
     pub direction: u8,
@@ -27,9 +28,10 @@ pub struct Reach<L = f32> {
     pub distance_to_mouth: f32,
     /// Identifies a river from its source to where it joins a larger one.
     pub river_id: u64,
+    pub history: H,
 }
 
-impl<L> Reach<L> {
+impl<L, H> Reach<L, H> {
     /// Whether a decoded reach is safe to use in a tile.
     pub fn is_valid(&self) -> bool {
         (self.node as usize) < TILE * TILE
@@ -37,7 +39,7 @@ impl<L> Reach<L> {
             && self.offset.iter().all(|part| part.abs() <= 1.0)
     }
 
-    /// The same reach with another water level.
+    /// The same reach with another water level, and without its `history`.
     pub fn at_level<M>(self, water_level: M) -> Reach<M> {
         let Self {
             node,
@@ -58,6 +60,7 @@ impl<L> Reach<L> {
             drainage_area,
             distance_to_mouth,
             river_id,
+            history: (),
         }
     }
 
@@ -69,16 +72,16 @@ impl<L> Reach<L> {
 }
 
 /// The reaches on a window, each linked to its receiver.
-pub struct Network<L = f32> {
+pub struct Network<L = f32, H = ()> {
     pub window: Window,
     /// The reaches, ordered by node.
-    pub reaches: Vec<Reach<L>>,
+    pub reaches: Vec<Reach<L, H>>,
     /// For each reach, the index of its receiver, or [`NO_REACH`].
     receivers: Vec<u32>,
 }
 
-impl<L: Copy> Network<L> {
-    pub fn new(window: Window, reaches: Vec<Reach<L>>) -> Self {
+impl<L: Copy, H: Copy> Network<L, H> {
+    pub fn new(window: Window, reaches: Vec<Reach<L, H>>) -> Self {
         let mut indices = vec![NO_REACH; window.count()];
         reaches.iter().zip(0..).for_each(|(reach, index)| indices[reach.node as usize] = index);
         let mut network = Self { window, reaches, receivers: vec![] };
@@ -89,7 +92,7 @@ impl<L: Copy> Network<L> {
 
     /// The node that a reach drains to. At the window's sides the result can be meaningless.
     #[inline]
-    pub fn target(&self, reach: &Reach<L>) -> Option<usize> {
+    pub fn target(&self, reach: &Reach<L, H>) -> Option<usize> {
         let node = (reach.direction != NO_RECEIVER)
             .then(|| self.window.beside(reach.node as usize, reach.direction.into()))?;
         (node < self.window.count()).then_some(node)
@@ -161,7 +164,7 @@ impl<L: Copy> Network<L> {
 
     /// Renumbers a reach for the tile that lies `margin` cells inside the window. `None` if it is
     /// outside.
-    pub fn within_tile(&self, reach: &Reach<L>, margin: usize) -> Option<Reach<L>> {
+    pub fn within_tile(&self, reach: &Reach<L, H>, margin: usize) -> Option<Reach<L, H>> {
         let tile = Window { first: [0; 2], side: TILE };
         let node =
             tile.node(self.window.place(reach.node as usize).map(|at| at - margin as i32))?;
@@ -169,7 +172,7 @@ impl<L: Copy> Network<L> {
     }
 
     /// The reaches of the tile that lies `margin` cells inside the window.
-    pub fn cropped(&self, margin: usize) -> Vec<Reach<L>> {
+    pub fn cropped(&self, margin: usize) -> Vec<Reach<L, H>> {
         let mut reaches: Vec<_> =
             self.reaches.iter().filter_map(|reach| self.within_tile(reach, margin)).collect();
         reaches.shrink_to_fit();

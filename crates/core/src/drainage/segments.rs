@@ -38,15 +38,17 @@ pub fn plane_index([column, row]: [usize; 2]) -> usize {
     (row + 1) * SIDE + column + 1
 }
 
-/// Appends the two planes that point into the lists, then the lists, and then the segments.
-pub fn append(data: &mut Vec<f32>, all: impl Iterator<Item = [f32; SEGMENT]>) {
+/// Appends the two planes that point into the lists, then the lists, and then the segments. An engine
+/// may add floats of its own to each.
+pub fn append<const N: usize>(data: &mut Vec<f32>, all: impl Iterator<Item = [f32; N]>) {
     let mut segments = Vec::new();
     let mut spans = Vec::new();
     for segment in all {
         let before = spans.len();
-        each_span(&segment, |[first, last]| {
-            spans.push([first, last, segments.len()].map(|at| at as u32))
-        });
+        each_span(
+            segment.first_chunk().expect("a segment has the shared floats"),
+            |[first, last]| spans.push([first, last, segments.len()].map(|at| at as u32)),
+        );
         segments.extend((spans.len() > before).then_some(segment));
     }
     let mut ends = vec![0u32; SIDE * SIDE + 1];
@@ -61,19 +63,20 @@ pub fn append(data: &mut Vec<f32>, all: impl Iterator<Item = [f32; SEGMENT]>) {
     for &[first, last, segment] in &spans {
         let entry = ends[first as usize];
         ends[first as usize] += 1;
-        lists[entry as usize] = (spans.len() + segment as usize * SEGMENT) as f32;
+        lists[entry as usize] = (spans.len() + segment as usize * N) as f32;
         starts[first as usize..=last as usize].iter_mut().for_each(|at| *at = entry.min(*at));
     }
-    data.reserve_exact(2 * SIDE * SIDE + lists.len() + segments.len() * SEGMENT);
+    data.reserve_exact(2 * SIDE * SIDE + lists.len() + segments.len() * N);
     data.extend(starts.iter().chain(&ends[..SIDE * SIDE]).map(|&entry| entry as f32));
     data.extend(lists);
     data.extend_from_slice(segments.as_flattened());
 }
 
-/// Whether no index leads outside a decoded tile, whose lists' planes begin at `start`.
-pub fn are_valid(data: &[f32], start: usize) -> bool {
+/// Whether no index leads outside a decoded tile, whose lists' planes begin at `start`, and whose
+/// segments have `floats` each.
+pub fn are_valid(data: &[f32], start: usize, floats: usize) -> bool {
     let Some(rest) = data.get(start + SIDE * SIDE..) else { return false };
-    crate::engine::segment_lists_are_valid(rest, SIDE * SIDE, SEGMENT)
+    crate::engine::segment_lists_are_valid(rest, SIDE * SIDE, floats)
         && data[start..start + SIDE * SIDE].iter().zip(rest).all(|(first, end)| first <= end)
 }
 
@@ -127,17 +130,24 @@ pub fn segment(
     Some(segment)
 }
 
-/// A river's segment at sea level, from one position to another.
-pub fn level([from, to]: [[f32; 2]; 2], half_width: f32, depth: f32) -> [f32; SEGMENT] {
+/// A river's segment with no fall, from one position to another.
+pub fn still([from, to]: [[f32; 2]; 2], level: f32, half_width: f32, depth: f32) -> [f32; SEGMENT] {
     let [east, south] = [to[0] - from[0], to[1] - from[1]];
     let inverse = 1.0 / (east * east + south * south + MIN_LENGTH_SQUARED);
-    [from[0], from[1], east, south, inverse, 0.0, 0.0, half_width, 0.0, depth]
+    [from[0], from[1], east, south, inverse, level, 0.0, half_width, 0.0, depth]
+}
+
+/// A gully's segment, given its depth at each end and the width of its banks.
+pub fn gully(ends: [[f32; 2]; 2], [from, to]: [f32; 2], bank: f32) -> [f32; SEGMENT] {
+    let [x, z, east, south, inverse, ..] = still(ends, 0.0, 0.0, 0.0);
+    [x, z, east, south, inverse, from, to - from, 1.0 / bank, 0.0, 0.0]
 }
 
 /// A ridge's segment. It is laid out as a gully's, with heights for depths, and with -1 at the end.
-pub fn ridge(ends: [[f32; 2]; 2], [from, to]: [f32; 2], flank: f32) -> [f32; SEGMENT] {
-    let [x, z, east, south, inverse, ..] = level(ends, 0.0, 0.0);
-    [x, z, east, south, inverse, from, to - from, 1.0 / flank, 0.0, -1.0]
+pub fn ridge(ends: [[f32; 2]; 2], heights: [f32; 2], flank: f32) -> [f32; SEGMENT] {
+    let mut segment = gully(ends, heights, flank);
+    segment[WATER_DEPTH] = -1.0;
+    segment
 }
 
 /// Visits the first and the last [`plane_index`] that a segment's banks cover, in each row of the

@@ -4,6 +4,7 @@
 use super::{Layer, Layout, Reach};
 use crate::base::Shareable;
 use crate::stencil::Window;
+use crate::stencil::scalar::max;
 use crate::stencil::{Run, TILE, TileLayer};
 use crate::tiles::Samples;
 use crate::tiles::{Needs, Tile};
@@ -15,6 +16,8 @@ use std::any::Any;
 pub trait PlaneName: Copy + PartialEq + Serialize + DeserializeOwned + Shareable + 'static {
     /// The type of the water level in that engine's reaches.
     type Level: Copy + Serialize + DeserializeOwned + Shareable + 'static;
+    /// What else its reaches record.
+    type History: Copy + Serialize + DeserializeOwned + Shareable + 'static;
 }
 
 /// A tile of the input, slopes or land layer. A plane that it lacks has a default value everywhere,
@@ -24,10 +27,13 @@ pub trait PlaneName: Copy + PartialEq + Serialize + DeserializeOwned + Shareable
 pub struct StageTile<F: PlaneName> {
     pub planes: Vec<(F, Vec<f32>)>,
     /// The tile's reaches, ordered by node.
-    pub reaches: Vec<Reach<F::Level>>,
+    pub reaches: Vec<Reach<F::Level, F::History>>,
     /// Where each row's reaches start.
     #[serde(skip)]
     rows: Vec<usize>,
+    /// The greatest drainage area of any reach.
+    #[serde(skip)]
+    largest: f32,
 }
 
 impl<F: PlaneName> Default for StageTile<F> {
@@ -37,11 +43,12 @@ impl<F: PlaneName> Default for StageTile<F> {
 }
 
 impl<F: PlaneName> StageTile<F> {
-    pub fn new(planes: Vec<(F, Vec<f32>)>, reaches: Vec<Reach<F::Level>>) -> Self {
+    pub fn new(planes: Vec<(F, Vec<f32>)>, reaches: Vec<Reach<F::Level, F::History>>) -> Self {
         let start =
             |row: usize| reaches.partition_point(|reach| (reach.node as usize) < row * TILE);
         Self {
             rows: (0..=TILE).filter(|_| !reaches.is_empty()).map(start).collect(),
+            largest: reaches.iter().map(|reach| reach.drainage_area).fold(0.0, max),
             planes,
             reaches,
         }
@@ -140,19 +147,36 @@ impl<'a, F: PlaneName> View<'a, F> {
             .then(|| self.plane(field, default))
     }
 
+    /// No reach in the window drains more than this many m².
+    pub fn largest_basin(&self) -> f32 {
+        self.tiles.iter().map(|tile| tile.largest).fold(0.0, max)
+    }
+
     /// The reaches in the window, renumbered for its nodes.
-    pub fn reaches(&self) -> Vec<Reach<F::Level>> {
-        let mut result = Vec::with_capacity(self.window.count() / 3);
+    pub fn reaches(&self) -> Vec<Reach<F::Level, F::History>> {
+        self.reaches_where(self.window.count() / 3, |_| true)
+    }
+
+    /// Those of them that `is_wanted` accepts, of which there are about `count`.
+    #[inline]
+    pub fn reaches_where(
+        &self,
+        count: usize,
+        is_wanted: impl Fn(&Reach<F::Level, F::History>) -> bool,
+    ) -> Vec<Reach<F::Level, F::History>> {
+        let mut result = Vec::with_capacity(count);
         self.pieces().for_each(|(tile, from, to, count)| {
             let row = tile
                 .rows
                 .get(from / TILE..=from / TILE + 1)
                 .map_or(&[][..], |ends| &tile.reaches[ends[0]..ends[1]]);
-            let [first, end] = [from, from + count]
-                .map(|edge| row.partition_point(|reach| (reach.node as usize) < edge));
+            let before = |edge: usize| row.partition_point(|reach| (reach.node as usize) < edge);
+            let first = if from % TILE == 0 { 0 } else { before(from) };
+            let end = if (from + count) % TILE == 0 { row.len() } else { before(from + count) };
             result.extend(
                 row[first..end]
                     .iter()
+                    .filter(|reach| is_wanted(reach))
                     .map(|reach| Reach { node: reach.node - from as u32 + to as u32, ..*reach }),
             );
         });

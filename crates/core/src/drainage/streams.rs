@@ -1,11 +1,10 @@
 //! Streams: a network whose reaches have smooth courses, widths and depths.
 
-use super::{NO_RECEIVER, Network, Reach};
-use crate::stencil::scalar::max;
+use super::{Curve, NO_RECEIVER, Network, Reach};
 use landform_noise::engine::Lanes;
 use serde::{Deserialize, Serialize};
 
-/// How far [`Streams::smoothed`] and [`Streams::level_confluences`] read around a node, in cells.
+/// How far [`Streams::smoothed`] and the levelling of confluences read around a node, in cells.
 pub const STREAM_RADIUS: usize = 2 * SMOOTHING_PASSES + MAX_HALF_WIDTH as usize + 2;
 /// The greatest half width of a river, in cells.
 pub const MAX_HALF_WIDTH: f32 = 7.0;
@@ -28,12 +27,13 @@ pub struct WetReach {
     /// The offset and the level at which the water ends, if its receiver is a reach that is not listed.
     pub end: Option<([f32; 2], f32)>,
     pub is_on_kept_ground: bool,
+    pub curve: Curve,
 }
 
 impl WetReach {
     /// Whether a decoded reach is safe to use.
     pub fn is_valid(&self) -> bool {
-        self.reach.is_valid() && self.source <= NO_RECEIVER
+        self.reach.is_valid() && self.source <= NO_RECEIVER && self.curve.is_valid()
     }
 }
 
@@ -79,36 +79,6 @@ impl Streams {
         }
     }
 
-    /// Gives a tributary its river's water level from that river's bank on.
-    pub fn level_confluences(&mut self) {
-        let Self { network, half_widths, .. } = self;
-        let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
-        let links: Vec<_> = network
-            .edges()
-            .filter(|&(_, next)| half_widths[next] > 0.0)
-            .map(|(index, next)| (index, next, length(network.run(index))))
-            .collect();
-        // How far each reach lies within the banks of the water that it flows to.
-        let mut within = half_widths.clone();
-        for _ in 0..MAX_HALF_WIDTH as usize + 1 {
-            let is_drowned = |&&(index, next, length): &&(usize, usize, f32)| {
-                let is_tributary = half_widths[next] >= half_widths[index]
-                    && within[next] > 2.0 * half_widths[index];
-                is_tributary && within[next] + BANK / 4.0 - length > max(half_widths[index], 0.0)
-            };
-            let drowned = links.iter().filter(is_drowned);
-            let drowned: Vec<_> = drowned
-                .map(|&(index, next, length)| {
-                    (index, within[next] - length, network.reaches[next].water_level)
-                })
-                .collect();
-            for (index, inside, water) in drowned {
-                within[index] = max(within[index], inside);
-                network.reaches[index].water_level = water;
-            }
-        }
-    }
-
     /// The reaches that carry water in the tile that lies `margin` cells inside the window, for
     /// queries.
     pub fn wet_reaches(&self, keep: Option<Vec<f32>>, margin: usize) -> Vec<WetReach> {
@@ -130,6 +100,7 @@ impl Streams {
                 source: sources[index],
                 meets_sea: meets_sea[index],
                 end: None,
+                curve: Curve::default(),
                 is_on_kept_ground: keep
                     .as_ref()
                     .is_some_and(|keep| keep[reach.node as usize] > 0.5),

@@ -272,13 +272,31 @@ impl<'a> Survey<'a> {
     /// Converts a traced course to world coordinates.
     fn river(&self, id: u64, course: &[(Node, WetReach)], mouth: Mouth) -> River {
         let cell = self.surfaces.layout.cell(self.surfaces.level) as f32;
-        let positions = self.positions(course.iter().map(|(node, wet)| (*node, wet.reach.offset)));
+        let mut joints = Vec::new();
+        for (index, &(node, wet)) in course.iter().enumerate() {
+            joints.push((node, wet));
+            let Some((next, below)) = course.get(index + 1) else { break };
+            let run = [0, 1].map(|axis| {
+                (next[axis] - node[axis]) as f32 + below.reach.offset[axis] - wet.reach.offset[axis]
+            });
+            for piece in 1..wet.curve.pieces() {
+                let (at, fallen) = wet.curve.point(run, piece);
+                let mut joint = wet;
+                joint.reach.offset = [0, 1].map(|axis| wet.reach.offset[axis] + at[axis]);
+                joint.reach.water_level +=
+                    (below.reach.water_level - wet.reach.water_level) * fallen;
+                joint.half_width += (below.half_width - wet.half_width) * f32::from(piece)
+                    / f32::from(wet.curve.pieces());
+                joints.push((node, joint));
+            }
+        }
+        let positions = self.positions(joints.iter().map(|(node, wet)| (*node, wet.reach.offset)));
         let point = |([x, z], (_, wet)): ([f64; 2], &(Node, WetReach))| {
             let position = [x, wet.reach.water_level.into(), z];
             let width = 2.0 * wet.half_width * cell;
             RiverPoint::new(position, width, wet.depth, wet.reach.drainage_area * RUNOFF as f32)
         };
-        River::new(id, positions.into_iter().zip(course).map(point).collect(), mouth)
+        River::new(id, positions.into_iter().zip(&joints).map(point).collect(), mouth)
     }
 }
 

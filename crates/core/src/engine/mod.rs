@@ -56,6 +56,8 @@ pub struct Parameters<'a> {
     pub rain: Option<&'a str>,
     pub soil: Option<f64>,
     pub drown: Option<f64>,
+    pub glaciers: f64,
+    pub snow_line: Option<f64>,
 }
 
 /// An axis-aligned area, in metres.

@@ -212,6 +212,12 @@ pub enum Filled {
     Deposits,
     Rock,
     Scree,
+    /// From 0 to 1: the sand and gravel in a river's bed.
+    Bars,
+    Floodplain,
+    Marsh,
+    /// The depth of a glacier, in metres.
+    Ice,
     /// 1 on beds and roads, which `Weather` must leave, and fading to 0 beside them.
     Shelter,
     /// 1 on a simulated river, and fading evenly from its edge to 0 about a cell away.

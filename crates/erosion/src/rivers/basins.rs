@@ -7,9 +7,10 @@
 use super::boundary::Boundary;
 use super::drawn::DrawnTile;
 use super::drawn_lakes::natural_lakes;
+use super::glaciers::{self, Troughs};
 use super::lakes::MIN_NEIGHBOURS;
 use super::levels::{surface, tick};
-use super::stored::{Field, Network, View};
+use super::stored::{Field, Lip, Network, View};
 use super::tuning::TUNING;
 use super::{Pyramid, SeedPurpose, drawn};
 use landform_core::stencil::scalar::{max, min, ramp};
@@ -29,6 +30,10 @@ const MIN_LAKE_CELLS: f32 = 24.0;
 const DIGGING_LEVELS: RangeInclusive<f32> = 24.0..=170.0;
 /// Cells from its shore over which each level limits the slope of a dug bed.
 const SHELF_CELLS: usize = 3;
+/// The deepest that a glacier digs a lake, as a share of its trough's walls over one cell, and of the relief.
+const GLACIAL_DEPTH: [f32; 2] = [0.4, 0.02];
+/// The cells by which the floor of a trough may be left higher, to hold a lake.
+const SILL: f32 = 0.06;
 /// A valley is not drowned within this many cells of another lake.
 const APART: usize = 3;
 /// A lake is held at its level up to this many cells from a river that runs through it.
@@ -52,7 +57,12 @@ fn digs_lakes(pyramid: &Pyramid, level: u8) -> bool {
 /// How many nodes of the parent level around a lake can shape it.
 pub(super) fn radius(pyramid: &Pyramid, level: u8) -> usize {
     // The shelf is narrower than the rivers' own radius, which is added to this.
-    3 + APART + if digs_lakes(pyramid, level) { 2 * LAKE_STEPS } else { INLET_STEPS }
+    let steps = match (digs_lakes(pyramid, level), glaciers::cuts(pyramid, level - 1)) {
+        (true, _) => 2 * LAKE_STEPS,
+        (false, true) => LAKE_STEPS,
+        (false, false) => INLET_STEPS,
+    };
+    3 + APART + steps
 }
 
 impl Basins {
@@ -61,14 +71,16 @@ impl Basins {
     pub fn new(
         boundary: &Boundary<'_>,
         [land, input]: [&View<'_>; 2],
-        drawn: Option<&DrawnTile>,
+        (drawn, troughs): (Option<&DrawnTile>, Option<&Troughs>),
         rivers: &mut Network,
     ) -> Option<Self> {
         let Boundary { pyramid, level: lattice, .. } = *boundary;
         let window = land.window;
         let digs_lakes = digs_lakes(pyramid, lattice);
-        let level =
-            land.optional(Field::Lake, 0.0).or_else(|| digs_lakes.then(|| window.filled(0.0)))?;
+        let has_lips = troughs.is_some() && glaciers::cuts(pyramid, lattice - 1);
+        let level = land
+            .optional(Field::Lake, 0.0)
+            .or_else(|| (digs_lakes || has_lips).then(|| window.filled(0.0)))?;
         let ground = land.plane(Field::Height, 0.0);
         let input = input.plane(Field::Input, 0.0);
         // Each level takes a drawn lake's bed from its own outline.
@@ -77,6 +89,12 @@ impl Basins {
             if ground < input { max(level - ground, 0.0) } else { 0.0 }
         });
         let surface = zip([&level, &ground], |[level, ground]| max(level, ground));
+        let surface = match troughs {
+            Some(troughs) => zip([&surface, &troughs.surface, &level], |[own, trough, lake]| {
+                max(min(own, trough + SILL * boundary.cell), lake)
+            }),
+            None => surface,
+        };
         let mut basins = Self { window, level, dug };
         basins.drain_dammed_ponds(&input, pyramid.model.max_fill);
         basins.keep_those_with_rivers(rivers);
@@ -103,6 +121,9 @@ impl Basins {
         let mut floods = flooding.inlets(&basins, &natural, rivers);
         if digs_lakes {
             floods.extend(flooding.valley_lakes(&basins, rivers));
+        }
+        if has_lips {
+            floods.extend(flooding.glacial_lakes(&basins, rivers));
         }
         flooding.apply(&mut basins, rivers, &floods);
         // A bed shelves from its shore. Each level mends the cells that the last could not resolve.
@@ -315,6 +336,26 @@ impl Flooding<'_> {
         };
         let all = 0..rivers.reaches.len();
         all.filter_map(|index| self.flood(basins, rivers, (index, LAKE_STEPS), f32::INFINITY, dam))
+            .collect()
+    }
+
+    /// The tarns and the ribbon lakes behind the lips that glaciers have left.
+    fn glacial_lakes(&self, basins: &Basins, rivers: &Network) -> Vec<Flood> {
+        let Some(ice) = &self.pyramid.model.ice else { return vec![] };
+        let depth = min(
+            GLACIAL_DEPTH[0] * ice.aspect * self.cell,
+            GLACIAL_DEPTH[1] * self.pyramid.model.relief,
+        );
+        let dam = |index: usize| {
+            let reach = &rivers.reaches[index];
+            let node = reach.node as usize;
+            let is_picked =
+                reach.history.lip != Lip::None && self.rolls[node].abs() < TUNING.tarn_chance;
+            let has_melted = reach.history.basin_height < ice.snow_line;
+            (is_picked && has_melted && basins.level[node] == 0.0).then_some(depth)
+        };
+        (0..rivers.reaches.len())
+            .filter_map(|start| self.flood(basins, rivers, (start, LAKE_STEPS), f32::INFINITY, dam))
             .collect()
     }
 

@@ -5,11 +5,12 @@ use super::basins::{self, Basins};
 use super::canvas::Canvas;
 use super::drawn::DrawnTile;
 use super::drawn_lakes::level_with_lakes;
+use super::glaciers::Troughs;
 use super::levels::{further, rounded_up, surface};
 use super::stored::{Field, Network, View};
 use super::tuning::TUNING;
 use super::valleys::{self, Floors};
-use super::{Pyramid, coasts, drawn, inherit, sinks};
+use super::{Pyramid, coasts, drawn, glaciers, inherit, sinks};
 use landform_core::drainage::{Layer, NO_RECEIVER};
 use landform_core::stencil::scalar::{max, min};
 use landform_core::stencil::{Window, most, zip};
@@ -73,6 +74,7 @@ pub(super) struct Boundary<'a> {
     /// See [`coasts::classify`].
     pub coast: Option<Vec<f32>>,
     pub floors: Floors,
+    pub troughs: Option<Troughs>,
     /// The drawn rivers, and those that are inherited from the parent level.
     pub rivers: Network,
     pub sinks: Vec<Sink>,
@@ -108,13 +110,14 @@ pub(super) fn source_windows(
     (layer, level): (Layer, u8),
     window: Window,
 ) -> (Window, Option<Window>) {
+    let [parent, input] = inherit::radii(pyramid, level);
     let radius = match (level, layer) {
         (0, _) if pyramid.is_whole(0) => return (window, None),
         (0, _) => return (window.grown(sinks::RADIUS), None),
         (_, Layer::Slopes) => INEXACT_RADIUS,
-        _ => inherit::PARENT_RADIUS + basins::radius(pyramid, level),
+        _ => parent + basins::radius(pyramid, level) + glaciers::radius(pyramid, level),
     };
-    (window.grown(inherit::INPUT_RADIUS), Some(window.halved().grown(radius)))
+    (window.grown(input), Some(window.halved().grown(radius)))
 }
 
 impl<'a> Boundary<'a> {
@@ -155,6 +158,7 @@ impl<'a> Boundary<'a> {
             clearance: None,
             outlets,
             coast: None,
+            troughs: None,
             floors: Floors::none(window, &pyramid.model),
             rivers: Network::new(Window { side: 0, ..window }, vec![]),
             sinks: vec![],
@@ -185,6 +189,9 @@ impl<'a> Boundary<'a> {
         boundary.clearance = boundary.clearance(parent);
         valleys::widen(&mut boundary);
         boundary.fix_heights(drawn);
+        if let Some(Troughs { surface, .. }) = &boundary.troughs {
+            boundary.ceiling = zip([&boundary.ceiling, surface], |[own, trough]| min(own, trough));
+        }
         Some(boundary)
     }
 
@@ -200,12 +207,14 @@ impl<'a> Boundary<'a> {
         let floors = Floors::of(land, &self.pyramid.model);
         self.floors = floors.refined(self, land.window);
         let mut coarse = Network::new(land.window, land.reaches());
-        let basins = Basins::new(self, [land, input], drawn, &mut coarse);
+        let troughs = Troughs::inherited(self, land, &mut coarse);
+        self.troughs = troughs.as_ref().map(|troughs| troughs.refined(self, land.window));
+        let basins = Basins::new(self, [land, input], (drawn, troughs.as_ref()), &mut coarse);
         if let Some(basins) = &basins {
             basins.refine(self);
         }
         let lakes = basins.as_ref().map(|basins| &basins.level[..]);
-        inherit::rivers(self, coarse, (&floors, lakes), [input, wide], canvas);
+        inherit::rivers(self, coarse, lakes, [input, wide], canvas);
     }
 
     /// Fixes the heights of outlets and rivers, and the lower bounds of the ground around them.

@@ -39,8 +39,20 @@ impl Canvas {
         }
         let lower = if new.water_level < old.water_level { new } else { *old };
         let larger = if new.drainage_area > old.drainage_area { new } else { *old };
-        let Reach { offset, river_id, .. } = if drawn::is_drawn(&new) { lower } else { larger };
-        *old = Reach { drainage_area: larger.drainage_area, offset, river_id, ..lower };
+        let Reach { offset, river_id, history, .. } =
+            if drawn::is_drawn(&new) { lower } else { larger };
+        *old = Reach { drainage_area: larger.drainage_area, offset, river_id, history, ..lower };
+    }
+
+    /// If a lower river crosses the diagonal step from `reach` to `next`, the side on which that flows on.
+    fn crossed(&self, reach: &Reach, next: &Reach) -> Option<u8> {
+        let at = |side: u8| self.get(self.window.beside(reach.node as usize, side.into()));
+        let own = Some(reach.direction).filter(|own| own % 2 == 1)?;
+        let [left, right] = [own - 1, (own + 1) % 8];
+        let ways = [(left, (own + 2) % 8, right), (right, (own + 6) % 8, left)];
+        ways.into_iter().find_map(|(from, across, to)| {
+            (at(from)?.direction == across && at(to)?.water_level < next.water_level).then_some(to)
+        })
     }
 
     /// The network, in which every river falls, and ends at one of the `outlets` or in a sink.
@@ -57,6 +69,9 @@ impl Canvas {
             match (self.get(target), outlets[target] > 0.0) {
                 // A river that would cross another's mouth on a levee ends there too.
                 (Some(next), true) if next.water_level > reach.water_level => ended.push(target),
+                (Some(next), false) if !drawn::is_drawn(reach) => {
+                    turns.extend(self.crossed(reach, next).map(|side| (index, side)));
+                }
                 // Rounding can move the end of a line off the node that it aims for.
                 (None, false) if !drawn::is_drawn(reach) => {
                     let level = |side: u8| {

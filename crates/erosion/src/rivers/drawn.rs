@@ -8,7 +8,7 @@ use super::boundary::{Boundary, Sink};
 use super::canvas::Canvas;
 use super::levels::{surface, tick};
 use super::regrade;
-use super::stored::{Network, Reach, View};
+use super::stored::{History, Network, Reach, View};
 use landform_core::base::ticks;
 use landform_core::drainage::{NO_RECEIVER, heading};
 use landform_core::stencil::Window;
@@ -26,7 +26,7 @@ pub(super) type Point = [f64; 2];
 
 /// Whether a reach lies on a drawn river. Those have odd ids.
 #[inline]
-pub(super) fn is_drawn<L>(reach: &landform_core::drainage::Reach<L>) -> bool {
+pub(super) fn is_drawn<L, H>(reach: &landform_core::drainage::Reach<L, H>) -> bool {
     reach.river_id & 1 == 1
 }
 
@@ -171,6 +171,7 @@ impl DrawnTile {
                         drainage_area: gathered(river, node, distance_to_mouth),
                         distance_to_mouth,
                         river_id: river.id,
+                        history: History::default(),
                     });
                 }
             }
@@ -199,6 +200,7 @@ impl DrawnTile {
                     drainage_area,
                     distance_to_mouth: 0.0,
                     river_id: river.id,
+                    history: History::default(),
                 }),
                 // The water finds its own way on, or ends in a pond.
                 None => {

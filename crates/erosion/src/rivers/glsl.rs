@@ -34,19 +34,20 @@ pub(super) fn function(name: &str, own: &str) -> String {
     let at = |plane: PackedPlane, by: usize| data(format!("at + {}", plane.start() + by));
     let corners = |plane| [0, 1, SIDE, SIDE + 1].map(|by| l.input(&at(plane, by)));
     let within = ["within.x", "within.y"].map(|part| l.input(part));
-    let sums = ["sums.x", "sums.y", "sums.z", "sums.w"].map(|part| l.input(part));
+    let sums = ["sums.x", "sums.y", "sums.z", "sums.w", "shoalings"].map(|part| l.input(part));
 
     let segment = from_fn(|part| l.input(&data(format!("segment + {part}"))));
     let offset = [0, 1].map(|axis| {
         within[axis] + (l.input(["float(cell.x)", "float(cell.y)"][axis]) - segment[axis])
     });
-    let [weight, level, edge, depth] = add_segment(l, sums, offset, &segment);
+    let [weight, level, edge, depth, shoaling] = add_segment(l, sums, offset, &segment);
+    let gully = add_gully(l, l.float(0.0), offset, &from_fn(|part| segment[part]));
     let cut = l.input("(cut - raise)");
-    let (adding, added) =
-        l.finish(&[weight, level, edge, depth, add_gully(l, l.float(0.0), offset, &segment)]);
+    let (adding, added) = l.finish(&[weight, level, edge, depth, shoaling, gully]);
     let around = CellSamples::<&Trace> {
         distance: corners(PackedPlane::Distance),
         floor: corners(PackedPlane::Floor),
+        terrace: corners(PackedPlane::Terrace),
         hillside: from_fn(|row| from_fn(|column| l.input(&format!("ground[{row}][{column}]")))),
         fill: from_fn(|row| from_fn(|column| l.input(&format!("fill[{row}][{column}]")))),
         rock: corners(PackedPlane::Rock),
@@ -55,7 +56,7 @@ pub(super) fn function(name: &str, own: &str) -> String {
         lake: l.input(&at(PackedPlane::Lake, 0)),
     };
     let header = from_fn(|part| l.input(&data(format!("start + {part}"))));
-    let land = land(l, within, &around, Some(FIELDS.map(corners)));
+    let land = land(l, within, &around, header, Some(FIELDS.map(corners)));
     let (body, results) = l.finish(&with_beds(l, land, sums, cut, header).into_channels());
     let stores: String = results
         .iter()
@@ -73,10 +74,10 @@ pub(super) fn function(name: &str, own: &str) -> String {
     for (int channel = 0; channel < {CHANNELS}; channel++) read[channel] = 0.0;
 {find}    int at = start + (cell.y + 1) * {SIDE} + cell.x + 1, lists = start + {LISTS}, last = int({last});
     vec4 sums = vec4({none});
-    float cut = 0.0, raise = 0.0;
+    float shoalings = 0.0, cut = 0.0, raise = 0.0;
     for (int item = int({first}); item < last; item++) {{
     int segment = lists + int({name}_data(lists + item));
-{adding}    if ({kind} > 0.0) sums = vec4({sums});
+{adding}    if ({kind} > 0.0) {{ sums = vec4({sums}); shoalings = {shoalings}; }}
     else if ({kind} < 0.0) raise = max(raise, {cut});
     else cut = max(cut, {cut});
     }}
@@ -87,8 +88,8 @@ pub(super) fn function(name: &str, own: &str) -> String {
         find = directory::glsl(name),
         first = at(PackedPlane::ListStarts, 0),
         last = at(PackedPlane::ListEnds, 0),
-        none = NO_SUMS.map(|sum| format!("{sum:?}")).join(", "),
-        sums = added[..4].join(", "), cut = added[4], kind = data(format!("segment + {WATER_DEPTH}")),
+        none = NO_SUMS.map(|sum| format!("{sum:?}"))[..4].join(", "),
+        sums = added[..4].join(", "), shoalings = added[4], cut = added[5], kind = data(format!("segment + {WATER_DEPTH}")),
         ground = taps(PackedPlane::Hillside), fill = taps(PackedPlane::Fill),
     )
 }

@@ -7,26 +7,37 @@
 use super::boundary::Boundary;
 use super::canvas::Canvas;
 use super::levels::{surface, tick};
-use super::stored::{Field, Network, Reach, View};
+use super::meanders::{self, Meanders, Point};
+use super::phases::Phases;
+use super::stored::{Field, History, Lip, Network, Reach, View};
 use super::tuning::TUNING;
-use super::valleys::Floors;
-use super::{bends, drawn, profile};
+use super::{Pyramid, bends, drawn, profile};
 use landform_core::drainage::{Line, heading, nearest};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, ramp};
 use std::cell::LazyCell;
 
-/// How many nodes of the parent level beyond a window can shape its rivers.
-pub(super) const PARENT_RADIUS: usize = DRAWING_MARGIN as usize / 2 + profile::RADIUS + 4;
-/// How many nodes of the input beyond a window can shape its rivers.
-pub(super) const INPUT_RADIUS: usize = DRAWING_MARGIN as usize + 2 * profile::RADIUS + 14;
-/// A reach whose node lies further than this outside a window draws nothing in it.
+/// A straight reach whose node lies further than this outside a window draws nothing in it.
 const DRAWING_MARGIN: i32 = 8;
+/// How many nodes of the input beyond the reaches that are drawn can shape them.
+const FITTING_RADIUS: usize = 2 * profile::RADIUS + 14;
+
+/// How many nodes beyond a window of `level` can shape its rivers: of the parent level, and of the input.
+pub(super) fn radii(pyramid: &Pyramid, level: u8) -> [usize; 2] {
+    let [parent, input] = match meanders::are_possible(pyramid, level) {
+        true => [meanders::RADIUS, meanders::MAX_SWING as usize],
+        false => [0; 2],
+    };
+    let margin = DRAWING_MARGIN as usize;
+    [margin / 2 + profile::RADIUS + 4 + parent, margin + FITTING_RADIUS + input]
+}
 
 /// The parent level's rivers, and what is needed to redraw them.
 pub(super) struct Parent<'a> {
     pub boundary: &'a Boundary<'a>,
     pub rivers: Network,
+    pub main_donors: Vec<usize>,
+    pub phases: Phases,
     /// The level of the lake on each node of the parent, or 0.
     pub lakes: Option<&'a [f32]>,
     /// The parent level's input.
@@ -39,20 +50,38 @@ pub(super) struct Parent<'a> {
     hollows: Option<Vec<f32>>,
 }
 
-/// Redraws the parent level's rivers on `canvas`. `floors` and `lakes` are the parent's too.
+/// Redraws the parent level's rivers on `canvas`. `lakes` are the parent's too.
 pub(super) fn rivers(
     boundary: &Boundary<'_>,
     rivers: Network,
-    (floors, lakes): (&Floors, Option<&[f32]>),
+    lakes: Option<&[f32]>,
     [coarse_input, input]: [&View<'_>; 2],
     canvas: &mut Canvas,
 ) {
     let heights = input.plane(Field::Input, 0.0);
     let hollows = hollows(boundary, input.window, &heights);
-    let mut parent = Parent { boundary, rivers, lakes, coarse_input, input, heights, hollows };
-    let positions = bends::positions(&parent, floors);
+    let main_donors = rivers.main_donors();
+    let phases = Phases::new(boundary.pyramid, &rivers, boundary.cell);
+    let mut parent = Parent {
+        boundary,
+        rivers,
+        main_donors,
+        phases,
+        lakes,
+        coarse_input,
+        input,
+        heights,
+        hollows,
+    };
+    let meanders = Meanders::new(&parent);
+    let positions = bends::positions(&parent, meanders.as_ref());
+    let lowered = meanders.as_ref().map(|meanders| meanders.lowered(&parent.rivers));
     profile::fit(&mut parent, &positions);
-    parent.draw(&positions, canvas);
+    for (index, level) in lowered.into_iter().flatten() {
+        let own = &mut parent.rivers.reaches[index].water_level;
+        *own = libm::fmin(*own, level);
+    }
+    parent.draw(&positions, meanders.as_ref(), canvas);
 }
 
 /// See [`Parent::hollows`].
@@ -123,7 +152,7 @@ impl Parent<'_> {
     }
 
     /// Rasterises the line from each reach to its receiver.
-    fn draw(&self, positions: &[[f32; 2]], canvas: &mut Canvas) {
+    fn draw(&self, positions: &[[f32; 2]], meanders: Option<&Meanders>, canvas: &mut Canvas) {
         let Self { boundary, rivers, input, .. } = self;
         // Far inland, no river ends.
         let coast = LazyCell::new(|| {
@@ -135,7 +164,7 @@ impl Parent<'_> {
         rivers
             .edges()
             .for_each(|(index, next)| joined[next] += rivers.reaches[index].drainage_area);
-        let first = INPUT_RADIUS as i32 - DRAWING_MARGIN;
+        let first = FITTING_RADIUS as i32;
         let near = first..input.window.side as i32 - first;
         for (index, from) in rivers.reaches.iter().enumerate() {
             let origin = self.origin(from.node);
@@ -185,51 +214,76 @@ impl Parent<'_> {
                     )
                 }
             };
-            self.draw_line(canvas, origin, &line, [from, &to]);
+            let course = meanders.and_then(|meanders| meanders.course(self, positions, index));
+            let (course, joined) = course.unzip();
+            let water_level =
+                joined.map_or(to.water_level, |next| rivers.reaches[next].water_level);
+            let to = Reach { water_level, ..to };
+            let ends = ([from, &to], self.phases.advance(rivers, index));
+            match course.or_else(|| meanders::refined(self, positions, index)) {
+                Some(points) => {
+                    let count = points.len() as i32 - 1;
+                    self.draw_line(canvas, origin, count, |step| points[step as usize], ends);
+                }
+                None => {
+                    let point = |step: i32| (line.point(step), step as f32 / line.drawn as f32);
+                    self.draw_line(canvas, origin, line.drawn, point, ends);
+                }
+            }
         }
     }
 
-    /// Draws the nodes of `line`, interpolating from one reach to the next.
+    /// Draws the first `count` points of a course, interpolating from one reach to the next. The
+    /// phase falls by `advance` between them.
     #[inline]
     fn draw_line(
         &self,
         canvas: &mut Canvas,
         origin: [i32; 2],
-        line: &Line,
-        [from, to]: [&Reach; 2],
+        count: i32,
+        point: impl Fn(i32) -> Point,
+        ([from, to], advance): ([&Reach; 2], f32),
     ) {
-        let mut point = line.start;
+        let margin = (self.input.window.side - canvas.window.side) as i32 / 2;
+        // A tributary's basin is not that of the river which it joins.
+        let basin_below = if to.river_id == from.river_id { to } else { from }.history.basin_height;
+        let mut next = point(0);
         let mut level = from.water_level;
         let least_fall =
-            libm::fmin(tick(to.water_level), (level - to.water_level) / f64::from(line.drawn));
+            libm::fmin(tick(to.water_level), (level - to.water_level) / f64::from(count));
         // A lake's outflow stays level up to the rim, which may lie further on than the parent found.
-        let is_rim = |&step: &i32| f64::from(self.input_at(origin, line.point(step))) >= level;
+        let is_rim = |&step: &i32| f64::from(self.input_at(origin, point(step).0)) >= level;
         let is_outflow = self.lakes.is_some() && self.is_in_lake(from);
-        let rim = (0..line.drawn).filter(|_| is_outflow).find(is_rim).unwrap_or(0);
-        for step in 0..line.drawn {
-            let exact = std::mem::replace(&mut point, line.point(step + 1));
+        let rim = (0..count).filter(|_| is_outflow).find(is_rim).unwrap_or(0);
+        for step in 0..count {
+            let (exact, share) = std::mem::replace(&mut next, point(step + 1));
             if (1..=rim).contains(&step) {
                 level -= least_fall / 16.0;
             } else if step > 0 {
-                let left = f64::from(line.drawn - step);
+                let left = f64::from(count - step);
                 let even = level - (level - to.water_level) / (left + 1.0);
                 let ground = f64::from(self.bed_at(origin, exact));
                 level = libm::fmax(libm::fmin(even, ground), to.water_level + least_fall * left);
             }
             let at = exact.map(nearest);
-            let place = [0, 1].map(|axis| origin[axis] - INPUT_RADIUS as i32 + at[axis]);
+            let place = [0, 1].map(|axis| origin[axis] - margin + at[axis]);
             let Some(node) = canvas.window.node(place) else { continue };
-            let between =
-                |from: f32, to: f32| from + (to - from) * (step as f32 / line.drawn as f32);
+            let between = |from: f32, to: f32| from + (to - from) * share;
             canvas.put(Reach {
                 node: node as u32,
-                direction: heading(at, point.map(nearest)),
+                direction: heading(at, next.0.map(nearest)),
                 is_inherited: true,
                 offset: [exact[0] - at[0] as f32, exact[1] - at[1] as f32],
                 water_level: level,
                 drainage_area: between(from.drainage_area, to.drainage_area),
                 distance_to_mouth: between(from.distance_to_mouth, to.distance_to_mouth),
                 river_id: from.river_id,
+                history: History {
+                    phase: (from.history.phase - share * advance).fract(),
+                    basin_height: between(from.history.basin_height, basin_below),
+                    lip: Lip::None,
+                    ..from.history
+                },
             });
         }
     }

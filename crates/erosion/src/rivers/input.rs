@@ -29,6 +29,8 @@ pub(super) struct Inputs {
     pub drawn: Option<DrawnInputs>,
     /// World height of the simulation's sea level.
     pub datum: f64,
+    /// Whether that is the world's sea level too.
+    pub has_coast: bool,
 }
 
 /// What erosion reads of the rivers and lakes that are drawn above it.

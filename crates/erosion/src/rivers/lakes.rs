@@ -36,6 +36,9 @@ const RIM_SLOPE: f32 = 2.0;
 /// Further from a rim, the floor lies this many cells under the ground.
 const BURIED: f32 = 12.0;
 
+/// The streams, and for each reach the cells from it to the far edge of its bed.
+pub(super) type Rivers<'a> = (&'a Streams, &'a [f32]);
+
 pub(super) struct Lakes {
     window: Window,
     /// For each node, the level of the lake whose bed it is, or 0.
@@ -45,30 +48,40 @@ pub(super) struct Lakes {
     pub levels: Vec<f32>,
 }
 
+/// The highest level that a lake may have on each node. It is 0 where `fading` is above 0.
+fn limits((streams, extents): Rivers<'_>, fading: &[f32]) -> Vec<f32> {
+    let mut limits = zip([fading], |[fading]| if fading > 0.0 { 0.0 } else { UNREACHED });
+    let network = &streams.network;
+    for (index, reach) in network.reaches.iter().enumerate() {
+        if streams.depths[index] == 0.0 {
+            continue;
+        }
+        let mut limit = |clearance: f32, level: f32| {
+            let radius = extents[index] + clearance;
+            stamp(network.window, reach, radius, |node, _| limits[node] = min(limits[node], level));
+        };
+        limit(CLEARANCE, reach.water_level);
+        let below = network.receiver(index).map(|next| network.reaches[next].water_level);
+        if let Some(below) = below.filter(|below| reach.water_level - below > MAX_SILL_FALL) {
+            limit(FALL_CLEARANCE, below);
+        }
+    }
+    limits
+}
+
 impl Lakes {
     /// Takes the land's `lakes`, but for the nodes near lower rivers and those where `fading` is above
     /// 0. `surface` is the ground or the water on it. `deep` is above 0 where a hollow is too deep to fill.
-    pub fn new(streams: &Streams, [lakes, surface, fading, deep]: [&[f32]; 4]) -> Self {
+    pub fn new(
+        rivers @ (streams, _): Rivers<'_>,
+        [lakes, surface, fading, deep]: [&[f32]; 4],
+    ) -> Self {
         let window = streams.network.window;
         if lakes.iter().all(|&level| level == 0.0) {
             return Self { window, beds: lakes.to_vec(), levels: lakes.to_vec() };
         }
-        let mut limits = zip([fading], |[fading]| if fading > 0.0 { 0.0 } else { UNREACHED });
+        let limits = limits(rivers, fading);
         let network = &streams.network;
-        for (index, reach) in network.reaches.iter().enumerate() {
-            if streams.depths[index] == 0.0 {
-                continue;
-            }
-            let mut limit = |clearance: f32, level: f32| {
-                let radius = streams.half_widths[index] + clearance;
-                stamp(window, reach, radius, |node, _| limits[node] = min(limits[node], level));
-            };
-            limit(CLEARANCE, reach.water_level);
-            let below = network.receiver(index).map(|next| network.reaches[next].water_level);
-            if let Some(below) = below.filter(|below| reach.water_level - below > MAX_SILL_FALL) {
-                limit(FALL_CLEARANCE, below);
-            }
-        }
         let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });
         // A lake of one or two nodes would be a puddle between them, unless a river ends in it or
         // would have to cross it on an embankment.
@@ -109,8 +122,18 @@ impl Lakes {
         Self { window, beds, levels }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.beds.iter().all(|&level| level == 0.0)
+    /// Adds `ponds`, which hold water only where gullies cut below their levels. They give way to lakes, to
+    /// lower rivers and to each other.
+    pub fn add_ponds(&mut self, rivers: Rivers<'_>, ponds: &[f32], fading: &[f32]) {
+        let window = self.window;
+        let lowest = zip([ponds], |[level]| if level > 0.0 { level } else { UNREACHED });
+        let planes =
+            [ponds, &limits(rivers, fading), &window.dilated(self.beds.clone(), 3), &self.levels];
+        self.levels =
+            window.pass([ponds, &lowest], planes, |[highest, lowest], [own, limit, lake, old]| {
+                let is_alone = (most(highest) <= own) & (least(lowest) >= own);
+                if is_alone & (own <= limit) & (lake == 0.0) { own } else { old }
+            });
     }
 
     /// Evens out the beds in `ground`, and backs the rims. Then it silts up the shallows of wide lakes as far as `noise` says,
@@ -162,7 +185,7 @@ impl Lakes {
     /// The floor under `ground`, which stands `freeboard` above each lake on its rim.
     pub fn floor(&self, ground: &[f32], cell: f32, freeboard: f32) -> Vec<f32> {
         let buried = zip([ground], |[ground]| ground - BURIED * cell);
-        if self.is_empty() {
+        if self.levels.iter().all(|&level| level == 0.0) {
             return buried;
         }
         let depths = self.window.pass([&self.levels], [&self.levels], |[around], [own]| {

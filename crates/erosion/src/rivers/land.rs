@@ -3,12 +3,13 @@
 //! bits.
 
 use super::boundary::{self, Boundary, FAR, UNREACHED};
+use super::glaciers::{self, NO_ICE, NO_TROUGH, Troughs};
 use super::heights::{Law, is_drowned};
 use super::levels::{self, still};
 use super::relief::Relief;
 use super::routing::{NO_DIRECTION, Router};
-use super::stored::{Field, Network, Reach, StageTile};
-use super::{Pyramid, SeedPurpose, drawn};
+use super::stored::{Field, History, Network, Reach, StageTile};
+use super::{Pyramid, SeedPurpose, drawn, hairpins, meanders};
 use landform_core::drainage::{
     Layer, RECOUNT_STEPS, RIVER_CELLS, accumulate, join, pass_on_captures, recount, untangle,
 };
@@ -49,6 +50,14 @@ pub(super) struct Flow {
     /// The number of nodes that drain through each.
     pub counts: Vec<f32>,
     pub drainage_area: Vec<f32>,
+    /// The sum of the heights that drain through each node, in a world with glaciers.
+    pub basin_heights: Option<Vec<f32>>,
+}
+
+/// The heights that snow falls on. A coarse level has the valleys, but lacks the ridges between them.
+pub(super) fn snow_heights(boundary: &Boundary<'_>, heights: &[f32]) -> Option<Vec<f32>> {
+    boundary.pyramid.model.ice.as_ref()?;
+    Some(zip([heights, &boundary.input], |[height, input]| min(height, input).midpoint(input)))
 }
 
 /// Makes the land of one tile.
@@ -59,10 +68,20 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
         return StageTile::default();
     };
     let routed = boundary::margin(pyramid) + sweeps[0] + sweeps[1];
-    pass_on_captures(&mut boundary.rivers, sweeps[0] + 3 + hops);
     let slopes = pyramid.view(needs, Layer::Slopes, level, window);
     let law = Law { aim: slopes.plane(Field::Aim, 0.0), length: slopes.plane(Field::Length, 1.0) };
     let heights = boundary.march(&law, sweeps, Some(boundary::margin(pyramid)));
+    if (1..pyramid.layout.finest).contains(&level) {
+        let lakes =
+            zip(
+                [&heights, &boundary.bed],
+                |[own, bed]| if is_drowned(own, bed) { still(own) } else { 0.0 },
+            );
+        meanders::plan(&mut boundary, &lakes);
+        glaciers::cut(&mut boundary, &lakes);
+    }
+    hairpins::open(&mut boundary.rivers, boundary.cell);
+    pass_on_captures(&mut boundary.rivers, sweeps[0] + 3 + hops);
     let directions = Router::new(&boundary).route::<true>(&boundary, &heights, routed);
     let directions = untangle(window, &directions, &heights);
     let drained = |rain: &[f32]| accumulate(window, &directions, rain, hops, Some(routed + 2));
@@ -73,7 +92,8 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, level: u8, tile: Window)
             true => drained(&boundary.rain(needs)),
             false => zip([&counts], |[count]| count * (boundary.cell * boundary.cell)),
         };
-    let flow = Flow { heights, directions, counts, drainage_area };
+    let basin_heights = snow_heights(&boundary, &heights).map(|heights| drained(&heights));
+    let flow = Flow { heights, directions, counts, drainage_area, basin_heights };
     let mut rivers = network(&boundary, needs, &flow, routed + 2 + hops, |_| 0.0);
     join(&mut rivers, hops, boundary.cell, |node| river_id(&boundary, node));
     for reach in rivers.reaches.iter_mut().filter(|reach| !reach.is_inherited) {
@@ -115,7 +135,7 @@ pub(super) fn network(
     steps: impl Fn(usize) -> f64,
 ) -> Network {
     let Boundary { pyramid, level, window, cell, .. } = *boundary;
-    let Flow { heights, directions, counts, drainage_area } = flow;
+    let Flow { heights, directions, counts, drainage_area, basin_heights } = flow;
     // A drawn river that ends on land feeds a stream, however few nodes drain into that.
     let fed = if boundary.sinks.iter().any(|sink| sink.inflow > 0.0) {
         RIVER_CELLS * 2.0 * cell * cell
@@ -158,6 +178,10 @@ pub(super) fn network(
             drainage_area: drainage_area[at],
             distance_to_mouth: 0.0,
             river_id: 0,
+            history: History {
+                basin_height: basin_heights.as_ref().map_or(0.0, |sums| sums[at] / counts[at]),
+                ..History::default()
+            },
         }
     };
     Network::new(window, nodes[..count].iter().map(reach).collect())
@@ -200,7 +224,7 @@ pub(super) fn planes(
             }
         });
     let is_finest = boundary.level == boundary.pyramid.layout.finest;
-    let Boundary { floors, clearance, coast, .. } = boundary;
+    let Boundary { floors, clearance, coast, troughs, .. } = boundary;
     let mut planes = vec![
         (Field::Height, ground),
         (Field::DrainageArea, drainage_area),
@@ -210,6 +234,10 @@ pub(super) fn planes(
     planes.extend((!is_finest).then_some((Field::FloorLevel, floors.level)));
     planes.extend(clearance.map(|plane| (Field::Clearance, plane)));
     planes.extend(coast.filter(|_| !is_finest).map(|plane| (Field::Coast, plane)));
+    if let Some(Troughs { surface, ice }) = troughs {
+        planes.extend((!is_finest).then_some((Field::Trough, surface)));
+        planes.push((Field::Ice, ice));
+    }
     planes
 }
 
@@ -218,6 +246,8 @@ pub(super) fn is_stored((field, plane): &(Field, Vec<f32>)) -> bool {
     match field {
         Field::Lake | Field::Coast | Field::FloorLevel => plane.iter().any(|&value| value != 0.0),
         Field::Clearance => plane.iter().any(|&metres| metres < FAR),
+        Field::Trough => plane.iter().any(|&height| height < NO_TROUGH),
+        Field::Ice => plane.iter().any(|&depth| depth != NO_ICE),
         _ => true,
     }
 }

@@ -12,7 +12,7 @@ use super::relief::Relief;
 use super::stored::Field;
 use super::tuning::TUNING;
 use super::valleys::flatness;
-use super::{SeedPurpose, crests, drawn};
+use super::{SeedPurpose, crests, drawn, glaciers};
 use landform_core::drainage::Layer;
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::stencil::{steepness, zip};
@@ -50,6 +50,8 @@ pub(super) struct Factors {
     /// The height that the ground needs to hold the rivers and lakes beside it.
     buttress: Vec<f32>,
     shore: Option<Shore>,
+    /// How far below its other cut a great glacier aims, in metres.
+    glacial_depth: Option<Vec<f32>>,
 }
 
 impl Factors {
@@ -95,7 +97,7 @@ impl Factors {
         for reach in &boundary.rivers.reaches {
             rivers[reach.node as usize] = reach.drainage_area;
         }
-        Self {
+        let mut factors = Self {
             depth: zip([&tops, &base_level, &strength], |[top, base, strength]| {
                 max(top - base, 0.0) * valley_depth / strength
             }),
@@ -126,7 +128,29 @@ impl Factors {
             crest: crests::slope_limits(boundary, needs, &soil),
             buttress: buttress(boundary),
             shore: Shore::new(boundary),
+            glacial_depth: None,
+        };
+        if let Some(ice) = &model.ice {
+            let cover =
+                zip([input, &summit], |[input, summit]| ice.cover(input, summit) * model.depth);
+            factors.glaciate(&cover, &base_level);
         }
+        factors
+    }
+
+    /// Deepens the great valleys and steepens their walls, as far as ice has covered the land.
+    fn glaciate(&mut self, cover: &[f32], base_level: &[f32]) {
+        let gained = |plane: &[f32], gain: f32| {
+            zip([plane, cover], |[own, cover]| own * (1.0 + gain * cover))
+        };
+        let [strength, talus] = TUNING.glacial_walls;
+        self.strength = gained(&self.strength, strength);
+        self.talus = gained(&self.talus, talus);
+        let longer = TUNING.glacial_hillslope;
+        self.hillslope_area = gained(&gained(&self.hillslope_area, longer), longer);
+        self.glacial_depth = Some(zip([&self.tops, base_level, cover], |[top, base, cover]| {
+            max(top - base, 0.0) * TUNING.glacial_cut * cover
+        }));
     }
 
     /// The law that suits these heights and drainage areas, averaged with the `last` one.
@@ -156,6 +180,11 @@ impl Factors {
                     + spared * model.cut(hillslope.sqrt(), depth, tuning.dissection)
             },
         );
+        if let Some(depths) = &self.glacial_depth {
+            aims = zip([&aims, &roots, depths], |[aim, root, depth]| {
+                aim - depth * ramp(tuning.great_glacier, root / model.size)
+            });
+        }
         if let Some(Shore { headland, .. }) = &self.shore {
             aims = zip([&aims, ceiling, headland], |[aim, ceiling, share]| {
                 aim + max(ceiling - aim, 0.0) * share
@@ -246,5 +275,10 @@ fn buttress(boundary: &Boundary<'_>) -> Vec<f32> {
         BUTTRESS_CELLS,
         TUNING.buttress_slope * boundary.pyramid.model.floor_slope * cell,
     );
-    zip([&depths, &boundary.ceiling], |[depth, ceiling]| min(-depth, ceiling))
+    if boundary.troughs.is_none() {
+        return zip([&depths, &boundary.ceiling], |[depth, ceiling]| min(-depth, ceiling));
+    }
+    // Even the least stream can hang high over a trough.
+    let planes = [&depths[..], &glaciers::buttress(boundary), &boundary.ceiling];
+    zip(planes, |[depth, least, ceiling]| min(max(-depth, least), ceiling))
 }

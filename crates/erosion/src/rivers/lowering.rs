@@ -5,7 +5,6 @@
 //! first, and is limited by the input. Only then are beds cut and banks built, from the very levels
 //! that the water has.
 
-use super::input::MAX_RAIN;
 use super::tuning::TUNING;
 use super::{Rivers, Surface, setup};
 use landform_core::engine::{self, Engine, Outcrops, Parameters};
@@ -20,8 +19,6 @@ use std::sync::Arc;
 const LIFT: f64 = 0.1;
 /// How far beds can lie below the lowest land, as a share of the relief.
 const LEEWAY: f64 = 0.05;
-/// No river drains more than this many cells of an endless top level.
-const MAX_BASIN_CELLS: f64 = 5e3;
 /// The fastest current, in m/s.
 const MAX_CURRENT: f64 = 10.0;
 /// Near the sea, the land keeps at least the first share of the input's height, and gains at most the
@@ -78,6 +75,13 @@ impl Engine for StreamPowerEngine {
             Filled::Sediment | Filled::Deposits => surface.sediment,
             Filled::Rock => bare,
             Filled::Scree => cx.math(Math::Fade, &[surface.scree, bare], &[0.0]),
+            Filled::Bars => surface.bars,
+            Filled::Floodplain => cx.math(Math::Unit, &[surface.cover], &[0.0, 1.0]),
+            Filled::Marsh => cx.math(Math::Unit, &[surface.cover], &[1.0, 2.0]),
+            Filled::Ice => {
+                let depth = cx.affine(surface.cover, -1.0, 0.0);
+                cx.math(Math::Max, &[depth, Builder::ZERO], &[])
+            }
             Filled::Flow => engine::flow(cx, surface.discharge, cell),
             Filled::Wear => {
                 let cut = cx.math(Math::Subtract, &[input, eroded.height], &[]);
@@ -148,10 +152,14 @@ impl Eroded {
             let message = "there is no sea to drown the valleys; remove `drown`, or `sea: false`";
             return Err(cx.error_on("drown", message.into()));
         }
+        if step.glaciers == 0.0 && step.snow_line.is_some() {
+            let message = "there are no glaciers to have a snow line; give `glaciers` a value above 0, or remove `snow_line`";
+            return Err(cx.error_on("snow_line", message.into()));
+        }
         // Without a sea, the simulation's sea level is put below all of the land. It is a power of
         // two, so that it seldom moves when the land is drawn on.
         let datum = match LIFT * (most - least) - least {
-            _ if cx.has_sea() => 0.0 - step.drown.unwrap_or(0.0),
+            _ if cx.has_sea() => 0.0 - drown(cx, step)?,
             depth if depth > 0.0 => -libm::scalbn(2.0, libm::ilogb(depth)),
             _ => 0.0,
         };
@@ -213,6 +221,19 @@ impl Eroded {
     }
 }
 
+/// How far the sea has risen. By default it has flooded the troughs of the glaciers, as fjords.
+fn drown(cx: &mut dyn Scope, step: &Parameters<'_>) -> Lowered<f64> {
+    if let Some(metres) = step.drown.or((step.glaciers == 0.0).then_some(0.0)) {
+        return Ok(metres);
+    }
+    let Bounds { least, most } = cx.source_above()?.bounds;
+    Ok(if least < 0.0 {
+        TUNING.glacial_drowning * step.glaciers * libm::fmax(most, 0.0)
+    } else {
+        0.0
+    })
+}
+
 /// The land with all of its detail but no river beds, and the mask of its bare rock. `input` and the
 /// result are heights above the simulation's sea.
 fn land(
@@ -256,14 +277,9 @@ fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
     let span = land.most - land.least;
     let any = Bounds::around([0.0, land.least - span, land.most + span]);
     let water = Bounds::around([0.0, land.most]);
-    let basin = match pyramid.settings.area {
-        Some([from, to]) => (to[0] - from[0]) * (to[1] - from[1]),
-        None => MAX_BASIN_CELLS * pyramid.layout.cell(0) * pyramid.layout.cell(0),
-    };
-    let rain = if pyramid.inputs.rain.is_some() { MAX_RAIN } else { 1.0 };
     let widest = pyramid.inputs.drawn.as_ref().map_or(0.0, |drawn| drawn.water.widest_river());
     // No drawn river brings as many m³/s as the square of its width.
-    let discharge = basin * rain * RUNOFF + widest * widest / 16.0;
+    let discharge = pyramid.largest_basin() * RUNOFF + widest * widest / 16.0;
     Surface {
         hillside: any,
         fill: any,
@@ -282,5 +298,7 @@ fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
         wetness: Bounds::UNIT,
         sediment: Bounds::UNIT,
         scree: Bounds::UNIT,
+        cover: Bounds::around([-span, 2.0]),
+        bars: Bounds::UNIT,
     }
 }

@@ -10,26 +10,39 @@
 //!
 //! - `setup`, `model` and `tuning` turn the step's parameters into lengths and slopes.
 //! - `boundary` gathers what is fixed on a window: from `sinks` on the top level, from `inherit`,
-//!   `bends`, `profile`, `basins`, `valleys` and `coasts` below it, and from `drawn`, `drawn_lakes` and
+//!   `bends`, `phases`, `meanders`, `profile`, `glaciers`, `basins`, `valleys` and `coasts` below it, and from `drawn`, `drawn_lakes` and
 //!   `regrade` on all.
+//! - `hairpins`, and the planning in `meanders` and `glaciers`, work on a level's rivers once it is solved.
 //! - `law`, `relief` and `crests` say how each node erodes, `heights` solves that, and `routing` drains the
 //!   result. `levels` is how they keep lakes level.
 //! - `whole` and `flats` take the place of `slopes` and `land` on the top level of bounded land.
-//! - `streams`, `lakes`, `ridges` and `fields` serve `finish`, and `queries` the lists of waters.
+//! - `finish` starts from a `base`. Its `waters` come from `streams`, `falls`, `channels`, `lakes` and
+//!   `fields`, and its ground from `floodplains`, `ice` and `ridges`. `relics`, `deltas` and `moraines` add
+//!   what is laid out on coarser levels, through `ancestors`.
+//! - `queries` serves the lists of waters.
 
+mod ancestors;
+mod base;
 mod basins;
 mod bends;
 mod boundary;
 mod canvas;
+mod channels;
 mod coasts;
 mod crests;
+mod deltas;
 mod drawn;
 mod drawn_lakes;
+mod falls;
 mod fields;
 mod finish;
 mod flats;
+mod floodplains;
+mod glaciers;
 mod glsl;
+mod hairpins;
 mod heights;
+mod ice;
 mod inherit;
 mod input;
 mod lakes;
@@ -37,13 +50,17 @@ mod land;
 mod law;
 mod levels;
 mod lowering;
+mod meanders;
 mod model;
+mod moraines;
 mod packed;
+mod phases;
 mod profile;
 mod pyramid;
 mod queries;
 mod read;
 mod regrade;
+mod relics;
 mod relief;
 mod ridges;
 mod routing;
@@ -57,6 +74,7 @@ mod surface;
 mod tests;
 mod tuning;
 mod valleys;
+mod waters;
 mod whole;
 
 pub use lowering::StreamPowerEngine;

@@ -1,5 +1,6 @@
 //! The lengths and slopes of one world's erosion, which follow the size and height of its input.
 
+use super::glaciers::Ice;
 use super::tuning::TUNING;
 use landform_core::stencil::scalar::{max, min, power, ramp};
 use landform_core::water::{MEAN_DEPTH, RUNOFF};
@@ -20,6 +21,9 @@ pub(crate) struct Settings {
     pub rivers: f64,
     pub lakes: f64,
     pub soil: f64,
+    pub glaciers: f64,
+    /// Above the simulation's sea.
+    pub snow_line: Option<f64>,
     /// The metres across the input's largest features.
     pub size: f64,
     /// The metres from the lowest land to the highest.
@@ -84,6 +88,7 @@ pub(super) struct Model {
     pub spring_area: f32,
     /// The water that a lake loses, as a multiple of its rain.
     pub evaporation: f32,
+    pub ice: Option<Ice>,
     /// One over the longest erosion length.
     per_max_length: f32,
 }
@@ -115,10 +120,16 @@ impl Model {
             freeboard: min(0.02 * natural_cell as f32, 0.001 * relief),
             min_slope: min_slope as f32,
             floor_slope: (TUNING.floor_slope * libm::fmin(steepness.sqrt(), 2.0)) as f32,
-            floor_radius: (TUNING.floor_radius * widening * settings.valleys) as f32 * depth,
+            floor_radius: (TUNING.floor_radius
+                * widening
+                * settings.valleys
+                * (1.0 - TUNING.glacial_floors * settings.glaciers))
+                as f32
+                * depth,
             talus: libm::tan(settings.steepest.to_radians()) as f32,
             spring_area: if settings.rivers > 0.0 { spring_area as f32 } else { f32::MAX },
             evaporation: dry + (wet - dry) * settings.lakes as f32,
+            ice: Ice::new(settings),
             per_max_length: gentleness * gentleness / (TUNING.gentle_length * amount * relief),
         }
     }
@@ -165,6 +176,11 @@ impl Model {
     /// The share of its height over the base level that lowland loses.
     pub fn lowland_cut(&self) -> f32 {
         TUNING.lowland_cut * self.depth * self.amount
+    }
+
+    /// The metres from one terrace to the next.
+    pub fn terrace_height(&self) -> f32 {
+        TUNING.terrace_height * self.freeboard
     }
 
     /// Half the width of a river with this drainage area, in metres.

@@ -4,13 +4,14 @@
 //! the header | each of the planes, with an apron | a list of segments for each row | the segments
 //! ```
 
+use super::channels::WIDE_SEGMENT;
 use landform_core::drainage::segments::{self, SIDE};
 use landform_core::drainage::{TileSummary, WetReach};
 use landform_core::tiles::{Address, Samples, Tile};
 use serde::{Deserialize, Serialize};
 
-/// Floats in the header: one over the freeboard of a bank.
-pub(super) const HEADER: usize = 1;
+/// Floats in the header: the freeboard of a bank, one over that, and the height of a terrace.
+pub(super) const HEADER: usize = 3;
 /// Offset of the first list in a tile's data.
 pub(super) const LISTS: usize = PackedPlane::ListEnds.start() + SIDE * SIDE;
 
@@ -24,12 +25,15 @@ pub(super) enum PackedPlane {
     Roughness,
     Rock,
     Floor,
+    /// The cells behind the scarp of the first terrace.
+    Terrace,
     /// The cells to the nearest river or lake, and -1 in open water.
     Distance,
     Discharge,
     Wetness,
     Sediment,
     Scree,
+    Cover,
     /// The speed of the nearest river.
     Speed,
     /// For each cell, the level of the lake that may cover it, or 0.
@@ -77,7 +81,11 @@ impl SurfaceTile {
             (tile.identity, tile.level, tile.index) == (blank.identity, blank.level, blank.index)
                 && tile.summary.wet_reaches.iter().all(WetReach::is_valid)
                 && (tile.data.is_empty()
-                    || segments::are_valid(&tile.data, PackedPlane::ListStarts.start()))
+                    || segments::are_valid(
+                        &tile.data,
+                        PackedPlane::ListStarts.start(),
+                        WIDE_SEGMENT,
+                    ))
         };
         postcard::from_bytes(bytes).ok().filter(is_valid)
     }

@@ -6,7 +6,7 @@ use super::model::{Model, Settings};
 use super::packed::SurfaceTile;
 use super::stored::{Field, StageTile, View};
 use super::whole::{self, WholeTile};
-use super::{boundary, finish, land, slopes};
+use super::{ancestors, boundary, finish, land, moraines, slopes};
 use landform_core::base::{Corners, Positions, Progress, Result, metres, ticks};
 use landform_core::drainage::{Layer, Layout};
 use landform_core::stencil::scalar::min;
@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 /// Memory per node of a surface tile, including its share of every stage of every coarser level.
 const BYTES_PER_NODE: f64 = 115.0;
+/// No river drains more than this many cells of an endless top level.
+const MAX_BASIN_CELLS: f64 = 5e3;
 /// Kept ground sheds this share of its rain, so that it starts no river.
 const KEPT_RAIN: f32 = 0.02;
 /// The one tile of a top level that is solved whole.
@@ -62,6 +64,20 @@ pub(super) enum SeedPurpose {
     Depths,
     Inlets,
     Silt,
+    Phases,
+    Swings,
+    Lags,
+    Oxbows,
+    Swales,
+    Deltas,
+    Terraces,
+    Marshes,
+    Falls,
+    LeftThread,
+    RightThread,
+    Lips,
+    Knolls,
+    Walls,
 }
 
 impl Pyramid {
@@ -144,6 +160,16 @@ impl Pyramid {
     /// The drawn rivers and lakes among `needs`, if the world has any.
     pub fn drawn<'a>(&self, needs: Needs<'a>) -> Option<&'a DrawnTile> {
         find(needs, DRAWN)
+    }
+
+    /// No river drains more than this many m², weighted by their rain.
+    pub fn largest_basin(&self) -> f64 {
+        let top = self.layout.cell(0);
+        let area = match self.settings.area {
+            Some([from, to]) => (to[0] - from[0]) * (to[1] - from[1]),
+            None => MAX_BASIN_CELLS * top * top,
+        };
+        area * if self.inputs.rain.is_some() { input::MAX_RAIN } else { 1.0 }
     }
 
     /// Whether a level is solved whole.
@@ -256,7 +282,16 @@ impl Simulation for Pyramid {
             Layer::Surface => {
                 let window = tile.grown(finish::HALO);
                 let drawn = Vec::from_iter(self.inputs.drawn.is_some().then_some(DRAWN));
-                [tiles(Layer::Land, window), tiles(Layer::Input, window), drawn].concat()
+                let own = [tiles(Layer::Land, window), tiles(Layer::Input, window), drawn];
+                let mut all = [
+                    own.concat(),
+                    ancestors::needs(self, level, tile),
+                    moraines::needs(self, level, tile),
+                ]
+                .concat();
+                all.sort_unstable();
+                all.dedup();
+                all
             }
         }
     }

@@ -51,7 +51,9 @@ impl Rivers {
             let behind_lip = max(dry - LIP as f32, 0.0) / (1.0 - LIP as f32);
             let levee = bed - (LEVEE_FALL * self.cell()) as f32 * behind_lip;
             let bank = max(levee - land, 0.0) * (1.0 - merged) * (1.0 - (dry * dry) * (dry * dry));
-            max(land + bank, floor)
+            // The channels of a delta are cut through its floor, and are a part of the lake.
+            let is_channel = merged == 1.0 && dry == 0.0;
+            max(if is_channel { min(land, bed) } else { land + bank }, floor)
         };
         positions.iter().zip(input).map(ground).collect()
     }

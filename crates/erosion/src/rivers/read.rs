@@ -1,6 +1,8 @@
 //! Interpolates the surface's channels at any position, and cuts river beds and gullies into them.
 //! The arithmetic is written once, for the CPU and for `glsl`.
 
+use super::channels::WIDE_SEGMENT;
+use super::floodplains::SECOND_SCARP;
 use super::packed::{HEADER, LISTS, PackedPlane, SurfaceTile};
 use super::surface::{BEFORE_FIELDS, CHANNELS};
 use super::{Rivers, Surface};
@@ -14,8 +16,8 @@ use landform_core::stencil::{Page, TileFinder};
 use landform_noise::engine::{Isa, Lanes, Wide};
 
 /// Keeps a segment's weight finite on its centre line, in cells². It is so small that the water
-/// level there is the segment's own.
-const CENTRE_LINE_EPSILON: f32 = 4e-4;
+/// level there is the segment's own. These are its bounds, and its share of the half width's square.
+const CENTRE_LINE_EPSILON: [f32; 3] = [2e-6, 4e-4, 0.1];
 /// Replaces a half width of 0 in divisions, in cells.
 const MIN_HALF_WIDTH: f32 = 1e-6;
 /// Half of the rock shows in a gully 1 / this many freeboards deep.
@@ -24,24 +26,34 @@ const IN_GULLY: f32 = 0.2;
 const PER_BREACH: f32 = 4.0;
 /// A river that is lower than this many metres is a part of the sea.
 const TIDAL: f32 = 0.02;
+/// A cut bank is narrower than others by this factor plus 1.
+const CUT_BANK: f32 = 4.0;
+/// The height of a bar over the water, in freeboards.
+const BAR_HEIGHT: f32 = 0.7;
+/// Ramp of the field `bars` over the shoaling.
+const BAR_EDGE: [f32; 2] = [0.7, 1.0];
+/// The width of a terrace's scarp, in cells.
+const SCARP: f32 = 0.55;
 /// Ramp of the shelter over the cells from water. No water lies further from the corners of its cell
 /// than the ramp's end.
 const SHELTERED: [f32; 2] = [3.6, 1.6];
 
 /// The planes that are read only when a recipe needs more than the ground and the water level.
-pub(super) const FIELDS: [PackedPlane; 5] = [
+pub(super) const FIELDS: [PackedPlane; 6] = [
     PackedPlane::Speed,
     PackedPlane::Discharge,
     PackedPlane::Wetness,
     PackedPlane::Sediment,
     PackedPlane::Scree,
+    PackedPlane::Cover,
 ];
 
 /// Totals over the river segments near a position: their weight, their weighted water level, the
-/// distance to the nearest bed's edge in bank widths, and the depth of the water.
-type Sums<L> = [<L as Lanes>::F; 4];
+/// distance to the nearest bed's edge in bank widths, the depth of the water, and their weighted shoaling.
+/// That is 1 where a bar rises from the water, and negative on a cut bank.
+type Sums<L> = [<L as Lanes>::F; 5];
 /// The totals before any segment is added.
-pub(super) const NO_SUMS: [f32; 4] = [1e-20, 0.0, 1.0, 0.0];
+pub(super) const NO_SUMS: [f32; 5] = [1e-20, 0.0, 1.0, 0.0, 0.0];
 
 /// Adds a river segment to `sums`. `offset` is the position relative to the segment's start.
 ///
@@ -52,9 +64,10 @@ pub(super) fn add_segment<L: Lanes>(
     l: L,
     sums: Sums<L>,
     offset: [L::F; 2],
-    segment: &[L::F; SEGMENT],
+    segment: &[L::F; WIDE_SEGMENT],
 ) -> Sums<L> {
-    let [_, _, run_x, run_z, inverse, level, fall, half_width, growth, depth] = *segment;
+    let [_, _, run_x, run_z, inverse, level, fall, half_width, growth, depth, skew, gravel] =
+        *segment;
     let zero = l.float(0.0);
     let one = l.float(1.0);
     let along = (offset[0] * run_x + offset[1] * run_z) * inverse;
@@ -62,17 +75,25 @@ pub(super) fn add_segment<L: Lanes>(
     let [x, z] = [offset[0] - within * run_x, offset[1] - within * run_z];
     let distance_squared = x * x + z * z;
     let half_width = half_width + within * growth;
-    let edge = (l.sqrt(distance_squared) - half_width) * (1.0 / BANK);
+    let distance = l.sqrt(distance_squared);
+    let edge = (distance - half_width) * (1.0 / BANK);
     let cut = l.max(one - edge, zero);
-    let nearness = cut * cut / (distance_squared + CENTRE_LINE_EPSILON);
+    let [least, most, share] = CENTRE_LINE_EPSILON;
+    let epsilon = l.min(half_width * half_width * share + least, l.float(most));
+    let nearness = cut * cut / (distance_squared + epsilon);
     let weight = nearness * nearness;
     let level = level + within * fall;
     let safe_half_width = l.max(half_width, l.float(MIN_HALF_WIDTH));
+    let right = (z * run_x - x * run_z) * l.sqrt(inverse);
+    let shoaling = (skew * right + gravel * distance) / l.max(safe_half_width, distance);
+    let shoal = saturated(l, shoaling);
+    let depth = depth * (one - shoal * shoal);
     [
         sums[0] + weight,
         sums[1] + weight * level,
         l.min(sums[2], edge),
         l.max(sums[3], depth * (one - distance_squared / (safe_half_width * safe_half_width))),
+        sums[4] + weight * shoaling,
     ]
 }
 
@@ -84,6 +105,7 @@ pub(super) struct CellSamples<L: Lanes> {
     pub roughness: [L::F; 4],
     pub rock: [L::F; 4],
     pub floor: [L::F; 4],
+    pub terrace: [L::F; 4],
     pub distance: [L::F; 4],
     pub lake: L::F,
 }
@@ -93,12 +115,20 @@ fn saturated<L: Lanes>(l: L, x: L::F) -> L::F {
     l.min(l.max(x, l.float(0.0)), l.float(1.0))
 }
 
+/// How far up a terrace's scarp a position is that lies these `cells` behind its foot.
+#[inline(always)]
+fn scarp<L: Lanes>(l: L, cells: L::F) -> L::F {
+    let share = saturated(l, cells * (1.0 / SCARP));
+    share * (l.float(2.0) - share)
+}
+
 /// The surface before beds are cut. Its fields are 0 unless `fields` holds the corners of [`FIELDS`].
 #[inline(always)]
 pub(super) fn land<L: Lanes>(
     l: L,
     within: [L::F; 2],
     samples: &CellSamples<L>,
+    [_, _, terrace_height]: [L::F; HEADER],
     fields: Option<[[L::F; 4]; FIELDS.len()]>,
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
@@ -112,10 +142,12 @@ pub(super) fn land<L: Lanes>(
         fills[row] = cubic::<L>(&across, &samples.fill[row]);
     }
     let distance = bilinear::<L>(within, samples.distance);
+    let terrace = bilinear::<L>(within, samples.terrace);
+    let scarps = scarp(l, terrace) + scarp(l, terrace - SECOND_SCARP);
     let shape = Surface {
         merged: saturated(l, zero - distance),
         hillside: cubic::<L>(&down, &hillsides),
-        fill: cubic::<L>(&down, &fills),
+        fill: cubic::<L>(&down, &fills) + scarps * terrace_height,
         weight: bilinear::<L>(within, samples.weight),
         roughness: bilinear::<L>(within, samples.roughness),
         rock: bilinear::<L>(within, samples.rock),
@@ -123,7 +155,7 @@ pub(super) fn land<L: Lanes>(
         lake: samples.lake,
         ..Surface::from_channels([zero; CHANNELS])
     };
-    let Some([speed, discharge, wetness, sediment, scree]) = fields else { return shape };
+    let Some([speed, discharge, wetness, sediment, scree, cover]) = fields else { return shape };
     let [far, near] = SHELTERED;
     let shelter = saturated(l, (distance - far) * (1.0 / (near - far)));
     Surface {
@@ -133,6 +165,7 @@ pub(super) fn land<L: Lanes>(
         wetness: bilinear::<L>(within, wetness),
         sediment: bilinear::<L>(within, sediment),
         scree: bilinear::<L>(within, scree),
+        cover: bilinear::<L>(within, cover),
         ..shape
     }
 }
@@ -142,15 +175,18 @@ pub(super) fn land<L: Lanes>(
 pub(super) fn with_beds<L: Lanes>(
     l: L,
     land: Surface<L::F>,
-    [weight, levels, edge, depth]: Sums<L>,
+    [weight, levels, edge, depth, shoalings]: Sums<L>,
     cut: L::F,
-    [per_freeboard]: [L::F; HEADER],
+    [freeboard, per_freeboard, _]: [L::F; HEADER],
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
     let level = l.max(levels / weight, zero);
-    let up_bank = l.max(edge, zero);
+    let shoaling = shoalings / weight;
+    let steepness = saturated(l, zero - shoaling) * CUT_BANK + 1.0;
+    let up_bank = saturated(l, edge * steepness);
     let dry = up_bank * (l.float(2.0) - up_bank);
-    let bed = level - depth;
+    let bar = saturated(l, shoaling - 1.0);
+    let bed = level - depth + bar * freeboard * BAR_HEIGHT;
     let breach = l.max(land.floor - bed, zero) * saturated(l, l.float(1.0) - up_bank * PER_BREACH);
     let is_wet = l.less(zero, depth);
     let inland = l.select(l.less(l.float(TIDAL), level), round_level(l, level), zero);
@@ -163,6 +199,8 @@ pub(super) fn with_beds<L: Lanes>(
         floor: land.floor - breach,
         river: l.select(is_wet, inland, zero),
         current: l.select(is_wet, land.current, zero),
+        bars: saturated(l, (shoaling - BAR_EDGE[0]) * (1.0 / (BAR_EDGE[1] - BAR_EDGE[0])))
+            * saturated(l, l.float(1.0) - up_bank * PER_BREACH),
         ..land
     }
 }
@@ -210,6 +248,7 @@ impl CellWork for SurfaceReader<'_> {
         let samples = CellSamples {
             hillside: strip.taps(packed, at(PackedPlane::Hillside), SIDE),
             floor: strip.corners(packed, at(PackedPlane::Floor), SIDE),
+            terrace: strip.corners(packed, at(PackedPlane::Terrace), SIDE),
             fill: strip.taps(packed, at(PackedPlane::Fill), SIDE),
             distance: strip.corners(packed, at(PackedPlane::Distance), SIDE),
             weight: strip.corners(packed, at(PackedPlane::Weight), SIDE),
@@ -226,7 +265,10 @@ impl CellWork for SurfaceReader<'_> {
         }
         gathered.header.copy_from_slice(&packed[..HEADER]);
         strip.put([l.float(1.0)], &mut gathered.found);
-        strip.put(land(l, within, &samples, fields).into_channels(), &mut gathered.land);
+        strip.put(
+            land(l, within, &samples, splat(l, &gathered.header), fields).into_channels(),
+            &mut gathered.land,
+        );
 
         let first = packed[at(PackedPlane::ListStarts)] as u32 as usize;
         let end = packed[at(PackedPlane::ListEnds) + strip.width - 1] as u32 as usize;
@@ -235,15 +277,15 @@ impl CellWork for SurfaceReader<'_> {
         let mut cut = l.float(0.0);
         let mut raise = l.float(0.0);
         for &entry in &lists[first..end] {
-            let segment = &lists[entry as u32 as usize..][..SEGMENT];
+            let segment = &lists[entry as u32 as usize..][..WIDE_SEGMENT];
             let offset =
                 [within[0] + (columns - segment[0]), within[1] + (place[1] as f32 - segment[1])];
             if segment[WATER_DEPTH] > 0.0 {
                 sums = add_segment(l, sums, offset, &splat(l, segment));
             } else if segment[WATER_DEPTH] < 0.0 {
-                raise = add_gully(l, raise, offset, &splat(l, segment));
+                raise = add_gully(l, raise, offset, &splat(l, &segment[..SEGMENT]));
             } else {
-                cut = add_gully(l, cut, offset, &splat(l, segment));
+                cut = add_gully(l, cut, offset, &splat(l, &segment[..SEGMENT]));
             }
         }
         strip.put(sums, &mut gathered.sums);

@@ -103,12 +103,16 @@ pub(super) fn rivers(
         }
         None => None,
     };
+    let has_coast = cx.has_sea() && datum == 0.0;
     let pyramid = Pyramid {
-        identity: Fingerprint::identity("stream power", &(settings, layout, fingerprints)),
+        identity: Fingerprint::identity(
+            "stream power",
+            &(settings, layout, fingerprints, has_coast),
+        ),
         model: Model::new(&settings),
         settings,
         layout,
-        inputs: Inputs { height, hardness, rain, keep, drawn, datum },
+        inputs: Inputs { height, hardness, rain, keep, drawn, datum, has_coast },
         level,
     };
     Ok(Rivers::new(pyramid, jitter_of(level)?.0, cx.has_sea(), cx.store()))
@@ -161,6 +165,8 @@ fn settings(cx: &dyn Scope, step: &Parameters<'_>, source: &Source, datum: f64) 
         rivers,
         lakes,
         soil: step.soil.unwrap_or(TUNING.default_soil),
+        glaciers: step.glaciers,
+        snow_line: step.snow_line.map(|line| line - datum),
         size: size.unwrap_or(DEFAULT_SIZE).clamp(SIZE_RANGE[0], SIZE_RANGE[1]),
         relief: if relief > 0.0 { relief } else { DEFAULT_RELIEF },
         lowest,

@@ -40,13 +40,45 @@ pub(super) enum Field {
     Clearance,
     /// How far waves would cut back a coast here, or the negated width of its beach.
     Coast,
+    /// The height of the floors and walls of glacial troughs.
+    Trough,
+    /// The depth of today's glaciers, which is negative beside them.
+    Ice,
+}
+
+/// What a reach passes on to the finer levels, besides its place and its size.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    /// The fraction of the phase of the river's meanders; see `phases`.
+    pub phase: f32,
+    /// The level that gave the river its meanders, or found no room for them. It is 0 until then.
+    pub meander_level: u8,
+    /// How freely the river meanders, from 0 to 1.
+    pub freedom: f32,
+    /// The mean height of the land that drains through the reach. It is 0 in a world with no glaciers.
+    pub basin_height: f32,
+    /// Whether a level has cut its glacier's trough.
+    pub has_trough: bool,
+    /// What holds back a basin above the reach, on the level that cut its trough.
+    pub lip: Lip,
+}
+
+/// The lower end of a basin that a glacier has dug.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Lip {
+    #[default]
+    None,
+    Rock,
+    /// The glacier ended here, or paused in its retreat.
+    Moraine,
 }
 
 impl PlaneName for Field {
     type Level = f64;
+    type History = History;
 }
 
 pub(super) type StageTile = drainage::StageTile<Field>;
 pub(super) type View<'a> = drainage::View<'a, Field>;
-pub(super) type Reach = drainage::Reach<f64>;
-pub(super) type Network = drainage::Network<f64>;
+pub(super) type Reach = drainage::Reach<f64, History>;
+pub(super) type Network = drainage::Network<f64, History>;

@@ -35,6 +35,10 @@ landform_core::surface! {
     sediment,
     /// Scree cover, from 0 to 1.
     scree,
+    /// 1 on a floodplain, and 2 on a marsh. On a glacier it is the negated depth of the ice.
+    cover,
+    /// 1 on a river's bars.
+    bars,
 }
 
 /// Number of channels before `current`. The ground and the water level need only these.

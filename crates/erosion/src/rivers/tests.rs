@@ -1,6 +1,7 @@
 //! Checks that no window's border shows, on land with lakes, sea, kept ground and a finite area.
 
 use super::boundary::FAR;
+use super::glaciers::{NO_ICE, NO_TROUGH};
 use super::input::Inputs;
 use super::model::{Model, Settings};
 use super::packed::{HEADER, PackedPlane, SurfaceTile};
@@ -33,7 +34,10 @@ fn noise(size: f64, range: [f64; 2], limits: [f64; 2]) -> Input {
     Input { levels: vec![sampler] }
 }
 
-fn pyramid(amount: f64) -> Arc<Pyramid> {
+/// Each `amount`, `glaciers` and rain that is tried. Much rain makes meanders and deltas.
+const CASES: [[f64; 3]; 4] = [[0.3, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, 10.0], [1.0, 1.0, 10.0]];
+
+fn pyramid([amount, glaciers, rain]: [f64; 3]) -> Arc<Pyramid> {
     let range = [-120.0, 600.0];
     let mut settings = Settings {
         seed: 3,
@@ -43,6 +47,8 @@ fn pyramid(amount: f64) -> Arc<Pyramid> {
         rivers: 0.7,
         lakes: 1.0,
         soil: 0.4,
+        glaciers,
+        snow_line: None,
         size: 3000.0,
         relief: 600.0,
         lowest: 0.0,
@@ -55,10 +61,11 @@ fn pyramid(amount: f64) -> Arc<Pyramid> {
     let inputs = Inputs {
         height: noise(3000.0, range, range),
         hardness: None,
-        rain: None,
+        rain: (rain > 1.0).then(|| noise(2000.0, [0.0, 1.0], [rain; 2])),
         keep: Some(noise(2000.0, [-5.0, 1.5], [0.0, 1.0])),
         drawn: None,
         datum: 0.0,
+        has_coast: true,
     };
     let model = Model::new(&settings);
     Arc::new(Pyramid { identity: 0, settings, model, layout, inputs, level: layout.finest })
@@ -66,8 +73,8 @@ fn pyramid(amount: f64) -> Arc<Pyramid> {
 
 #[test]
 fn finished_tiles_agree_where_they_overlap() {
-    for amount in [0.3, 1.0] {
-        let pyramid = pyramid(amount);
+    for case in CASES {
+        let pyramid = pyramid(case);
         let tiles = Tiles::new(pyramid.clone(), &Arc::default());
         let tile = |index| {
             tiles.get_as::<SurfaceTile>(Layer::Surface.address(pyramid.level, index)).unwrap()
@@ -83,7 +90,7 @@ fn finished_tiles_agree_where_they_overlap() {
                 assert_eq!(
                     own.data[HEADER + at + by],
                     next.data[HEADER + at],
-                    "plane {plane} of {index:?}"
+                    "plane {plane} of {index:?} in {case:?}"
                 );
             }
             lakes += own.summary.shores.len();
@@ -94,8 +101,8 @@ fn finished_tiles_agree_where_they_overlap() {
 
 #[test]
 fn a_window_across_four_tiles_gives_their_bits() {
-    for amount in [0.3, 1.0] {
-        let pyramid = pyramid(amount);
+    for case in CASES {
+        let pyramid = pyramid(case);
         let layout = pyramid.layout;
         let tiles = Tiles::new(pyramid.clone(), &Arc::default());
         for level in 0..=layout.finest {
@@ -108,10 +115,19 @@ fn a_window_across_four_tiles_gives_their_bits() {
             let stitched = pyramid.view(&needs, Layer::Land, level, window);
             assert!(direct.reaches.len() > 1000);
             for (direct, stitched) in direct.reaches.iter().zip(stitched.reaches()) {
-                assert_eq!(format!("{direct:?}"), format!("{stitched:?}"), "level {level}");
+                assert_eq!(
+                    format!("{direct:?}"),
+                    format!("{stitched:?}"),
+                    "level {level} of {case:?}"
+                );
             }
             for (field, plane) in &direct.planes {
-                let default = if *field == Field::Clearance { FAR } else { 0.0 };
+                let default = match field {
+                    Field::Clearance => FAR,
+                    Field::Trough => NO_TROUGH,
+                    Field::Ice => NO_ICE,
+                    _ => 0.0,
+                };
                 assert!(*plane == stitched.plane(*field, default), "{field:?} on level {level}");
             }
         }

@@ -156,10 +156,18 @@ tuning! {
     bending: [f32; 2] = [2.5, 9.0],
     /// A bend is halved where the input changes along it by the river's cut divided by this.
     bend_caution: f32 = 1.5,
-    /// Wavelength of a meander along its valley.
-    meander_length: f32 = 11.0,
-    /// Amplitude of a meander to each side.
-    meander_swing: f32 = 3.3,
+    /// The wavelength of meanders along their valley, in widths of the river.
+    wavelength: f32 = 11.4,
+    /// How far noise shifts their phase.
+    phase_noise: f32 = 1.0,
+    /// Ramp of a meandering river's other bends over the cell size in its half widths.
+    valley_bending: [f32; 2] = [9.0, 22.0],
+    /// Ramp of a river's freedom to meander over its slope, in multiples of the floor slope.
+    meander_slope: [f32; 2] = [1.2, 0.4],
+    /// Ramp of that freedom over the radius of its floor, in widths of the river.
+    meander_room: [f32; 2] = [-2.0, 4.0],
+    /// The freedom of a gentle river with no floor, which winds between spurs.
+    incised: f32 = 0.55,
     /// Multiplies the drop towards a river when a receiver is picked, so that streams join the river
     /// instead of running alongside it.
     river_pull: f32 = 5.5,
@@ -180,6 +188,35 @@ tuning! {
     estuary_length: f32 = 36.0,
     /// How much noise varies a stream's width, which makes pools and narrows.
     width_noise: f32 = 1.0,
+
+    /// Rising and falling ramps of braiding over a river's slope, in multiples of the floor slope.
+    braided_slope: [[f32; 2]; 2] = [[0.6, 1.0], [3.5, 2.5]],
+    /// Ramp of braiding over the radius of the river's floor, in its half widths.
+    braided_room: [f32; 2] = [1.0, 5.0],
+    /// Ramp of steps and waterfalls over a stream's slope.
+    stepped_slope: [f32; 2] = [0.05, 0.3],
+    /// The chance that a steep reach on the hardest rock is a waterfall.
+    fall_chance: f32 = 0.35,
+    /// Ramp of that chance over the rock's hardness.
+    fall_hardness: [f32; 2] = [0.25, 1.0],
+
+    // Floodplains and deltas.
+    /// The height of a floodplain over its floor, in freeboards.
+    bank_height: f32 = 3.0,
+    /// The height of a terrace's scarp, in freeboards.
+    terrace_height: f32 = 7.0,
+    /// How far a terrace reaches into its floor per unit of noise, in natural cells.
+    terrace_width: f32 = 70.0,
+    /// Feature size of the noise that places terraces and marshes, in natural cells.
+    terrace_size: f32 = 8.0,
+    /// The chance that a freely meandering reach has an oxbow beside it, if there is room.
+    oxbow_chance: f32 = 0.25,
+    /// The least width of a river that builds a delta, in natural cells.
+    delta_width: f32 = 0.6,
+    /// How far a river builds into water with no depth, in its widths.
+    delta_sediment: f32 = 48.0,
+    /// The depth of water that takes twice the sediment, in those widths.
+    delta_depth: f32 = 0.4,
 
     // Lakes.
     /// The water that a lake loses, as a multiple of its rain, with `lakes` at 0 and 1. A lake that
@@ -205,6 +242,50 @@ tuning! {
     sill_height: f32 = 0.006,
     /// How far noise moves a lake's shore on each level.
     shore_noise: f32 = 2.6,
+
+    // Glaciers. Heights are shares of the relief.
+    /// The snow line of a step that states none, over the lowest land.
+    snow_line: f32 = 0.62,
+    /// How much lower it lay in the ice age, with `glaciers` at 0 and 1.
+    ice_age: [f32; 2] = [0.12, 0.5],
+    /// The height over a snow line at which a basin feeds its glacier in full.
+    full_height: f32 = 0.15,
+    /// The side of the least basin that holds a glacier, as a share of the features' size.
+    cirque_size: f32 = 0.018,
+    /// A trough's half width, as a share of the cube root of its flux times the features' size.
+    trough_width: f32 = 0.12,
+    /// The share of that size which the half widths of the greatest troughs approach.
+    max_trough_width: f32 = 0.09,
+    /// The height of its walls there as a share of that width, per root of the land's steepness.
+    trough_aspect: f32 = 1.5,
+    /// How much noise varies that height.
+    wall_noise: f32 = 0.9,
+    /// The height of the knolls that each level adds to a trough, as a share of its walls over one cell.
+    knolls: f32 = 0.7,
+    /// The share of its walls' height by which a glacier deepens its valley.
+    deepening: f32 = 0.35,
+    /// The share of it that today's glacier would fill, if it were as wide.
+    ice_depth: f32 = 0.4,
+    /// The chance that a glacier leaves a basin behind a reach.
+    lip_chance: f32 = 0.1,
+    /// The chance that such a basin holds a lake.
+    tarn_chance: f32 = 0.8,
+    /// The lips of the levels with cells wider than this share of the features' size are moraines.
+    moraine_cell: f32 = 0.012,
+    /// The depth of a snowfield.
+    snowfield_depth: f32 = 0.003,
+    /// The share of its height over the base level by which a great glacier is cut down besides.
+    glacial_cut: f32 = 0.35,
+    /// Ramp of that cut over the root of the drainage area, as a share of the features' size.
+    great_glacier: [f32; 2] = [0.03, 0.22],
+    /// The multiple of their strength that glaciated hillsides gain, and of their talus slope.
+    glacial_walls: [f32; 2] = [1.2, 0.6],
+    /// The multiple of their length that they gain, since ice smooths small valleys away.
+    glacial_hillslope: f32 = 1.2,
+    /// The share of its width that a valley floor loses with `glaciers` at 1. Rivers have had little time.
+    glacial_floors: f64 = 0.6,
+    /// How far the sea has risen since the ice age, with `glaciers` at 1.
+    glacial_drowning: f64 = 0.1,
 
     // Coasts. Lengths are in detail units.
     /// Ramp of a cliff over the share of open sea around it.

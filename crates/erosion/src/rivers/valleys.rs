@@ -97,6 +97,7 @@ pub(super) fn widen(boundary: &mut Boundary<'_>) {
     let fall = |index: usize, next: usize| {
         rivers.reaches[index].water_level - rivers.reaches[next].water_level
     };
+    let floors_before = floors.inside.clone();
     for (index, next) in rivers.edges() {
         let reach = &rivers.reaches[index];
         let radius = model.floor_radius
@@ -112,6 +113,9 @@ pub(super) fn widen(boundary: &mut Boundary<'_>) {
         }
         let slope = fall(index, next) as f32 / length(reach.direction);
         let radius = radius * ramp(TUNING.gentle_river, slope / model.floor_slope);
+        // A river that was smaller or steeper on the coarser levels gets the widest floor that this one can give.
+        let is_missed = floors_before[reach.node as usize] < 0.0;
+        let radius = if is_missed { min(radius, 0.999 * MARKED_RADII[1] * cell) } else { radius };
         if !(MARKED_RADII[0] * cell..MARKED_RADII[1] * cell).contains(&radius) {
             continue;
         }

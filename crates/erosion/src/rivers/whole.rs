@@ -88,6 +88,8 @@ pub(super) fn make(
     let flow = Flow {
         counts: flood.accumulate(window, &directions, &window.filled(1.0)),
         drainage_area: flood.accumulate(window, &directions, &rain),
+        basin_heights: land::snow_heights(&boundary, &flood.heights)
+            .map(|heights| flood.accumulate(window, &directions, &heights)),
         heights: flood.heights.clone(),
         directions,
     };

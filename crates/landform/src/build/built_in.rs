@@ -31,7 +31,7 @@ pub(crate) enum WaterBody {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 21] = [
+    pub const ALL: [(&str, Self); 25] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -53,6 +53,10 @@ impl BuiltIn {
         ("occlusion", Self::Occlusion),
         ("aspect", Self::Aspect),
         ("shore", Self::Shore),
+        ("bars", Self::Filled(Filled::Bars)),
+        ("floodplain", Self::Filled(Filled::Floodplain)),
+        ("marsh", Self::Filled(Filled::Marsh)),
+        ("ice", Self::Filled(Filled::Ice)),
     ];
 
     /// Whether the field is known only after every step of the height.
@@ -103,7 +107,10 @@ impl Context<'_> {
                 | Filled::Wear
                 | Filled::Deposits
                 | Filled::Rock
-                | Filled::Scree),
+                | Filled::Scree
+                | Filled::Bars
+                | Filled::Floodplain
+                | Filled::Marsh),
             ) => {
                 let mask = self.filled(field)?;
                 Ok(self.spanning(mask, Bounds::UNIT))

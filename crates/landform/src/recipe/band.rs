@@ -1,6 +1,6 @@
 //! Bands: the kinds of ground that a recipe distinguishes, such as sand or forest.
 
-use super::{Color, Material, Recipe, Step};
+use super::{Action, Color, Material, Recipe, Step};
 use crate::build::Role;
 use crate::schema::{AMOUNT, HEIGHT, Kind, Limits, STEEPNESS, WIDTH, record};
 
@@ -79,6 +79,10 @@ impl Band {
             true => water.when([Condition::new("water").above(1e-6)]),
             false => water.below(0.0),
         };
-        vec![water, Self::new("land", Color::rgb(0x6aa84f))]
+        let has_ice =
+            |step: &Step| matches!(&step.action, Action::Erode(erode) if erode.glaciers > 0.0);
+        let ice = Self::new("ice", Color::rgb(0xcfe4f0)).when([Condition::new("ice").above(1.0)]);
+        let ice = (recipe.version >= 3 && recipe.height.iter().any(has_ice)).then_some(ice);
+        [water].into_iter().chain(ice).chain([Self::new("land", Color::rgb(0x6aa84f))]).collect()
     }
 }

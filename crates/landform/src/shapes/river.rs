@@ -3,8 +3,9 @@
 use super::course::{Course, CourseSpec, Ground, GroundSample, Plan, Station};
 use super::curve::{length, through};
 use super::figure::Vertex;
-use super::{Figure, Point, Purpose, corners, distance, left_normal, plus};
+use super::{Figure, Point, Purpose, corners, distance, left_normal, minus, plus};
 use landform_core::base::{Corners, Progress};
+use landform_core::meander::Form;
 use landform_core::water::RiverExt;
 use landform_core::water::RiverPointExt;
 use landform_core::water::{MEAN_DEPTH, Mouth, River, RiverPoint};
@@ -52,10 +53,17 @@ pub(crate) struct RiverSpec {
     pub blend: f64,
     pub ragged: f64,
     pub meander: f64,
+    /// It is left out at 0, so that the fingerprints of rivers without it stay.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub bends: f64,
     pub seed: u32,
     pub has_sea: bool,
     /// Whether the river starts at its higher end, and stays as high as the water that it ends in.
     pub is_downhill: bool,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl RiverSpec {
@@ -135,7 +143,41 @@ impl RiverSpec {
                 self.meander * MEANDER[1] * self.width * swing * from_ends,
             )
         };
-        (0..curve.len()).map(swung).collect()
+        let swung: Vec<_> = (0..curve.len()).map(swung).collect();
+        if self.bends > 0.0 { self.with_bends(&swung) } else { swung }
+    }
+
+    /// The course that a free river takes down the valley whose `axis` this is. It keeps the ends.
+    fn with_bends(&self, axis: &[Point]) -> Vec<Point> {
+        /// Points for each of the axis's, since the course is about twice as long.
+        const STEPS: usize = 2;
+        let wavelength = MEANDER[0] * self.width;
+        let turns = length(axis) / wavelength;
+        let wave = |part: u64, rate: f64, at: f64| {
+            libm::sin(TAU * rate * at + f64::from(derive_seed(self.seed.into(), part) as u32))
+        };
+        let point = |step: usize| {
+            let index = (step / STEPS).min(axis.len() - 2);
+            let share = (step - index * STEPS) as f64 / STEPS as f64;
+            let along = turns * step as f64 / (STEPS * (axis.len() - 1)) as f64;
+            let from_ends = libm::fmin(libm::fmin(along, turns - along) / 0.8, 1.0);
+            let freedom = self.bends * from_ends * (2.0 - from_ends);
+            let rolls = [(3, 0.29), (4, 0.17)]
+                .map(|(part, rate)| (0.45 + 0.35 * wave(part, rate, along)) as f32);
+            let phase = 0.2 * wave(5, 0.19, along) - along;
+            let [down, right] =
+                Form::new(freedom as f32, 1.0, rolls).displacement((phase - phase.floor()) as f32);
+            let [from, to] = [index, index + 1].map(|index| left_normal(axis, index));
+            let left = plus(from, minus(to, from), share);
+            let at = plus(axis[index], minus(axis[index + 1], axis[index]), share);
+            let forward = [-left[1], left[0]];
+            plus(
+                plus(at, forward, wavelength * f64::from(down)),
+                left,
+                -wavelength * f64::from(right),
+            )
+        };
+        (0..=STEPS * (axis.len() - 1)).map(point).collect()
     }
 }
 

@@ -19,7 +19,8 @@ record! {
 record! {
     /// Cuts valleys, rivers and lakes into the land that the steps above make. It reads metres,
     /// with the sea at 0, and can appear once, in `height`. It fills the fields `water`,
-    /// `discharge`, `current`, `wetness`, `sediment`, `rock` and `scree`, which steps below it can
+    /// `discharge`, `current`, `wetness`, `sediment`, `rock` and `scree`, and from version 3 `bars`,
+    /// `floodplain`, `marsh` and `ice`, which steps below it can
     /// read. It works on any land, endless too, except that with version 1 it needs an `Island`,
     /// `Islands`, a `Heightmap` or an `area`.
     pub struct Erode {}
@@ -58,11 +59,17 @@ record! {
         /// hills. The default is 0.4.
         soil: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
         /// From version 2: how far the sea has risen since the valleys were cut. It floods them, as bays
-        /// and fjords, so the coast moves. By default it has not risen.
+        /// and fjords, so the coast moves. By default it has risen only where there were `glaciers`.
         drown: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e5, "m")))] = None,
         /// From version 3: the length of the largest features. By default that of the noise or the map
         /// that the land starts from, or else 4096 m.
         size: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(4.0, 1e8, "m")))] = None,
+        /// From version 3: how much ice has shaped the land, with troughs, cirques, horns and fjords. Above 0,
+        /// glaciers still lie in the highest valleys, and fill the field `ice`.
+        glaciers: f64 [Kind::Number(FRACTION)] = 0.0,
+        /// From version 3: the height above which snow feeds those glaciers. By default it lies at about
+        /// three fifths of the land's relief.
+        snow_line: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(-1e8, 1e8, "m")))] = None,
     }
     example "World(version: 3, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"
 }
@@ -122,6 +129,8 @@ impl Erode {
             rain: self.rain.as_deref(),
             soil: self.soil,
             drown: self.drown,
+            glaciers: self.glaciers,
+            snow_line: self.snow_line,
         }
     }
 }

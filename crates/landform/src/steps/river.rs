@@ -34,6 +34,9 @@ record! {
         ragged: f64 [Kind::Number(FRACTION)] = 0.15,
         /// Swings the river from side to side, at 1 by two and a half widths.
         meander: f64 [Kind::Number(FRACTION)] = 0.0,
+        /// Gives the river the looping bends of one on a floodplain, as `Erode` does. At 1 they reach about
+        /// five widths to each side, and double its length.
+        bends: f64 [Kind::Number(FRACTION)] = 0.0,
         /// Pins the raggedness and the meanders, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
         /// Runs the river from its higher end, and never below the water that it ends in. By
@@ -127,6 +130,7 @@ impl RiverStep {
             blend: self.blend.unwrap_or(libm::fmax(BLEND_WIDTHS * self.width, MIN_BLEND)),
             ragged: self.ragged,
             meander: self.meander,
+            bends: self.bends,
             seed: cx.seed(0) as u32,
             has_sea: cx.globals.has_sea,
             is_downhill: self.downhill.unwrap_or(version.guides_rivers()),

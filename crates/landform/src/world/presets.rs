@@ -22,6 +22,8 @@ impl World {
         "continents",
         "mountains",
         "fjords",
+        "alpine",
+        "floodplain",
         "canyons",
         "dunes",
         "tileable",

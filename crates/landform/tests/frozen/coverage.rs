@@ -7,12 +7,15 @@ use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "roads", "sketch");
+const THIRD: &[Fixture] = fixtures!("../version3/": "glaciers", "roads", "sketch");
 
 /// The parameters that came with version 3, in alphabetical order.
-const NEW_IN_THIRD: [&str; 6] = [
+const NEW_IN_THIRD: [&str; 9] = [
+    "Erode.glaciers",
     "Erode.size",
+    "Erode.snow_line",
     "Heightmap.sketch",
+    "River.bends",
     "Road.all_water",
     "Road.bridge",
     "Road.radius",

@@ -150,7 +150,8 @@ fn each_recipe_of_a_preset_gives_its_hashes_in_detail() {
         &PRESETS.iter().map(line).collect::<Vec<_>>(),
         include_str!("../version2/presets/hashes.txt"),
     );
-    assert!(
-        World::PRESETS.iter().all(|(name, _)| PRESETS.iter().any(|fixture| fixture.0 == *name))
-    );
+    // Those that came with version 3 are frozen with it.
+    let is_frozen = |name: &&str| PRESETS.iter().any(|fixture| fixture.0 == *name);
+    let newer = World::PRESETS.iter().map(|(name, _)| *name).filter(|name| !is_frozen(name));
+    assert_eq!(Vec::from_iter(newer), ["alpine", "floodplain"]);
 }

@@ -73,9 +73,9 @@ fn for_ten_seeds_the_village_crater_lake_and_road_are_as_drawn() {
         assert_graded(&world, road, 6.0);
         let places = each_metre(road);
         let is_hairpin = |near: &[([f64; 3], [f64; 2])]| {
-            near[0].1[0] * near[119].1[0] + near[0].1[1] * near[119].1[1] < -0.5
+            near[0].1[0] * near[199].1[0] + near[0].1[1] * near[199].1[1] < -0.5
         };
-        assert!(places.windows(120).any(is_hairpin), "seed {seed}");
+        assert!(places.windows(200).any(is_hairpin), "seed {seed}");
         for ([x, _, z], _) in places.into_iter().step_by(40) {
             let trees = world.scatter([x - 30.0, z - 30.0], [x + 30.0, z + 30.0]).unwrap();
             assert!(

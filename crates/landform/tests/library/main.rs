@@ -13,6 +13,8 @@ mod erosion;
 mod faithful;
 mod filters;
 mod games;
+mod glaciers;
+mod great_rivers;
 #[cfg(feature = "import")]
 mod import;
 mod layers;

@@ -28,20 +28,23 @@ pub fn each_metre(road: &RoadCourse) -> Vec<([f64; 3], [f64; 2])> {
 
 /// On the ground itself, and over a crossing on the line of its bridge. Gives its length.
 pub fn assert_graded(world: &World, road: &RoadCourse, degrees: f64) -> usize {
-    let is_bridge = |[x, _, z]: [f64; 3]| {
-        road.crossings.iter().any(|crossing| {
-            let [from, to] = crossing.ends;
-            let span = libm::hypot(to[0] - from[0], to[2] - from[2]);
-            crossing.ends.iter().all(|end| libm::hypot(x - end[0], z - end[2]) < span + 1.0)
-        })
-    };
     let places = each_metre(road);
-    let height = |&(at, _): &([f64; 3], _)| {
-        if is_bridge(at) { at[1] } else { world.height_at(at[0], at[2]).into() }
+    let nearest = |end: [f64; 3]| {
+        let distance = |&index: &usize| {
+            (0..3).map(|axis| (places[index].0[axis] - end[axis]).abs()).sum::<f64>()
+        };
+        (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap()
     };
-    for pair in places.windows(2) {
-        let slope = libm::atan((height(&pair[1]) - height(&pair[0])).abs()).to_degrees();
-        assert!(slope <= degrees, "{slope}° at {:?}, seed {}", pair[0].0, world.recipe().seed);
+    let bridges: Vec<_> =
+        road.crossings.iter().map(|crossing| crossing.ends.map(nearest)).collect();
+    let height = |index: usize| {
+        let [x, y, z] = places[index].0;
+        let is_bridge = bridges.iter().any(|&[from, to]| (from..=to).contains(&index));
+        if is_bridge { y } else { world.height_at(x, z).into() }
+    };
+    for (index, (at, _)) in places.iter().enumerate().skip(1) {
+        let slope = libm::atan((height(index) - height(index - 1)).abs()).to_degrees();
+        assert!(slope <= degrees, "{slope}° at {at:?}, seed {}", world.recipe().seed);
     }
     places.len()
 }

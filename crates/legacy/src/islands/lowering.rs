@@ -74,6 +74,7 @@ impl Engine for IslandEngine {
             Filled::Riverside => engine::riverside(cx, surface.riverside, surface.weight),
             Filled::Current => current(cx, step, input, surface.discharge, cell),
             Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Bars | Filled::Floodplain | Filled::Marsh | Filled::Ice => return Ok(None),
         }))
     }
 
@@ -82,7 +83,17 @@ impl Engine for IslandEngine {
     }
 
     fn ignored(&self) -> &'static [(&'static str, &'static str)] {
-        &[("size", "`size` needs version 3; remove it, or move the recipe to that version")]
+        &[
+            ("size", "`size` needs version 3; remove it, or move the recipe to that version"),
+            (
+                "glaciers",
+                "`glaciers` needs version 3; remove it, or move the recipe to that version",
+            ),
+            (
+                "snow_line",
+                "`snow_line` needs version 3; remove it, or move the recipe to that version",
+            ),
+        ]
     }
 }
 

@@ -301,6 +301,7 @@ impl Canvas {
                 drainage_area: between(from.drainage_area, to.drainage_area),
                 distance_to_mouth: between(from.distance_to_mouth, to.distance_to_mouth),
                 river_id: from.river_id,
+                history: (),
             });
         }
     }

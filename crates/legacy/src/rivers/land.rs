@@ -157,6 +157,7 @@ fn network(
             drainage_area: drainage_area[node],
             distance_to_mouth: 0.0,
             river_id: 0,
+            history: (),
         })
     };
     Network::new(window, nodes[..count].iter().map(reach).collect())

@@ -59,6 +59,7 @@ impl Engine for RiverEngine {
                 .bare;
                 cx.math(Math::Multiply, &[bare, surface.weight], &[])
             }
+            Filled::Bars | Filled::Floodplain | Filled::Marsh | Filled::Ice => return Ok(None),
             Filled::Scree => {
                 let bare = Outcrops::new(
                     cx,
@@ -101,6 +102,14 @@ impl Engine for RiverEngine {
     fn ignored(&self) -> &'static [(&'static str, &'static str)] {
         &[
             ("size", "`size` needs version 3; remove it, or move the recipe to that version"),
+            (
+                "glaciers",
+                "`glaciers` needs version 3; remove it, or move the recipe to that version",
+            ),
+            (
+                "snow_line",
+                "`snow_line` needs version 3; remove it, or move the recipe to that version",
+            ),
             (
                 "resolution",
                 "`resolution` does nothing in version 2; remove it, or give `cell`, the metres between nodes",

@@ -102,7 +102,11 @@ impl SurfaceTile {
             (tile.identity, tile.level, tile.index) == (blank.identity, blank.level, blank.index)
                 && tile.wet_reaches.iter().all(WetReach::is_valid)
                 && (tile.data.is_empty()
-                    || segments::are_valid(&tile.data, PackedPlane::ListStarts.start()))
+                    || segments::are_valid(
+                        &tile.data,
+                        PackedPlane::ListStarts.start(),
+                        segments::SEGMENT,
+                    ))
         };
         postcard::from_bytes(bytes).ok().filter(is_valid)
     }

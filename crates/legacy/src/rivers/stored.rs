@@ -35,6 +35,7 @@ pub(super) enum Field {
 
 impl PlaneName for Field {
     type Level = f32;
+    type History = ();
 }
 
 pub(super) type StageTile = drainage::StageTile<Field>;

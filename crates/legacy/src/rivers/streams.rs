@@ -1,7 +1,7 @@
 //! Channel geometry: where streams run between the nodes, and how wide and deep their beds are.
 
 use super::model::Model;
-use landform_core::drainage::{MAX_HALF_WIDTH, Network, Reach, Streams, round_level};
+use landform_core::drainage::{BANK, MAX_HALF_WIDTH, Network, Reach, Streams, round_level};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
 use landform_core::water::{MEAN_DEPTH, RUNOFF};
@@ -50,7 +50,7 @@ pub(super) fn sized(
     let meets_sea = |reach| network.target(reach).is_some_and(|node| input[node] <= 0.0);
     streams.meets_sea = network.reaches.iter().map(meets_sea).collect();
     notch_cliffs(&mut streams);
-    streams.level_confluences();
+    level_confluences(&mut streams);
     streams
 }
 
@@ -94,4 +94,34 @@ fn size(model: &Model, cell: f32, reach: &Reach, [lake, noise]: [f32; 2]) -> (f3
     // Pools and narrows are a few cells long, so they would only fray a wide river.
     let flared = flared + min(flared, cell) * max(WIDTH_NOISE * noise, -MAX_NARROWING);
     (min(max(flared, funnel) / cell, MAX_HALF_WIDTH), DEPTH * (normal * model.natural_cell).sqrt())
+}
+
+/// Gives a tributary its river's water level from that river's bank on.
+fn level_confluences(streams: &mut Streams) {
+    let Streams { network, half_widths, .. } = streams;
+    let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
+    let links: Vec<_> = network
+        .edges()
+        .filter(|&(_, next)| half_widths[next] > 0.0)
+        .map(|(index, next)| (index, next, length(network.run(index))))
+        .collect();
+    // How far each reach lies within the banks of the water that it flows to.
+    let mut within = half_widths.clone();
+    for _ in 0..MAX_HALF_WIDTH as usize + 1 {
+        let is_drowned = |&&(index, next, length): &&(usize, usize, f32)| {
+            let is_tributary =
+                half_widths[next] >= half_widths[index] && within[next] > 2.0 * half_widths[index];
+            is_tributary && within[next] + BANK / 4.0 - length > max(half_widths[index], 0.0)
+        };
+        let drowned = links.iter().filter(is_drowned);
+        let drowned: Vec<_> = drowned
+            .map(|&(index, next, length)| {
+                (index, within[next] - length, network.reaches[next].water_level)
+            })
+            .collect();
+        for (index, inside, water) in drowned {
+            within[index] = max(within[index], inside);
+            network.reaches[index].water_level = water;
+        }
+    }
 }

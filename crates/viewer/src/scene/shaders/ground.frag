@@ -115,6 +115,15 @@ void main() {
     albedo = mix(albedo, litter, forest * near * 0.9 * ease(0.6, 0.3, patches.b + 0.5 * look.y));
     albedo *= mix(vec3(1.0), mix(vec3(0.74, 0.8, 0.86), vec3(1.0, 0.94, 0.82), ease(0.3, 0.7, wide.g + 0.8 * look.x)), shares[ROCK] + 0.7 * shares[SCREE]);
     albedo *= max(1.0 + 1.7 * look.x, 0.15) * (1.0 + (0.4 - 0.35 * paint.a) * (wide.b - 0.5) * (1.0 - wet));
+    // Snow of a blue colour is a glacier's ice. Its crevasses follow the contours, and gape where it is steep.
+    float ice = shares[SNOW] * ease(0.1, 0.2, albedo.b - albedo.r);
+    if (ice > 0.0) {
+        float gradient = length(shape.xy);
+        float contour = place.y / 5.0 + 3.0 * wide.r + 0.5 * patches.r, blur = (abs(acrossX.y) + abs(acrossY.y)) / 5.0;
+        float width = 0.15 * ease(0.05, 0.4, gradient) * ease(0.45, 0.62, 0.6 * wide.r + 0.4 * patches.r);
+        float crevasse = mix(ease(width + blur + 0.02, width - blur - 0.02, abs(fract(contour) - 0.5)) * ease(0.0, 0.04, width), 2.0 * width, ease(0.15, 0.5, blur));
+        albedo *= mix(vec3(1.0), mix(vec3(0.72, 0.8, 0.85) + 0.25 * wide.g, vec3(0.08, 0.24, 0.34), crevasse), ice);
+    }
     float open = clamp(1.0 + 0.9 * look.y, 0.4, 1.1) * clamp(1.0 - 0.5 * shape.w, 0.6, 1.15);
 
     // Where trees thin out with the distance, the ground takes on the look of their crowns.

@@ -131,6 +131,13 @@ void main() {
     float riffle = ease(0.35, 0.65, 0.6 * sampleAt(noise, at, across, 1.0 / 128.0).b + 0.4 * sampleAt(noise, at, across, 1.0 / 32.0).b);
     float churn = max(rapids * mix(0.15, 0.75, riffle), surf), blur = 0.22 + 0.3 * ease(20.0, 400.0, distance);
     float foam = min(2.0 * churn, 1.0) * ease(-blur, blur, 2.6 * stirred.z + 0.6 * churn - 0.4);
+    // A waterfall is white all over, in streaks that run down it.
+    float falling = ease(0.5, 1.4, slope);
+    if (falling > 0.0) {
+        vec2 fallen = vec2(dot(at, vec2(-downhill.y, downhill.x)) / slope, 0.12 * (eye.y + position.y) + 4.0 * carried);
+        float streaks = textureLod(noise, fallen / 4.0, 0.0).b;
+        foam = mix(foam, 0.55 + 0.45 * ease(0.3, 0.6, streaks), falling);
+    }
     vec3 white = haze(0.75 * illumination(up, 0.15 + 0.85 * sunShare, light.y), direction, distance);
     result = vec4(finish(mix(color, white, foam * edge)), 1.0);
 }
