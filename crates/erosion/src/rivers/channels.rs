@@ -7,6 +7,7 @@ use super::SeedPurpose;
 use super::base::Base;
 use super::drawn::is_drawn;
 use super::tuning::TUNING;
+use super::vector::{length, unit};
 use landform_core::drainage::segments::{self, SEGMENT};
 use landform_core::drainage::{Curve, MAX_HALF_WIDTH, Streams};
 use landform_core::stencil::scalar::{max, min, ramp};
@@ -47,10 +48,6 @@ pub(super) fn plain(segment: [f32; SEGMENT]) -> Segment {
     std::array::from_fn(|part| segment.get(part).copied().unwrap_or(0.0))
 }
 
-fn length([east, south]: [f32; 2]) -> f32 {
-    (east * east + south * south).sqrt()
-}
-
 /// A river's cross-section at one reach.
 #[derive(Clone, Copy, Default)]
 struct Section {
@@ -79,7 +76,6 @@ impl Channels {
     pub fn new(base: &Base<'_>, streams: &Streams, plunges: &[f32]) -> Self {
         let Streams { network, main_donors, half_widths, depths, .. } = streams;
         let wet: Vec<_> = (0..depths.len()).filter(|&index| depths[index] > 0.0).collect();
-        let unit = |run: [f32; 2]| run.map(|part| part / (length(run) + f32::MIN_POSITIVE));
         let mut sections = vec![Section::default(); depths.len()];
         let mut turns = vec![0.0; depths.len()];
         let mut slopes = turns.clone();

@@ -12,6 +12,7 @@ use super::levels::surface;
 use super::model::Model;
 use super::stored::Field;
 use super::tuning::TUNING;
+use super::vector::length;
 use landform_core::drainage::segments;
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min, ramp};
@@ -93,10 +94,6 @@ struct Branch {
     /// The share of its sediment that it has laid down.
     spent: f32,
     name: u64,
-}
-
-fn length([east, south]: [f32; 2]) -> f32 {
-    (east * east + south * south).sqrt()
 }
 
 fn towards(bearing: f32, distance: f32) -> [f32; 2] {

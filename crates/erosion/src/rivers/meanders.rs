@@ -10,6 +10,7 @@ use super::model::Model;
 use super::phases::Phases;
 use super::stored::Network;
 use super::tuning::TUNING;
+use super::vector::{length, unit};
 use super::{Pyramid, SeedPurpose, drawn};
 use landform_core::drainage::nearest;
 use landform_core::meander::Form;
@@ -79,10 +80,6 @@ pub(super) fn are_possible(pyramid: &Pyramid, level: u8) -> bool {
         && pyramid.largest_basin() > min_area(pyramid.layout.cell(level) as f32).into()
 }
 
-fn length([east, south]: [f32; 2]) -> f32 {
-    (east * east + south * south).sqrt()
-}
-
 /// The four links around a reach of a main stem, which give its valley's direction and length.
 struct Stretch {
     links: [usize; 4],
@@ -99,7 +96,7 @@ impl Stretch {
         let links = [main_donors[before], before, index, next];
         let runs = links.map(|index| rivers.run(index));
         let chord = [0, 1].map(|axis| runs.iter().map(|run| run[axis]).sum::<f32>());
-        let down = chord.map(|part| part / (length(chord) + f32::MIN_POSITIVE));
+        let down = unit(chord);
         Some(Self { links, length: 2.0 * runs.map(length).iter().sum::<f32>(), down })
     }
 }

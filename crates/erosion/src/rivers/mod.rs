@@ -74,6 +74,7 @@ mod surface;
 mod tests;
 mod tuning;
 mod valleys;
+mod vector;
 mod waters;
 mod whole;
 

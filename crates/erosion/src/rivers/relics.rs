@@ -8,6 +8,7 @@ use super::levels::{still, surface};
 use super::model::Model;
 use super::stored::Field;
 use super::tuning::TUNING;
+use super::vector::{length, unit};
 use super::{SeedPurpose, channels};
 use channels::Segment;
 use landform_core::drainage::{Curve, segments};
@@ -43,10 +44,6 @@ const SWALES: (u64, f32) = (7, 0.5);
 const SWALE_DEPTH: f32 = 0.8;
 /// Ramp of swales over the river's curvature times its width.
 const BENT: [f32; 2] = [0.06, 0.2];
-
-fn length([east, south]: [f32; 2]) -> f32 {
-    (east * east + south * south).sqrt()
-}
 
 /// A bend that the river has cut off.
 pub(super) struct Oxbow {
@@ -204,7 +201,6 @@ impl Oxbow {
 pub(super) fn swales(ancestor: &Ancestor<'_>) -> Vec<Segment> {
     let Ancestor { pyramid, cell, rivers, .. } = ancestor;
     let main_donors = rivers.main_donors();
-    let unit = |run: [f32; 2]| run.map(|part| part / (length(run) + f32::MIN_POSITIVE));
     // How the heading changes over a number of steps to each side of a reach, per step.
     let turn = |index: usize, steps: usize| {
         let before = successors(Some(index), |&index| Some(main_donors[index])).nth(steps)?;
