@@ -181,7 +181,12 @@ impl Eroded {
         let reader = Scope::reader(cx, rivers.clone());
         let mut surface = Surface::from_channels(cx.read(reader, frame, channels.into_channels()));
         if let Some(keep) = step.keep {
-            let keep = cx.unit_field(keep)?;
+            let mut keep = cx.unit_field(keep)?;
+            // A coarse level cannot follow a drawn river closely enough to hand its water over to
+            // the original on kept ground. So it carries that water across by itself.
+            if pyramid.inputs.drawn.is_some() && pyramid.level < pyramid.layout.finest {
+                keep = cx.math(Math::Fade, &[keep, surface.shelter], &[0.0]);
+            }
             surface.weight = cx.math(Math::Fade, &[surface.weight, keep], &[0.0]);
         }
         let before = setup::input(cx, input, datum, pyramid.inputs.drawn.is_some())?;

@@ -18,6 +18,9 @@ use landform_noise::engine::Isa;
 /// The cells from a node, along each axis, at which a puddle is looked for.
 const PUDDLE_OFFSETS: [f32; 5] = [-0.5, -0.25, 0.0, 0.25, 0.5];
 
+/// A river that stands at most this many metres above a lake is level with it.
+const INFLOW_STEP: f32 = 0.03;
+
 /// What a risen sea leaves of a river: all down to its first point under the sea.
 pub(super) fn drowned(mut river: River) -> Option<River> {
     if let Some(mouth) = river.points.iter().position(|point| point.position[1] <= 0.0) {
@@ -43,7 +46,7 @@ impl Rivers {
             let mut channels = [0.0; CHANNELS];
             let points = SamplePoints { xs: &[x], zs: &[z], loose: true, displacement: None };
             self.fill(Isa::Scalar, &points, &mut channels[..BEFORE_FIELDS]);
-            let Surface { hillside, fill, floor, bed, merged, dry, .. } =
+            let Surface { hillside, fill, floor, bed, merged, dry, river, lake, .. } =
                 Surface::from_channels(channels);
             let land = max(hillside + (1.0 - model.depth) * input, fill);
             let land = max(land, min(COAST[0] as f32 * input, model.freeboard));
@@ -53,7 +56,9 @@ impl Rivers {
             let bank = max(levee - land, 0.0) * (1.0 - merged) * (1.0 - (dry * dry) * (dry * dry));
             // The channels of a delta are cut through its floor, and are a part of the lake.
             let is_channel = merged == 1.0 && dry == 0.0;
-            max(if is_channel { min(land, bed) } else { land + bank }, floor)
+            let ground = if is_channel { min(land, bed) } else { land + bank };
+            // A river that has not yet fallen to the lake's level is no part of it.
+            max(max(ground, floor), if river > lake + INFLOW_STEP { river } else { f32::MIN })
         };
         positions.iter().zip(input).map(ground).collect()
     }

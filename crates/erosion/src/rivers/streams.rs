@@ -9,6 +9,7 @@ use super::finish::stamp;
 use super::levels::surface;
 use super::model::Model;
 use super::tuning::TUNING;
+use super::vector::distance_to_segment;
 use landform_core::drainage::segments::{self, SEGMENT};
 use landform_core::drainage::{BANK, MAX_HALF_WIDTH, Network, Reach, Streams};
 use landform_core::stencil::scalar::{max, min, ramp};
@@ -147,7 +148,7 @@ pub(super) fn mouths<'a>(
 
 /// Gives a tributary its river's water level from that river's bank on.
 fn level_confluences(streams: &mut Streams) {
-    let Streams { network, half_widths, .. } = streams;
+    let Streams { network, main_donors, half_widths, .. } = streams;
     // The half width of the widest river whose water reaches each node.
     let mut widest = network.window.filled(0.0);
     for (reach, &half_width) in network.reaches.iter().zip(&*half_widths) {
@@ -159,9 +160,18 @@ fn level_confluences(streams: &mut Streams) {
     }
     let is_inside =
         |index: usize| widest[network.reaches[index].node as usize] > 1.5 * half_widths[index];
+    // A river that is too narrow to cover a node can still cover its tributary's last reach.
+    let is_alongside = |index: usize, next: usize| {
+        let own = network.run(index).map(|part| -part);
+        let above = network.run(main_donors[next]).map(|part| -part);
+        let is_near = |run| distance_to_segment(own, run) < 2.0 * half_widths[next];
+        main_donors[next] != index && (is_near(above) || is_near(network.run(next)))
+    };
     let links: Vec<_> = network
         .edges()
-        .filter(|&(index, next)| half_widths[next] > 0.0 && is_inside(index))
+        .filter(|&(index, next)| {
+            half_widths[next] > 0.0 && (is_inside(index) || is_alongside(index, next))
+        })
         .collect();
     let mut is_level = vec![false; half_widths.len()];
     for _ in 0..CONFLUENCE_STEPS {
