@@ -1,8 +1,8 @@
-//! Designed land: what shapes cost elsewhere, and `Weather` and `Road` from cold, on one thread.
+//! Designed land: what shapes cost elsewhere, and `Weather`, `Like` and `Road` from cold, on one thread.
 
 mod timing;
 
-use landform::{ChunkId, ChunkOptions, Chunker, Grid, World};
+use landform::{ChunkId, ChunkOptions, Chunker, Grid, Loader, Raster, World};
 use std::time::Instant;
 
 const TURNS: usize = 15;
@@ -45,7 +45,51 @@ fn cold(text: &str, work: impl Fn(&World)) -> f64 {
     median((0..5).map(once).collect())
 }
 
+/// `Like` with an example of 2000² samples, which is eroded noise.
+fn like() {
+    let place = "World(version: 3, height: [Noise(size: 9000, range: (50, 1200)), Erode()])";
+    let grid = Grid::new([0.0; 2], 10.0, [2000; 2]).unwrap();
+    let mut heights = vec![0.0; grid.count()];
+    World::from_ron(place).unwrap().par_fill_heights(&grid, &mut heights).unwrap();
+    let loader = Loader::new().raster("place", Raster::new([2000; 2], heights).unwrap());
+    for (land, relief) in [("hills", 2000), ("a plain", 3)] {
+        let text = format!(
+            r#"World(version: 3, height: [Noise(size: 9000, range: (50, {})), Like(file: "place", spacing: 10)])"#,
+            50 + relief
+        );
+        let timed = |work: &mut dyn FnMut()| {
+            let start = Instant::now();
+            work();
+            start.elapsed().as_secs_f64()
+        };
+        let mut world = None;
+        let ready = timed(&mut || _ = world.insert(loader.ron(&text).unwrap()).height_at(0.0, 0.0));
+        let world = world.unwrap();
+        let cold = |side: usize| {
+            let grid = Grid::new([0.0; 2], 10.0, [side; 2]).unwrap();
+            let mut heights = vec![0.0; grid.count()];
+            let once = |seed| {
+                timed(&mut || {
+                    world
+                        .with_seed(seed + 9 * side as u64)
+                        .fill_heights(&grid, &mut heights)
+                        .unwrap()
+                })
+            };
+            median((1..=5).map(once).collect()) / grid.count() as f64
+        };
+        println!(
+            "Like on {land} takes {ready:.2} s from its example to its first sample, and {:.2} s for the first in another place.",
+            cold(1)
+        );
+        for side in [1024, 2048, 4096] {
+            println!("It takes {:.0} ns for each of {side}² cells.", cold(side) * 1e9);
+        }
+    }
+}
+
 fn main() {
+    like();
     println!(
         "A chunk with 999 shapes elsewhere takes {:.3} times as long as with none.",
         shapes_elsewhere(999)

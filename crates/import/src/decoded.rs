@@ -13,6 +13,8 @@ pub(crate) struct DecodedRaster {
     pub unit: Unit,
     pub place: Option<Placement>,
     pub pitch: Option<Pitch>,
+    /// For each sample, whether it was missing. It is empty unless [`crate::gaps::record`] found some.
+    pub voids: Vec<bool>,
 }
 
 /// What the samples of a raster measure.
@@ -31,7 +33,7 @@ pub(crate) type DecodeResult<T = DecodedRaster> =
 
 impl DecodedRaster {
     pub(crate) fn new(size: [usize; 2], values: Vec<f32>, unit: Unit) -> Self {
-        Self { size, values, unit, place: None, pitch: None }
+        Self { size, values, unit, place: None, pitch: None, voids: vec![] }
     }
 
     /// The least and the greatest sample, ignoring NaN.

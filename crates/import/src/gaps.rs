@@ -1,6 +1,6 @@
 //! Finding missing data that a file does not declare, and filling what is missing.
 
-use crate::decoded::{DecodeResult, DecodedRaster, OUT_OF_MEMORY, try_filled};
+use crate::decoded::{DecodeResult, DecodedRaster, OUT_OF_MEMORY, try_filled, try_with_capacity};
 use std::collections::VecDeque;
 
 /// Whether a sample holds data. NaN does not, and neither does a huge value: writers that mark
@@ -44,6 +44,15 @@ pub(super) fn neighbours([width, height]: [usize; 2], index: usize) -> impl Iter
         .into_iter()
         .filter(|(inside, _)| *inside)
         .map(move |(_, by)| index.wrapping_add_signed(by))
+}
+
+/// Records which samples are missing, before they are filled.
+pub(super) fn record(raster: &mut DecodedRaster) -> DecodeResult<()> {
+    if !raster.values.iter().all(|&value| is_valid(value)) {
+        raster.voids = try_with_capacity(raster.values.len())?;
+        raster.voids.extend(raster.values.iter().map(|&value| !is_valid(value)));
+    }
+    Ok(())
 }
 
 pub(super) fn fill_with(raster: &mut DecodedRaster, height: f32) {

@@ -25,8 +25,6 @@ struct RasterData {
     file: Option<(String, Arc<[u8]>)>,
     /// The file as an edit reads it, cached by [`RasterExt::as_stamp`].
     stamp: OnceLock<Option<Raster>>,
-    /// For a raster that was given as samples, the index of the first one that was missing.
-    first_gap: Option<usize>,
 }
 
 impl RasterData {
@@ -43,7 +41,6 @@ impl RasterData {
             warnings,
             file: None,
             stamp: OnceLock::new(),
-            first_gap: None,
         }
     }
 }
@@ -63,10 +60,10 @@ impl Raster {
                 format!("sample {index} is infinite; give it a height, or NaN for missing data");
             return Err(refuse(why.into()));
         }
-        let first_gap = heights.iter().position(|height| !gaps::is_valid(*height));
         let mut decoded = DecodedRaster::new(size, heights, Unit::Metres);
+        gaps::record(&mut decoded).map_err(refuse)?;
         gaps::fill_from_nearest(&mut decoded).map_err(refuse)?;
-        Ok(Self(Arc::new(RasterData { first_gap, ..RasterData::new(decoded, vec![]) })))
+        Ok(Self(Arc::new(RasterData::new(decoded, vec![]))))
     }
 
     /// Reads a file that is in memory. `name` is used in messages, and its extension identifies
@@ -137,7 +134,14 @@ where
 
     /// The column and the row of the first sample that [`Self::new`] was given as missing.
     fn first_gap(&self) -> Option<[usize; 2]> {
-        self.0.first_gap.map(|index| [index % self.size()[0], index / self.size()[0]])
+        let index = self.voids().iter().position(|&is_void| is_void)?;
+        Some([index % self.size()[0], index / self.size()[0]])
+    }
+
+    /// For each sample of an example, or of a raster that was given as samples, whether it was missing.
+    /// It is empty if none was.
+    fn voids(&self) -> &[bool] {
+        &self.0.decoded.voids
     }
 
     fn warnings(&self) -> &[Warning] {

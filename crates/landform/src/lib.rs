@@ -61,7 +61,7 @@ pub mod internal {
     pub use crate::mesh::water::{WaterCorner, WaterSurface, is_inland_water};
     pub use crate::schema::rewrite::pair_up;
     pub use crate::world::internal::{
-        ShaderDataExt, WorldExt, erosion_can_keep, erosion_takes_drawn_water,
+        ShaderDataExt, WorldExt, erosion_can_keep, erosion_takes_drawn_water, example_place,
     };
     pub use crate::world::minimap::{hillshade, relief_shade};
     pub use crate::world::sampling::normal;

@@ -1,6 +1,6 @@
 //! Files that are held in memory in place of a folder: all of a browser's, and those of a zip.
 
-use landform::recipe::{Action, Heightmap};
+use landform::recipe::{Action, Step};
 use landform::{Loader, Recipe};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,13 +22,18 @@ pub(crate) fn is_contained(path: &str) -> bool {
     path.split(['/', '\\']).all(|part| !matches!(part, "" | "." | "..") && !part.contains(':'))
 }
 
-/// Every `Heightmap` of a recipe, muted or not.
-pub(crate) fn heightmaps(recipe: &mut Recipe) -> impl Iterator<Item = &mut Heightmap> {
-    let steps = recipe.height.iter_mut().chain(recipe.fields.values_mut().flatten());
-    steps.filter_map(|step| match &mut step.action {
-        Action::Heightmap(step) => Some(step),
+/// The `file` of a step that reads one.
+pub(crate) fn file_of(step: &mut Step) -> Option<&mut String> {
+    match &mut step.action {
+        Action::Heightmap(step) => Some(&mut step.file),
+        Action::Like(step) => Some(&mut step.file),
         _ => None,
-    })
+    }
+}
+
+/// The `file` of every step of a recipe that reads one, muted or not.
+pub(crate) fn files_of(recipe: &mut Recipe) -> impl Iterator<Item = &mut String> {
+    recipe.height.iter_mut().chain(recipe.fields.values_mut().flatten()).filter_map(file_of)
 }
 
 /// The quoted strings in a text. Each line is scanned by itself, so that one unclosed quote does
@@ -40,7 +45,7 @@ pub(crate) fn quoted(text: &str) -> impl Iterator<Item = &str> {
 /// The files and patterns that a text names. If it cannot be parsed, anything in quotes may be one.
 pub(crate) fn named_in(text: &str) -> Vec<String> {
     match Recipe::from_ron(text) {
-        Ok(mut recipe) => heightmaps(&mut recipe).map(|step| step.file.clone()).collect(),
+        Ok(mut recipe) => files_of(&mut recipe).map(|file| file.clone()).collect(),
         Err(_) => quoted(text).map(str::to_owned).collect(),
     }
 }

@@ -58,6 +58,8 @@ pub(crate) fn example(step: &Description) -> Result<World> {
         band("low", 0x6b8840),
     ];
     let recipe = Recipe::from_ron(step.example().unwrap_or_default())?;
-    let loader = Loader::new().raster("crater.png", Raster::new([SIDE; 2], crater.collect())?);
+    let loader = Loader::new()
+        .raster("crater.png", Raster::new([SIDE; 2], crater.collect())?)
+        .raster("place.r32", landform::internal::example_place());
     loader.recipe(&recipe.map(Map::new().extent(1000.0)).bands(bands))
 }

@@ -118,7 +118,13 @@ test("a GeoTIFF opens by itself, and a cut-off one of its name replaces nothing"
   );
   const dem = readFileSync(path("dem.tif"));
 
-  const tab = await Tab.showing(await profile(), address, "dem.tif", dem);
+  const tab = await Tab.open(await profile(), address);
+  await tab.titled("island");
+  await tab.drop({ "dem.tif": dem });
+  await tab.rest();
+  await tab.press("Enter");
+  await tab.titled("dem.tif");
+  await tab.rest();
   const shown = await tab.land({ x: 700, y: 130, width: 140, height: 90 });
   assert.ok(new Set(shown).size > 50, "it is lit and coloured");
   assert.ok(shown.filter((value) => value > 225).length < shown.length / 10, "it is not white");

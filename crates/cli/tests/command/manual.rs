@@ -22,8 +22,15 @@ fn pages() -> Vec<(PathBuf, String)> {
 #[test]
 fn every_recipe_exports_with_no_warning() {
     let (desk, mut count) = (Desk::new(), 0);
-    let heights = (0..1201 * 1201).map(|index: i32| (900 + index % 1201 + index % 7) as i16);
+    let wave = |samples: i32, rate: f32| 120.0 * (samples as f32 * rate).sin();
+    let heights = (0..1201 * 1201)
+        .map(|index| (900.0 + wave(index % 1201, 0.2) + wave(index / 1201, 0.27)) as i16);
     desk.write("N34W119.hgt", heights.flat_map(i16::to_be_bytes).collect::<Vec<_>>());
+    desk.write(
+        "lidar.ron",
+        "World(version: 3, map: (extent: 1200), height: [Ridges(size: 400, range: (0, 150))])",
+    );
+    desk.run("landform export lidar.ron --spacing 2 -o lidar.tif");
     for (path, text) in pages() {
         for block in text.split("```ron").skip(1) {
             let recipe = block.split("```").next().unwrap();

@@ -16,6 +16,7 @@ pub fn example(step: &Description) -> World {
     });
     Loader::new()
         .raster("crater.png", Raster::new([64, 64], crater.collect()).unwrap())
+        .raster("place.r32", landform::internal::example_place())
         .ron(step.example().unwrap())
         .unwrap()
 }

@@ -222,6 +222,9 @@ pub enum Filled {
     Shelter,
     /// 1 on a simulated river, and fading evenly from its edge to 0 about a cell away.
     Riverside,
+    /// 1 wherever a simulated lake may lie, and fading to 0 within a cell. Only engines that keep the
+    /// rules of water fill it.
+    Lakeside,
     /// 1 on drawn lakes and their banks, which later lakes and rivers must not lower.
     Rim,
 }

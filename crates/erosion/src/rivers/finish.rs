@@ -90,15 +90,14 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
 
     // On a shore, lumps and crags would dip below the water.
     let per_unit = 1.0 / model.detail_unit;
-    let detail = zip(
-        [&top, &window.dilated(lakes.levels.clone(), 1), &base.outlets],
-        |[ground, lake, outlet]| {
-            (1.0 - outlet)
-                * if lake > 0.0 { ramp(SHORE_DETAIL, (ground - lake) * per_unit) } else { 1.0 }
-        },
-    );
+    let lakeside = window.dilated(lakes.levels.clone(), 1);
+    let detail = zip([&top, &lakeside, &base.outlets], |[ground, lake, outlet]| {
+        (1.0 - outlet)
+            * if lake > 0.0 { ramp(SHORE_DETAIL, (ground - lake) * per_unit) } else { 1.0 }
+    });
     let [roughness, rock, scree] = [roughness, rock, scree]
         .map(|plane| zip([&plane, &detail], |[value, share]| value * share));
+    let scree = zip([&scree, &lakeside], |[scree, lake]| if lake > 0.0 { -1.0 } else { scree });
     // The share of the input that gentle erosion keeps is added when the tile is read.
     let kept = 1.0 - model.depth;
     let hillside = zip([&ground, &base.input], |[ground, input]| ground - kept * input);

@@ -74,7 +74,10 @@ impl Engine for StreamPowerEngine {
             Filled::Wetness => surface.wetness,
             Filled::Sediment | Filled::Deposits => surface.sediment,
             Filled::Rock => bare,
-            Filled::Scree => cx.math(Math::Fade, &[surface.scree, bare], &[0.0]),
+            Filled::Scree => {
+                let scree = cx.math(Math::Unit, &[surface.scree], &[0.0, 1.0]);
+                cx.math(Math::Fade, &[scree, bare], &[0.0])
+            }
             Filled::Bars => surface.bars,
             Filled::Floodplain => cx.math(Math::Unit, &[surface.cover], &[0.0, 1.0]),
             Filled::Marsh => cx.math(Math::Unit, &[surface.cover], &[1.0, 2.0]),
@@ -108,6 +111,11 @@ impl Engine for StreamPowerEngine {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 let riverside = cx.math(Math::Root, &[bed], &[]);
                 return Ok(Some(engine::riverside(cx, riverside, surface.weight)));
+            }
+            Filled::Lakeside => {
+                // Rounding must not leave a lake short of 1.
+                let lakeside = cx.math(Math::Unit, &[surface.scree], &[0.0, -0.99]);
+                return Ok(Some(engine::riverside(cx, lakeside, surface.weight)));
             }
             Filled::Road => return Ok(None),
             Filled::Rim => Builder::ZERO,
@@ -302,7 +310,7 @@ fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
         discharge: Bounds::around([0.0, discharge]),
         wetness: Bounds::UNIT,
         sediment: Bounds::UNIT,
-        scree: Bounds::UNIT,
+        scree: Bounds::around([-1.0, 1.0]),
         cover: Bounds::around([-span, 2.0]),
         bars: Bounds::UNIT,
     }

@@ -33,7 +33,7 @@ landform_core::surface! {
     wetness,
     /// Sediment cover, from 0 to 1.
     sediment,
-    /// Scree cover, from 0 to 1.
+    /// Scree cover, from 0 to 1. It is -1 in each cell that a lake may cover.
     scree,
     /// 1 on a floodplain, and 2 on a marsh. On a glacier it is the negated depth of the ice.
     cover,

@@ -34,7 +34,7 @@ fn check_not_imported(world: &World, inputs: &HashSet<PathBuf>, path: &Path) -> 
     }
     if world.would_import(path) {
         refuse!(
-            "{} would become an input of this recipe, since one of its `Heightmap` steps reads that name; {ADVICE}",
+            "{} would become an input of this recipe, since one of its steps reads that name; {ADVICE}",
             path.display()
         );
     }

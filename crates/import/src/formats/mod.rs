@@ -136,6 +136,10 @@ fn complete(
     /// The fraction of the raster that can lie between tiles which do not quite meet, without a
     /// warning.
     const MAX_UNCOVERED: f64 = 0.01;
+    if request.role == Role::Example {
+        gaps::record(raster)?;
+        return gaps::fill_smoothly(raster);
+    }
     let has_sea = request.role == Role::Coast && metadata::is_elevation_on_earth(raster, request);
     if let Some(height) = request.missing {
         gaps::fill_with(raster, height as f32);

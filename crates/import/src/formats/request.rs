@@ -49,10 +49,12 @@ pub enum Role {
     Inland,
     /// The file is the ground of a world with a sea.
     Coast,
+    /// The file is the example of a `Like`, which must know its voids.
+    Example,
 }
 
 impl Role {
-    pub const ALL: [Self; 3] = [Self::Layer, Self::Inland, Self::Coast];
+    pub const ALL: [Self; 4] = [Self::Layer, Self::Inland, Self::Coast, Self::Example];
 }
 
 /// What a step's `range` says of its file.

@@ -6,7 +6,7 @@
 //! `waterlines` finds the edges of the water, and `water_levels` follows its level through the stack.
 
 use super::waterlines::SHORT_OF_REACH;
-use super::{BuiltIn, Context, Filled, Lowered, Role, WaterRules, Waterline, runs};
+use super::{Bank, BuiltIn, Context, Filled, Lowered, Role, WaterRules, Waterline, runs};
 use crate::shapes::Feature;
 use landform_core::program::{Bounds, Builder, Id, Math};
 use std::collections::BTreeMap;
@@ -29,6 +29,8 @@ const FREE_ISLANDS: f64 = 4.0;
 const BURIAL: [f64; 2] = [2.0, 4.0];
 /// The mean gradient of the bank at which a sheltered step ends beside a lake.
 const SHELTERED_GRADIENT: f64 = 4.0;
+/// The mean gradient of a [`Bank::Narrow`], where it has room.
+const NARROW_GRADIENT: f64 = 0.35;
 /// The gradient at which a road's earthworks slope down to a waterline.
 const ABUTMENT_GRADIENT: f64 = 1.3;
 /// An embankment in still water ends where it would sink below the surface, by getting this many
@@ -44,28 +46,34 @@ impl Context<'_> {
             return self.abutments(input, output);
         }
         let rules = self.globals.version.water_rules();
+        let bank = entry.step.bank();
         let has_own_banks = entry.makes_water()
-            || entry.step.is_sheltered()
-                && (rules == WaterRules::Whole || !self.is_below_erosion());
+            || bank == Bank::Sheltered && (rules == WaterRules::Whole || !self.is_below_erosion());
         if input == output || has_own_banks || !self.is_below_water() || self.carries(entry, input)
         {
             return Ok(output);
         }
-        let all = self.waterlines(rules)?;
+        let all = match bank {
+            Bank::Narrow => self.close_waterlines()?,
+            Bank::Wide | Bank::Sheltered => self.waterlines(rules)?,
+        };
         let mut waterlines = all.clone();
         if entry.figure.is_some() {
             let intact = self.intact_shores()?;
             waterlines.retain(|line| !intact.contains(&line.distance));
         }
         let change = self.math(Math::Subtract, &[output, input], &[]);
-        let share = match rules {
+        let share = match (bank, rules) {
             // A legacy engine's shelter leaves out its lakes.
-            _ if entry.step.is_sheltered() => {
+            (Bank::Sheltered, _) => {
                 waterlines.retain(|line| line.is_lake);
                 self.bank_share_at(SHELTERED_GRADIENT, &waterlines, change)
             }
-            WaterRules::Whole => self.bank_share(&waterlines, change),
-            WaterRules::Local => self.local_share(&waterlines, &all, input, change)?,
+            (Bank::Narrow, _) => self.bank_share_at(NARROW_GRADIENT, &waterlines, change),
+            (Bank::Wide, WaterRules::Whole) => self.bank_share(&waterlines, change),
+            (Bank::Wide, WaterRules::Local) => {
+                self.local_share(&waterlines, &all, input, change)?
+            }
         };
         Ok(self.math(Math::Mix, &[input, output, share], &[]))
     }
@@ -242,7 +250,7 @@ impl Context<'_> {
     }
 
     /// Fades a value out on water, beds and roads, over a narrow bank. This is how a step that only
-    /// adds texture respects them; see [`Lower::is_sheltered`](super::Lower::is_sheltered).
+    /// adds texture respects them; see [`Bank::Sheltered`].
     pub fn sheltered(&mut self, value: Id) -> Lowered<Id> {
         let depth = self.before_step(|cx| cx.built_in(BuiltIn::Water))?;
         let shelter = self.before_step(|cx| cx.filled(Filled::Shelter))?;

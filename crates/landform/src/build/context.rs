@@ -405,6 +405,18 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The warnings that the steps of the height give of themselves, on a map with these corners.
+    pub fn step_warnings(&mut self, map: [[f64; 2]; 2]) -> Lowered<Vec<Diagnostic>> {
+        let outer = self.cursor;
+        let mut warnings = Vec::new();
+        for (index, entry) in self.stacks.height().active() {
+            self.enter(index);
+            warnings.extend(entry.step.warning(self, map)?);
+        }
+        self.cursor = outer;
+        Ok(warnings)
+    }
+
     /// An error about one parameter of the current step.
     pub fn error_on(&self, param: &str, message: String) -> Diagnostic {
         Diagnostic::on(format!("{}/{param}", self.path()), message)

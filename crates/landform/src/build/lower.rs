@@ -2,6 +2,7 @@
 
 use super::{Assets, Context, Filled, Lowered, Version, Waterline};
 use crate::shapes::{Capture, Feature, Figure};
+use landform_core::base::Diagnostic;
 use landform_core::lowering::{Land, Map};
 use landform_core::program::{Bounds, Frame, Id};
 use std::sync::Arc;
@@ -101,9 +102,13 @@ pub(crate) trait Lower {
         Ok(None)
     }
 
-    /// Whether the step passes its change through [`Context::sheltered`], and needs no wider bank.
-    /// That suits a step whose cliffs or gullies belong right beside a river.
-    fn is_sheltered(&self) -> bool {
+    /// How the step's change eases out at the water above it.
+    fn bank(&self) -> Bank {
+        Bank::Wide
+    }
+
+    /// Whether the step makes the ground level, so that with a mask it is a pad.
+    fn is_level(&self) -> bool {
         false
     }
 
@@ -126,6 +131,23 @@ pub(crate) trait Lower {
     fn check(&self) -> Check {
         Ok(())
     }
+
+    /// A warning of why the step may not give what is meant, on a `map` with these corners.
+    fn warning(&self, _cx: &mut Context<'_>, _map: [[f64; 2]; 2]) -> Lowered<Option<Diagnostic>> {
+        Ok(None)
+    }
+}
+
+/// The bank over which a step's change eases out at earlier water.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bank {
+    /// As wide as the change needs, to be gentle.
+    Wide,
+    /// The step passes its change through [`Context::sheltered`], and needs no wider bank. That suits a
+    /// step whose cliffs or gullies belong right beside a river.
+    Sheltered,
+    /// Within a cell of the water. That suits a step which by itself comes to meet the old ground there.
+    Narrow,
 }
 
 /// A quantity that is limited for all of a recipe's steps together, so that it fits in a gigabyte.
@@ -137,6 +159,7 @@ pub(crate) enum Budget {
     /// The number of `Weather` steps. Each needs the one above it over a wider area.
     Weathers,
     Blurs,
+    Likes,
 }
 
 /// The kind of effect that a step has on the built-in fields.

@@ -12,11 +12,13 @@ mod filled;
 mod lower;
 mod masks;
 mod nearby;
+mod protected;
 mod runs;
 mod scale;
 mod scope;
 mod source;
 mod stacks;
+mod steepness;
 mod version;
 mod water_levels;
 mod water_lists;
@@ -25,7 +27,7 @@ mod waterlines;
 pub(crate) use apart::{StencilSample, StepCache};
 pub(crate) use built_in::{BuiltIn, WaterBody};
 pub(crate) use context::{Context, Globals};
-pub(crate) use lower::{Budget, Check, Lower, Pattern, Role, Scale, ensure};
+pub(crate) use lower::{Bank, Budget, Check, Lower, Pattern, Role, Scale, ensure};
 pub(crate) use runs::FigureSample;
 pub(crate) use stacks::{Entry, FieldSource, Stack, Stacks};
 pub(crate) use version::{Version, WaterRules};
@@ -35,6 +37,7 @@ use landform_core::base::Threads;
 use landform_core::lowering::{Filled, Fractal, Lowered};
 use landform_core::tiles::Store;
 use landform_import::{Georeference, Raster, Role as RasterRole};
+use landform_synthesis::Example;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,10 +48,20 @@ pub(crate) const HEIGHT: &str = "height";
 pub(crate) struct Assets {
     /// The rasters, by the step's cache key and the role that each was read for.
     pub rasters: BTreeMap<(String, RasterRole), Raster>,
-    /// The role of each `Heightmap` step, by its path in the recipe.
+    /// The role of the file of each `Heightmap` and `Like`, by its path in the recipe.
     pub roles: BTreeMap<String, RasterRole>,
+    /// The example of each `Like`, by its path in the recipe.
+    pub examples: BTreeMap<String, PreparedExample>,
     /// The georeference of the first map, which the other maps are aligned to.
     pub georeference: Option<Georeference>,
     pub store: Arc<Store>,
     pub threads: Threads,
+}
+
+/// The example of a `Like`.
+#[derive(Clone, Debug)]
+pub(crate) struct PreparedExample {
+    /// Its raster, the metres in a unit of that, and the metres between its columns and its rows.
+    pub origin: (Raster, f64, [f64; 2]),
+    pub example: Arc<Example>,
 }

@@ -1,7 +1,7 @@
 //! Lowering what the lists of rivers and lakes need: the water as each step made it, and as it ends
 //! up.
 
-use super::{BuiltIn, Context, Lowered, WaterBody, runs};
+use super::{Bank, BuiltIn, Context, Lowered, WaterBody, runs};
 use crate::shapes::{Capture, Feature, Maker, Stage, WaterOutputs, WaterSource, WaterSteps};
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl Context<'_> {
         let mut step = height.waters(usize::MAX).next().map_or(usize::MAX, |(first, _)| first);
         while let Some(entry) = height.entries.get(step) {
             let next = step + runs::length(&height.entries[step..]).max(1);
-            if entry.step.role().is_none() && !entry.step.is_sheltered() {
+            if entry.step.role().is_none() && entry.step.bank() == Bank::Wide {
                 let water = [self.water_outputs(step)?, self.water_outputs(next)?];
                 stages.push(Stage { step: entry.index, water });
             }

@@ -59,13 +59,46 @@ impl Context<'_> {
         self.waterlines_with(|cx| Ok(Vec::from_iter(cx.riverside_waterline()?)))
     }
 
+    /// As [`Self::narrow_waterlines`], with the lakes of `Erode`.
+    pub(super) fn close_waterlines(&mut self) -> Lowered<Vec<Waterline>> {
+        self.waterlines_with(|cx| match cx.globals.version.water_rules() {
+            WaterRules::Local => cx.simulated_waterlines(WaterRules::Local),
+            WaterRules::Whole => {
+                let [river, lake] =
+                    [cx.own_field(Filled::Riverside)?, cx.own_field(Filled::Lakeside)?];
+                let waterside = cx.math(Math::Max, &[river, lake], &[]);
+                Ok(Vec::from_iter(cx.waterline_of(waterside)))
+            }
+        })
+    }
+
+    /// About the metres to the nearest lake or river above the current step. It is right beside the
+    /// water, and grows without bound at the furthest distance that is known.
+    pub fn distance_to_water(&mut self) -> Lowered<Id> {
+        let mut nearest = self.constant(FAR.into());
+        for Waterline { distance, reach, .. } in
+            if self.is_below_water() { self.close_waterlines()? } else { vec![] }
+        {
+            let share = self.math(Math::Unit, &[distance], &[0.0, reach]);
+            let rest = self.affine(share, -1.0, 1.0);
+            let own = self.math(Math::Direction, &[share, rest], &[reach]);
+            nearest = self.math(Math::Min, &[nearest, own], &[]);
+        }
+        Ok(nearest)
+    }
+
     /// The waterline of the rivers of the current step, which is `Erode`.
     fn riverside_waterline(&mut self) -> Lowered<Option<Waterline>> {
         let riverside = self.own_field(Filled::Riverside)?;
-        let Some(erosion) = self.erosion() else { return Ok(None) };
-        let open = self.affine(riverside, -1.0, 1.0);
+        Ok(self.waterline_of(riverside))
+    }
+
+    /// The waterline of a mask that fades within a cell of the erosion.
+    fn waterline_of(&mut self, mask: Id) -> Option<Waterline> {
+        let erosion = self.erosion()?;
+        let open = self.affine(mask, -1.0, 1.0);
         let distance = self.affine(open, erosion.cell(), 0.0);
-        Ok(Some(Waterline::new(distance, SHORT_OF_REACH * erosion.cell(), false)))
+        Some(Waterline::new(distance, SHORT_OF_REACH * erosion.cell(), false))
     }
 
     /// The waterlines above the current step, with those of `Erode` from `simulated`.
@@ -112,7 +145,7 @@ impl Context<'_> {
     }
 
     /// What the current step adds to a field.
-    fn own_field(&mut self, field: Filled) -> Lowered<Id> {
+    pub(super) fn own_field(&mut self, field: Filled) -> Lowered<Id> {
         let input = self.height_after(self.cursor.end)?;
         self.entry().step.fill(self, input, field, Builder::ZERO)
     }

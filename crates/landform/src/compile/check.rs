@@ -12,12 +12,13 @@ const MAX_ERRORS: usize = 50;
 /// Maximum number of simulated steps, each of which lowers the steps above it again.
 const MAX_SIMULATIONS: usize = 128;
 /// Each recipe-wide budget, with its limit and the end of its error message.
-const BUDGETS: [(Budget, f64, &str); 5] = [
+const BUDGETS: [(Budget, f64, &str); 6] = [
     (Budget::Points, 50_000.0, "50,000 points; simplify some, or paint a Heightmap instead"),
     (Budget::RoadMetres, 2e6, "2,000 km of roads; remove some, or lay them as edits"),
     (Budget::RiverMetres, 5e6, "5,000 km of drawn rivers; remove some, and let Erode make them"),
     (Budget::Weathers, 4.0, "4 of Weather; use fewer, with a greater `size` and `depth`"),
     (Budget::Blurs, 16.0, "16 of Blur; use fewer, with a greater `radius`"),
+    (Budget::Likes, 8.0, "8 of Like; use fewer, or join some of their files into one"),
 ];
 /// Maximum clearance in spacings, since every chunk computes the scatter that far around itself.
 const MAX_SPACINGS: f64 = 30.0;

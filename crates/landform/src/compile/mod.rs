@@ -8,7 +8,7 @@ mod rasters;
 mod stacks;
 mod warnings;
 
-pub(crate) use rasters::{covering_map, default_map, heightmaps, roles};
+pub(crate) use rasters::{covering_map, default_map, heightmaps, imports, likes, roles};
 pub(crate) use stacks::fields_read;
 pub(crate) use warnings::{ignored_parameters, loop_warnings};
 
@@ -122,6 +122,7 @@ fn lower(
     let erosion = cx.erosion();
     let mut warnings = warnings::warnings(recipe, stacks, [height, slope], &fields);
     warnings.extend(warnings::order_warnings(&applied, version));
+    warnings.extend(cx.step_warnings(recipe.map.grid().expect("the map is checked").corners())?);
     warnings.extend(rasters::warnings(recipe, assets));
     warnings
         .extend(erosion.as_deref().and_then(|erosion| warnings::erosion_warning(stacks, erosion)));

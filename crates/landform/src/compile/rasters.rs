@@ -1,11 +1,12 @@
 //! The rasters that a recipe reads: their roles, the area that they cover, and warnings about them.
 
 use crate::build::Assets;
-use crate::recipe::{Action, Heightmap, Map, Recipe};
+use crate::recipe::{Action, Heightmap, Like, Map, Recipe};
 use crate::schema::LENGTH;
 use landform_core::base::Diagnostic;
 use landform_import::RasterExt;
 use landform_import::{Role, is_unit_range};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub(super) fn warnings(recipe: &Recipe, assets: &Assets) -> Vec<Diagnostic> {
@@ -14,8 +15,9 @@ pub(super) fn warnings(recipe: &Recipe, assets: &Assets) -> Vec<Diagnostic> {
             && matches!(step.action, Action::Remap(_) | Action::Curve(_) | Action::Multiply(_))
     });
     let mut found = Vec::new();
-    for (path, step) in heightmaps(recipe) {
+    for (path, step) in imports(recipe) {
         let raster = step.raster_at(assets, &path);
+        let is_example = assets.roles[&path] == Role::Example;
         let import_warnings = raster.warnings();
         found.extend(
             import_warnings
@@ -23,7 +25,8 @@ pub(super) fn warnings(recipe: &Recipe, assets: &Assets) -> Vec<Diagnostic> {
                 .map(|warning| Diagnostic::on(format!("{path}/file"), &warning.message)),
         );
         let is_terrain = path.starts_with("/height");
-        let is_only_source = is_terrain && !is_rescaled && !recipe.map.flat && step.range.is_none();
+        let is_only_source =
+            is_terrain && !is_example && !is_rescaled && !recipe.map.flat && step.range.is_none();
         let [least, most] = raster.extremes();
         let (param, message) = match (raster.highest_code(step.range.is_some()), step.range) {
             // The importer's warning already names the cause.
@@ -54,7 +57,7 @@ pub(super) fn warnings(recipe: &Recipe, assets: &Assets) -> Vec<Diagnostic> {
                     "this image has only 8 bits, which shows as terraces; save it with 16, or smooth it with Blur",
                 )
             }
-            _ if step.is_misaligned(assets) => (
+            _ if !is_example && step.is_misaligned(assets) => (
                 "file",
                 "this map shows other ground than the recipe's first, or is in another coordinate system, so it lies at `center`; state that, or give both one system with `gdalwarp`",
             ),
@@ -102,7 +105,7 @@ fn map_around<'a>(steps: impl Iterator<Item = &'a Heightmap>, assets: &Assets) -
     Some(Map::new().center(center).extent(extent))
 }
 
-/// The role of each `Heightmap`, by its path. A map with no `outside` extends for ever, so every
+/// The role of each step's file, by the step's path. A map with no `outside` extends for ever, so every
 /// later one is a layer added to it, like the heights of trees or buildings.
 pub(crate) fn roles(recipe: &Recipe) -> BTreeMap<String, Role> {
     let ground = if recipe.sea { Role::Coast } else { Role::Inland };
@@ -112,19 +115,39 @@ pub(crate) fn roles(recipe: &Recipe) -> BTreeMap<String, Role> {
         is_covered |= step.outside.is_none();
         (path, role)
     };
-    heightmaps(recipe).map(role).collect()
+    heightmaps(recipe)
+        .map(role)
+        .chain(likes(recipe).map(|(path, _)| (path, Role::Example)))
+        .collect()
 }
 
-/// Each `Heightmap` that is not muted, with its path in the recipe. The steps of `height` come
-/// first.
-pub(crate) fn heightmaps(recipe: &Recipe) -> impl Iterator<Item = (String, &Heightmap)> {
+/// Each step that is not muted, with its path in the recipe. The steps of `height` come first.
+fn actions(recipe: &Recipe) -> impl Iterator<Item = (String, &Action)> {
     let fields = recipe.fields.iter().map(|(name, steps)| (format!("/fields/{name}"), steps));
     [("/height".to_owned(), &recipe.height)].into_iter().chain(fields).flat_map(|(stack, steps)| {
-        steps.iter().enumerate().filter_map(move |(index, step)| match &step.action {
-            Action::Heightmap(heightmap) if !step.muted => {
-                Some((format!("{stack}/{index}"), heightmap))
-            }
-            _ => None,
-        })
+        let active = steps.iter().enumerate().filter(|(_, step)| !step.muted);
+        active.map(move |(index, step)| (format!("{stack}/{index}"), &step.action))
     })
+}
+
+/// Each `Heightmap` among the [`actions`].
+pub(crate) fn heightmaps(recipe: &Recipe) -> impl Iterator<Item = (String, &Heightmap)> {
+    actions(recipe).filter_map(|(path, action)| match action {
+        Action::Heightmap(step) => Some((path, step)),
+        _ => None,
+    })
+}
+
+/// Each `Like` among the [`actions`].
+pub(crate) fn likes(recipe: &Recipe) -> impl Iterator<Item = (String, &Like)> {
+    actions(recipe).filter_map(|(path, action)| match action {
+        Action::Like(step) => Some((path, step)),
+        _ => None,
+    })
+}
+
+/// Each step that reads a file, as the `Heightmap` that would read it in the same way.
+pub(crate) fn imports(recipe: &Recipe) -> impl Iterator<Item = (String, Cow<'_, Heightmap>)> {
+    let examples = likes(recipe).map(|(path, step)| (path, Cow::Owned(step.as_heightmap())));
+    heightmaps(recipe).map(|(path, step)| (path, Cow::Borrowed(step))).chain(examples)
 }

@@ -88,7 +88,7 @@ record! {
         trees: Option<Trees> [Kind::Optional(&Trees::KIND)] = None,
         /// An STL's thickness under its lowest point. By default a fiftieth of its width.
         base: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
-        /// Stops `Weather`, `Blur` and from version 2 `Erode` at cells of about this size, which for a
+        /// Stops `Like`, `Weather`, `Blur` and from version 2 `Erode` at cells of about this size, which for a
         /// wide map is many times faster. The large rivers stay the same. With none, the land is exact.
         coarse: Option<f64> [Kind::Optional(&Kind::Number(LENGTH))] = None,
         /// With `engine`, the fields to write as masks, such as `["flow", "wear"]`.

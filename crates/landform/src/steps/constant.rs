@@ -42,6 +42,10 @@ record! {
 }
 
 impl Lower for Flatten {
+    fn is_level(&self) -> bool {
+        true
+    }
+
     fn lower(&self, cx: &mut Context<'_>, _: Id) -> Lowered<Id> {
         Ok(cx.constant(self.height))
     }

@@ -57,6 +57,8 @@ record! {
 }
 
 impl Heightmap {
+    pub(crate) const UNKNOWN_SPACING: &str = "this file does not say how many metres apart its samples are, in any way that is known here; add that, as in `spacing: 30`";
+
     /// The import request that decodes this step's file.
     pub(crate) fn request(&self, role: Role, version: Version) -> Request {
         Request {
@@ -126,6 +128,11 @@ impl Heightmap {
             })
     }
 
+    /// The spacing and the rotation that the step or else its raster states.
+    pub(crate) fn pitch(&self, raster: &Raster) -> Option<Pitch> {
+        self.spacing.map(Pitch::square).or(raster.pitch())
+    }
+
     /// The raster's centre, and its sample spacing and rotation. `None` if the spacing is unknown.
     pub(crate) fn layout(&self, assets: &Assets) -> Option<([f64; 2], Pitch)> {
         let raster = self.raster(assets);
@@ -133,7 +140,7 @@ impl Heightmap {
         georeference
             .and_then(|georeference| georeference.locate(raster.place()?, raster.size()))
             .or_else(|| {
-                let pitch = self.spacing.map(Pitch::square).or(raster.pitch())?;
+                let pitch = self.pitch(raster)?;
                 Some((self.center, Pitch { angle: pitch.angle + self.angle, ..pitch }))
             })
     }
@@ -194,8 +201,8 @@ impl Lower for Heightmap {
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
         let raster = self.raster_at(cx.assets, &cx.path());
         let frame = cx.frame();
-        let unknown = "this file does not say how many metres apart its samples are, in any way that is known here; add that, as in `spacing: 30`";
-        let (center, pitch) = self.layout(cx.assets).ok_or_else(|| cx.error(unknown.into()))?;
+        let (center, pitch) =
+            self.layout(cx.assets).ok_or_else(|| cx.error(Self::UNKNOWN_SPACING.into()))?;
         let extent = sides(raster, pitch);
         let origin = [0, 1].map(|axis| ticks(center[axis] - extent[axis] / 2.0));
         let axes = pitch.spacing.map(|spacing| Lattice { origin, spacing, size: raster.size() });

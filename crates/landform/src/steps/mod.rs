@@ -18,6 +18,7 @@ mod heightmap;
 mod island;
 mod islands;
 mod lake;
+mod like;
 mod noise;
 mod pixelate;
 mod plane;
@@ -147,6 +148,7 @@ steps! {
     island::Island, islands::Islands, warp::Warp, pixelate::Pixelate,
     gullies::Gullies, erode::Erode,
     weather::Weather,
+    like::Like,
     lake::LakeStep,
     river::RiverStep,
     road::Road,

@@ -1,4 +1,4 @@
-use crate::build::{Context, Lower, Pattern, Role};
+use crate::build::{Bank, Context, Lower, Pattern, Role};
 use crate::schema::{FRACTION, Kind, Limits, record};
 use landform_core::lowering::{Filled, Fractal, Lowered};
 use landform_core::program::{Builder, Id, Math};
@@ -51,8 +51,8 @@ impl Lower for Strata {
         Some(Role::Surface)
     }
 
-    fn is_sheltered(&self) -> bool {
-        true
+    fn bank(&self) -> Bank {
+        Bank::Sheltered
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {

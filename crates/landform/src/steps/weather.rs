@@ -1,4 +1,4 @@
-use crate::build::{Budget, BuiltIn, Context, Lower, Pattern, Role, StencilSample};
+use crate::build::{Bank, Budget, BuiltIn, Context, Lower, Pattern, Role, StencilSample};
 use crate::schema::{Kind, Limits, record};
 use landform_core::lowering::{Filled, Fractal, Lowered};
 use landform_core::program::{Bounds, Builder, Frame, Id, Math};
@@ -61,8 +61,8 @@ impl Lower for Weather {
         true
     }
 
-    fn is_sheltered(&self) -> bool {
-        true
+    fn bank(&self) -> Bank {
+        Bank::Sheltered
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {

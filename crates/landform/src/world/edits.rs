@@ -1,6 +1,7 @@
 //! Applying edits to a world, comparing worlds, and the smoothing edit.
 
 use super::{Environment, World};
+use crate::build::PreparedExample;
 use crate::compile::heightmaps;
 use crate::edits::{Edit, Edits, Region};
 use crate::recipe::{Map, Recipe};
@@ -76,7 +77,15 @@ impl World {
             .map(|(path, step)| (step.raster_at(assets, &path).identity(), step.layout(assets)));
         let edits = self.edits().summary().map(|summary| summary.fingerprint);
         let parts = (recipe.to_ron(), rasters.collect::<Vec<_>>(), self.coarse_cell(), edits);
-        Fingerprint::of_bytes(&postcard::to_allocvec(&parts).expect("a vector takes any bytes"))
+        let mut bytes = postcard::to_allocvec(&parts).expect("a vector takes any bytes");
+        for PreparedExample { example, .. } in assets.examples.values() {
+            bytes.extend(
+                [example.fingerprint(), example.cell().to_bits()]
+                    .map(u64::to_le_bytes)
+                    .as_flattened(),
+            );
+        }
+        Fingerprint::of_bytes(&bytes)
     }
 
     /// The bounding boxes of the edits in which `other` differs from this world. `None` if the

@@ -1,7 +1,7 @@
 //! Queries about the elevation maps that a world imports.
 
 use super::{Loader, World};
-use crate::compile::{covering_map, heightmaps};
+use crate::compile::{covering_map, imports};
 use crate::recipe::Map;
 use landform_import::Georeference;
 use std::path::Path;
@@ -19,8 +19,8 @@ impl World {
     /// need not exist.
     pub fn would_import(&self, path: &Path) -> bool {
         let Loader { sources, assets, .. } = &self.0.environment.loader;
-        heightmaps(self.recipe())
-            .any(|(step_path, step)| sources.would_import(step, assets.roles[&step_path], path))
+        imports(self.recipe())
+            .any(|(step_path, step)| sources.would_import(&step, assets.roles[&step_path], path))
     }
 
     /// The smallest map that covers all `Heightmap` steps in `height`, if there are any.

@@ -3,8 +3,10 @@
 use super::{ShaderData, World};
 use crate::build::Version;
 use crate::recipe::Recipe;
+use landform_core::base::Grid;
 use landform_core::tiles::TileId;
 use landform_core::water::RUNOFF;
+use landform_import::Raster;
 use landform_noise::engine::Isa;
 use std::sync::Arc;
 
@@ -16,6 +18,18 @@ pub fn erosion_can_keep(recipe: &Recipe) -> bool {
 /// Whether a `Lake` or a `River` above the recipe's `Erode` becomes part of its network.
 pub fn erosion_takes_drawn_water(recipe: &Recipe) -> bool {
     Version::new(recipe.version).is_some_and(Version::erosion_takes_drawn_water)
+}
+
+/// A made-up map with samples 4 m apart, which stands in for a real place in the example of `Like`.
+pub fn example_place() -> Raster {
+    const SIDE: usize = 192;
+    let steps = "Ridges(size: 300, octaves: 2, range: (0, 90)), Gullies(size: 70, depth: 12), Noise(size: 30, octaves: 3, range: (0, 2))";
+    let world = World::from_ron(&format!("World(version: 3, height: [{steps}])"))
+        .expect("the recipe is valid");
+    let mut heights = vec![0.0; SIDE * SIDE];
+    let grid = Grid::new([0.0; 2], 4.0, [SIDE; 2]).expect("the grid is valid");
+    world.fill_heights(&grid, &mut heights).expect("each sample has its place");
+    Raster::new([SIDE; 2], heights).expect("the heights are finite")
 }
 
 /// The methods of [`World`] that only Landform's own crates use.

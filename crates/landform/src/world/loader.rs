@@ -3,7 +3,7 @@
 use super::rasters::RasterSources;
 use super::{Environment, World, patterns, presets};
 use crate::build::Assets;
-use crate::compile::{default_map, heightmaps};
+use crate::compile::{default_map, imports};
 use crate::edits::Edits;
 use crate::recipe::{Recipe, RecipeText};
 use landform_core::base::{Error, Result};
@@ -62,7 +62,7 @@ impl Loader {
         self
     }
 
-    /// Supplies a raster to use in place of the file that a `Heightmap` step calls `file`.
+    /// Supplies a raster to use in place of the file that a `Heightmap` or a `Like` calls `file`.
     #[must_use]
     pub fn raster(mut self, file: &str, raster: Raster) -> Self {
         self.sources.given.insert(file.to_owned(), raster);
@@ -83,7 +83,7 @@ impl Loader {
         paths.iter().map(|path| path.to_string_lossy().into()).collect()
     }
 
-    /// The subset of `names` that a `Heightmap` step's `file` would read if all were given to
+    /// The subset of `names` that a step's `file` would read if all were given to
     /// [`Self::bytes`]: the file itself or each tile that matches its `*`, and their companions.
     ///
     /// ```
@@ -147,7 +147,7 @@ impl Loader {
     /// [`Self::bytes`]. The list is empty if the recipe cannot be parsed.
     pub fn imports(recipe: &[u8]) -> Vec<String> {
         let Ok((recipe, _)) = RecipeText::decode("", recipe) else { return Vec::new() };
-        let files: BTreeSet<_> = heightmaps(&recipe).map(|(_, step)| step.file.clone()).collect();
+        let files: BTreeSet<_> = imports(&recipe).map(|(_, step)| step.file.clone()).collect();
         files.into_iter().collect()
     }
 

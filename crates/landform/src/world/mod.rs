@@ -5,6 +5,7 @@ mod audit;
 mod channel;
 mod cost;
 mod edits;
+mod examples;
 mod files;
 mod imports;
 pub(crate) mod internal;
@@ -223,7 +224,7 @@ impl World {
         self.0.environment.loader.clone()
     }
 
-    /// The files that the world was built from: the recipe's, and those of its `Heightmap` steps.
+    /// The files that the world was built from: the recipe's, and those that its steps read.
     pub fn files(&self) -> Vec<&Path> {
         self.0.environment.loader.files().collect()
     }

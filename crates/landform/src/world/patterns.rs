@@ -1,4 +1,4 @@
-//! Wildcard matching for a `Heightmap`'s `file`. The rules are the same on the disk and in memory.
+//! Wildcard matching for a step's `file`. The rules are the same on the disk and in memory.
 
 use landform_import::Input;
 use std::path::Path;

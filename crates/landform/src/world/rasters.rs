@@ -1,9 +1,9 @@
 //! Reading the rasters that a recipe names, each only when its file or its step has changed.
 
 use super::files::{Finder, InMemory, StampedFile, resolved};
-use super::patterns;
+use super::{examples, patterns};
 use crate::build::{Assets, Version};
-use crate::compile::{heightmaps, roles};
+use crate::compile::{heightmaps, imports, roles};
 use crate::recipe::{Heightmap, Recipe};
 use landform_core::base::{Diagnostic, Error, Result};
 use landform_import::{Input, Raster, RasterExt, Request, Role};
@@ -42,10 +42,10 @@ impl RasterSources {
         assets.roles = roles(recipe);
         let mut wanted = BTreeSet::new();
         let mut errors = Vec::new();
-        for (path, step) in heightmaps(recipe) {
+        for (path, step) in imports(recipe) {
             let role = assets.roles[&path];
             if wanted.insert(step.raster_key(role))
-                && let Err(error) = self.refresh(assets, step, step.request(role, version))
+                && let Err(error) = self.refresh(assets, &step, step.request(role, version))
             {
                 errors.push(Diagnostic::on(format!("{path}/file"), error.to_string()));
             }
@@ -56,7 +56,7 @@ impl RasterSources {
         assets.rasters.retain(|name, _| wanted.contains(name));
         self.origins.retain(|name, _| wanted.contains(name));
         assets.georeference = heightmaps(recipe).find_map(|(_, step)| step.georeference(assets));
-        Ok(())
+        examples::prepare(recipe, assets)
     }
 
     /// The files on the disk that were read.

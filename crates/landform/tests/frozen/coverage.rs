@@ -7,14 +7,24 @@ use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "glaciers", "roads", "sketch");
+const THIRD: &[Fixture] = fixtures!("../version3/": "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sketch");
 
 /// The parameters that came with version 3, in alphabetical order.
-const NEW_IN_THIRD: [&str; 9] = [
+const NEW_IN_THIRD: [&str; 19] = [
     "Erode.glaciers",
     "Erode.size",
     "Erode.snow_line",
     "Heightmap.sketch",
+    "Like.channel",
+    "Like.crop",
+    "Like.file",
+    "Like.format",
+    "Like.range",
+    "Like.seed",
+    "Like.size",
+    "Like.spacing",
+    "Like.unit",
+    "Like.width",
     "River.bends",
     "Road.all_water",
     "Road.bridge",

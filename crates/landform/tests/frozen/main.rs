@@ -26,7 +26,7 @@ const FIRST: &[Fixture] = fixtures!("../version1/": "island", "classic", "archip
     "mountains", "canyons", "dunes", "tileable", "clouds", "fire", "every-step", "far-area",
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
 /// Those of them that name no version have what came with version 2, in version 1.
-const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures", "captures");
+const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures", "captures", "like");
 
 const PRESETS: &[Fixture] = fixtures!("../version2/presets/": "archipelago", "canyons", "classic", "clouds",
     "continents", "dunes", "fire", "fjords", "island", "lakes", "level", "mountains", "tileable");

@@ -8,8 +8,9 @@ use landform::{Channel, Grid, Loader, Raster, World};
 /// Each step's example, and the same under a warp, which takes other paths through every kernel.
 fn examples() -> Vec<(String, World)> {
     let crater = (0..64 * 64).map(|index| ((index % 64 - 32) * (index / 64 - 20) % 97) as f32);
-    let loader =
-        Loader::new().raster("crater.png", Raster::new([64, 64], crater.collect()).unwrap());
+    let loader = Loader::new()
+        .raster("crater.png", Raster::new([64, 64], crater.collect()).unwrap())
+        .raster("place.r32", landform::internal::example_place());
     let both = |step: &&landform::schema::Description| {
         let plain = loader.ron(step.example().unwrap()).unwrap();
         let mut recipe = plain.recipe().clone();

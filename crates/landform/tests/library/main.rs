@@ -19,6 +19,7 @@ mod great_rivers;
 mod import;
 mod layers;
 mod level;
+mod like;
 mod masks;
 mod mistakes;
 mod queries;

@@ -91,7 +91,8 @@ impl Dice {
 #[test]
 fn random_recipes_have_every_step_that_needs_no_file() {
     let texts: String = (0..150).map(|seed| Dice(seed).recipe().to_ron()).collect();
-    for step in Step::DESCRIPTIONS.iter().filter(|step| step.name != "Heightmap") {
+    for step in Step::DESCRIPTIONS.iter().filter(|step| !["Heightmap", "Like"].contains(&step.name))
+    {
         assert!(texts.contains(&format!("{}(", step.name)), "{}", step.name);
     }
 }

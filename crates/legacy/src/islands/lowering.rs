@@ -73,7 +73,9 @@ impl Engine for IslandEngine {
             }
             Filled::Riverside => engine::riverside(cx, surface.riverside, surface.weight),
             Filled::Current => current(cx, step, input, surface.discharge, cell),
-            Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim | Filled::Lakeside => {
+                return Ok(None);
+            }
             Filled::Bars | Filled::Floodplain | Filled::Marsh | Filled::Ice => return Ok(None),
         }))
     }

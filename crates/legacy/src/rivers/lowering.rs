@@ -91,7 +91,7 @@ impl Engine for RiverEngine {
                 let riverside = cx.math(Math::Root, &[bed], &[]);
                 engine::riverside(cx, riverside, surface.weight)
             }
-            Filled::Road | Filled::Rim => return Ok(None),
+            Filled::Road | Filled::Rim | Filled::Lakeside => return Ok(None),
         }))
     }
 

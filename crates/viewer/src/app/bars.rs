@@ -3,6 +3,7 @@
 use super::edits::StepLocation;
 use super::form::at_right;
 use super::host::IS_BROWSER;
+use super::maps::Purpose;
 use super::{App, Command, entry, gauges, quantity};
 use crate::scene::{Mode, Quality, Source, View};
 use crate::values::param;
@@ -149,7 +150,8 @@ impl App {
             self.menu_item(ui, "Recent work…", Command::Recent);
         }
         let end = StepLocation { stack: None, index: usize::MAX };
-        self.menu_item(ui, "Add an elevation map…", Command::Import(end));
+        self.menu_item(ui, "Add an elevation map…", Command::Import(Purpose::Step(end)));
+        self.menu_item(ui, "Take the style of a real place…", Command::Import(Purpose::Style));
         self.menu_item(ui, "Save", Command::Save(None));
         self.menu_item(ui, "Save as…", Command::SaveAs);
         self.menu_item(ui, "Export…", Command::AskExport);

@@ -18,7 +18,10 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
         &["Noise", "Ridges", "Billows", "Cells", "Dunes", "Plane", "Constant", "Heightmap"],
     ),
     ("Shapes", &["Circle", "Rectangle", "Polygon", "Line", "Island", "Islands"]),
-    ("Nature and roads", &["Erode", "Weather", "Gullies", "Strata", "Lake", "River", "Road"]),
+    (
+        "Nature and roads",
+        &["Erode", "Like", "Weather", "Gullies", "Strata", "Lake", "River", "Road"],
+    ),
     ("Heights", &["Terrace", "Curve", "Power", "Remap", "Ramp", "Clamp", "Flatten"]),
     ("Filters", &["Warp", "Blur", "Pixelate"]),
     ("With a field", &["Use", "Mix", "Multiply", "Min", "Max", "Slope"]),
@@ -29,7 +32,7 @@ pub(super) fn kind(name: &str) -> Option<&'static Description> {
 }
 
 pub(super) fn needs_file(kind: &Description) -> bool {
-    kind.name == "Heightmap"
+    matches!(kind.name, "Heightmap" | "Like")
 }
 
 pub(super) fn is_only_for_height(kind: &Description) -> bool {

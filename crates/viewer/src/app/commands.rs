@@ -1,6 +1,7 @@
 //! The commands that menus, buttons and keys give, and their shortcuts.
 
-use super::edits::{Stack, StepLocation};
+use super::edits::Stack;
+use super::maps::Purpose;
 use super::tools::{Brush, Piece, Tool};
 use crate::scene::Mode;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
@@ -27,6 +28,8 @@ pub(super) enum Command {
     OpenMap(usize),
     /// Adds the delivered elevation map with this index to the open document.
     AddMap(usize),
+    /// Makes the delivered elevation map with this index the style of the open document's land.
+    StyleWithMap(usize),
     Preset(&'static str),
     /// Saves, and then runs the given command.
     Save(Option<Box<Self>>),
@@ -44,9 +47,8 @@ pub(super) enum Command {
     Seed(u64),
     AskStep(Stack),
     AddStep(Stack, &'static Description),
-    /// Chooses the file of the `Heightmap` at this location. An index past the end of the stack
-    /// adds a new step.
-    Import(StepLocation),
+    /// Asks for an elevation map.
+    Import(Purpose),
     NewestVersion,
     KeepVersion,
     ShowText,

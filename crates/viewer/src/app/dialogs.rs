@@ -1,5 +1,6 @@
 //! Modal dialogs.
 
+use super::maps::Purpose;
 use super::pickers::{Seeds, Steps};
 use super::{App, Command, controls, exports};
 use crate::report::Report;
@@ -58,7 +59,7 @@ impl App {
             Dialog::Help => (460.0, "Close"),
             Dialog::Unsaved { .. } => (400.0, "Cancel"),
             Dialog::Export => (540.0, "Close"),
-            Dialog::Maps => (460.0, "Cancel"),
+            Dialog::Maps => (500.0, "Cancel"),
             Dialog::Seeds(_) => (600.0, "Cancel"),
             Dialog::Steps(_) => (780.0, "Cancel"),
             Dialog::Report(_) => (590.0, "Close"),
@@ -113,23 +114,31 @@ impl App {
     }
 
     fn choose_map(&mut self, ui: &mut Ui) -> Option<Command> {
-        self.heading(ui, "Open it, or add it?");
-        let (maps, place) = self.maps.as_ref()?;
-        let mut answer = None;
+        self.heading(ui, "Use it as the land, or as its style?");
+        let (maps, purpose) = self.maps.as_ref()?;
+        let is_entered = purpose.is_none()
+            && maps.is_plain()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut answer = is_entered.then_some(Command::OpenMap(0));
         for (index, choice) in maps.choices.iter().enumerate() {
             ui.separator();
             ui.strong(match choice.count {
                 1 => choice.file.clone(),
                 count => format!("{} ({count} tiles, joined)", choice.file),
             });
-            let mut labels = ["Open it by itself", "Add it to this world"];
+            let mut labels = ["Open it by itself", "Add it to this world", "Use it as the style"];
             if let Some(error) = &choice.error {
                 ui.colored_label(ui.visuals().error_fg_color, error);
                 self.messages.push(error.clone());
-                labels = ["Open it anyway", "Add it anyway"];
+                labels = ["Open it anyway", "Add it anyway", "Use it anyway"];
             }
-            let open = place.is_none().then_some((labels[0], Command::OpenMap(index)));
-            let answers = open.into_iter().chain([(labels[1], Command::AddMap(index))]);
+            let commands = [Command::OpenMap, Command::AddMap, Command::StyleWithMap];
+            let offered = match purpose {
+                None => 0..3,
+                Some(Purpose::Step(_)) => 1..2,
+                Some(Purpose::Style) => 2..3,
+            };
+            let answers = offered.map(|at| (labels[at], commands[at](index)));
             answer = buttons(ui, answers.collect()).or(answer);
         }
         if maps.omitted > 0 {

@@ -5,6 +5,7 @@ use super::design::road_near;
 use super::dialogs::Dialog;
 use super::edits::{StepLocation, move_to_newest_version};
 use super::host::IS_BROWSER;
+use super::maps::Purpose;
 use super::pickers::{Seeds, Steps};
 use super::tools::Tool;
 use super::{App, catalogue, controls, entry};
@@ -50,6 +51,7 @@ impl App {
             Command::Replace { discards } => self.replace(discards),
             Command::OpenMap(index) => self.open_map(index),
             Command::AddMap(index) => self.add_map(index),
+            Command::StyleWithMap(index) => self.style_with_map(index),
             Command::Save(then) => {
                 self.after_saving = then.map(|command| *command);
                 self.ask(Request::Save);
@@ -85,16 +87,19 @@ impl App {
             }
             Command::Seed(seed) => self.document.edit(|recipe| recipe.seed = seed),
             Command::AskStep(stack) => self.dialog = Some(Dialog::Steps(Steps::new(world, stack))),
+            Command::AddStep(_, kind) if kind.name == "Like" => {
+                self.run(Command::Import(Purpose::Style))
+            }
             Command::AddStep(stack, kind) if catalogue::needs_file(kind) => {
-                self.run(Command::Import(StepLocation { stack, index: usize::MAX }));
+                self.run(Command::Import(Purpose::Step(StepLocation { stack, index: usize::MAX })));
             }
             Command::AddStep(stack, kind) => {
                 let view = self.lens([16, 9]);
                 self.document.selected = catalogue::add(&mut self.document, stack, kind, &view);
                 self.reveal_selection();
             }
-            Command::Import(place) => {
-                self.importing = Some(place);
+            Command::Import(purpose) => {
+                self.importing = Some(purpose);
                 self.ask(Request::Import);
             }
             Command::NewestVersion => self.document.edit(move_to_newest_version),

@@ -6,7 +6,7 @@ use super::edits::{StepLocation, insert, slot, steps};
 use crate::app::host::Delivery;
 use crate::files::{self, Files};
 use crate::values::round_within;
-use landform::recipe::{Action, Band, Color, Heightmap, Map};
+use landform::recipe::{Action, Band, Color, Heightmap, Like, Map, Step};
 use landform::{Loader, Recipe, World};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,6 +19,15 @@ pub(super) struct Maps {
     pub choices: Vec<Choice>,
     /// How many files are not among the choices, since there are too many.
     pub omitted: usize,
+}
+
+/// What a map is wanted for.
+#[derive(Clone, PartialEq)]
+pub(super) enum Purpose {
+    /// The file of the step at this location. An index past the end of the stack adds a `Heightmap`.
+    Step(StepLocation),
+    /// The file of a `Like`, which gives the land its style.
+    Style,
 }
 
 /// A map that can be opened: one file, or several tiles that join.
@@ -120,19 +129,47 @@ impl Maps {
         Document::open(loader.clone(), name, text, self.files_of(choice))
     }
 
-    /// Gives one choice to the `Heightmap` at `place`, or else adds a step for it to that stack.
-    pub fn add(&self, index: usize, document: &mut Document, mut place: StepLocation) {
-        let choice = &self.choices[index];
-        let Some(recipe) = Recipe::from_value(document.draft().clone()) else { return };
+    /// The document's recipe, and the name under which it can read a choice. `None` if it has a mistake.
+    fn attach(&self, choice: &Choice, document: &mut Document) -> Option<(Recipe, String)> {
+        let recipe = Recipe::from_value(document.draft().clone())?;
         if !document.is_parsed() {
-            return document.refuse_for_mistake();
+            document.refuse_for_mistake();
+            return None;
         }
         let in_memory = self.files_of(choice);
         let prefix = match in_memory.is_empty() {
             true => self.delivery.prefix.clone(),
             false => document.hold(&choice.file, &in_memory),
         };
-        let file = prefix + &choice.file;
+        Some((recipe, prefix + &choice.file))
+    }
+
+    /// Makes one choice the style of the land. It replaces the file of a `Like` with no mask, or else gets
+    /// a new one.
+    pub fn add_style(&self, index: usize, document: &mut Document) {
+        let choice = &self.choices[index];
+        let Some((recipe, file)) = self.attach(choice, document) else { return };
+        let mut like = Like::new(file);
+        if let Ok((step, _)) =
+            probe(&choice.loader, &choice.file, &self.delivery, recipe.map.extent)
+        {
+            (like.spacing, like.range) = (step.spacing, step.range);
+        }
+        let is_style = |step: &Step| matches!(step.action, Action::Like(_)) && step.mask.is_none();
+        let earlier = recipe.height.iter().rposition(is_style);
+        let place =
+            StepLocation { stack: None, index: earlier.unwrap_or(slot(&recipe, &None, "Like")) };
+        document.edit(|recipe| match earlier {
+            Some(index) => recipe.height[index] = like.into(),
+            None => insert(recipe, &place, like.into()),
+        });
+        document.selected = Some(place);
+    }
+
+    /// Gives one choice to the step at `place`, or else adds a `Heightmap` for it to that stack.
+    pub fn add(&self, index: usize, document: &mut Document, mut place: StepLocation) {
+        let choice = &self.choices[index];
+        let Some((recipe, file)) = self.attach(choice, document) else { return };
         let neighbour = || joined_with(document, &recipe, &place, &file);
         let existing = place.step(&recipe).map(|_| (place.clone(), file.clone(), None));
         if let Some((place, file, map)) = existing.or_else(neighbour) {
@@ -141,10 +178,8 @@ impl Maps {
                     recipe.map.center = center;
                     recipe.map.extent = extent;
                 }
-                if let Some(Action::Heightmap(step)) =
-                    place.step_mut(recipe).map(|step| &mut step.action)
-                {
-                    step.file = file;
+                if let Some(own) = place.step_mut(recipe).and_then(files::file_of) {
+                    *own = file;
                 }
             });
             document.selected = Some(place);

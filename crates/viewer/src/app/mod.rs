@@ -101,11 +101,11 @@ pub(crate) struct App {
     /// The command to run once the host has saved.
     after_saving: Option<Command>,
     /// The step, or the end of a stack, that the open file picker chooses a raster for.
-    importing: Option<edits::StepLocation>,
+    importing: Option<maps::Purpose>,
     /// The document that opens once the user has answered the question about unsaved changes.
     offered: Option<Offer>,
     /// The delivered elevation maps that await the user's choice, and the step that they are for.
-    maps: Option<(maps::Maps, Option<edits::StepLocation>)>,
+    maps: Option<(maps::Maps, Option<maps::Purpose>)>,
     /// The text of this frame's banner and dialog, for screen readers.
     messages: Vec<String>,
     histogram: Option<Histogram>,

@@ -3,7 +3,7 @@
 use super::commands::BLANK;
 use super::dialogs::Dialog;
 use super::edits::StepLocation;
-use super::maps::Maps;
+use super::maps::{Maps, Purpose};
 use super::tools::{Piece, Tool};
 use super::{App, Command, Document, entry};
 use crate::app::host::{Delivery, Offer, Origin};
@@ -65,7 +65,7 @@ impl App {
     /// Handles delivered files. A recipe is opened, files that the text already names are read, and
     /// the rest are treated as elevation maps.
     pub(super) fn receive(&mut self, mut delivery: Delivery) {
-        let place = self.importing.take().filter(|_| delivery.is_picked);
+        let purpose = self.importing.take().filter(|_| delivery.is_picked);
         match Bundle::new(&delivery.files) {
             Ok(None) => {}
             Ok(Some(Bundle { name, text, files })) => {
@@ -75,7 +75,11 @@ impl App {
             }
             Err(error) => return self.report(Report::new("It could not be opened", error)),
         }
-        let is_for_a_step = place.as_ref().is_some_and(|place| place.index != usize::MAX);
+        let is_for_a_step = match &purpose {
+            Some(Purpose::Step(place)) => place.index != usize::MAX,
+            Some(Purpose::Style) => true,
+            None => false,
+        };
         if !is_for_a_step {
             match self.document.supply(&mut delivery.files) {
                 Ok(taken) if taken.is_empty() => {}
@@ -96,24 +100,32 @@ impl App {
             return self.report(Report::new("There is nothing to open in that", advice));
         }
         let is_plain = maps.is_plain();
-        self.maps = Some((maps, place.clone()));
-        match place {
-            Some(_) if is_plain => self.run(Command::AddMap(0)),
-            None if is_plain && self.document.preset().is_some() => self.run(Command::OpenMap(0)),
+        self.maps = Some((maps, purpose.clone()));
+        match purpose {
+            Some(Purpose::Step(_)) if is_plain => self.run(Command::AddMap(0)),
+            Some(Purpose::Style) if is_plain => self.run(Command::StyleWithMap(0)),
             _ => self.dialog = Some(Dialog::Maps),
         }
     }
 
     pub(super) fn open_map(&mut self, index: usize) {
         let Some((maps, _)) = self.maps.take() else { return };
-        self.notice = "To add a map to a world instead, use File, Add an elevation map".into();
         self.offer(Offer::new(maps.open(index), Origin::Folder(maps.delivery.folder)));
     }
 
     pub(super) fn add_map(&mut self, index: usize) {
-        let Some((maps, place)) = self.maps.take() else { return };
-        let place = place.unwrap_or(StepLocation { stack: None, index: usize::MAX });
+        let Some((maps, purpose)) = self.maps.take() else { return };
+        let place = match purpose {
+            Some(Purpose::Step(place)) => place,
+            Some(Purpose::Style) | None => StepLocation { stack: None, index: usize::MAX },
+        };
         maps.add(index, &mut self.document, place);
+        self.reveal_selection();
+    }
+
+    pub(super) fn style_with_map(&mut self, index: usize) {
+        let Some((maps, _)) = self.maps.take() else { return };
+        maps.add_style(index, &mut self.document);
         self.reveal_selection();
     }
 }

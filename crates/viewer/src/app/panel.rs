@@ -2,6 +2,7 @@
 
 use super::edits::{Stack, StepLocation};
 use super::form::{Card, Form, Reorder, at_right, card, plain, reorder_buttons};
+use super::maps::Purpose;
 use super::restructure::Edit;
 use super::{Command, Document, catalogue, entry, text};
 use crate::View;
@@ -255,7 +256,7 @@ impl Panel<'_> {
             let body = |ui: &mut Ui| {
                 ui.add_enabled_ui(was_on, |ui| self.form.record(ui, step, &["muted"]));
                 if catalogue::needs_file(description) && ui.button("Choose a file…").clicked() {
-                    self.command = Some(Command::Import(place));
+                    self.command = Some(Command::Import(Purpose::Step(place)));
                 }
             };
             ui.push_id((index, description.name), |ui| card(ui, look, header, body));

@@ -206,7 +206,7 @@ fn undo_under_the_ruler_takes_back_its_point() {
 }
 
 #[test]
-fn a_dropped_map_takes_the_place_of_a_preset_but_with_the_user_s_own_world_there_is_a_choice() {
+fn a_dropped_map_is_added_to_the_world_or_opened_by_itself() {
     const MAP: (&str, &str) = ("alps.asc", "ncols 2 nrows 2 cellsize 900 2500 2600 2700 2800");
     drive(DESK, |driver| {
         driver.drop_files(&[MAP]);
@@ -218,11 +218,41 @@ fn a_dropped_map_takes_the_place_of_a_preset_but_with_the_user_s_own_world_there
         driver.send(vec![]);
         driver.click("Discard them");
         driver.drop_files(&[MAP]);
+        driver.press(Modifiers::NONE, Key::Enter);
         let app = &driver.app;
         assert_eq!(app.document.world.recipe().height.len(), 1);
         assert_eq!(app.document.world.height_at(-450.0, -450.0), 2500.0);
         let [across, up] = app.lens([940, 730]).project([0.0, 2650.0, 0.0]).unwrap();
         assert!(across.abs() < 0.1 && up.abs() < 0.1, "the camera misses it: {across} {up}");
+    });
+}
+
+#[test]
+fn a_dropped_map_becomes_the_style_of_the_land_and_a_second_takes_its_place() {
+    let hills = |steepness: f32| {
+        let height = |index: u16| {
+            steepness * (f32::from(index % 64) * 0.4 + f32::from(index / 64).powi(2) * 0.01).sin()
+        };
+        let heights: String = (0..64 * 64).map(|index| format!("{} ", height(index))).collect();
+        format!("ncols 64 nrows 64 cellsize 5 {heights}")
+    };
+    drive(DESK, |driver| {
+        let mut heights = vec![driver.app.document.world.height_at(13.0, 17.0)];
+        for (name, steepness) in [("downs.asc", 4.0), ("crags.asc", 9.0)] {
+            driver.drop_files(&[(name, &hills(steepness))]);
+            driver.click("Use it as the style");
+            let document = &driver.app.document;
+            assert_eq!(document.mistake, None);
+            assert_eq!(document.text().matches("Like(").count(), 1);
+            assert!(
+                document.text().contains(&format!("Like(file: {name:?})")),
+                "{}",
+                document.text()
+            );
+            let height = document.world.height_at(13.0, 17.0);
+            assert!(!heights.contains(&height) && (height - heights[0]).abs() < 10.0);
+            heights.push(height);
+        }
     });
 }
 

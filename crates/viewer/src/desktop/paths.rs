@@ -51,6 +51,6 @@ pub(super) fn moved(
         };
         return names.into_iter().fold(text.to_owned(), replace);
     };
-    files::heightmaps(&mut recipe).for_each(|step| step.file = rename(&step.file));
+    files::files_of(&mut recipe).for_each(|file| *file = rename(file));
     recipe.rewrite(text).unwrap_or_else(|_| text.to_owned())
 }

@@ -230,8 +230,11 @@ fn up_to_step(world: &World, stack: &Option<String>, index: usize) -> Option<(Wo
     const NAME: &str = "(the step that is shown)";
     let mut steps = steps(world.recipe(), stack)?[..=index].to_vec();
     let is_of_height = |step: &Step| {
-        use Action::{Erode, LakeStep, RiverStep, Road, Weather};
-        matches!(step.action, Erode(_) | LakeStep(_) | RiverStep(_) | Road(_) | Weather(_))
+        use Action::{Erode, LakeStep, Like, RiverStep, Road, Weather};
+        matches!(
+            step.action,
+            Erode(_) | LakeStep(_) | Like(_) | RiverStep(_) | Road(_) | Weather(_)
+        )
     };
     if stack.is_none() && steps.iter().any(is_of_height) {
         // No field can hold water or roads, so the height itself is cut short.

@@ -33,9 +33,10 @@ impl TileLayer for Layer {
         self.0
     }
 
-    /// The origin lies in the middle of a tile, so that a small world needs only one.
+    /// The origin lies in the middle of a tile that is read, so that a small world needs only one. Other
+    /// layers lie half a tile further, so that a tile with its margin needs four of theirs and not nine.
     fn shift(self) -> i64 {
-        TILE as i64 / 2
+        if self == Self::READ { TILE as i64 / 2 } else { 0 }
     }
 }
 
