@@ -6,7 +6,7 @@ use crate::patch::Patch;
 use crate::plane::{Plane, combine};
 use crate::tuning::{self, Stage};
 use landform_core::stencil::Window;
-use landform_core::stencil::scalar::min;
+use landform_core::stencil::scalar::{max, min};
 
 /// How far a patch reaches from its site, along each axis.
 pub(crate) const PATCH_RADIUS: usize = 8;
@@ -130,7 +130,10 @@ impl Canvas {
         let [had, has, slope] = [had, has, target.squared_slopes()].map(|plane| plane.blurred(1));
         let most_added = tuning::MAX_ADDED_SLOPE.at(stage);
         let factors = combine([had.own(), has.own(), slope.own()], |[had, has, slope]| {
-            let wanted = min(had + 1e-9, most_added * most_added * (slope + 1e-5));
+            let wanted = min(
+                had + 1e-9,
+                most_added * most_added * max(slope - tuning::MIN_SLOPE * tuning::MIN_SLOPE, 0.0),
+            );
             min((wanted / (has + 1e-9)).sqrt(), tuning::MAX_RESTORING)
         });
         [east, south]

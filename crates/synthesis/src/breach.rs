@@ -2,6 +2,7 @@
 //! The cuts join by their maximum, so the order of the pits does not matter.
 
 use crate::plane::{Plane, combine};
+use crate::tuning;
 use landform_core::stencil::SIDES;
 use landform_core::stencil::scalar::{max, min};
 use std::cmp::Reverse;
@@ -43,7 +44,7 @@ impl Breach {
                 [heights, &lowest].map(|plane| plane.run(start, width - 2 * self.reach));
             for (pit, (&own, &lowest)) in (start..).zip(own.iter().zip(lowest)) {
                 // Level ground has no way out nearby, and would only be searched in vain.
-                if own == lowest && highest[pit] > own + 4.0 * MIN_FALL && !is_kept(pit) {
+                if own == lowest && highest[pit] > own + tuning::MIN_SLOPE && !is_kept(pit) {
                     flood.cut(heights, pit, &mut cuts);
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::plane::{Plane, combine};
 use crate::tuning;
-use crate::vector::{Axes, Vector};
+use crate::vector::{Axes, Vector, length};
 use landform_core::stencil::scalar::{max, min};
 
 /// How far [`Relief::new`] reads the heights around a node.
@@ -17,6 +17,8 @@ const SPACING: f32 = 2.0;
 /// A stream's groove is at most this many times as deep as the relief around it, so that plains still
 /// match plains.
 const MAX_GROOVE: f32 = 12.0;
+/// The strength of level ground, which keeps its descriptor finite.
+const LEAST_STRENGTH: f32 = 0.01;
 /// Positions are in fixed point, with this many steps to a cell.
 const STEPS: f32 = 65536.0;
 
@@ -123,11 +125,16 @@ impl Relief {
         let gradient = axes.measure(self.gradient(node));
         values[SAMPLES] = gradient[0] * tuning::SLOPE_WEIGHT;
         values[SAMPLES + 1] = gradient[1] * tuning::SLOPE_WEIGHT;
-        let strength = (dot(&values, &values) + 1e-4).sqrt();
+        let strength = (dot(&values, &values) + LEAST_STRENGTH * LEAST_STRENGTH).sqrt();
         let scale = 1.0 / strength;
         values.iter_mut().for_each(|value| *value *= scale);
         Descriptor { values, strength, gradient }
     }
+}
+
+/// The strength of a descriptor of an even `slope`.
+pub(crate) fn strength_of_plane(slope: f32) -> f32 {
+    length([LEAST_STRENGTH, slope * tuning::SLOPE_WEIGHT])
 }
 
 /// A position from 0 to 128 cells in fixed point. The addition rounds it, which unlike a cast can be

@@ -14,7 +14,7 @@ use landform_core::stencil::scalar::ramp;
 
 /// Breaching on the guide, where it decides the courses of the streams, and on the other levels.
 const GUIDE_BREACH: Breach = Breach { reach: 20, max_flooded: 800, max_depth: 1.0 };
-const BREACH: Breach = Breach { reach: 10, max_flooded: 150, max_depth: 1.5 };
+const BREACH: Breach = Breach { reach: 10, max_flooded: 100, max_depth: 1.5 };
 /// The solver's few steps bring the land only to one over this of the broad shape that it is pulled to.
 const SHORTFALL: f32 = 1.15;
 /// For each level that corrects how far its parent has strayed, the gaps of the blurs that average the
@@ -128,6 +128,8 @@ fn finished(
     let cell = job.context.lattices.cell(job.level) as f32;
     let [heights_in_metres, input] =
         [&drained, &pins.input].map(|plane| cropped(plane).map(|cells| cells * cell));
-    let masks = masks::masks(heights, streams).map(|plane| cropped(&plane));
+    let near = job.window.grown(masks::RADIUS);
+    let [heights, streams] = [heights, streams].map(|plane| plane.within(window, near));
+    let masks = masks::masks(&heights, &streams).map(|plane| plane.within(near, job.window));
     [heights_in_metres].into_iter().chain(masks).chain([input, cropped(&pins.weights)]).collect()
 }

@@ -3,6 +3,9 @@
 use crate::plane::{Plane, combine};
 use landform_core::stencil::scalar::{max, min, ramp};
 
+/// How far [`masks`] reads around a node.
+pub(crate) const RADIUS: usize = 10;
+
 // All are ramps, tuned by eye. Slopes are gradients, and curvatures their change over one cell.
 /// Bare rock over the slope, to which [`ROUGH_ROCK`] times the roughness is added.
 const ROCK: [f32; 2] = [0.75, 1.35];
@@ -21,7 +24,7 @@ const GENTLE: [f32; 2] = [0.22, 0.05];
 const CHANNEL: [f32; 2] = [-0.06, 0.06];
 
 /// The roughness in cells, and then the masks of rock, flow, scree and sediment. `streams` come from
-/// the level above. It reads at most 16 nodes around.
+/// the level above.
 pub(crate) fn masks(heights: &Plane, streams: &Plane) -> [Plane; 5] {
     let concavities = heights.concavities();
     let fine = concavities.softened(1);

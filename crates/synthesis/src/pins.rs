@@ -43,6 +43,10 @@ impl Pins {
     pub fn held(&self, [heights, detailed]: [&Plane; 2], floors: &Plane, shift: &Plane) -> Plane {
         let Self { input, weights } = self;
         let shift = shift.blurred(1).blurred(2).softened(4);
+        if weights.values().iter().all(|&weight| weight == 0.0) {
+            let taps = [detailed, floors, &shift].map(Plane::own);
+            return combine(taps, |[own, floor, shift]| max(own, floor + min(shift, 0.0)));
+        }
         // The land around a pin moves with it, so that it keeps its shape and gets no crease.
         let misses =
             combine([input.own(), heights.own(), weights.own()], |[input, own, weight]| {

@@ -1,6 +1,6 @@
 //! Finds the place in the example that matches one site.
 
-use crate::descriptor::{Descriptor, Relief};
+use crate::descriptor::{self, Descriptor, Relief};
 use crate::example::{Entry, Level, Style};
 use crate::index::Key;
 use crate::patch::Patch;
@@ -70,9 +70,7 @@ impl<'a> Search<'a> {
     /// The best patch, which may go on with one of those that are `inherited`, and its cost. `None` if the
     /// target is level.
     pub fn run(&self, inherited: impl Iterator<Item = Patch>) -> Option<Choice> {
-        /// A descriptor of level ground has a strength of 0.01.
-        const MIN_STRENGTH: f32 = 0.0105;
-        if self.target.strength < MIN_STRENGTH {
+        if self.target.strength < descriptor::strength_of_plane(tuning::MIN_SLOPE) {
             return None;
         }
         let old = self.best_of(inherited);

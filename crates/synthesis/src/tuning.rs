@@ -44,7 +44,7 @@ pub(crate) const GOOD_ENOUGH: ByStage<f32> = ByStage([0.0, 0.15, 0.2]);
 /// that, like land would get the same patch over and over.
 pub(crate) const DISLIKE: ByStage<f32> = ByStage([1.2, 0.8, 0.6]);
 /// The branches of the index that are followed, and its matches that are then judged in full.
-pub(crate) const EFFORT: ByStage<[usize; 2]> = ByStage([[8, 8], [4, 5], [3, 3]]);
+pub(crate) const EFFORT: ByStage<[usize; 2]> = ByStage([[5, 6], [3, 4], [2, 3]]);
 
 // Blending.
 /// The greatest factor by which a patch is made higher or lower.
@@ -55,6 +55,8 @@ pub(crate) const LEAN: f32 = 0.45;
 pub(crate) const MAX_RESTORING: f32 = 1.2;
 /// The greatest added slope, in multiples of the slope that is there. So plains stay level.
 pub(crate) const MAX_ADDED_SLOPE: ByStage<f32> = ByStage([0.9, 1.5, 2.5]);
+/// Ground that is gentler than this gets no patches, and next to nothing from those beside it.
+pub(crate) const MIN_SLOPE: f32 = 0.005;
 /// The screening of the Poisson equation. A patch's shape replaces the target's over about one over the
 /// square root of this many cells.
 pub(crate) const SCREENING: f32 = 0.06;

@@ -45,6 +45,12 @@ impl Glaciers {
         let glaciers = glaciers.or_else(|| has_snow().then(|| window.filled(NO_ICE)))?;
         let smooth = window.blurred(ground.to_vec(), SMOOTHING_PASSES);
         let slopes = window.pass([&smooth], [], |[around], []| steepness(around) / cell);
+        // Far outside the area no input is sampled, and what stands in for it would tower over the border.
+        let smooth =
+            zip(
+                [&smooth, ground, barred],
+                |[smooth, own, bar]| if bar > 0.0 { min(smooth, own) } else { smooth },
+            );
         let free =
             zip([&window.dilated(barred.to_vec(), FROM_WATER)], |[bar]| f32::from(bar <= 0.0));
         let free = window.blurred(free, FROM_WATER);

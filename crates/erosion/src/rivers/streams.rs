@@ -9,7 +9,7 @@ use super::finish::stamp;
 use super::levels::surface;
 use super::model::Model;
 use super::tuning::TUNING;
-use super::vector::distance_to_segment;
+use super::vector::{distance_to_segment, length};
 use landform_core::drainage::segments::{self, SEGMENT};
 use landform_core::drainage::{BANK, MAX_HALF_WIDTH, Network, Reach, Streams};
 use landform_core::stencil::scalar::{max, min, ramp};
@@ -66,6 +66,7 @@ impl Sizing<'_> {
         }
         let mut falls = falls(&streams);
         level_confluences(&mut streams);
+        level_alongside(&mut streams);
         falls.cut(&mut streams, self.base.cell);
         let network = &streams.network;
         for (index, next) in network.edges() {
@@ -148,7 +149,7 @@ pub(super) fn mouths<'a>(
 
 /// Gives a tributary its river's water level from that river's bank on.
 fn level_confluences(streams: &mut Streams) {
-    let Streams { network, main_donors, half_widths, .. } = streams;
+    let Streams { network, half_widths, .. } = streams;
     // The half width of the widest river whose water reaches each node.
     let mut widest = network.window.filled(0.0);
     for (reach, &half_width) in network.reaches.iter().zip(&*half_widths) {
@@ -160,18 +161,9 @@ fn level_confluences(streams: &mut Streams) {
     }
     let is_inside =
         |index: usize| widest[network.reaches[index].node as usize] > 1.5 * half_widths[index];
-    // A river that is too narrow to cover a node can still cover its tributary's last reach.
-    let is_alongside = |index: usize, next: usize| {
-        let own = network.run(index).map(|part| -part);
-        let above = network.run(main_donors[next]).map(|part| -part);
-        let is_near = |run| distance_to_segment(own, run) < 2.0 * half_widths[next];
-        main_donors[next] != index && (is_near(above) || is_near(network.run(next)))
-    };
     let links: Vec<_> = network
         .edges()
-        .filter(|&(index, next)| {
-            half_widths[next] > 0.0 && (is_inside(index) || is_alongside(index, next))
-        })
+        .filter(|&(index, next)| half_widths[next] > 0.0 && is_inside(index))
         .collect();
     let mut is_level = vec![false; half_widths.len()];
     for _ in 0..CONFLUENCE_STEPS {
@@ -187,5 +179,30 @@ fn level_confluences(streams: &mut Streams) {
         for (index, level) in levels {
             (network.reaches[index].water_level, is_level[index]) = (level, true);
         }
+    }
+}
+
+/// Lowers a tributary whose last step runs along its river to that river's level beside it. This finds
+/// those that [`level_confluences`] misses because the river is too narrow to cover a node.
+fn level_alongside(streams: &mut Streams) {
+    let Streams { network, main_donors, half_widths, depths, .. } = streams;
+    let lowered = |(index, next): (usize, usize)| {
+        let main = Some(main_donors[next]).filter(|&main| main != index && depths[main] > 0.0)?;
+        let [own, above] = [index, main].map(|from| network.run(from).map(|part| -part));
+        let distance = min(distance_to_segment(own, above), distance_to_segment(above, own));
+        let [foot, top, level] =
+            [next, main, index].map(|index| network.reaches[index].water_level);
+        let beside =
+            foot + (top - foot) * min(length(own) / (length(above) + f32::MIN_POSITIVE), 1.0);
+        let reach = 2.0 * half_widths[next];
+        if distance_to_segment(own, network.run(next)) < reach {
+            return Some((index, foot));
+        }
+        (distance < reach).then_some((index, min(level, beside)))
+    };
+    let levels: Vec<_> =
+        network.edges().filter(|&(index, _)| depths[index] > 0.0).filter_map(lowered).collect();
+    for (index, level) in levels {
+        network.reaches[index].water_level = level;
     }
 }

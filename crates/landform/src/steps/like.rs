@@ -37,7 +37,7 @@ record! {
     /// the large shape, and leaves water, floodplains, ice, pads and roads alone. It reads metres, and
     /// fills the fields `rock`, `scree`, `flow`, `wear`, `deposits`, `sediment` and `wetness`.
     pub struct Like {
-        /// Any file that `Heightmap` reads, of 48² to 4097² samples. Its voids, water and level fills are
+        /// Any file that `Heightmap` reads, of 48² to 3601² samples. Its voids, water and level fills are
         /// left out.
         file: String [Kind::Text],
     }

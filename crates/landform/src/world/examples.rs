@@ -57,7 +57,7 @@ fn explained(why: Unsuitable, [width, height]: [usize; 2]) -> String {
     let least = Example::MIN_SIDE;
     match why {
         Unsuitable::TooLarge => format!(
-            "this file has {width}×{height} samples, and Like reads at most 4097² in all; choose its best part with `crop`"
+            "this file has {width}×{height} samples, and Like reads at most 3601² in all; choose its best part with `crop`"
         ),
         Unsuitable::TooSmall => format!(
             "this file has {width}×{height} samples, too few to copy from; Like needs at least {least} each way, and looks best with 500 or more"

@@ -298,7 +298,7 @@ fn a_file_that_cannot_serve_is_refused_with_the_cause() {
         |by: f32| refusal([SIDE; 2], GULLIED.iter().map(|height| by * height).collect(), LIKE);
     for (message, cause) in [
         (refusal([SIDE, 40], GULLIED[..SIDE * 40].to_vec(), LIKE), "400×40 samples, too few"),
-        (refusal([4098; 2], vec![0.0; 4098 * 4098], LIKE), "at most 4097²"),
+        (refusal([3602; 2], vec![0.0; 3602 * 3602], LIKE), "at most 3601²"),
         (scaled(0.0), "nearly all void, water or level fill"),
         (scaled(0.002), "too flat"),
         (whole(&LIKE.replace("spacing: 4, ", "")), "as in `spacing: 30`"),

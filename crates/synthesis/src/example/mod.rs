@@ -67,8 +67,8 @@ impl std::fmt::Debug for Example {
 }
 
 impl Example {
-    /// The most samples that a map can have.
-    pub const MAX_SAMPLES: usize = 4097 * 4097;
+    /// The most samples that a map can have: those of a tile of SRTM. Analysing it takes most of a gigabyte.
+    pub const MAX_SAMPLES: usize = 3601 * 3601;
     /// The samples along each side of the smallest square map.
     pub const MIN_SIDE: usize = 48;
 

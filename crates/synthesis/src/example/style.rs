@@ -20,6 +20,7 @@ impl Styles {
         let [east, south] = [[1, 0], [0, 1]].map(|[x, z]| {
             combine([smooth.at([x, z]), smooth.at([-x, -z])], |[ahead, behind]| ahead - behind)
         });
+        drop(smooth);
         let [xx, zz] = [[1, 0], [0, 1]].map(|[x, z]| {
             combine([soft.at([x, z]), soft.own(), soft.at([-x, -z])], |[ahead, own, behind]| {
                 (ahead - own) + (behind - own)
@@ -41,9 +42,11 @@ impl Styles {
                 .blurred(2)
                 .cropped([6; 2], quarter.size())
         };
+        let slope = regional(soft.squared_slopes().map(f32::sqrt));
+        drop(soft);
         let profile = regional(bend([&east, &south], 1.0));
         let contour = regional(bend([&south, &east], -1.0));
-        let slope = regional(soft.squared_slopes().map(f32::sqrt));
+        drop((east, south, xx, zz, xz));
         let weights = Plane::new(heights.width, usable.iter().map(|&own| f32::from(own)).collect());
         let weights = regional(weights.padded(PADDING, |_, _| 0.0));
 
