@@ -15,6 +15,14 @@ trap 'rm -r "$scratch"' EXIT
 "$landform" render mountains -o "$out/mountains.jpg" --resolution 1200x750 --at=-5000,5000 --heading 220 --pitch 13 --distance 7000 --hour 8.5
 "$landform" render fjords -o "$out/fjords.jpg" --resolution 1200x750 --heading 30 --pitch 16 --distance 14000
 
+"$landform" render continents -o "$out/continents.jpg" --resolution 1200x750 --at=0,-8000 --pitch 42 --distance 75000 --clouds 0
+cat >"$scratch/world" <<<'World(version: 3, seed: 11, height: [Plates(size: 40000), Climate(latitude: 30), Erode()])'
+biome() { "$landform" render "$scratch/world" -o "$out/$1.jpg" --resolution 1200x750 "${@:2}"; }
+biome taiga --at=-15200,-91600 --distance 260 --pitch 11
+biome savanna --camera walk --at=-91185,24410
+biome desert --at=-23600,24400 --distance 220 --pitch 9
+biome rainforest --at=-2800,56800 --distance 600 --pitch 13
+
 "$landform" render level -o "$out/level.jpg" --resolution 960x540 --heading 10 --pitch 22 --distance 3500
 
 # Each recipe of the tutorial and of the level.
@@ -24,6 +32,7 @@ done
 for recipe in "$scratch"/*.ron; do
     look=(--resolution 560x315 --distance 2700)
     if grep -q 'flat: true' "$recipe"; then look=(--resolution 280); fi
+    if grep -q Plates "$recipe"; then look=(--resolution 560x315 --distance 70000 --pitch 40); fi
     if [[ $recipe == */levels-* ]]; then look=(--resolution 720x405 --heading 10 --pitch 28 --distance 3700); fi
     "$landform" render "$recipe" -o "$out/$(basename "$recipe" .ron).jpg" "${look[@]}"
 done

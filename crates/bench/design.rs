@@ -1,8 +1,9 @@
-//! Designed land: what shapes cost elsewhere, and `Weather`, `Like` and `Road` from cold, on one thread.
+//! Designed land: what shapes cost elsewhere, and a whole world, `Weather`, `Like` and `Road` from cold, on
+//! one thread.
 
 mod timing;
 
-use landform::{ChunkId, ChunkOptions, Chunker, Grid, Loader, Raster, World};
+use landform::{Channel, ChunkId, ChunkOptions, Chunker, Grid, Loader, Raster, Recipe, World};
 use std::time::Instant;
 
 const TURNS: usize = 15;
@@ -88,7 +89,44 @@ fn like() {
     }
 }
 
+/// The preset `continents`, against continents of noise whose climate is written as fields.
+fn whole_world() {
+    let by_hand =
+        Recipe::from_ron(include_str!("../landform/tests/version2/presets/continents.ron"))
+            .unwrap()
+            .version(3);
+    let recipes = [World::preset("continents").unwrap().recipe().clone(), by_hand];
+    let seconds = |world: &World, grid: &Grid| {
+        let mut planes = [(); 2].map(|()| vec![0.0; grid.count()]);
+        let start = Instant::now();
+        let sampler = world.sampler(&[Channel::Height, Channel::Band]).unwrap();
+        sampler.fill(grid, &mut planes.each_mut().map(Vec::as_mut_slice)).unwrap();
+        start.elapsed().as_secs_f64()
+    };
+    let once = |recipe: &Recipe| {
+        let world = World::new(recipe).unwrap();
+        let cold = seconds(&world.coarse(100.0).unwrap(), &recipe.map.grid().unwrap());
+        let near = Grid::new([0.0; 2], 2.0, [1025; 2]).unwrap();
+        let warm = (0..4).map(|_| seconds(&world, &near)).fold(f64::MAX, f64::min);
+        let start = Instant::now();
+        world.scatter([0.0; 2], [1000.0; 2]).unwrap();
+        [cold, warm / near.count() as f64 * 1e9, start.elapsed().as_secs_f64() * 1e3]
+    };
+    let turns: Vec<_> = (0..5).map(|_| recipes.each_ref().map(once)).collect();
+    let rows =
+        ["s for its map from cold", "ns for a height and a band", "ms for the scatter of 1 km²"];
+    for (row, what) in rows.into_iter().enumerate() {
+        let [own, other] =
+            [0, 1].map(|side| median(turns.iter().map(|turn| turn[side][row]).collect()));
+        println!(
+            "`continents` takes {own:.1} {what}, which is {:.2} times as long as noise.",
+            own / other
+        );
+    }
+}
+
 fn main() {
+    whole_world();
     like();
     println!(
         "A chunk with 999 shapes elsewhere takes {:.3} times as long as with none.",

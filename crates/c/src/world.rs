@@ -185,7 +185,7 @@ pub unsafe extern "C" fn landform_names(
                 self::world(world)?.bands().iter().map(|band| &*band.name).collect()
             }
             LANDFORM_NAMES_KINDS => {
-                self::world(world)?.recipe().scatter.iter().map(|kind| &*kind.name).collect()
+                self::world(world)?.scatter_kinds().iter().map(|kind| &*kind.name).collect()
             }
             LANDFORM_NAMES_FIELDS => self::world(world)?.fields().collect(),
             _ => return Err(Failure::argument(format!("{which} is no LANDFORM_NAMES constant"))),

@@ -4,6 +4,8 @@ use landform::recipe::{Color, Scatter, Shape};
 use std::f32::consts::TAU;
 
 const BARK: Color = Color::rgb(0x5a4634);
+const PALE_BARK: Color = Color::rgb(0xf0ece2);
+const GREY_BARK: Color = Color::rgb(0x8a8170);
 
 /// A tree or a rock, in metres, with its foot at the origin and y up. It reaches a little into the
 /// ground, so that it also stands on a slope.
@@ -34,11 +36,16 @@ impl Model {
 
 /// The shape that a kind of scatter states, or else the one that its name suggests.
 pub fn shape_of(scatter: &Scatter) -> Shape {
-    const HINTS: [(&[&str], Shape); 5] = [
+    const HINTS: [(&[&str], Shape); 10] = [
         (&["pine", "fir", "spruce", "conifer", "cedar", "larch"], Shape::Conifer),
         (&["rock", "stone", "boulder"], Shape::Rock),
         (&["palm"], Shape::Palm),
-        (&["bush", "shrub", "scrub", "grass"], Shape::Bush),
+        (&["bush", "shrub", "scrub"], Shape::Bush),
+        (&["birch", "aspen", "poplar"], Shape::Birch),
+        (&["acacia"], Shape::Acacia),
+        (&["kapok", "jungle"], Shape::Kapok),
+        (&["reed", "cattail", "papyrus"], Shape::Reed),
+        (&["grass", "tuft"], Shape::Grass),
         (&["cact"], Shape::Cactus),
     ];
     let name = scatter.name.to_lowercase();
@@ -73,9 +80,41 @@ impl Builder {
             Shape::Rock => {
                 this.ball(color(0x85807a), [0.0, 0.3, 0.0], [1.6, 1.2 * tall], 0.3, fine)
             }
+            Shape::Birch => {
+                this.trunk(PALE_BARK, 8.0 * tall, 0.22, fine);
+                this.crown(
+                    color(0x6f8f3c),
+                    [0.0, 8.4 * tall, 0.0],
+                    [2.6, 4.8 * tall],
+                    if fine { 10 } else { 0 },
+                );
+            }
+            Shape::Acacia => {
+                this.trunk(BARK, 5.8 * tall, 0.3, fine);
+                this.crown(
+                    color(0x667a38),
+                    [0.0, 6.0 * tall, 0.0],
+                    [5.2, 1.2],
+                    if fine { 10 } else { 0 },
+                );
+            }
+            Shape::Kapok => {
+                this.trunk(GREY_BARK, 19.0 * tall, 0.9, fine);
+                this.crown(
+                    color(0x35662b),
+                    [0.0, 20.0 * tall, 0.0],
+                    [8.5, 5.0],
+                    if fine { 14 } else { 0 },
+                );
+            }
+            Shape::Reed => {
+                this.blades(color(0x7f8d48), [1.9, 2.2 * tall], if fine { 60 } else { 6 })
+            }
+            Shape::Grass => {
+                this.blades(color(0x6f8c3e), [0.25, 0.6 * tall], if fine { 14 } else { 3 })
+            }
             _ => {
-                let trunk = [([0.0, -1.5, 0.0], 0.55, 0.7), ([0.0, 6.0 * tall, 0.0], 0.25, 0.6)];
-                this.lathe(BARK, &trunk, if fine { 6 } else { 3 }, 0.0);
+                this.trunk(BARK, 6.0 * tall, 0.55, fine);
                 this.crown(
                     color(0x46692f),
                     [0.0, 6.8 * tall, 0.0],
@@ -154,6 +193,27 @@ impl Builder {
             if fine { 6 } else { 4 },
             ragged,
         );
+    }
+
+    fn trunk(&mut self, color: Color, height: f32, radius: f32, fine: bool) {
+        let rings = [([0.0, -1.5, 0.0], radius, 0.7), ([0.0, height, 0.0], radius / 2.2, 0.6)];
+        self.lathe(color, &rings, if fine { 6 } else { 3 }, 0.0);
+    }
+
+    /// Adds spikes that lean out from a round patch. The fewer they are, the wider is each.
+    fn blades(&mut self, color: Color, [radius, height]: [f32; 2], count: u32) {
+        for blade in 0..count {
+            let out = radius * ((blade as f32 + 0.5) / count as f32).sqrt();
+            let (sin, cos) = libm::sincosf(2.4 * blade as f32);
+            let tip = height * (0.8 + 0.2 * self.random());
+            let lean = out + 0.15 * tip * (1.0 + self.random());
+            let width = 0.7 * height / libm::powf(count as f32, 0.75);
+            let rings = [
+                ([out * sin, -0.1 * height, out * cos], width, 0.6),
+                ([lean * sin, tip, lean * cos], 0.0, 1.25),
+            ];
+            self.lathe(color, &rings, 3, 0.0);
+        }
     }
 
     /// Adds clumps of leaves around a core.

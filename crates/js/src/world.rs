@@ -104,7 +104,7 @@ impl World {
     /// The names of the world's kinds of scatter, in the order of their indices.
     #[wasm_bindgen(getter)]
     pub fn kinds(&self) -> Vec<String> {
-        self.0.recipe().scatter.iter().map(|kind| kind.name.clone()).collect()
+        self.0.scatter_kinds().iter().map(|kind| kind.name.clone()).collect()
     }
 
     /// The names of the world's fields.

@@ -206,7 +206,7 @@ impl World {
     /// The names of the world's kinds of scatter, in the order of their indices.
     #[getter]
     fn kinds(&self, py: Python) -> Result<Vec<String>> {
-        Ok(self.get(py)?.recipe().scatter.iter().map(|kind| kind.name.clone()).collect())
+        Ok(self.get(py)?.scatter_kinds().iter().map(|kind| kind.name.clone()).collect())
     }
 
     /// The names of the world's fields.

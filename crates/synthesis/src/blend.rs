@@ -3,10 +3,10 @@
 
 use crate::example::Level;
 use crate::patch::Patch;
-use crate::plane::{Plane, combine};
 use crate::tuning::{self, Stage};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::{Image, combine};
 
 /// How far a patch reaches from its site, along each axis.
 pub(crate) const PATCH_RADIUS: usize = 8;
@@ -52,15 +52,15 @@ const SPANS: [[usize; 2]; SIDE + 1] = {
 
 /// Weighted sums over the patches that cover each node. A gradient is the rise to the next node.
 pub(crate) struct Canvas {
-    east: Plane,
-    south: Plane,
+    east: Image,
+    south: Image,
     /// The sum of the gradients' squares.
-    energy: Plane,
-    weight: Plane,
+    energy: Image,
+    weight: Image,
 }
 
 impl Canvas {
-    pub fn new(zeros: Plane) -> Self {
+    pub fn new(zeros: Image) -> Self {
         Self { east: zeros.clone(), south: zeros.clone(), energy: zeros.clone(), weight: zeros }
     }
 
@@ -108,10 +108,10 @@ impl Canvas {
     }
 
     /// What must be added to the eastward and the southward gradients of the `target`.
-    pub fn corrections(&self, target: &Plane, stage: Stage) -> [Plane; 2] {
+    pub fn corrections(&self, target: &Image, stage: Stage) -> [Image; 2] {
         let [old_east, old_south] = [[1, 0], [0, 1]]
             .map(|by| combine([target.at(by), target.own()], |[next, own]| next - own));
-        let correction = |new: &Plane, old: &Plane| {
+        let correction = |new: &Image, old: &Image| {
             combine([new.own(), old.own(), self.weight.own()], |[new, old, weight]| {
                 (new - weight * old) / (weight + MIN_WEIGHT)
             })
@@ -120,7 +120,7 @@ impl Canvas {
             [correction(&self.east, &old_east), correction(&self.south, &old_south)];
         // The mean square of the patches' own corrections is more than the square of their mean.
         let taps = [&self.energy, &self.weight, &self.east, &self.south, &old_east, &old_south]
-            .map(Plane::own);
+            .map(Image::own);
         let had = combine(taps, |[energy, weight, east, south, old_east, old_south]| {
             let old = weight * (old_east * old_east + old_south * old_south);
             (energy + old - 2.0 * (east * old_east + south * old_south)).abs()

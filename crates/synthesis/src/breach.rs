@@ -1,10 +1,10 @@
 //! Drains pits by breaching: each floods outwards by itself to lower ground, and cuts its way there.
 //! The cuts join by their maximum, so the order of the pits does not matter.
 
-use crate::plane::{Plane, combine};
 use crate::tuning;
 use landform_core::stencil::SIDES;
 use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::{Image, combine};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -32,12 +32,12 @@ impl Breach {
     }
 
     /// Drains the pits of a whole plane, except those for which `is_kept` holds.
-    pub fn apply(self, heights: &Plane, is_kept: impl Fn(usize) -> bool) -> Plane {
+    pub fn apply(self, heights: &Image, is_kept: impl Fn(usize) -> bool) -> Image {
         let [width, rows] = heights.size();
         let lowest = heights.eroded();
         let highest = heights.dilated();
         let mut flood = Flood::new(self);
-        let mut cuts = Plane::new(width, vec![0.0; width * rows]);
+        let mut cuts = Image::new(width, vec![0.0; width * rows]);
         for row in self.reach..rows - self.reach {
             let start = row * width + self.reach;
             let [own, lowest] =
@@ -56,7 +56,7 @@ impl Breach {
                 |[height, cut]| if cut > 0.0 { height - cut } else { f32::MIN },
             );
         let taps = [heights, &cuts, &cuts.softened(1), &trenches.dilated()];
-        combine(taps.map(Plane::own), |[height, cut, side, trench]| {
+        combine(taps.map(Image::own), |[height, cut, side, trench]| {
             if cut > 0.0 {
                 height - cut
             } else {
@@ -90,7 +90,7 @@ impl Flood {
         place.to_le_bytes().map(|part| isize::from(part) - 0x20)
     }
 
-    fn cut(&mut self, heights: &Plane, pit: usize, cuts: &mut Plane) {
+    fn cut(&mut self, heights: &Image, pit: usize, cuts: &mut Image) {
         let node = |place: u16| {
             let [east, south] = Self::offset(place);
             pit.wrapping_add_signed(east + south * heights.width as isize)

@@ -1,9 +1,9 @@
 //! Restores the contrast between rough and smooth ground. The nearest match of a blurred view is seldom
 //! an extreme one, and overlapping patches even each other out.
 
-use crate::plane::{Plane, combine};
 use crate::quantile::quantile;
 use crate::tuning::{self, Stage};
+use landform_core::stencil::{Image, combine};
 
 /// How far [`Contrast::restored`] reads around a node.
 pub(crate) const RADIUS: usize = 7;
@@ -18,7 +18,7 @@ pub(crate) struct Contrast {
 }
 
 /// The finest band of some heights, and the roughness: its mean size nearby.
-fn roughness(heights: &Plane) -> [Plane; 2] {
+fn roughness(heights: &Image) -> [Image; 2] {
     let band = combine([heights.own(), heights.blurred(1).own()], |[own, broad]| own - broad);
     // A bump on a cliff stands out of it by less than its height.
     let sizes = combine([band.own(), heights.squared_slopes().own()], |[band, slope]| {
@@ -29,7 +29,7 @@ fn roughness(heights: &Plane) -> [Plane; 2] {
 
 impl Contrast {
     /// Measures the example's `heights` on a sample of its nodes.
-    pub fn new(heights: &Plane, sample: &[usize]) -> Self {
+    pub fn new(heights: &Image, sample: &[usize]) -> Self {
         let [_, roughness] = roughness(heights);
         let slopes = heights.blurred(2).squared_slopes();
         let middle = quantile(sample.iter().map(|&node| slopes[node]), 0.5);
@@ -46,7 +46,7 @@ impl Contrast {
     }
 
     /// Makes rough ground rougher, and smooth ground smoother.
-    pub fn restored(self, heights: &Plane, stage: Stage) -> Plane {
+    pub fn restored(self, heights: &Image, stage: Stage) -> Image {
         let [band, roughness] = roughness(heights);
         let strength = if stage == Stage::First { 0.0 } else { self.strength };
         combine([heights.own(), band.own(), roughness.own()], |[own, band, roughness]| {

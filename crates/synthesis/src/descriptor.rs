@@ -1,9 +1,13 @@
 //! What is compared between the target and the example: the relief around a point, seen from uphill.
 
-use crate::plane::{Plane, combine};
 use crate::tuning;
 use crate::vector::{Axes, Vector, length};
 use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::{Image, combine};
+
+/// How rough the ground is for its slope, and how much it has rills rather than ledges. Each is in
+/// units of which `Level::STYLE_UNIT` make a standard deviation of the example.
+pub(crate) type Style = [i8; 2];
 
 /// How far [`Relief::new`] reads the heights around a node.
 pub(crate) const RELIEF_RADIUS: usize = 8;
@@ -45,9 +49,9 @@ const PATTERN: [[f32; LENGTH]; 3] = {
 /// Land as it is matched.
 pub(crate) struct Relief {
     /// The heights above their local mean.
-    band: Plane,
+    band: Image,
     /// That mean.
-    smooth: Plane,
+    smooth: Image,
 }
 
 /// The relief and the slope around a point, along some axes.
@@ -61,7 +65,7 @@ pub(crate) struct Descriptor {
 }
 
 impl Relief {
-    pub fn new(heights: &Plane) -> Self {
+    pub fn new(heights: &Image) -> Self {
         let soft = heights.blurred(1);
         let smooth = soft.blurred(2);
         let taps = [heights.own(), soft.own(), smooth.own()];
@@ -70,13 +74,13 @@ impl Relief {
         Self { band, smooth }
     }
 
-    pub fn band(&self) -> &Plane {
+    pub fn band(&self) -> &Image {
         &self.band
     }
 
     /// Sinks the `streams`, which go from 0 to 1, into the band. Valleys then match valleys that
     /// drain as much, and channels run on from one patch to the next.
-    pub fn groove(&mut self, streams: &Plane, depth: f32) {
+    pub fn groove(&mut self, streams: &Image, depth: f32) {
         let nearby = self.band.map(f32::abs).softened(2);
         self.band =
             combine([self.band.own(), nearby.own(), streams.own()], |[own, nearby, stream]| {

@@ -1,9 +1,9 @@
 //! Drainage areas, as far as a bounded number of steps can tell them.
 
 use crate::index::log2;
-use crate::plane::{Plane, combine};
 use landform_core::stencil::SIDES;
 use landform_core::stencil::scalar::max;
+use landform_core::stencil::{Image, combine};
 use std::f32::consts::FRAC_1_SQRT_2;
 
 /// Ramp of a stream's strength over the binary logarithm of its drainage area.
@@ -27,7 +27,7 @@ pub(crate) const fn radius(rounds: u32) -> usize {
 
 /// Where the water of each node of a whole plane goes.
 pub(crate) struct Routing<'a> {
-    heights: &'a Plane,
+    heights: &'a Image,
     /// Pits and the outer rows drain to a sink, which follows the nodes.
     receivers: Vec<u32>,
 }
@@ -39,13 +39,13 @@ fn twice(jumps: &[u32]) -> Vec<u32> {
 
 impl<'a> Routing<'a> {
     /// `luck` is white noise from -1 to 1.
-    pub fn new(heights: &'a Plane, luck: Vec<f32>) -> Self {
-        Self { heights, receivers: receivers(heights, &Plane::new(heights.width, luck)) }
+    pub fn new(heights: &'a Image, luck: Vec<f32>) -> Self {
+        Self { heights, receivers: receivers(heights, &Image::new(heights.width, luck)) }
     }
 
     /// The cells that drain through each node within 2^`rounds` steps, or the greatest `inherited` area
     /// that does.
-    pub fn areas(&self, inherited: Option<&Plane>, rounds: u32) -> Plane {
+    pub fn areas(&self, inherited: Option<&Image>, rounds: u32) -> Image {
         let heights = self.heights;
         let count = heights.values().len();
         // For each node, and for the sink: the area, and the greatest inherited one.
@@ -73,12 +73,12 @@ impl<'a> Routing<'a> {
             }
         }
         let area = |&[area, most]: &[u32; 2]| area.max(most).min(MAX_AREA) as f32;
-        Plane::new(heights.width, areas[..count].iter().map(area).collect())
+        Image::new(heights.width, areas[..count].iter().map(area).collect())
     }
 
     /// The least height that finer levels may give each node, so that no ground lies below the river
     /// that it drains to. Such ground could not be drained, where the river falls gently.
-    pub fn floors(&self, areas: &Plane) -> Plane {
+    pub fn floors(&self, areas: &Image) -> Image {
         let heights = self.heights;
         let sink = heights.values().len() as u32;
         let jump = |((node, &receiver), &area): ((u32, &u32), &f32)| {
@@ -90,23 +90,23 @@ impl<'a> Routing<'a> {
             let level = heights[river as usize];
             level + MIN_BANK * (own - level)
         };
-        Plane::new(heights.width, rivers.iter().zip(heights.values()).map(floor).collect()).eroded()
+        Image::new(heights.width, rivers.iter().zip(heights.values()).map(floor).collect()).eroded()
     }
 }
 
 /// From 0 on hillsides to 1 on large rivers. It reads one node around.
-pub(crate) fn streams(areas: &Plane) -> Plane {
+pub(crate) fn streams(areas: &Image) -> Image {
     let [small, large] = STREAM;
     areas.map(|area| ((log2(area) - small) / (large - small)).clamp(0.0, 1.0)).softened(1)
 }
 
 /// What to add to a node's number for each of [`SIDES`].
-fn steps(plane: &Plane) -> [isize; 8] {
+fn steps(plane: &Image) -> [isize; 8] {
     SIDES.map(|[east, south]| east as isize + south as isize * plane.width as isize)
 }
 
 /// Water picks at random among the steeper ways down, or the grid would show on even slopes.
-fn receivers(heights: &Plane, luck: &Plane) -> Vec<u32> {
+fn receivers(heights: &Image, luck: &Image) -> Vec<u32> {
     /// The low bits of a drop, which are replaced by its side.
     const SIDE: u32 = 7;
     let steepest = |parity: usize, per_length: f32| {
@@ -124,7 +124,7 @@ fn receivers(heights: &Plane, luck: &Plane) -> Vec<u32> {
     };
     let drops = [steepest(0, 1.0), steepest(1, FRAC_1_SQRT_2)];
     let drops =
-        combine(drops.each_ref().map(Plane::own), |[straight, diagonal]| max(straight, diagonal));
+        combine(drops.each_ref().map(Image::own), |[straight, diagonal]| max(straight, diagonal));
     let steps = steps(heights);
     let sink = heights.values().len() as u32;
     let mut receivers = vec![sink; sink as usize + 1];

@@ -1,7 +1,6 @@
 //! An approximate nearest-neighbour index of descriptors: a k-means tree of byte vectors.
 
-use crate::descriptor::{Descriptor, LENGTH, SAMPLES};
-use crate::example::Style;
+use crate::descriptor::{Descriptor, LENGTH, SAMPLES, Style};
 use std::ops::Range;
 
 /// The most branches that a search can follow, and the most matches that it can return.

@@ -5,12 +5,12 @@ use crate::blend::{self, Canvas, PATCH_RADIUS};
 use crate::breach::Breach;
 use crate::patch::{self, Patch, STRIDE};
 use crate::pins::{self, Pins};
-use crate::plane::{Plane, combine};
 use crate::stencil::{Job, LAND, LandPlane, SITES, SitePlane};
 use crate::tuning;
 use crate::{contrast, masks, solve};
 use landform_core::stencil::Window;
 use landform_core::stencil::scalar::ramp;
+use landform_core::stencil::{Image, combine};
 
 /// Breaching on the guide, where it decides the courses of the streams, and on the other levels.
 const GUIDE_BREACH: Breach = Breach { reach: 20, max_flooded: 800, max_depth: 1.0 };
@@ -34,7 +34,7 @@ pub(crate) fn reach(level: u8, window: Window) -> Window {
 
 /// The nodes of the level above that are read for a [`reach`].
 pub(crate) fn parent(reach: Window) -> Window {
-    Plane::parent_of(reach).grown(AVERAGING_RADIUS)
+    Image::parent_of(reach).grown(AVERAGING_RADIUS)
 }
 
 /// The nodes that hold the blocks of all sites whose patches cover a [`reach`].
@@ -43,14 +43,14 @@ pub(crate) fn sites(reach: Window) -> Window {
 }
 
 /// The planes of [`LandPlane`] for the guide, which is the input with its shallow pits drained.
-pub(crate) fn guide(job: &Job<'_>) -> Vec<Plane> {
+pub(crate) fn guide(job: &Job<'_>) -> Vec<Image> {
     let wide = reach(0, job.window);
     let pins = Pins::new(job, wide);
-    finished(job, wide, GUIDE_BREACH, &pins, [&pins.input, &Plane::zeros(wide)])
+    finished(job, wide, GUIDE_BREACH, &pins, [&pins.input, &Image::zeros(wide)])
 }
 
 /// The planes of [`LandPlane`] for a level below the guide.
-pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
+pub(crate) fn make(job: &Job<'_>) -> Vec<Image> {
     let Job { level, window, .. } = *job;
     let wide = reach(level, window);
     let pins = Pins::new(job, wide);
@@ -59,7 +59,7 @@ pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
     let [old_heights, old_input] = [LandPlane::Height, LandPlane::Input].map(|plane| {
         job.read(LAND, level - 1, outer, plane as usize).map(|metres| metres * per_cell)
     });
-    let doubled = |plane: &Plane| plane.within(outer, Plane::parent_of(wide)).doubled(wide);
+    let doubled = |plane: &Image| plane.within(outer, Image::parent_of(wide)).doubled(wide);
     let [streams, floors] = [SitePlane::Streams, SitePlane::Floors]
         .map(|plane| job.read(SITES, level, wide, plane as usize));
     // A simulated input shifts a little from level to level. The land follows the broad part of that.
@@ -82,7 +82,7 @@ pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
 }
 
 /// The heights that follow the patches in detail, and the `target` plus the `shift` in the large.
-fn integrated(job: &Job<'_>, window: Window, [target, streams, shift]: [&Plane; 3]) -> Plane {
+fn integrated(job: &Job<'_>, window: Window, [target, streams, shift]: [&Image; 3]) -> Image {
     let [east, south] = canvas(job, window).corrections(target, job.stage());
     let screening = combine([streams.own(), target.squared_slopes().own()], |[stream, slope]| {
         tuning::SCREENING
@@ -100,7 +100,7 @@ fn canvas(job: &Job<'_>, window: Window) -> Canvas {
     let around = sites(window);
     let patches = job.read(SITES, job.level, around, SitePlane::Patches as usize);
     let wide = around.grown(PATCH_RADIUS);
-    let mut canvas = Canvas::new(Plane::zeros(wide));
+    let mut canvas = Canvas::new(Image::zeros(wide));
     for block in patch::blocks_in(around) {
         if let Some(patch) = Patch::read(&patches, around, block) {
             canvas.add(
@@ -119,12 +119,12 @@ fn finished(
     window: Window,
     breach: Breach,
     pins: &Pins,
-    [heights, streams]: [&Plane; 2],
-) -> Vec<Plane> {
+    [heights, streams]: [&Image; 2],
+) -> Vec<Image> {
     // Pits amid pinned ground, such as the sea's floor, are left.
     let around = pins.weights.eroded();
     let drained = breach.apply(heights, |node| around[node] > 0.5);
-    let cropped = |plane: &Plane| plane.within(window, job.window);
+    let cropped = |plane: &Image| plane.within(window, job.window);
     let cell = job.context.lattices.cell(job.level) as f32;
     let [heights_in_metres, input] =
         [&drained, &pins.input].map(|plane| cropped(plane).map(|cells| cells * cell));

@@ -29,7 +29,6 @@ mod land;
 mod masks;
 mod patch;
 mod pins;
-mod plane;
 mod quantile;
 mod search;
 mod sites;

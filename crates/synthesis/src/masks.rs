@@ -1,7 +1,7 @@
 //! The masks that describe synthesised ground.
 
-use crate::plane::{Plane, combine};
 use landform_core::stencil::scalar::{max, min, ramp};
+use landform_core::stencil::{Image, combine};
 
 /// How far [`masks`] reads around a node.
 pub(crate) const RADIUS: usize = 10;
@@ -25,7 +25,7 @@ const CHANNEL: [f32; 2] = [-0.06, 0.06];
 
 /// The roughness in cells, and then the masks of rock, flow, scree and sediment. `streams` come from
 /// the level above.
-pub(crate) fn masks(heights: &Plane, streams: &Plane) -> [Plane; 5] {
+pub(crate) fn masks(heights: &Image, streams: &Image) -> [Image; 5] {
     let concavities = heights.concavities();
     let fine = concavities.softened(1);
     let broad = fine.softened(2).softened(3);

@@ -4,8 +4,8 @@
 //! half a block, and all are jittered, so that they form a loose hexagonal lattice. A plane of patches
 //! holds each site's numbers in the first row of its block.
 
-use crate::plane::Plane;
 use crate::vector::{Axes, Vector, direction};
+use landform_core::stencil::Image;
 use landform_core::stencil::{Lattices, Window};
 use landform_noise::engine::derive_seed;
 
@@ -108,7 +108,7 @@ impl Patch {
     }
 
     /// The patch of a block, in a plane of patches on a window. `None` if its site keeps the target.
-    pub fn read(plane: &Plane, window: Window, block: Block) -> Option<Self> {
+    pub fn read(plane: &Image, window: Window, block: Block) -> Option<Self> {
         let numbers = plane.run(number(window, block.map(|at| at * STRIDE)), Self::NUMBERS);
         let &[x, z, cos, sin, handedness, gain, east, south] = numbers else { return None };
         // A tile can come from another process, so its axes are not trusted to have a length of 1.
@@ -116,7 +116,7 @@ impl Patch {
         (gain > 0.0).then_some(Self { origin: [x, z], axes, gain, lean: [east, south] })
     }
 
-    pub fn write(self, plane: &mut Plane, window: Window, block: Block) {
+    pub fn write(self, plane: &mut Image, window: Window, block: Block) {
         let Self { origin: [x, z], axes: Axes { first: [cos, sin], handedness }, gain, lean } =
             self;
         plane

@@ -1,7 +1,7 @@
 //! Finds the place in the example that matches one site.
 
-use crate::descriptor::{self, Descriptor, Relief};
-use crate::example::{Entry, Level, Style};
+use crate::descriptor::{self, Descriptor, Relief, Style};
+use crate::example::{Entry, Level};
 use crate::index::Key;
 use crate::patch::Patch;
 use crate::tuning::{self, Stage};

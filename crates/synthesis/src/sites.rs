@@ -1,13 +1,13 @@
 //! The first stage of a level: routes the water of its parent, and chooses a patch for each site.
 
-use crate::descriptor::{self, RELIEF_RADIUS, Relief};
+use crate::descriptor::{self, RELIEF_RADIUS, Relief, Style};
 use crate::drainage::{self, Routing};
-use crate::example::{Level, Style};
+use crate::example::Level;
 use crate::patch::{self, Block, Patch, STRIDE};
-use crate::plane::Plane;
 use crate::search::{Choice, Search};
 use crate::stencil::{Job, LAND, LandPlane, Purpose, SITES, SitePlane};
 use crate::tuning;
+use landform_core::stencil::Image;
 use landform_core::stencil::Window;
 use landform_noise::{Noise, Settings};
 use std::collections::BTreeMap;
@@ -33,15 +33,15 @@ fn reach(level: u8, window: Window) -> Window {
 
 /// The nodes of the level above that are read for a window.
 pub(crate) fn parent(level: u8, window: Window) -> Window {
-    Plane::parent_of(reach(level, window)).grown(drainage::radius(routing_rounds(level)))
+    Image::parent_of(reach(level, window)).grown(drainage::radius(routing_rounds(level)))
 }
 
 /// The planes of [`SitePlane`]. Only blocks that lie wholly in the window get a patch.
-pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
+pub(crate) fn make(job: &Job<'_>) -> Vec<Image> {
     let Job { level, window, context, .. } = *job;
     let wide = reach(level, window);
     let outer = parent(level, window);
-    let inner = Plane::parent_of(wide);
+    let inner = Image::parent_of(wide);
     let per_cell = job.per_cell(level - 1);
     let heights = job
         .read(LAND, level - 1, outer, LandPlane::Height as usize)
@@ -59,14 +59,14 @@ pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
     let mut relief =
         Relief::new(&heights.within(outer, inner).map(|height| 2.0 * height).doubled(wide));
     relief.groove(&streams, job.example().groove_depth);
-    let mut patches = Plane::zeros(window);
+    let mut patches = Image::zeros(window);
     for (block, choice) in choices(job, &relief) {
         choice.patch.write(&mut patches, window, block);
     }
     vec![
         patches,
         streams.within(wide, window),
-        Plane::new(window.side, window.doubled(inner, floors.values())),
+        Image::new(window.side, window.doubled(inner, floors.values())),
         on_even_nodes(&areas, outer, window),
     ]
 }
@@ -75,7 +75,7 @@ pub(crate) fn make(job: &Job<'_>) -> Vec<Plane> {
 fn choices(job: &Job<'_>, relief: &Relief) -> BTreeMap<Block, Choice> {
     let Job { level, window, .. } = *job;
     let wide = reach(level, window);
-    let above = Plane::parent_of(wide);
+    let above = Image::parent_of(wide);
     let pins = job.read(LAND, level - 1, above, LandPlane::Pin as usize).blurred(1).blurred(2);
     let parents = (level > 1)
         .then(|| job.read(SITES, level - 1, above.grown(4), SitePlane::Patches as usize));
@@ -127,8 +127,8 @@ fn choices(job: &Job<'_>, relief: &Relief) -> BTreeMap<Block, Choice> {
 }
 
 /// Lays a plane of the level above on the nodes that the two levels share. The others are 0.
-fn on_even_nodes(plane: &Plane, above: Window, window: Window) -> Plane {
-    let mut result = Plane::zeros(window);
+fn on_even_nodes(plane: &Image, above: Window, window: Window) -> Image {
+    let mut result = Image::zeros(window);
     let [columns, rows] =
         window.first.map(|first| (first + (first & 1)..first + window.side as i64).step_by(2));
     for row in rows {

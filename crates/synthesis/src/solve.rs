@@ -1,6 +1,6 @@
 //! Integrates gradients to heights, by a screened Poisson equation.
 
-use crate::plane::{Plane, combine};
+use landform_core::stencil::{Image, combine};
 
 /// The steps of the iteration. A fixed number makes each node depend only on those nearby.
 const STEPS: usize = 12;
@@ -12,11 +12,11 @@ pub(crate) const RADIUS: usize = STEPS + 1;
 ///
 /// That is (screening − ∇²)·u = pull − ∇·gradient, solved by Chebyshev's acceleration of Jacobi's method.
 pub(crate) fn solve(
-    [east, south]: [&Plane; 2],
-    screening: &Plane,
-    pull: &Plane,
+    [east, south]: [&Image; 2],
+    screening: &Image,
+    pull: &Image,
     least: f32,
-) -> Plane {
+) -> Image {
     let taps = [east.at([-1, 0]), east.own(), south.at([0, -1]), south.own(), pull.own()];
     let source =
         combine(taps, |[west, east, north, south, pull]| (west - east) + (north - south) + pull);

@@ -2,10 +2,10 @@
 
 use crate::example::{Example, Level};
 use crate::patch::{STRIDE, SiteLattice};
-use crate::plane::Plane;
 use crate::tuning::Stage;
 use crate::{land, sites};
 use landform_core::base::ticks;
+use landform_core::stencil::Image;
 use landform_core::stencil::pyramid::{Layer, Patch, Stencil, StencilContext};
 use landform_core::stencil::{Axis, Lattices, Window};
 use landform_noise::engine::derive_seed;
@@ -120,8 +120,8 @@ impl<'a> Job<'a> {
     }
 
     /// A plane of finished tiles.
-    pub fn read(&self, layer: Layer, level: u8, window: Window, plane: usize) -> Plane {
-        Plane::new(window.side, self.context.plane(Patch { layer, level, window }, plane))
+    pub fn read(&self, layer: Layer, level: u8, window: Window, plane: usize) -> Image {
+        Image::new(window.side, self.context.plane(Patch { layer, level, window }, plane))
     }
 }
 
@@ -177,6 +177,6 @@ impl Stencil for Synthesis {
             (_, 0) => land::guide(&job),
             _ => land::make(&job),
         };
-        planes.into_iter().take(self.planes(layer, level)).map(Plane::into_values).collect()
+        planes.into_iter().take(self.planes(layer, level)).map(Image::into_values).collect()
     }
 }

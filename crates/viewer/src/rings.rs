@@ -1,10 +1,11 @@
 //! Choosing the simulated tiles that the picture needs. They form rings: nested squares around the
 //! focus, each wider than the last and, where the world allows, coarser.
 
+use landform::internal::WorldExt;
 use landform::{Grid, Problem, ShaderData, World};
 use std::collections::BTreeSet;
 
-/// No further rings are added once the data holds this many values.
+/// No ring is widened, and no further one of islands is added, once the data holds this many values.
 const MAX_VALUES: usize = 40 << 20;
 /// The half-width of each ring, in map extents, for a world with no coarse levels, such as one of
 /// eroded islands.
@@ -13,6 +14,8 @@ const ISLANDS: [f64; 7] = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5];
 const SHARPNESS: f64 = 1400.0;
 /// The half-width, in cells, of the finest ring and of each other one.
 const CELLS: [f64; 2] = [500.0, 300.0];
+/// The share of their width that rings have at first. Where all is land, there is no room for more.
+const NARROW: f64 = 0.62;
 /// Levels are added until one reaches this many extents of the map, or ranges of the camera.
 const HORIZON: f64 = 5.0;
 const MAX_LEVELS: usize = 7;
@@ -30,7 +33,10 @@ pub(crate) struct Rings {
 impl Rings {
     pub fn new(world: &World, centre: [f64; 2], range: f64) -> Self {
         let extent = world.recipe().map.extent;
-        let cells = world.coarse_cells();
+        let mut cells = world.coarse_cells();
+        // Beyond the erosion's top level, a wider ring would cost as much as its area.
+        let top = world.erosion_cells().last().map_or(f64::MAX, |top| 1.5 * top);
+        cells.retain(|&cell| cell < top);
         let Some(coarsest) = cells.len().checked_sub(1) else {
             return Self { centre, rings: ISLANDS.map(|reach| (None, reach * extent)).into() };
         };
@@ -91,6 +97,14 @@ impl Rings {
         Ok(faults.chain(world.water_warnings(from, to)?).collect())
     }
 
+    /// The squares to simulate in order, and how many of them the picture cannot do without. Every level comes
+    /// first in a narrow ring, and then the finest are widened first.
+    fn passes(&self) -> (Vec<(Option<f64>, f64)>, usize) {
+        let Some(&(Some(_), _)) = self.rings.first() else { return (self.rings.clone(), 1) };
+        let narrow = self.rings.iter().map(|&(cell, reach)| (cell, NARROW * reach));
+        (narrow.chain(self.rings.iter().rev().copied()).collect(), self.rings.len())
+    }
+
     /// Simulates the rings until one fails or is cancelled, and calls `show` with the tiles so far
     /// after each.
     pub fn simulate(
@@ -100,10 +114,16 @@ impl Rings {
         show: impl Fn(&ShaderData),
     ) {
         let mut data = world.unbaked_shader_data();
-        for (done, &(cell, reach)) in self.rings.iter().enumerate() {
+        let (passes, needed) = self.passes();
+        for (done, &(cell, reach)) in passes.iter().enumerate() {
+            if done >= needed
+                && data.count() > if cell.is_some() { MAX_VALUES } else { MAX_VALUES / 2 }
+            {
+                break;
+            }
             let [from, to] = self.square(reach);
             // The first island is most of what a user waits for.
-            let count = if cell.is_none() && done == 0 { 1 } else { self.rings.len() };
+            let count = if cell.is_none() && done == 0 { 1 } else { passes.len() };
             let ring = || {
                 let world = cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?;
                 world.prepare(from, to, |share| progress((done as f32 + share) / count as f32))?;
@@ -112,9 +132,23 @@ impl Rings {
             let Ok(ring) = ring() else { break };
             data = data.with(&ring);
             show(&data);
-            if data.count() > if cell.is_some() { MAX_VALUES } else { MAX_VALUES / 2 } {
-                break;
-            }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ground_underfoot_is_exact_on_endless_land() {
+        let text = "World(version: 3, map: (extent: 60000), height: [Noise(size: 9000, range: (50, 900)), Erode()])";
+        let world = World::from_ron(text).unwrap();
+        let shown = std::cell::RefCell::new(ShaderData::default());
+        Rings::new(&world, [300.0; 2], 10.0)
+            .simulate(&world, &|_| true, |data| drop(shown.replace(data.clone())));
+        let data = shown.into_inner();
+        assert_eq!(world.preview(&data).height_at(300.0, 300.0), world.height_at(300.0, 300.0));
+        assert!(data.count() < 2 * MAX_VALUES, "{}", data.count());
     }
 }

@@ -153,6 +153,8 @@ pub struct Source {
     pub size: Option<f64>,
     pub bounds: Bounds,
     pub map: Option<Map>,
+    /// The width of the cells of the plates that the land starts from, if it does.
+    pub plates: Option<f64>,
 }
 
 /// An imported elevation map.
@@ -190,6 +192,26 @@ pub enum Land {
     },
 }
 
+/// What a `Climate` knows before the ground is finished.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ClimatePart {
+    /// The metres of rain and snow in a year.
+    Precipitation,
+    /// The metres of that which feed the rivers.
+    Runoff,
+    /// The mean temperature that there would be at the sea's level, in °C.
+    SeaTemperature,
+    /// The degrees by which it gets colder for each metre of height.
+    Lapse,
+    /// The degrees by which summer is warmer than the mean.
+    Season,
+    /// The height above which snow outlasts the summer.
+    SnowLine,
+    Latitude,
+    /// Noise from -1 to 1, for wetter and drier ground.
+    Patches,
+}
+
 /// A built-in field that steps fill, besides changing the height.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Filled {
@@ -218,6 +240,13 @@ pub enum Filled {
     Marsh,
     /// The depth of a glacier, in metres.
     Ice,
+    /// From 0, for soft rock, to 1.
+    Hardness,
+    /// From 0 to 1: the ground that a river or a drawn lake waters.
+    Riparian,
+    /// From 0 to 1: a simulated lake and its shores, away from rivers. In a desert they are salt.
+    Playa,
+    Climate(ClimatePart),
     /// 1 on beds and roads, which `Weather` must leave, and fading to 0 beside them.
     Shelter,
     /// 1 on a simulated river, and fading evenly from its edge to 0 about a cell away.

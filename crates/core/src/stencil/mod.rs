@@ -2,6 +2,7 @@
 //! pyramids of such lattices in tiles.
 
 pub mod directory;
+mod image;
 mod input;
 mod kernel;
 mod lattices;
@@ -12,6 +13,7 @@ mod relax;
 pub mod scalar;
 mod window;
 
+pub use image::{Image, Tap, combine};
 pub use input::Input;
 pub use kernel::Kernel;
 pub use lattices::{Axis, Lattices, MAX_TILES, Run, TILE, TileLayer, too_many_tiles};

@@ -76,10 +76,10 @@ impl<'a> Base<'a> {
         }
         let barred = zip([&outlets, &fading], |[outlet, fading]| outlet + max(fading, 0.0));
         let surface = zip([&heights, &lakes], |[height, lake]| max(height, lake));
-        let ice = model
-            .ice
-            .as_ref()
-            .and_then(|ice| Glaciers::new((model, ice), &land, [&surface, &barred], cell));
+        let ice = model.ice.as_ref().and_then(|ice| {
+            let snow_rise = inputs.plane(Field::SnowRise, 0.0);
+            Glaciers::new((model, ice), &land, [&surface, &barred, &snow_rise], cell)
+        });
         let mut calm = window.dilated(zip([&barred, &lakes], |[bar, lake]| bar + lake), CALM_CELLS);
         if let Some(ice) = &ice {
             calm = zip([&calm, &ice.open], |[calm, open]| calm + (1.0 - open));

@@ -351,7 +351,7 @@ impl Flooding<'_> {
             let node = reach.node as usize;
             let is_picked =
                 reach.history.lip != Lip::None && self.rolls[node].abs() < TUNING.tarn_chance;
-            let has_melted = reach.history.basin_height < ice.snow_line;
+            let has_melted = reach.history.basin_height < ice.line_at(reach);
             (is_picked && has_melted && basins.level[node] == 0.0).then_some(depth)
         };
         (0..rivers.reaches.len())

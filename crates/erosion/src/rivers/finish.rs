@@ -123,7 +123,9 @@ pub(super) fn make(pyramid: &Pyramid, needs: Needs<'_>, address: Address) -> Sur
         &fields.speed,
         &lakes.cells(),
     ];
-    let header: [f32; HEADER] = [model.freeboard, 1.0 / model.freeboard, model.terrace_height()];
+    let fineness = 1.0 / (1 << (pyramid.layout.finest - level)) as f32;
+    let header: [f32; HEADER] =
+        [model.freeboard, 1.0 / model.freeboard, model.terrace_height(), fineness];
     packed.data.reserve_exact(LISTS);
     packed.data.extend(header);
     let apron = Window { first: tile.first.map(|at| at - 1), side: SIDE };

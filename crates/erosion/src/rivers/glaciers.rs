@@ -55,7 +55,7 @@ pub(super) struct Ice {
     pub strength: f32,
     pub snow_line: f32,
     /// The snow line of the ice age.
-    pub former_line: f32,
+    former_line: f32,
     /// The height over a snow line at which a basin feeds its glacier in full.
     full_height: f32,
     /// The least flux of a glacier, as an area in m².
@@ -89,6 +89,23 @@ impl Ice {
         })
     }
 
+    /// Today's snow line at a reach.
+    pub fn line_at(&self, reach: &Reach) -> f32 {
+        self.snow_line + reach.history.snow_rise
+    }
+
+    /// That of the ice age, where a climate gives today's this `rise`. Even in a warm one, ice has shaped the
+    /// highest land.
+    #[inline(always)]
+    fn former_line(&self, rise: f32) -> f32 {
+        self.former_line + min(rise, 0.0)
+    }
+
+    /// The half width of a reach's trough, or 0 if it has none.
+    fn trough_width(&self, reach: &Reach) -> f32 {
+        self.half_width(reach, self.former_line(reach.history.snow_rise))
+    }
+
     /// The half width of the glacier in a reach under this snow line, or 0 if there is none.
     fn half_width(&self, reach: &Reach, line: f32) -> f32 {
         let flux =
@@ -99,13 +116,13 @@ impl Ice {
 
     /// The half width of a reach's trough, in cells of the level that cuts it.
     pub fn trough_cells(&self, reach: &Reach, cell: f32) -> f32 {
-        min(self.half_width(reach, self.former_line) / cell, HALF_WIDTHS[1])
+        min(self.trough_width(reach) / cell, HALF_WIDTHS[1])
     }
 
     /// How far the ice age shaped ground of this height under these summits, from 0 to 1.
     #[inline(always)]
-    pub fn cover(&self, height: f32, summit: f32) -> f32 {
-        let over = (0.4 * height + 0.6 * summit - self.former_line) / self.full_height;
+    pub fn cover(&self, height: f32, summit: f32, snow_rise: f32) -> f32 {
+        let over = (0.4 * height + 0.6 * summit - self.former_line(snow_rise)) / self.full_height;
         self.strength * ramp([-0.2, 0.8], over)
     }
 }
@@ -260,8 +277,7 @@ impl Cutting<'_> {
         let seed = self.pyramid.seed(SeedPurpose::Lips);
         let rolls = self.pyramid.layout.white_noise(self.level, rivers.window, seed);
         let main_donors = rivers.main_donors();
-        let has_ice =
-            |index: usize| self.ice.half_width(&rivers.reaches[index], self.ice.former_line) > 0.0;
+        let has_ice = |index: usize| self.ice.trough_width(&rivers.reaches[index]) > 0.0;
         let mut aims: Vec<_> = rivers.reaches.iter().map(|reach| reach.water_level).collect();
         let mut is_candidate = vec![false; aims.len()];
         let is_terminus = |index: usize| rivers.receiver(index).is_some_and(|next| !has_ice(next));
@@ -341,8 +357,10 @@ impl Cutting<'_> {
     ) {
         let reach = &rivers.reaches[index];
         let height = self.ice.aspect * half_width * self.cell;
-        let today =
-            min(self.ice.half_width(reach, self.ice.snow_line) / (half_width * self.cell), 1.0);
+        let today = min(
+            self.ice.half_width(reach, self.ice.line_at(reach)) / (half_width * self.cell),
+            1.0,
+        );
         let depth = if today > 0.0 { TUNING.ice_depth * height * today * today } else { NO_ICE };
         let level = reach.water_level as f32;
         let fall = rivers

@@ -36,12 +36,13 @@ impl Glaciers {
     pub fn new(
         (model, ice): (&Model, &Ice),
         land: &View<'_>,
-        [ground, barred]: [&[f32]; 2],
+        [ground, barred, snow_rise]: [&[f32]; 3],
         cell: f32,
     ) -> Option<Self> {
         let window = land.window;
         let glaciers = land.optional(Field::Ice, NO_ICE);
-        let has_snow = || ground.iter().any(|&height| height > ice.snow_line);
+        let lines = zip([snow_rise], |[rise]| ice.snow_line + rise);
+        let has_snow = || ground.iter().zip(&lines).any(|(height, line)| height > line);
         let glaciers = glaciers.or_else(|| has_snow().then(|| window.filled(NO_ICE)))?;
         let smooth = window.blurred(ground.to_vec(), SMOOTHING_PASSES);
         let slopes = window.pass([&smooth], [], |[around], []| steepness(around) / cell);
@@ -55,17 +56,18 @@ impl Glaciers {
             zip([&window.dilated(barred.to_vec(), FROM_WATER)], |[bar]| f32::from(bar <= 0.0));
         let free = window.blurred(free, FROM_WATER);
         let thickness = TUNING.snowfield_depth * model.relief;
-        let surface =
-            zip([&smooth, &slopes, &glaciers, &free], |[smooth, slope, glacier, free]| {
-                let snow =
-                    ramp(SETTLING, slope) * ramp(LASTING, (smooth - ice.snow_line) / model.relief);
+        let surface = zip(
+            [&smooth, &slopes, &glaciers, &free, &lines],
+            |[smooth, slope, glacier, free, line]| {
+                let snow = ramp(SETTLING, slope) * ramp(LASTING, (smooth - line) / model.relief);
                 let buried = -3.0 * cell;
                 let depth =
                     max(glacier, min(buried + 4.0 * snow * (thickness - buried), thickness * snow));
                 let depth = buried + (depth - buried) * free * free;
                 // Far from the ice, its surface must lie under all else, as it does on a window with none.
                 smooth + depth + BURIAL * min(depth + cell, 0.0)
-            });
+            },
+        );
         let depth = zip([&surface, ground], |[surface, ground]| surface - ground);
         let near = window.blurred(zip([&depth], |[depth]| f32::from(depth > 0.0)), TAPER_PASSES);
         let open =

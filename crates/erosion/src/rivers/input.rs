@@ -8,7 +8,7 @@ use super::Pyramid;
 use super::stored::{Field, StageTile};
 use landform_core::lowering::DrawnWater;
 use landform_core::program::{Sampler, SamplerExt};
-use landform_core::stencil::{Input, TILE, Window};
+use landform_core::stencil::{Input, TILE, Window, zip};
 use landform_core::tiles::{Address, Tiles};
 use std::sync::Arc;
 
@@ -26,6 +26,8 @@ pub(super) struct Inputs {
     pub hardness: Option<Input>,
     pub rain: Option<Input>,
     pub keep: Option<Input>,
+    /// The world height of the snow line, if it follows a climate.
+    pub snow_line: Option<Input>,
     pub drawn: Option<DrawnInputs>,
     /// World height of the simulation's sea level.
     pub datum: f64,
@@ -50,7 +52,7 @@ pub(super) fn make(pyramid: &Pyramid, level: u8, tile: Window) -> StageTile {
     if inside.iter().any(|inside| inside.iter().all(|&inside| inside < outside)) {
         return StageTile::default();
     }
-    let Inputs { height, hardness, rain, keep, .. } = &pyramid.inputs;
+    let Inputs { height, hardness, rain, keep, snow_line, datum, .. } = &pyramid.inputs;
     let sample = |input: &Input| {
         let [xs, zs] = pyramid.layout.positions(level, tile);
         input.of(level).at_ticks(&xs, &zs)
@@ -69,6 +71,10 @@ pub(super) fn make(pyramid: &Pyramid, level: u8, tile: Window) -> StageTile {
     }
     planes.extend(hardness.as_ref().map(|hardness| (Field::Hardness, sample(hardness))));
     planes.extend(rain.as_ref().map(|rain| (Field::Rain, sample(rain))));
+    if let Some((line, ice)) = snow_line.as_ref().zip(pyramid.model.ice.as_ref()) {
+        let usual = ice.snow_line + *datum as f32;
+        planes.push((Field::SnowRise, zip([&sample(line)], |[line]| line - usual)));
+    }
     planes.extend(
         pyramid.inputs.drawn.as_ref().map(|drawn| (Field::DrawnBed, sample(&drawn.ground))),
     );
@@ -118,8 +124,9 @@ fn pooled(
 
 /// The tiles of other simulations that an input tile reads.
 pub(super) fn sources(pyramid: &Pyramid, level: u8, tile: Window) -> Vec<(Tiles, Vec<Address>)> {
-    let Inputs { height, hardness, rain, keep, .. } = &pyramid.inputs;
-    let inputs = [Some(height), hardness.as_ref(), rain.as_ref(), keep.as_ref()];
+    let Inputs { height, hardness, rain, keep, snow_line, .. } = &pyramid.inputs;
+    let inputs =
+        [Some(height), hardness.as_ref(), rain.as_ref(), keep.as_ref(), snow_line.as_ref()];
     let sources = |input: &Input| input.sources(&pyramid.layout, level, tile.grown(1));
     inputs.into_iter().flatten().flat_map(sources).collect()
 }

@@ -155,6 +155,7 @@ pub(super) fn network(
         count += usize::from(wanted[node] > 0.0);
     });
     let input = pyramid.view(needs, Layer::Input, level, window);
+    let snow_rises = input.optional(Field::SnowRise, 0.0);
     let offsets = input.optional(Field::East, 0.0).zip(input.optional(Field::South, 0.0));
     let placed: Vec<_> =
         boundary.sinks.iter().filter_map(|sink| Some((sink.node, sink.offset?))).collect();
@@ -180,6 +181,7 @@ pub(super) fn network(
             river_id: 0,
             history: History {
                 basin_height: basin_heights.as_ref().map_or(0.0, |sums| sums[at] / counts[at]),
+                snow_rise: snow_rises.as_ref().map_or(0.0, |rises| rises[at]),
                 ..History::default()
             },
         }

@@ -50,6 +50,8 @@ pub(super) struct Factors {
     /// The height that the ground needs to hold the rivers and lakes beside it.
     buttress: Vec<f32>,
     shore: Option<Shore>,
+    /// On plates, one over the longest erosion length in cells.
+    per_longest: Option<Vec<f32>>,
     /// How far below its other cut a great glacier aims, in metres.
     glacial_depth: Option<Vec<f32>>,
 }
@@ -61,7 +63,12 @@ impl Factors {
         let tuning = &TUNING;
         let noise = |size: f32, purpose| pyramid.sized_noise(size, level, window, purpose);
         let [soft, hard] = tuning.hardness;
-        let hardness = pyramid.view(needs, Layer::Input, level, window).plane(Field::Hardness, 0.5);
+        let inputs = pyramid.view(needs, Layer::Input, level, window);
+        let hardness = inputs.plane(Field::Hardness, 0.5);
+        let per_longest = pyramid.settings.is_on_plates.then(|| {
+            let hardest = cell / (tuning.plates_length * model.size);
+            zip([&hardness], |[own]| hardest * ramp(tuning.plates_hardness, own))
+        });
         let hardness = zip([&hardness], |[hardness]| soft + (hard - soft) * hardness);
         let soil = noise(tuning.soil_size * model.natural_cell, SeedPurpose::Soil);
         let rock = noise(2.0 * cell, SeedPurpose::Strength);
@@ -92,6 +99,9 @@ impl Factors {
             hardness * (1.0 + (resistance - 1.0) * model.depth)
         });
         let valley_depth = model.valley_depth();
+        // The hard rock of plates is that of their ranges, which have the deepest valleys.
+        let max_strength =
+            if pyramid.settings.is_on_plates { tuning.plates_strength } else { f32::MAX };
         let hillslope = tuning.hillslope_length * model.natural_cell * (1.0 - 0.5 * model.vastness);
         let mut rivers = window.filled(0.0);
         for reach in &boundary.rivers.reaches {
@@ -99,7 +109,7 @@ impl Factors {
         }
         let mut factors = Self {
             depth: zip([&tops, &base_level, &strength], |[top, base, strength]| {
-                max(top - base, 0.0) * valley_depth / strength
+                max(top - base, 0.0) * valley_depth / min(strength, max_strength)
             }),
             tops,
             strength: zip([&strength, &rock, &regions], |[strength, rock, region]| {
@@ -128,11 +138,14 @@ impl Factors {
             crest: crests::slope_limits(boundary, needs, &soil),
             buttress: buttress(boundary),
             shore: Shore::new(boundary),
+            per_longest,
             glacial_depth: None,
         };
         if let Some(ice) = &model.ice {
-            let cover =
-                zip([input, &summit], |[input, summit]| ice.cover(input, summit) * model.depth);
+            let cover = zip(
+                [input, &summit, &inputs.plane(Field::SnowRise, 0.0)],
+                |[input, summit, rise]| ice.cover(input, summit, rise) * model.depth,
+            );
             factors.glaciate(&cover, &base_level);
         }
         factors
@@ -172,7 +185,17 @@ impl Factors {
         let mut lengths = zip([&roots, &self.strength], |[root, strength]| {
             max(model.length(root, factors) / (strength * cell), MIN_LENGTH)
         });
-        let spared = 1.0 + (tuning.summit_relief - 1.0) * model.depth;
+        if let Some(per_longest) = &self.per_longest {
+            lengths = zip([&lengths, per_longest, &roots], |[length, per, root]| {
+                length / (1.0 + length * per * ramp(tuning.plates_gorge, root / model.size))
+            });
+        }
+        let summit_relief = if self.per_longest.is_some() {
+            tuning.plates_summit_relief
+        } else {
+            tuning.summit_relief
+        };
+        let spared = 1.0 + (summit_relief - 1.0) * model.depth;
         let mut aims = zip(
             [&roots, &self.hillslope_area, &self.depth, &self.tops],
             |[root, hillslope, depth, top]| {

@@ -21,6 +21,8 @@ const LIFT: f64 = 0.1;
 const LEEWAY: f64 = 0.05;
 /// The fastest current, in m/s.
 const MAX_CURRENT: f64 = 10.0;
+/// No river is slower than this, in m/s.
+const SLOWEST: f64 = 0.04;
 /// Near the sea, the land keeps at least the first share of the input's height, and gains at most the
 /// second. So the coast is exactly the input's.
 pub(super) const COAST: [f64; 2] = [0.05, 1.0];
@@ -38,6 +40,8 @@ const GENTLE_DETAIL: f64 = 0.35;
 const SHELTER_FADE: f64 = 0.75;
 /// The eroded depth at which `wear` is a half, as a share of the relief.
 const HALF_WEAR: f64 = 0.05;
+/// Ramp over `flow` of the rivers that show the ground that they water at any cell.
+const GREAT_FLOW: [f64; 2] = [0.55, 1.0];
 
 /// The engine of recipe version 3: stream power on a pyramid of tiles, which only cuts.
 pub struct StreamPowerEngine;
@@ -58,7 +62,12 @@ impl Engine for StreamPowerEngine {
         let Some(eroded) = Eroded::new(cx, step, input)? else { return Ok(None) };
         let Eroded { surface, bare, .. } = eroded;
         let before = cx.filled_above(field)?;
-        let cell = eroded.rivers.cell();
+        let layout = &eroded.rivers.pyramid.layout;
+        let flow = |cx: &mut dyn Scope| {
+            let per_cells = cx.times(surface.fineness, surface.fineness);
+            let discharge = cx.times(surface.discharge, per_cells);
+            engine::flow(cx, discharge, layout.cell(layout.finest))
+        };
         let own = match field {
             Filled::Inland => {
                 let level = cx.math(Math::Max, &[surface.river, surface.lake], &[]);
@@ -85,7 +94,7 @@ impl Engine for StreamPowerEngine {
                 let depth = cx.affine(surface.cover, -1.0, 0.0);
                 cx.math(Math::Max, &[depth, Builder::ZERO], &[])
             }
-            Filled::Flow => engine::flow(cx, surface.discharge, cell),
+            Filled::Flow => flow(cx),
             Filled::Wear => {
                 let cut = cx.math(Math::Subtract, &[input, eroded.height], &[]);
                 let cut = cx.math(Math::Max, &[cut, Builder::ZERO], &[]);
@@ -95,7 +104,7 @@ impl Engine for StreamPowerEngine {
                     &[HALF_WEAR * eroded.rivers.pyramid.settings.relief],
                 );
                 // Water scours where it runs, unless it is slow enough to drop its load.
-                let flow = engine::flow(cx, surface.discharge, cell);
+                let flow = flow(cx);
                 let flow = cx.math(Math::Root, &[flow], &[]);
                 let scour = cx.math(Math::Fade, &[flow, surface.sediment], &[0.0]);
                 let wear = cx.math(Math::Add, &[scour, cut], &[]);
@@ -107,6 +116,23 @@ impl Engine for StreamPowerEngine {
                 let faded = cx.math(Math::Fade, &[before, replaced], &[0.0]);
                 return Ok(Some(cx.math(Math::Max, &[faded, surface.shelter], &[])));
             }
+            Filled::Riparian => {
+                let flow = flow(cx);
+                let great = cx.math(Math::Ramp, &[flow], &GREAT_FLOW);
+                // A coarse cell is mostly beyond the reach of a small river.
+                let share = cx.math(Math::Max, &[surface.fineness, great], &[]);
+                let is_river = cx.math(Math::Unit, &[surface.current], &[0.0, SLOWEST]);
+                let beside = cx.times(surface.shelter, is_river);
+                cx.times(beside, share)
+            }
+            Filled::Playa => {
+                let is_river = cx.math(Math::Unit, &[surface.current], &[0.0, SLOWEST]);
+                let beside = cx.math(Math::Fade, &[surface.shelter, is_river], &[0.0]);
+                let share = cx.math(Math::Root, &[surface.fineness], &[]);
+                let beside = cx.times(beside, share);
+                let inland = cx.math(Math::Unit, &[eroded.height], &[0.0, 1.0]);
+                cx.times(beside, inland)
+            }
             Filled::Riverside => {
                 let bed = cx.affine(surface.dry, -1.0, 1.0);
                 let riverside = cx.math(Math::Root, &[bed], &[]);
@@ -117,7 +143,7 @@ impl Engine for StreamPowerEngine {
                 let lakeside = cx.math(Math::Unit, &[surface.scree], &[0.0, -0.99]);
                 return Ok(Some(engine::riverside(cx, lakeside, surface.weight)));
             }
-            Filled::Road => return Ok(None),
+            Filled::Road | Filled::Hardness | Filled::Climate(_) => return Ok(None),
             Filled::Rim => Builder::ZERO,
         };
         Ok(Some(cx.math(Math::Mix, &[before, own, surface.weight], &[])))
@@ -313,5 +339,6 @@ fn channel_bounds(rivers: &Rivers, land: Bounds) -> Surface<Bounds> {
         scree: Bounds::around([-1.0, 1.0]),
         cover: Bounds::around([-span, 2.0]),
         bars: Bounds::UNIT,
+        fineness: Bounds::UNIT,
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub sharp_level: u8,
     /// Whether the land starts from an imported map, whose level patches are lakes.
     pub is_map: bool,
+    /// Whether it starts from `Plates`.
+    pub is_on_plates: bool,
 }
 
 impl Settings {

@@ -55,7 +55,7 @@ pub(super) fn segments(
         let cell = pyramid.layout.cell(level) as f32;
         let land = pyramid.view(needs, Layer::Land, level, window);
         for reach in land.reaches_where(0, |reach| reach.history.lip == Lip::Moraine) {
-            if reach.history.basin_height >= ice.snow_line {
+            if reach.history.basin_height >= ice.line_at(&reach) {
                 continue;
             }
             let anchor = Anchor::new((window, reach.node), finest - level, tile);

@@ -10,8 +10,9 @@ use landform_core::drainage::{TileSummary, WetReach};
 use landform_core::tiles::{Address, Samples, Tile};
 use serde::{Deserialize, Serialize};
 
-/// Floats in the header: the freeboard of a bank, one over that, and the height of a terrace.
-pub(super) const HEADER: usize = 3;
+/// Floats in the header: the freeboard of a bank, one over that, the height of a terrace, and the tile's
+/// fineness.
+pub(super) const HEADER: usize = 4;
 /// Offset of the first list in a tile's data.
 pub(super) const LISTS: usize = PackedPlane::ListEnds.start() + SIDE * SIDE;
 

@@ -128,7 +128,7 @@ pub(super) fn land<L: Lanes>(
     l: L,
     within: [L::F; 2],
     samples: &CellSamples<L>,
-    [_, _, terrace_height]: [L::F; HEADER],
+    [_, _, terrace_height, fineness]: [L::F; HEADER],
     fields: Option<[[L::F; 4]; FIELDS.len()]>,
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
@@ -166,6 +166,7 @@ pub(super) fn land<L: Lanes>(
         sediment: bilinear::<L>(within, sediment),
         scree: bilinear::<L>(within, scree),
         cover: bilinear::<L>(within, cover),
+        fineness,
         ..shape
     }
 }
@@ -177,7 +178,7 @@ pub(super) fn with_beds<L: Lanes>(
     land: Surface<L::F>,
     [weight, levels, edge, depth, shoalings]: Sums<L>,
     cut: L::F,
-    [freeboard, per_freeboard, _]: [L::F; HEADER],
+    [freeboard, per_freeboard, ..]: [L::F; HEADER],
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
     let level = l.max(levels / weight, zero);
@@ -198,7 +199,6 @@ pub(super) fn with_beds<L: Lanes>(
         dry,
         floor: land.floor - breach,
         river: l.select(is_wet, inland, zero),
-        current: l.select(is_wet, land.current, zero),
         bars: saturated(l, (shoaling - BAR_EDGE[0]) * (1.0 / (BAR_EDGE[1] - BAR_EDGE[0])))
             * saturated(l, l.float(1.0) - up_bank * PER_BREACH),
         ..land

@@ -8,7 +8,7 @@ use super::{Rivers, whole};
 use landform_core::base::Fingerprint;
 use landform_core::drainage::{Layout, MAX_HALF_WIDTH};
 use landform_core::engine::{self, Parameters, Rectangle};
-use landform_core::lowering::{Filled, Lowered, Scope, Source};
+use landform_core::lowering::{ClimatePart, Filled, Lowered, Scope, Source};
 use landform_core::program::{Bounds, Builder, Frame, Id, Math};
 use landform_core::stencil::scalar::ramp;
 
@@ -35,6 +35,39 @@ const FINER_TOP_AMOUNT: [f32; 2] = [0.65, 0.2];
 const TIDAL: f64 = 0.5;
 /// On other land than a map, this many levels take the lowest of several samples.
 const POOLED_LEVELS: u8 = 3;
+
+/// Where a field that the simulation reads comes from.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Named(&'a str),
+    /// `Plates` or a `Climate` above the step.
+    Above(Filled),
+}
+
+impl<'a> Origin<'a> {
+    /// The field that the step names, or else the one that the steps above fill, if they do.
+    fn find(cx: &mut dyn Scope, name: Option<&'a str>, filled: Filled) -> Lowered<Option<Self>> {
+        Ok(match name {
+            Some(name) => Some(Self::Named(name)),
+            None => (cx.filled_above(filled)? != Builder::ZERO).then_some(Self::Above(filled)),
+        })
+    }
+
+    /// The factor on the cells at which it is read. What the steps above fill varies slowly, and is costly.
+    fn coarsening(self) -> f64 {
+        match self {
+            Self::Named(_) => 1.0,
+            Self::Above(_) => 4.0,
+        }
+    }
+
+    fn read(self, cx: &mut dyn Scope) -> Lowered<Id> {
+        match self {
+            Self::Named(name) => cx.field(name),
+            Self::Above(filled) => cx.filled_above(filled),
+        }
+    }
+}
 
 /// Sets up the simulation, whose heights are measured from `datum`.
 pub(super) fn rivers(
@@ -70,22 +103,30 @@ pub(super) fn rivers(
         let height = cx.above(Frame::SAMPLE)?;
         Ok(vec![self::input(cx, height, datum, drawn.is_some())?])
     })?;
+    let hardness = Origin::find(cx, step.hardness, Filled::Hardness)?;
+    let rain = Origin::find(cx, step.rain, Filled::Climate(ClimatePart::Runoff))?;
+    let snow_line = match step.glaciers > 0.0 && step.snow_line.is_none() {
+        true => Origin::find(cx, None, Filled::Climate(ClimatePart::SnowLine))?,
+        false => None,
+    };
     let mut fingerprints = vec![Some(height_fingerprint)];
-    let mut field = |name: Option<&str>, most: f64| -> Lowered<_> {
-        let Some(name) = name else {
+    let mut field = |origin: Option<Origin<'_>>, bounds: [f64; 2]| -> Lowered<_> {
+        let Some(origin) = origin else {
             fingerprints.push(None);
             return Ok(None);
         };
-        let (input, fingerprint) = cx.input(&layout.cells(), &|cx| {
-            let field = cx.field(name)?;
-            Ok(vec![cx.clamp(field, Bounds::around([0.0, most]))])
+        let cells: Vec<_> = layout.cells().iter().map(|cell| cell * origin.coarsening()).collect();
+        let (input, fingerprint) = cx.input(&cells, &|cx| {
+            let field = origin.read(cx)?;
+            Ok(vec![cx.clamp(field, Bounds::around(bounds))])
         })?;
         fingerprints.push(Some(fingerprint));
         Ok(Some(input))
     };
-    let hardness = field(step.hardness, 1.0)?;
-    let rain = field(step.rain, MAX_RAIN)?;
-    let keep = field(step.keep, 1.0)?;
+    let hardness = field(hardness, [0.0, 1.0])?;
+    let rain = field(rain, [0.0, MAX_RAIN])?;
+    let keep = field(step.keep.map(Origin::Named), [0.0, 1.0])?;
+    let snow_line = field(snow_line, [-MAX_HEIGHT, MAX_HEIGHT])?;
     let level = layout.level_for(cx.coarse_cell());
     let jitter_of =
         |level: u8| cx.apart(&|cx| Ok(jitter(cx, (&layout, level), settings.depth())?.to_vec()));
@@ -112,7 +153,7 @@ pub(super) fn rivers(
         model: Model::new(&settings),
         settings,
         layout,
-        inputs: Inputs { height, hardness, rain, keep, drawn, datum, has_coast },
+        inputs: Inputs { height, hardness, rain, keep, snow_line, drawn, datum, has_coast },
         level,
     };
     Ok(Rivers::new(pyramid, jitter_of(level)?.0, cx.has_sea(), cx.store()))
@@ -150,16 +191,18 @@ fn settings(cx: &dyn Scope, step: &Parameters<'_>, source: &Source, datum: f64) 
         [-0.5, 0.5].map(|side| [0, 1].map(|axis| center[axis] + side * extent[axis]))
     };
     let widest = step.area.as_ref().map(|area| libm::fmax(area.extent[0], area.extent[1]));
-    let size = step.size.or(source.size.into_iter().chain(widest).reduce(libm::fmin));
+    let features = source.plates.map(|cell| TUNING.plates_size * cell).or(source.size);
+    let size = step.size.or(features.into_iter().chain(widest).reduce(libm::fmin));
     let Bounds { least, most } = source.bounds;
     let lowest = libm::fmax(least - datum, 0.0);
     // Shapes may lift noise out of the sea.
     let relief = libm::fmax(most - datum - lowest, 0.2 * (most - least));
     let [gentle, deep] = TUNING.default_amount;
     let is_map = source.map.is_some();
+    let usual = if is_map { gentle } else { source.plates.map_or(deep, |_| TUNING.plates_amount) };
     Settings {
         seed: cx.seed(0),
-        amount: step.amount.unwrap_or(if is_map { gentle } else { deep }.into()),
+        amount: step.amount.unwrap_or(usual.into()),
         steepest,
         valleys,
         rivers,
@@ -174,6 +217,7 @@ fn settings(cx: &dyn Scope, step: &Parameters<'_>, source: &Source, datum: f64) 
         is_whole: false,
         sharp_level: 0,
         is_map,
+        is_on_plates: source.plates.is_some(),
     }
 }
 

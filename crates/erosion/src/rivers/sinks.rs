@@ -4,7 +4,7 @@ use super::SeedPurpose;
 use super::boundary::{Boundary, Sink};
 use super::stored::{Field, View};
 use super::tuning::TUNING;
-use landform_core::stencil::scalar::{max, min};
+use landform_core::stencil::scalar::{max, min, ramp};
 
 /// Cells by which the input is read beyond a window. No block is longer.
 pub(super) const RADIUS: usize = 20;
@@ -28,6 +28,7 @@ pub(super) fn offer(boundary: &mut Boundary<'_>, input: &View<'_>) {
     let heights = input.plane(Field::Input, 0.0);
     let outlets = pyramid.outlets(0, wide, &heights);
     let keep = input.plane(Field::Keep, 0.0);
+    let rain = input.plane(Field::Rain, 1.0);
     // The noise scatters the sinks of level ground.
     let noise = pyramid.layout.white_noise(0, wide, pyramid.seed(SeedPurpose::Sinks));
     let rank = |node: usize| [-outlets[node], keep[node], heights[node], noise[node]];
@@ -54,7 +55,9 @@ pub(super) fn offer(boundary: &mut Boundary<'_>, input: &View<'_>) {
                 let height = boundary.input[node];
                 let rim = ring(place, rim_cells).filter_map(|place| wide.node(place));
                 let rim = rim.map(|node| heights[node]).fold(f32::MAX, min);
-                let filled = height + TUNING.terminal_fill * max(rim - height, 0.0);
+                let wet =
+                    wide.node(place).map_or(1.0, |node| ramp(TUNING.terminal_rain, rain[node]));
+                let filled = height + wet * TUNING.terminal_fill * max(rim - height, 0.0);
                 let level = max(filled - depth, 0.5 * height);
                 boundary.sinks.push(Sink { node, level, offset: None, inflow: 0.0 });
             }

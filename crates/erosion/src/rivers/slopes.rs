@@ -111,15 +111,16 @@ fn level_sills(boundary: &Boundary<'_>, heights: &[f32], law: &mut Law) {
 }
 
 /// Takes from `rain` what the lakes of the `filled` input would lose. A basin that is mostly lake
-/// then has little outflow, and keeps its rim.
+/// then has little outflow, and keeps its rim. A desert's rims were cut in wetter times, or it would be full of
+/// lakes.
 pub(super) fn with_evaporation(boundary: &Boundary<'_>, rain: &[f32], filled: &[f32]) -> Vec<f32> {
     let loss = boundary.pyramid.model.evaporation * boundary.cell * boundary.cell;
-    zip(
-        [rain, filled, &boundary.bed],
-        |[rain, height, bed]| {
-            if is_drowned(height, bed) { rain - loss } else { rain }
-        },
-    )
+    let least =
+        if boundary.pyramid.inputs.rain.is_some() { boundary.cell * boundary.cell } else { 0.0 };
+    zip([rain, filled, &boundary.bed], |[rain, height, bed]| {
+        let rain = max(rain, least);
+        if is_drowned(height, bed) { rain - loss } else { rain }
+    })
 }
 
 /// The heights that the first round routes over: the input, less the parent level's cut.

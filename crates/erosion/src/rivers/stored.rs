@@ -16,6 +16,8 @@ pub(super) enum Field {
     DrawnBed,
     Hardness,
     Rain,
+    /// How much higher a climate puts the snow line than the world's usual one.
+    SnowRise,
     /// The most that `keep` is anywhere in a node's cell.
     Keep,
     /// See [`Law::aim`](super::heights::Law::aim).
@@ -57,6 +59,8 @@ pub(super) struct History {
     pub freedom: f32,
     /// The mean height of the land that drains through the reach. It is 0 in a world with no glaciers.
     pub basin_height: f32,
+    /// See [`Field::SnowRise`].
+    pub snow_rise: f32,
     /// Whether a level has cut its glacier's trough.
     pub has_trough: bool,
     /// What holds back a basin above the reach, on the level that cut its trough.

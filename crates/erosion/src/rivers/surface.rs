@@ -23,7 +23,7 @@ landform_core::surface! {
     river,
     /// The level of a lake that may cover the ground here, or 0.
     lake,
-    /// A river's mean speed in m/s, or 0.
+    /// The mean speed in m/s of a river within a few cells, or 0.
     current,
     /// 1 on and beside water, and 0 a few cells from it.
     shelter,
@@ -39,6 +39,8 @@ landform_core::surface! {
     cover,
     /// 1 on a river's bars.
     bars,
+    /// The finest level's cell over that of the tile that is read. A preview reads tiles of any level.
+    fineness,
 }
 
 /// Number of channels before `current`. The ground and the water level need only these.

@@ -56,6 +56,7 @@ fn pyramid([amount, glaciers, rain]: [f64; 3]) -> Arc<Pyramid> {
         is_whole: false,
         sharp_level: 0,
         is_map: false,
+        is_on_plates: false,
     };
     let layout = setup::layout(&mut settings, 10.0, None, [0.0; 2]);
     let inputs = Inputs {
@@ -63,6 +64,7 @@ fn pyramid([amount, glaciers, rain]: [f64; 3]) -> Arc<Pyramid> {
         hardness: None,
         rain: (rain > 1.0).then(|| noise(2000.0, [0.0, 1.0], [rain; 2])),
         keep: Some(noise(2000.0, [-5.0, 1.5], [0.0, 1.0])),
+        snow_line: None,
         drawn: None,
         datum: 0.0,
         has_coast: true,

@@ -17,6 +17,21 @@ tuning! {
     // Strength.
     /// The `amount` of a step that states none: on an imported map, and on other land.
     default_amount: [f32; 2] = [0.2, 1.0],
+    /// That on plates.
+    plates_amount: f32 = 0.8,
+    /// The longest erosion length in the hardest rock of plates, as a share of the features' size. A longer one
+    /// would erase their folds and plateaus.
+    plates_length: f32 = 0.008,
+    /// Ramp of that over the hardness.
+    plates_hardness: [f32; 2] = [0.4, 1.0],
+    /// Ramp of that limit over the root of the drainage area, as a share of that size. A great river cuts its gorge.
+    plates_gorge: [f32; 2] = [0.25, 0.06],
+    /// The most that the strength of plates' rock divides the depth of their valleys by.
+    plates_strength: f32 = 0.8,
+    /// What stands for `summit_relief` on plates.
+    plates_summit_relief: f32 = 1.2,
+    /// The size of the largest features of plates, as a share of their cells' width.
+    plates_size: f64 = 0.5,
     /// Ramp over `amount` from gentle erosion, which keeps the input's own detail, to deep.
     deep: [f32; 2] = [0.2, 0.8],
     /// The share of its height over the base level by which a river as large as the features is cut
@@ -226,6 +241,8 @@ tuning! {
     terminal_depth: f32 = 0.015,
     /// The share of a closed hollow's depth, near its sink, that such a lake fills.
     terminal_fill: f32 = 0.25,
+    /// Ramp of that share over the rain. A desert's hollows stay nearly dry.
+    terminal_rain: [f32; 2] = [0.1, 0.9],
     /// Depth of a valley lake as a share of the relief, on a level with 40 cells across the features.
     valley_lake_depth: f32 = 0.026,
     /// Share of the gentle reaches that are candidates for a lake, with `lakes` at 1.

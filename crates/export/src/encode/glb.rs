@@ -199,7 +199,7 @@ fn trees(
     drop(surface);
     let mut material = None;
     let group = |((kind, variant), places): ((usize, u32), Vec<Placement>)| {
-        let scatter = &world.recipe().scatter[kind];
+        let scatter = &world.scatter_kinds()[kind];
         let look = json!({ "name": "scatter", "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 1 } });
         let material = *material.get_or_insert_with(|| gltf.add("materials", look));
         let mesh = match style {

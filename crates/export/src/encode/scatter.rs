@@ -25,7 +25,7 @@ pub(super) fn each_patch(
     mut take: impl FnMut(usize, Vec<Instance>) -> Result<()>,
 ) -> Result<()> {
     let Some(closest) =
-        world.recipe().scatter.iter().map(|scatter| scatter.spacing).reduce(f64::min)
+        world.scatter_kinds().iter().map(|scatter| scatter.spacing).reduce(f64::min)
     else {
         return Ok(());
     };
@@ -117,7 +117,7 @@ pub(super) fn csv(
             if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" }
         )
     };
-    let names: Vec<_> = world.recipe().scatter.iter().map(|scatter| plain(&scatter.name)).collect();
+    let names: Vec<_> = world.scatter_kinds().iter().map(|scatter| plain(&scatter.name)).collect();
     let text = |instances: &[Instance]| {
         let mut table = csv::Writer::from_writer(Vec::new());
         for instance in instances {
@@ -151,7 +151,7 @@ pub(super) fn json(
             let [x, y, z] = instance.position;
             let record = json!({
                 "id": id(instance),
-                "kind": world.recipe().scatter[instance.kind].name,
+                "kind": world.scatter_kinds()[instance.kind].name,
                 "position": [x, shortest(y as f32), z],
                 "scale": shortest(instance.scale),
                 "rotation": shortest(instance.rotation),

@@ -165,6 +165,17 @@ impl Context<'_> {
         self.sheets_at(self.step_key(), pyramid, frame, bounds)
     }
 
+    /// As [`Self::sheets`], for a stencil that no world can do without. A world that is coarser than its top
+    /// level reads that.
+    pub fn sheets_at_any_cell<const N: usize>(
+        &mut self,
+        pyramid: Arc<Pyramid>,
+        bounds: [Bounds; N],
+    ) -> StencilSample<N> {
+        let level = pyramid.lattices.level_for(self.globals.coarse).unwrap_or(0);
+        self.sheets_on(self.step_key(), (pyramid, level), self.frame(), bounds)
+    }
+
     pub(super) fn sheets_at<const N: usize>(
         &mut self,
         step_key: StepKey,
@@ -173,6 +184,16 @@ impl Context<'_> {
         bounds: [Bounds; N],
     ) -> Option<StencilSample<N>> {
         let level = pyramid.lattices.level_for(self.globals.coarse)?;
+        Some(self.sheets_on(step_key, (pyramid, level), frame, bounds))
+    }
+
+    fn sheets_on<const N: usize>(
+        &mut self,
+        step_key: StepKey,
+        (pyramid, level): (Arc<Pyramid>, u8),
+        frame: Frame,
+        bounds: [Bounds; N],
+    ) -> StencilSample<N> {
         let store = &self.assets.store;
         let reader =
             self.reader_at(step_key, || Arc::new(StencilReader::<N>::new(pyramid, level, store)));
@@ -185,10 +206,10 @@ impl Context<'_> {
                 Bounds::around([0.0, bounds[plane].least, bounds[plane].most]),
             )
         });
-        Some(StencilSample {
+        StencilSample {
             presence,
             planes: std::array::from_fn(|plane| self.clamp(planes[plane], bounds[plane])),
-        })
+        }
     }
 }
 

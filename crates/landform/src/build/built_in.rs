@@ -1,6 +1,8 @@
 //! The fields that every recipe has, unless it defines its own of that name.
 
+use super::climate::ClimateField;
 use super::{Context, Filled, HEIGHT, Lowered, Role};
+use landform_core::lowering::ClimatePart;
 use landform_core::program::{Bounds, Builder, Id, Math};
 
 /// Water that stands less than this many metres above a lake is part of it.
@@ -20,6 +22,7 @@ pub(crate) enum BuiltIn {
     Occlusion,
     Aspect,
     Shore,
+    Climate(ClimateField),
 }
 
 /// A kind of body of water.
@@ -31,7 +34,7 @@ pub(crate) enum WaterBody {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 25] = [
+    pub const ALL: [(&str, Self); 31] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -57,6 +60,12 @@ impl BuiltIn {
         ("floodplain", Self::Filled(Filled::Floodplain)),
         ("marsh", Self::Filled(Filled::Marsh)),
         ("ice", Self::Filled(Filled::Ice)),
+        ("temperature", Self::Climate(ClimateField::Temperature)),
+        ("summer", Self::Climate(ClimateField::Summer)),
+        ("precipitation", Self::Filled(Filled::Climate(ClimatePart::Precipitation))),
+        ("moisture", Self::Climate(ClimateField::Moisture)),
+        ("salt", Self::Climate(ClimateField::Salt)),
+        ("snow", Self::Climate(ClimateField::Snow)),
     ];
 
     /// Whether the field is known only after every step of the height.
@@ -131,6 +140,7 @@ impl Context<'_> {
                 Ok(self.math(Math::Bearing, &gradient, &[]))
             }
             BuiltIn::Shore => self.shore(),
+            BuiltIn::Climate(field) => self.climate(field),
         }
     }
 

@@ -9,6 +9,7 @@ use landform_core::lowering::Land;
 use landform_core::program::{
     Bounds, Builder, Frame, Id, Math, NoiseSource, Program, Reader, Rotation, SlopeSamples,
 };
+use landform_noise::Settings;
 use landform_noise::engine::derive_seed;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -227,6 +228,15 @@ impl<'a> Context<'a> {
         }
         let loops = self.globals.loops;
         self.source(part, None, |seed| fractal.source(seed, loops))
+    }
+
+    /// Noise from 0 to 1 for the clumps of scatter. It depends only on their `size` and the world's seed.
+    pub fn clumps(&mut self, size: f64) -> Id {
+        let settings = Settings::default().size(size).octaves(4).persistence(0.6);
+        let source = Fractal::new(settings, [0.0, 1.0])
+            .source(derive_seed(self.globals.seed, size.to_bits()), 0.0);
+        let source = self.builder.source(source.expect("the size is within its limits"));
+        self.builder.noise(source, Frame::SAMPLE, None)
     }
 
     /// The height after all steps and the edits.

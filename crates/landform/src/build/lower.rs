@@ -50,6 +50,11 @@ pub(crate) trait Lower {
         None
     }
 
+    /// The width of the cells of the tectonic plates that the step makes.
+    fn plates(&self) -> Option<f64> {
+        None
+    }
+
     /// Whether the step is a sketch, painted over other land.
     fn is_sketch(&self) -> bool {
         false
@@ -160,6 +165,7 @@ pub(crate) enum Budget {
     Weathers,
     Blurs,
     Likes,
+    Plates,
 }
 
 /// The kind of effect that a step has on the built-in fields.
@@ -169,6 +175,7 @@ pub(crate) enum Role {
     /// A lake or a river.
     Water,
     Road,
+    Climate,
     /// Fills only masks, which can be displaced and masked along with the land.
     Surface,
 }

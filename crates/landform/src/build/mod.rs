@@ -5,6 +5,7 @@
 mod apart;
 mod banks;
 mod built_in;
+mod climate;
 mod context;
 mod drawn_water;
 mod edited;

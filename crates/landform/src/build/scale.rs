@@ -8,6 +8,14 @@ impl Context<'_> {
         self.size_of(self.cursor.stack, self.cursor.end, &mut vec![None; self.stacks.list.len()])
     }
 
+    /// The width of the cells of the first plates above the step, if there are any.
+    pub fn plates_above(&self) -> Option<f64> {
+        let above = self.stacks.list[self.cursor.stack].active();
+        above
+            .take_while(|&(index, _)| index < self.cursor.end)
+            .find_map(|(_, entry)| entry.step.plates())
+    }
+
     pub(super) fn size_of_height(&self) -> Option<f64> {
         self.size_of(0, usize::MAX, &mut vec![None; self.stacks.list.len()])
     }

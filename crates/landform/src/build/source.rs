@@ -39,7 +39,7 @@ impl Context<'_> {
             .and_then(|entry| entry.step.map(self.assets));
         // A small raster that other land surrounds is a stamp.
         let map = map.filter(|map| !map.has_outside || sized.next().is_none());
-        Ok(Source { size: bare.size_above(), bounds, map })
+        Ok(Source { size: bare.size_above(), bounds, map, plates: self.plates_above() })
     }
 
     /// Whether a step only marks a place: a sketch, a shape that is no mask, drawn water, a road, or a

@@ -112,7 +112,7 @@ impl Chunker {
     /// How far around a chunk its scatter is worked out, in metres.
     fn scatter_reach(&self) -> f64 {
         let has_scatter = self.options.scatter_levels > 0;
-        if has_scatter { crate::scatter::reach(&self.world().recipe().scatter) } else { 0.0 }
+        if has_scatter { crate::scatter::reach(self.world().scatter_kinds()) } else { 0.0 }
     }
 
     /// Rectangles outside which another chunker's samples and instances are the same as this one's.
@@ -208,7 +208,9 @@ impl Chunker {
         let size = grid.size()[0];
         chunk.instances.clear();
         if id.level < self.options.scatter_levels {
-            self.source(id.level).world.scatter_into(None, grid.corners(), &mut chunk.instances)?;
+            let world = &self.source(id.level).world;
+            let is_wanted = |kind: usize| world.scatter_kinds()[kind].is_on_level(id.level);
+            world.scatter_into(is_wanted, grid.corners(), &mut chunk.instances)?;
         }
         chunk.id = id;
         chunk.origin = grid.origin();
@@ -340,7 +342,8 @@ impl Chunker {
         let mesh = (samples + rim)
             * (24 + normals + only(options.colors, 16) + only(options.tangents, 16))
             + (cells * cells + rim) * 24;
-        let instances = crate::scatter::max_instances(self.world().recipe(), self.extent(level));
+        let instances =
+            crate::scatter::max_instances(self.world().scatter_kinds(), level, self.extent(level));
         let instances =
             only(level < options.scatter_levels, instances.saturating_mul(size_of::<Instance>()));
         (samples * sample + only(options.mesh, mesh)).saturating_add(instances)

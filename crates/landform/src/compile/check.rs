@@ -2,7 +2,7 @@
 
 use super::cycles::cycle;
 use crate::build::{Budget, Check, Entry, Role, Stacks, ensure};
-use crate::recipe::{Band, Recipe, Scatter};
+use crate::recipe::{Band, Condition, Recipe, Scatter};
 use landform_core::base::{Diagnostic, suggestion};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,12 +12,13 @@ const MAX_ERRORS: usize = 50;
 /// Maximum number of simulated steps, each of which lowers the steps above it again.
 const MAX_SIMULATIONS: usize = 128;
 /// Each recipe-wide budget, with its limit and the end of its error message.
-const BUDGETS: [(Budget, f64, &str); 6] = [
+const BUDGETS: [(Budget, f64, &str); 7] = [
     (Budget::Points, 50_000.0, "50,000 points; simplify some, or paint a Heightmap instead"),
     (Budget::RoadMetres, 2e6, "2,000 km of roads; remove some, or lay them as edits"),
     (Budget::RiverMetres, 5e6, "5,000 km of drawn rivers; remove some, and let Erode make them"),
     (Budget::Weathers, 4.0, "4 of Weather; use fewer, with a greater `size` and `depth`"),
     (Budget::Blurs, 16.0, "16 of Blur; use fewer, with a greater `radius`"),
+    (Budget::Plates, 4.0, "4 of Plates; one makes a whole world"),
     (Budget::Likes, 8.0, "8 of Like; use fewer, or join some of their files into one"),
 ];
 /// Maximum clearance in spacings, since every chunk computes the scatter that far around itself.
@@ -70,7 +71,7 @@ fn steps(stacks: &Stacks<'_>) -> Vec<Diagnostic> {
             simulations += usize::from(entry.step.is_simulated());
             let mut check = || -> Check {
                 let many = format!(
-                    "a recipe has at most {MAX_SIMULATIONS} of Road, River, Weather and Blur; join or remove some"
+                    "a recipe has at most {MAX_SIMULATIONS} of Road, River, Plates, Weather and Blur; join or remove some"
                 );
                 ensure(simulations <= MAX_SIMULATIONS || !entry.step.is_simulated(), "", &many)?;
                 check_position(entry, number == 0, &above)?;
@@ -117,6 +118,12 @@ fn check_position(entry: &Entry<'_>, is_in_height: bool, above: &[Role]) -> Chec
                 "mask",
                 "lakes, rivers and roads take no mask, which would break them; remove it",
             )
+        }
+        Some(Role::Climate) => {
+            ensure(is_in_height, "", "Climate works only in `height`; move it there")?;
+            ensure(!above.contains(&Role::Climate), "", "a world has one Climate; remove one")?;
+            let masked = "Climate takes no mask; to change a place, give it fields as `temperature` or `precipitation`";
+            ensure(entry.mask.is_none(), "mask", masked)
         }
         _ if entry.step.displaces() => {
             let moved =
@@ -198,16 +205,28 @@ pub(super) fn references<'a>(
             })
         })
     });
-    let bands = recipe.bands.iter().enumerate().flat_map(|(band, Band { when, .. })| {
-        when.iter().enumerate().map(move |(index, when)| {
-            (format!("/bands/{band}/when/{index}/field"), when.field.as_str())
-        })
-    });
+    let bands = recipe
+        .bands
+        .iter()
+        .enumerate()
+        .flat_map(|(band, Band { when, .. })| conditions(format!("/bands/{band}"), when));
     let scatter = recipe.scatter.iter().enumerate();
     let scatter = scatter.filter_map(|(index, scatter)| {
         Some((format!("/scatter/{index}/density"), scatter.density.as_deref()?))
     });
-    steps.chain(bands).chain(scatter)
+    let limits = recipe
+        .scatter
+        .iter()
+        .enumerate()
+        .flat_map(|(kind, Scatter { when, .. })| conditions(format!("/scatter/{kind}"), when));
+    steps.chain(bands).chain(scatter).chain(limits)
+}
+
+/// The path of each condition's field below `owner`, and its name.
+fn conditions(owner: String, when: &[Condition]) -> impl Iterator<Item = (String, &str)> {
+    when.iter()
+        .enumerate()
+        .map(move |(index, when)| (format!("{owner}/when/{index}/field"), when.field.as_str()))
 }
 
 /// An error for each name in a list that repeats an earlier one.

@@ -67,7 +67,7 @@ fn diagnostic(stacks: &Stacks<'_>, ring: &[Visit], (index, param, source): Read)
     let names: Vec<_> = ring.iter().chain(&ring[..1]).map(name).collect();
     let advice = match source {
         FieldSource::BuiltIn(field) if !field.is_final() => {
-            "only the steps below an Erode, Weather, Like, Lake, River or Road can read what it fills"
+            "only the steps below a Climate, Erode, Weather, Like, Lake, River or Road can read what it fills"
         }
         _ => "break it",
     };

@@ -1,9 +1,10 @@
-//! Bands, colours and the chance of scatter, as nodes of the same program as the height.
+//! Bands and colours, as nodes of the same program as the height.
 
+use super::chances::chance;
 use crate::build::Context;
 use crate::color::Color;
-use crate::recipe::{Band, Material, Recipe, Scatter};
-use landform_core::lowering::{Filled, Lowered};
+use crate::recipe::{Band, Condition, Cover, Material, Recipe};
+use landform_core::lowering::Lowered;
 use landform_core::program::{Bounds, Builder, Id, Math, Output};
 
 /// The index of a colour's alpha channel.
@@ -21,23 +22,26 @@ pub(crate) struct Ground {
     pub materials: Vec<Output>,
     /// The index of the band with the greatest weight.
     pub band: Output,
+    /// The index of the band with the greatest ground weight. `None` unless all fields are compiled.
+    pub ground_band: Option<Output>,
     pub color: [Output; 4],
-    /// For each kind of scatter, the probability that a candidate position gets an instance.
-    pub chances: Vec<Output>,
+    /// For each kind of scatter, the probability that a candidate position gets an instance, and the kind's
+    /// vigour there.
+    pub chances: Vec<[Output; 2]>,
 }
 
 /// The values that limits are compared with.
 #[derive(Clone, Copy)]
-struct Terrain {
-    height: Id,
-    slope: Id,
-    depth: Id,
+pub(super) struct Terrain {
+    pub height: Id,
+    pub slope: Id,
+    pub depth: Id,
 }
 
 pub(super) fn lower(
     cx: &mut Context<'_>,
     recipe: &Recipe,
-    bands: &[Band],
+    Cover { bands, scatter }: &Cover,
     [height, slope, depth]: [Id; 3],
     all_fields: bool,
 ) -> Lowered<Ground> {
@@ -51,6 +55,8 @@ pub(super) fn lower(
         if all_fields { ground_weights(cx, recipe, bands, terrain)? } else { vec![] };
     let materials = if all_fields { materials(cx, recipe, bands, &weights) } else { vec![] };
     let band = heaviest(cx, &weights);
+    let ground_band = all_fields.then(|| heaviest(cx, &ground_weights));
+    let index = |id| Output { id, bounds: [0.0, (bands.len() - 1) as f32] };
     let color = [0, 1, 2, 3].map(|channel| {
         if recipe.gradient.is_empty() {
             return blend(cx, bands, &weights, channel);
@@ -59,13 +65,14 @@ pub(super) fn lower(
         paint.as_ref().map_or(color, |paint| painted_over(cx, color, paint, bands, channel))
     });
     let unit = |id| Output { id, bounds: [0.0, 1.0] };
-    let chance = |scatter| chance(cx, scatter, bands, band, terrain).map(unit);
+    let chance = |scatter| chance(cx, scatter, bands, band, terrain).map(|both| both.map(unit));
     Ok(Ground {
-        chances: recipe.scatter.iter().map(chance).collect::<Lowered<_>>()?,
+        chances: scatter.iter().map(chance).collect::<Lowered<_>>()?,
         weights: weights.into_iter().map(unit).collect(),
         ground_weights: ground_weights.into_iter().map(unit).collect(),
         materials: materials.into_iter().map(unit).collect(),
-        band: Output { id: band, bounds: [0.0, (bands.len() - 1) as f32] },
+        band: index(band),
+        ground_band: ground_band.map(index),
         color: color.map(unit),
     })
 }
@@ -76,7 +83,7 @@ fn clamped_to_bounds(cx: &mut Builder, value: Id) -> Id {
 }
 
 /// `share` where `value` is within the limits, and 0 elsewhere.
-fn limit(
+pub(super) fn limit(
     cx: &mut Builder,
     share: Id,
     value: Id,
@@ -85,6 +92,16 @@ fn limit(
 ) -> Id {
     let share = above.map_or(share, |edge| cx.math(Math::Above, &[share, value], &[edge, blend]));
     below.map_or(share, |edge| cx.math(Math::Below, &[share, value], &[edge, blend]))
+}
+
+/// `share` where all conditions hold.
+pub(super) fn within(cx: &mut Context<'_>, mut share: Id, conditions: &[Condition]) -> Lowered<Id> {
+    for condition in conditions {
+        let field = cx.field(&condition.field)?;
+        let field = clamped_to_bounds(cx, field);
+        share = limit(cx, share, field, [condition.above, condition.below], condition.blend);
+    }
+    Ok(share)
 }
 
 /// Each band takes its share of what the ones before it left, and the last takes the rest.
@@ -100,11 +117,7 @@ fn weights(cx: &mut Context<'_>, bands: &[Band], terrain: Terrain) -> Lowered<Ve
             [band.steeper_than, band.flatter_than],
             band.slope_blend,
         );
-        for condition in &band.when {
-            let field = cx.field(&condition.field)?;
-            let field = clamped_to_bounds(cx, field);
-            weight = limit(cx, weight, field, [condition.above, condition.below], condition.blend);
-        }
+        weight = within(cx, weight, &band.when)?;
         rest = cx.math(Math::Subtract, &[rest, weight], &[]);
         rest = cx.clamp(rest, Bounds::UNIT);
         weights.push(weight);
@@ -212,34 +225,4 @@ fn painted_over(
         let band = bands.iter().find(|band| band.name == name).expect("edits are checked first");
         cx.math(Math::AddScaled, &[sum, weight], &[color_component(band.color, channel)])
     })
-}
-
-/// The probability that a candidate position gets an instance of a scatter kind.
-fn chance(
-    cx: &mut Context<'_>,
-    scatter: &Scatter,
-    bands: &[Band],
-    band: Id,
-    terrain: Terrain,
-) -> Lowered<Id> {
-    let mut chance = cx.constant(scatter.chance);
-    if !scatter.on.is_empty() {
-        let chosen = (0..bands.len()).filter(|&index| scatter.on.contains(&bands[index].name));
-        let on = chosen
-            .fold(Builder::ZERO, |on, index| cx.math(Math::Count, &[on, band], &[index as f64]));
-        chance = cx.math(Math::Multiply, &[chance, on], &[]);
-    }
-    if let Some(density) = &scatter.density {
-        let density = cx.unit_field(density)?;
-        chance = cx.math(Math::Multiply, &[chance, density], &[]);
-    }
-    if !scatter.underwater {
-        chance = limit(cx, chance, terrain.depth, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
-    }
-    let road = cx.filled(Filled::Road)?;
-    if !scatter.on_roads && road != Builder::ZERO {
-        chance = limit(cx, chance, road, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
-    }
-    chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
-    Ok(limit(cx, chance, terrain.slope, [scatter.steeper_than, scatter.flatter_than], 0.0))
 }

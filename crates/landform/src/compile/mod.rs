@@ -1,5 +1,6 @@
 //! Compiling a [`Recipe`] to a [`Program`], with its checks and warnings.
 
+mod chances;
 mod check;
 mod cycles;
 mod ground;
@@ -16,7 +17,7 @@ use crate::build::{
     Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version, WaterBody,
 };
 use crate::edits::Edits;
-use crate::recipe::{Band, Recipe};
+use crate::recipe::{Cover, Recipe};
 use crate::shapes::{Capture, Feature, Hydrography, Stage};
 use landform_core::base::Diagnostic;
 use landform_core::erosion::Erosion;
@@ -64,21 +65,21 @@ pub(crate) struct Options<'a> {
 
 pub(crate) fn compile(
     recipe: &Recipe,
-    bands: &[Band],
+    cover: &Cover,
     assets: &Assets,
     options: Options<'_>,
 ) -> Result<Compiled, Vec<Diagnostic>> {
     let stacks = stacks::stacks(recipe);
-    let errors = check::errors(recipe, bands, &stacks);
+    let errors = check::errors(recipe, &cover.bands, &stacks);
     if !errors.is_empty() {
         return Err(errors);
     }
-    lower(recipe, bands, &stacks, assets, options).map_err(|error| vec![error])
+    lower(recipe, cover, &stacks, assets, options).map_err(|error| vec![error])
 }
 
 fn lower(
     recipe: &Recipe,
-    bands: &[Band],
+    cover: &Cover,
     stacks: &Stacks<'_>,
     assets: &Assets,
     options: Options<'_>,
@@ -116,7 +117,7 @@ fn lower(
         cx.built_in(BuiltIn::Filled(Filled::Current))?,
     ];
     let ground =
-        ground::lower(&mut cx, recipe, bands, [height, slope, water[1]], options.all_fields)?;
+        ground::lower(&mut cx, recipe, cover, [height, slope, water[1]], options.all_fields)?;
     let height = cx.output(height);
     let slope = cx.output(slope);
     let erosion = cx.erosion();

@@ -76,8 +76,12 @@ pub(crate) fn covering_map(recipe: &Recipe, assets: &Assets) -> Option<Map> {
 
 /// The map of a recipe that states no extent or centre: the one that covers its imports, if the
 /// default map would cut off some of them. A sketch or a stamp, which only adds to other land, does
-/// not count.
+/// not count. With `Plates`, it shows a few of their cells.
 pub(crate) fn default_map(recipe: &Recipe, assets: &Assets) -> Option<Map> {
+    const PLATE_CELLS: f64 = 2.5;
+    if let Some(size) = recipe.plates() {
+        return Some(recipe.map.clone().extent(PLATE_CELLS * size));
+    }
     let active = recipe.height.iter().filter(|step| !step.muted);
     let imports = active.enumerate().filter_map(|(index, step)| match &step.action {
         Action::Heightmap(step)

@@ -37,7 +37,7 @@ record! {
 }
 
 record! {
-    /// A band's limits on one field.
+    /// The limits of a band or a kind of scatter on one field.
     pub struct Condition {
         /// The field's name.
         field: String [Kind::Field],
@@ -70,8 +70,8 @@ impl Band {
         if ground.is_empty() { (0..bands.len()).collect() } else { ground }
     }
 
-    /// The bands of a recipe that states none.
-    pub(crate) fn defaults(recipe: &Recipe) -> Vec<Self> {
+    /// The bands of a recipe that states none, and has no climate.
+    pub(super) fn defaults(recipe: &Recipe) -> Vec<Self> {
         let water = Self::new("water", Color::rgb(0x2088d8));
         let makes_water =
             |step: &Step| matches!(step.behaviour().role(), Some(Role::Erosion | Role::Water));

@@ -5,7 +5,7 @@ use landform_core::base::{Grid, Result};
 
 record! {
     /// The square that is shown and exported by default. The world goes on beyond it. With no
-    /// `center` or `extent`, it grows or moves to show all of an imported map.
+    /// `center` or `extent`, it grows or moves to show all of an imported map, or a few cells of `Plates`.
     pub struct Map {}
     optional {
         /// The map's centre, as (x, z).

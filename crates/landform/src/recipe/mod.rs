@@ -20,6 +20,8 @@
 
 mod band;
 mod bind;
+mod biomes;
+mod cover;
 mod export;
 mod map;
 mod material;
@@ -31,6 +33,7 @@ pub use crate::color::Color;
 pub use crate::raster::Filter;
 pub use crate::steps::public::*;
 pub use band::{Band, Condition};
+pub(crate) use cover::Cover;
 pub use export::{Convention, Engine, Export, Trees};
 pub use map::Map;
 pub use material::Material;
@@ -60,12 +63,12 @@ record! {
         /// Named stacks, for masks, bands and other stacks to read.
         fields: BTreeMap<String, Vec<Step>> [Kind::Named(&STACK)] = BTreeMap::new(),
         /// The kinds of ground. The first that matches wins, and the last takes what is left. With
-        /// none, there are `water` and `land`.
+        /// none, there are `water` and `land`, or with a `Climate` its biomes.
         bands: Vec<Band> [Kind::List(&Kind::Record(&Band::DESCRIPTION))] = Vec::new(),
         /// Heights in rising order, each with a colour. If there are any, colours run smoothly
         /// between them, alpha included, instead of coming from the bands.
         gradient: Vec<(f64, Color)> [Kind::List(&Kind::Tuple(&[Kind::Number(AMOUNT), Kind::Color]))] = Vec::new(),
-        /// Trees, rocks and whatever else stands on the ground.
+        /// Trees, rocks and whatever else stands on the ground. With none, a `Climate` gives its plants.
         scatter: Vec<Scatter> [Kind::List(&Kind::Record(&Scatter::DESCRIPTION))] = Vec::new(),
         /// The files that `landform export` writes.
         exports: Vec<Export> [Kind::List(&Kind::Record(&Export::DESCRIPTION))] = Vec::new(),

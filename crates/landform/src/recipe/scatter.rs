@@ -1,6 +1,6 @@
 //! Scatter: objects that are placed on the ground, such as trees and rocks.
 
-use super::Color;
+use super::{Color, Condition};
 use crate::schema::{FRACTION, HEIGHT, Kind, Limits, STEEPNESS, choice, record};
 
 choice! {
@@ -18,6 +18,16 @@ choice! {
         Cactus,
         /// A boulder, some 3 m wide.
         Rock,
+        /// A slender tree with white bark, some 13 m tall.
+        Birch,
+        /// A tree with a flat crown, some 7 m tall.
+        Acacia,
+        /// A tree of the rainforest, some 25 m tall.
+        Kapok,
+        /// A stand of reeds, some 2 m tall and 4 m wide.
+        Reed,
+        /// A tuft of grass, some 0.6 m tall.
+        Grass,
     }
 }
 
@@ -62,5 +72,20 @@ record! {
         clear_of: Vec<String> [Kind::List(&Kind::Text)] = Vec::new(),
         /// The minimum distance from instances of the `clear_of` kinds.
         clearance: f64 [Kind::Number(Limits::new(0.01, 1e3, "m"))] = 3.0,
+        /// Limits on fields, such as temperature and moisture. Within their `blend`, the kind thins out and
+        /// shrinks to half of its size.
+        when: Vec<Condition> [Kind::List(&Kind::Record(&Condition::DESCRIPTION))] = Vec::new(),
+        /// The size of the clumps that it grows in, with clearings between them. They part towards the limits of
+        /// `when`. Kinds with the same size share their clearings.
+        clumps: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.1, 1e6, "m")))] = None,
+        /// Only chunks of this many of the finest levels of detail have it, and the viewer shows it only nearby.
+        levels: Option<u32> [Kind::Optional(&Kind::Whole(Limits::new(1.0, 32.0, "")))] = None,
+    }
+}
+
+impl Scatter {
+    /// Whether a chunk of this level of detail has the kind.
+    pub(crate) fn is_on_level(&self, level: u8) -> bool {
+        self.levels.is_none_or(|levels| u32::from(level) < levels)
     }
 }

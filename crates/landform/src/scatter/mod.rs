@@ -6,7 +6,7 @@ mod hard_core;
 pub(crate) use clearance::reach;
 
 use crate::edits::Edit;
-use crate::recipe::{Recipe, Scatter};
+use crate::recipe::Scatter;
 use crate::schema::hash_text;
 use crate::world::World;
 use clearance::Obstacles;
@@ -20,6 +20,8 @@ use landform_noise::engine::derive_seed;
 /// darts for each instance that could stand, and this allows some ten million instances.
 const MAX_INSTANCES: f64 = 2e7;
 const BATCH: usize = 256;
+/// The share of its size that an instance has at the very limit of its kind's `when`.
+const STUNTED: f32 = 0.5;
 
 /// One tree, rock or other thing of the recipe's `scatter`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +30,11 @@ pub struct Instance {
     /// An identifier that is the same through any chunking and on every machine, so that a game can
     /// save which were felled. It is a 64-bit hash of the seed, the kind and the place.
     pub id: u64,
-    /// The index of the instance's kind in [`Recipe::scatter`].
+    /// The index of the instance's kind in [`World::scatter_kinds`].
     pub kind: usize,
     /// The position of the foot, as (x, y, z) in the world. See [`Chunk::local`](crate::Chunk::local).
     pub position: [f64; 3],
-    /// The size factor, within the kind's `scale`.
+    /// The size factor, within the kind's `scale`, or down to half of that near the limits of its `when`.
     pub scale: f32,
     /// Degrees about the y axis, from 0 to 360.
     pub rotation: f32,
@@ -61,12 +63,12 @@ impl Edit {
     }
 }
 
-/// An upper bound on the instances in a square: discs pack no tighter than hexagons.
-pub(crate) fn max_instances(recipe: &Recipe, extent: f64) -> usize {
+/// An upper bound on the instances in a chunk of some level: discs pack no tighter than hexagons.
+pub(crate) fn max_instances(kinds: &[Scatter], level: u8, extent: f64) -> usize {
     let bound = |scatter: &Scatter| {
         2.0 / 3f64.sqrt() * (extent / scatter.spacing + 1.0) * (extent / scatter.spacing + 1.0)
     };
-    recipe.scatter.iter().map(bound).sum::<f64>() as usize
+    kinds.iter().filter(|kind| kind.is_on_level(level)).map(bound).sum::<f64>() as usize
 }
 
 impl World {
@@ -78,7 +80,7 @@ impl World {
     /// than 20 million instances.
     pub fn scatter(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Instance>> {
         let mut instances = Vec::new();
-        self.scatter_into(None, [from, to], &mut instances).map(|()| instances)
+        self.scatter_into(|_| true, [from, to], &mut instances).map(|()| instances)
     }
 
     /// As [`Self::scatter`], for the one kind with this name. It works out no other, but for those
@@ -87,25 +89,39 @@ impl World {
     /// # Errors
     /// If no kind has that name, and as for [`Self::scatter`].
     pub fn scatter_of(&self, kind: &str, from: [f64; 2], to: [f64; 2]) -> Result<Vec<Instance>> {
-        let mut names = self.recipe().scatter.iter().map(|scatter| scatter.name.as_str());
+        let mut names = self.scatter_kinds().iter().map(|scatter| scatter.name.as_str());
         let hint = suggestion(kind, names.clone());
         let index = names.position(|name| name == kind).ok_or_else(|| {
             Error::Argument(format!("no kind of scatter is called {kind:?}; {hint}"))
         })?;
         let mut instances = Vec::new();
-        self.scatter_into(Some(index), [from, to], &mut instances).map(|()| instances)
+        self.scatter_into(|own| own == index, [from, to], &mut instances).map(|()| instances)
     }
 
-    /// Replaces `instances` with the instances of the kind `only`, or of all kinds.
+    /// As [`Self::scatter`], for the kinds that `is_wanted` picks.
+    ///
+    /// # Errors
+    /// As for [`Self::scatter`].
+    pub fn scatter_where(
+        &self,
+        is_wanted: impl Fn(&Scatter) -> bool,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> Result<Vec<Instance>> {
+        let mut instances = Vec::new();
+        let is_wanted = |kind: usize| is_wanted(&self.scatter_kinds()[kind]);
+        self.scatter_into(is_wanted, [from, to], &mut instances).map(|()| instances)
+    }
+
+    /// Replaces `instances` with those of each kind whose index is wanted.
     pub(crate) fn scatter_into(
         &self,
-        only: Option<usize>,
+        is_wanted: impl Fn(usize) -> bool + Copy,
         [from, to]: [[f64; 2]; 2],
         instances: &mut Vec<Instance>,
     ) -> Result<()> {
         let area = locate_area(from, to)?;
-        let kinds = &self.recipe().scatter;
-        let is_wanted = |kind: usize| only.is_none_or(|only| only == kind);
+        let kinds = self.scatter_kinds();
         let has_clearances = kinds.iter().any(|kind| !kind.clear_of.is_empty());
         let margins = has_clearances.then(|| clearance::margins(kinds, is_wanted));
         let margin =
@@ -156,7 +172,7 @@ impl World {
 
     /// Adds the instances of one kind, as if it were the only one.
     fn add_kind(&self, kind: usize, area: Corners, instances: &mut Vec<Instance>) {
-        let scatter = &self.recipe().scatter[kind];
+        let scatter = &self.scatter_kinds()[kind];
         let own = scatter.seed.unwrap_or_else(|| hash_text(&scatter.name));
         let mut batch = [Dart::default(); BATCH];
         let mut count = 0;
@@ -172,13 +188,14 @@ impl World {
 
     /// Adds an instance at each of the places where the ground suits it.
     fn add_suitable(&self, kind: usize, places: &[Dart], instances: &mut Vec<Instance>) {
-        let scatter = &self.recipe().scatter[kind];
+        let scatter = &self.scatter_kinds()[kind];
         let count = places.len();
         let mut points = [[0.0; 2]; BATCH];
         let mut chances = [0.0; BATCH];
+        let mut vigours = [0.0; BATCH];
         let mut heights = [0.0; BATCH];
         points.iter_mut().zip(places).for_each(|(point, place)| *point = place.at.map(metres));
-        let buffers = &mut [&mut chances[..count], &mut heights[..count]];
+        let buffers = &mut [&mut chances[..count], &mut vigours[..count], &mut heights[..count]];
         self.chances(kind)
             .fill_points(&points[..count], buffers)
             .expect("the buffers are as long as the points");
@@ -191,7 +208,8 @@ impl World {
             id: place.hash,
             kind,
             position: [points[index][0], heights[index].into(), points[index][1]],
-            scale: smallest + (largest - smallest) * random(place.hash, 1),
+            scale: (smallest + (largest - smallest) * random(place.hash, 1))
+                * (STUNTED + (1.0 - STUNTED) * vigours[index]),
             rotation: 360.0 * random(place.hash, 2),
             variant: (derive_seed(place.hash, 3) % u64::from(scatter.variants)) as u32,
         }));

@@ -386,7 +386,7 @@ impl Basin {
     pub fn fill(&self, cx: &mut Context<'_>, field: Filled, before: Id) -> Id {
         let reach = match field {
             Filled::Wetness => WETNESS_REACH,
-            Filled::Shelter => SHELTER_REACH,
+            Filled::Shelter | Filled::Riparian => SHELTER_REACH,
             _ => return before,
         };
         let near = cx.math(Math::Ramp, &[self.distance], &[reach * self.blend, self.strip()]);

@@ -26,7 +26,8 @@ record! {
     pub struct Erode {}
     optional {
         /// How deep it cuts. 0 leaves the land as it was, and at 1 water has shaped all of it. The
-        /// default is 1, but from version 3 it is 0.2 on land that starts from an imported map.
+        /// default is 1, but from version 3 it is 0.2 on land that starts from an imported map, and 0.8 on
+        /// `Plates`.
         amount: Option<f64> [Kind::Optional(&Kind::Number(FRACTION))] = None,
         /// Version 1 only: the cells across the largest island. Twice as many give finer valleys, in other
         /// places, and take three to four times as long.
@@ -41,7 +42,8 @@ record! {
         lakes: f64 [Kind::Number(FRACTION)] = 0.0,
         /// The strength of the detail added between grid cells: crags, and rills or lumps of soil.
         detail: f64 [Kind::Number(Limits::new(0.0, 4.0, ""))] = 1.0,
-        /// A field from 0, for soft rock that wears down, to 1, for hard rock that stands steep.
+        /// A field from 0, for soft rock that wears down, to 1, for hard rock that stands steep. By default
+        /// it comes from `Plates`.
         hardness: Option<String> [Kind::Optional(&Kind::Field)] = None,
         /// Works on this rectangle instead, and fades to nothing at its border.
         area: Option<Area> [Kind::Optional(&Kind::Record(&Area::DESCRIPTION))] = None,
@@ -53,7 +55,7 @@ record! {
         /// From version 2: a field that is 1 where the land must stay exactly as it is. Rivers go around.
         keep: Option<String> [Kind::Optional(&Kind::Field)] = None,
         /// From version 2: a field for the metres of rain in a year, from 0 to 10. The default is 1
-        /// everywhere.
+        /// everywhere, or from version 3 that of a `Climate` above.
         rain: Option<String> [Kind::Optional(&Kind::Field)] = None,
         /// From version 2: how deep the soil lies. 0 gives sharp crests and much bare rock, and 1 round
         /// hills. The default is 0.4.
@@ -62,13 +64,13 @@ record! {
         /// and fjords, so the coast moves. By default it has risen only where there were `glaciers`.
         drown: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(0.0, 1e5, "m")))] = None,
         /// From version 3: the length of the largest features. By default that of the noise or the map
-        /// that the land starts from, or else 4096 m.
+        /// that the land starts from, half that of `Plates`, or else 4096 m.
         size: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(4.0, 1e8, "m")))] = None,
         /// From version 3: how much ice has shaped the land, with troughs, cirques, horns and fjords. Above 0,
         /// glaciers still lie in the highest valleys, and fill the field `ice`.
         glaciers: f64 [Kind::Number(FRACTION)] = 0.0,
-        /// From version 3: the height above which snow feeds those glaciers. By default it lies at about
-        /// three fifths of the land's relief.
+        /// From version 3: the height above which snow feeds those glaciers. By default it follows a `Climate`
+        /// above, or else lies at about three fifths of the land's relief.
         snow_line: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(-1e8, 1e8, "m")))] = None,
     }
     example "World(version: 3, height: [Noise(size: 500, range: (0, 190)), Island(radius: 560, inner: 0.1, floor: -12), Erode(cell: 6)])"

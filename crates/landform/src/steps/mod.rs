@@ -4,6 +4,7 @@
 mod basin;
 mod blur;
 mod clamp;
+mod climate;
 mod combine;
 mod constant;
 mod course;
@@ -22,6 +23,7 @@ mod like;
 mod noise;
 mod pixelate;
 mod plane;
+mod plates;
 mod power;
 mod ramp;
 mod remap;
@@ -136,6 +138,7 @@ macro_rules! steps {
 steps! {
     constant::Constant, noise::Noise, noise::Ridges, noise::Billows, noise::Cells, plane::Plane,
     dunes::Dunes,
+    plates::Plates,
     heightmap::Heightmap, shapes::Circle,
     shapes::Rectangle,
     shapes::Polygon,
@@ -146,6 +149,7 @@ steps! {
     combine::Mix,
     combine::Multiply, combine::Min, combine::Max,
     island::Island, islands::Islands, warp::Warp, pixelate::Pixelate,
+    climate::Climate,
     gullies::Gullies, erode::Erode,
     weather::Weather,
     like::Like,

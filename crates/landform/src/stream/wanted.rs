@@ -53,11 +53,16 @@ impl Levels {
         let sizes: Vec<_> = (0..=coarsest)
             .map(|level| (chunker.extent(level), chunker.max_bytes(level) as u64))
             .collect();
-        let scattered = chunker.options().scatter_levels.checked_sub(1);
-        let instances = scattered.map_or(0, |level| {
-            let extent = chunker.extent(level.min(coarsest));
-            crate::scatter::max_instances(chunker.world().recipe(), extent)
-        });
+        let scattered =
+            (0..chunker.options().scatter_levels).take_while(|&level| level <= coarsest);
+        let most = |level: u8| {
+            crate::scatter::max_instances(
+                chunker.world().scatter_kinds(),
+                level,
+                chunker.extent(level),
+            )
+        };
+        let instances = scattered.map(most).max().unwrap_or(0);
         require!(
             instances <= 1_000_000,
             "one chunk could hold {instances} instances; lower `scatter_levels`"

@@ -39,6 +39,8 @@ pub enum Channel {
     GroundWeight(usize),
     /// The total weight of all bands of this [material](crate::World::materials).
     Material(crate::recipe::Material),
+    /// As [`Self::Band`], if there were no water bands.
+    GroundBand,
     /// The mean speed of a river in m/s, or 0 elsewhere.
     WaterSpeed,
 }
@@ -49,9 +51,10 @@ impl Channel {
 
     /// Looks up a channel by name. A field hides any other channel of its name, except `height`.
     pub(super) fn named(world: &World, name: &str) -> Result<Self> {
-        const PLAIN: [(&str, Channel); 8] = [
+        const PLAIN: [(&str, Channel); 9] = [
             ("height", Channel::Height),
             ("band", Channel::Band),
+            ("ground_band", Channel::GroundBand),
             ("red", Channel::Red),
             ("green", Channel::Green),
             ("blue", Channel::Blue),

@@ -38,7 +38,7 @@ impl World {
     pub fn with_edits(&self, edits: &Edits) -> Result<Self> {
         if let Some(summary) = edits.summary() {
             let bands: Vec<_> = self.bands().iter().map(|band| band.name.as_str()).collect();
-            let kinds: Vec<_> = self.recipe().scatter.iter().map(|kind| &*kind.name).collect();
+            let kinds: Vec<_> = self.scatter_kinds().iter().map(|kind| &*kind.name).collect();
             let unknown = |what: &str, used: &[(String, usize)], known: &[&str]| {
                 let (name, index) = used.iter().find(|(name, _)| !known.contains(&&**name))?;
                 let hint = suggestion(name, known.iter().copied());

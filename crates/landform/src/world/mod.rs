@@ -37,7 +37,7 @@ pub use site::Site;
 
 use crate::compile::{Compiled, Options, compile, ignored_parameters, loop_warnings};
 use crate::edits::Edits;
-use crate::recipe::{Band, Material, Recipe, RecipeText};
+use crate::recipe::{Band, Cover, Material, Recipe, RecipeText, Scatter};
 use landform_core::base::{Diagnostic, Error, Grid, Problem, Result, require};
 use landform_core::program::Sampler;
 use landform_core::program::SamplerExt;
@@ -73,14 +73,14 @@ impl Environment {
     fn compile(
         &self,
         recipe: &Recipe,
-        bands: &[Band],
+        cover: &Cover,
         all_fields: bool,
     ) -> std::result::Result<Compiled, Vec<Diagnostic>> {
         let mut assets = self.loader.assets.clone();
         assets.store = self.preview.clone().unwrap_or(assets.store);
         compile(
             recipe,
-            bands,
+            cover,
             &assets,
             Options { edits: &self.edits, coarse: self.coarse, all_fields },
         )
@@ -90,7 +90,7 @@ impl Environment {
 struct Inner {
     recipe: Recipe,
     environment: Environment,
-    bands: Vec<Band>,
+    cover: Cover,
     compiled: Compiled,
     /// A second program, which also has the costly built-in fields that the recipe does not read.
     with_all_fields: OnceLock<std::result::Result<Compiled, Vec<Diagnostic>>>,
@@ -132,20 +132,19 @@ impl World {
     }
 
     fn build(recipe: Recipe, environment: Environment) -> Result<Self> {
-        let bands =
-            if recipe.bands.is_empty() { Band::defaults(&recipe) } else { recipe.bands.clone() };
+        let cover = Cover::new(&recipe);
         let compiled = environment
-            .compile(&recipe, &bands, false)
+            .compile(&recipe, &cover, false)
             .map_err(|errors| Error::Recipe(environment.source.problems(errors)))?;
         let threads = environment.loader.assets.threads.clone();
         let height =
             Sampler::new(&compiled.program, &[compiled.height], environment.isa(), threads);
         Ok(Self(Arc::new(Inner {
-            samplers: Samplers::new(&recipe, height),
+            samplers: Samplers::new(&recipe, cover.scatter.len(), height),
             with_all_fields: OnceLock::new(),
             recipe,
             environment,
-            bands,
+            cover,
             compiled,
         })))
     }
@@ -259,9 +258,14 @@ impl World {
         self.0.compiled.height.bounds
     }
 
-    /// The recipe's bands, or water and land if it has none.
+    /// The recipe's bands, or if it has none, its biomes or else water and land.
     pub fn bands(&self) -> &[Band] {
-        &self.0.bands
+        &self.0.cover.bands
+    }
+
+    /// The recipe's kinds of scatter, or if it has none, the plants of its biomes.
+    pub fn scatter_kinds(&self) -> &[Scatter] {
+        &self.0.cover.scatter
     }
 
     /// The indices of the bands that show ground, not [water](Band::water).

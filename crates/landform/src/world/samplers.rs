@@ -13,16 +13,17 @@ pub(super) struct Samplers {
     pub gradient: OnceLock<Sampler>,
     pub slope: OnceLock<Sampler>,
     pub band: OnceLock<Sampler>,
+    pub ground_band: OnceLock<Sampler>,
     pub color: OnceLock<Sampler>,
     pub water: OnceLock<Sampler>,
     /// One sampler for each field by name, the built-in fields included.
     pub fields: BTreeMap<String, OnceLock<Sampler>>,
-    /// One sampler for each entry of the recipe's `scatter`.
+    /// One sampler for each kind of scatter.
     pub scatter: Vec<OnceLock<Sampler>>,
 }
 
 impl Samplers {
-    pub fn new(recipe: &Recipe, height: Sampler) -> Self {
+    pub fn new(recipe: &Recipe, kinds: usize, height: Sampler) -> Self {
         let built_in = BuiltIn::ALL.map(|(name, _)| name);
         let names = recipe.fields.keys().map(String::as_str).chain(built_in);
         Self {
@@ -30,10 +31,11 @@ impl Samplers {
             gradient: OnceLock::new(),
             slope: OnceLock::new(),
             band: OnceLock::new(),
+            ground_band: OnceLock::new(),
             color: OnceLock::new(),
             water: OnceLock::new(),
             fields: names.map(|name| (name.to_owned(), OnceLock::new())).collect(),
-            scatter: recipe.scatter.iter().map(|_| OnceLock::new()).collect(),
+            scatter: (0..kinds).map(|_| OnceLock::new()).collect(),
         }
     }
 }

@@ -54,6 +54,20 @@ impl World {
         index.is_finite().then(|| &self.bands()[index as usize])
     }
 
+    /// As [`Self::band_at`], but under water it is the band of the ground, such as the biome around a lake.
+    pub fn ground_band_at(&self, x: f64, z: f64) -> Option<&Band> {
+        let cache = &self.0.samplers.ground_band;
+        let sampler = match cache.get() {
+            Some(sampler) => sampler,
+            None => {
+                let sampler = self.sampler(&[Channel::GroundBand]).ok()?;
+                cache.get_or_init(|| sampler)
+            }
+        };
+        let [index] = read(sampler, x, z);
+        index.is_finite().then(|| &self.bands()[index as usize])
+    }
+
     /// The colour, or transparent black outside the world.
     pub fn color_at(&self, x: f64, z: f64) -> Color {
         Color::from_channels(read(
@@ -135,12 +149,10 @@ impl World {
         &self.0.samplers.height
     }
 
-    /// The sampler of one scatter kind's placement probability, and of the height.
+    /// The sampler of one scatter kind's placement probability, of its vigour, and of the height.
     pub(crate) fn chances(&self, kind: usize) -> &Sampler {
-        self.cached(
-            &self.0.samplers.scatter[kind],
-            &[self.0.compiled.ground.chances[kind], self.0.compiled.height],
-        )
+        let [chance, vigour] = self.0.compiled.ground.chances[kind];
+        self.cached(&self.0.samplers.scatter[kind], &[chance, vigour, self.0.compiled.height])
     }
 
     pub(super) fn plan(&self, compiled: &Compiled, outputs: &[Output]) -> Sampler {
@@ -163,17 +175,20 @@ impl World {
     /// The program that has these channels: the main one if it does, or else the one with all
     /// fields, which is compiled on first use.
     pub(super) fn compiled_for(&self, channels: &[Channel]) -> Result<&Compiled> {
-        let Inner { recipe, environment, bands, compiled, samplers, with_all_fields } = &*self.0;
+        let Inner { recipe, environment, cover, compiled, samplers, with_all_fields } = &*self.0;
         let is_lacking = |channel: &Channel| match channel {
             Channel::Field(name) => {
                 samplers.fields.contains_key(name) && !compiled.fields.contains_key(name)
             }
-            other => matches!(other, Channel::GroundWeight(_) | Channel::Material(_)),
+            other => matches!(
+                other,
+                Channel::GroundBand | Channel::GroundWeight(_) | Channel::Material(_)
+            ),
         };
         if !channels.iter().any(is_lacking) {
             return Ok(compiled);
         }
-        let whole = with_all_fields.get_or_init(|| environment.compile(recipe, bands, true));
+        let whole = with_all_fields.get_or_init(|| environment.compile(recipe, cover, true));
         whole.as_ref().map_err(|errors| Error::Recipe(environment.source.problems(errors.clone())))
     }
 
@@ -190,6 +205,7 @@ impl World {
                 Channel::WaterDepth => water[1],
                 Channel::WaterSpeed => water[2],
                 Channel::Band => ground.band,
+                Channel::GroundBand => ground.ground_band.expect("all fields are compiled for it"),
                 Channel::Weight(band) | Channel::GroundWeight(band) => {
                     require!(
                         *band < ground.weights.len(),

@@ -7,10 +7,21 @@ use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sketch");
+const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sketch", "world");
 
 /// The parameters that came with version 3, in alphabetical order.
-const NEW_IN_THIRD: [&str; 19] = [
+const NEW_IN_THIRD: [&str; 37] = [
+    "Climate.degree",
+    "Climate.lapse",
+    "Climate.latitude",
+    "Climate.plants",
+    "Climate.pole",
+    "Climate.precipitation",
+    "Climate.rain",
+    "Climate.seed",
+    "Climate.temperature",
+    "Climate.warmth",
+    "Climate.wind",
     "Erode.glaciers",
     "Erode.size",
     "Erode.snow_line",
@@ -25,20 +36,28 @@ const NEW_IN_THIRD: [&str; 19] = [
     "Like.spacing",
     "Like.unit",
     "Like.width",
+    "Plates.age",
+    "Plates.land",
+    "Plates.period",
+    "Plates.seed",
+    "Plates.size",
     "River.bends",
     "Road.all_water",
     "Road.bridge",
     "Road.radius",
     "Road.traverse",
+    "Scatter.clumps",
+    "Scatter.when",
 ];
 
 /// Parameters that change no sample, no band and no instance.
-const IDLE: [&str; 7] = [
+const IDLE: [&str; 8] = [
     "World.map",
     "World.exports",
     "World.version",
     "Scatter.shape",
     "Scatter.color",
+    "Scatter.levels",
     "Band.water",
     "Band.material",
 ];

@@ -90,3 +90,9 @@ fn a_turned_raster_is_exact_at_its_samples() {
     assert_eq!(found, [1.0, 3.0, 5.0, 0.0]);
     check_paths("turned", &world, &square([1e9 - 20.0, 30.0], 1.1, 37));
 }
+
+#[test]
+fn far_apart_samples_of_a_blur_keep_their_bits_when_only_some_of_its_input_repeats() {
+    let world = stack("Noise(size: 30), Noise(size: 40, period: 800), Blur(radius: 3)");
+    check_paths("a blur", &world, &square([-4000.0; 2], 510.0, 17));
+}

@@ -2,6 +2,7 @@
 
 mod audit;
 mod chunks;
+mod climate;
 mod conformance;
 mod crowds;
 #[cfg(feature = "import")]
@@ -22,6 +23,7 @@ mod level;
 mod like;
 mod masks;
 mod mistakes;
+mod plates;
 mod queries;
 mod random;
 mod rivers;

@@ -90,3 +90,51 @@ fn chance_density_and_underwater_decide_how_many_stand() {
         [0.0, 0.0, count(1.0, "")]
     );
 }
+
+/// A kind with some parameters on level ground, where the field `east` rises from 0 to 1 over a kilometre.
+fn on_a_plain(params: &str) -> Vec<Instance> {
+    let world = world(&format!(
+        r#"World(version: 3, fields: {{"east": [Plane(from: (0, 0), to: (1000, 0))]}}, height: [Constant(value: 1)],
+            scatter: [(name: "fern", spacing: 3, scale: (1, 1), {params})])"#
+    ));
+    world.scatter([0.0; 2], [1000.0; 2]).unwrap()
+}
+
+#[test]
+fn a_kind_thins_and_shrinks_towards_the_limits_of_its_when() {
+    let found = on_a_plain(r#"when: [(field: "east", above: 0.5, blend: 0.4)]"#);
+    let strip = |x: f64| found.iter().filter(move |own| (own.position[0] - x).abs() < 20.0);
+    let [none, half, all] = [270.0, 500.0, 800.0].map(|x| strip(x).count() as f64);
+    assert!(none == 0.0 && (half / all - 0.5).abs() < 0.05, "{none} {half} {all}");
+    assert!(strip(500.0).all(|own| (own.scale - 0.75).abs() < 0.04));
+    assert!(strip(800.0).all(|own| own.scale == 1.0));
+}
+
+#[test]
+fn clumps_leave_clearings_between_full_stands() {
+    let squares = |params: &str| {
+        let mut counts = vec![0; 50 * 50];
+        for Instance { position: [x, _, z], .. } in on_a_plain(params) {
+            counts[(z / 20.0) as usize * 50 + (x / 20.0) as usize] += 1;
+        }
+        counts
+    };
+    let [even, clumped] = ["", "clumps: 200"].map(squares);
+    let full = even.iter().zip(&clumped).filter(|(even, own)| own == even).count();
+    let clear = even.iter().zip(&clumped).filter(|(even, own)| 5 * **own < **even).count();
+    assert!(full > 1200 && (75..750).contains(&clear), "{full} and {clear}");
+}
+
+#[test]
+fn a_kind_with_levels_is_only_in_the_finest_chunks() {
+    let world = world(
+        r#"World(version: 3, height: [Constant(value: 1)],
+            scatter: [(name: "oak", spacing: 9), (name: "grass", spacing: 2, levels: 2)])"#,
+    );
+    let chunker = Chunker::new(&world, ChunkOptions::default().scatter_levels(4)).unwrap();
+    let has = |level: u8| {
+        let chunk = chunker.chunk(ChunkId::new(0, 0, level)).unwrap();
+        [0, 1].map(|kind| chunk.instances.iter().any(|own| own.kind == kind))
+    };
+    assert_eq!([0, 1, 2, 3].map(has), [[true; 2], [true; 2], [true, false], [true, false]]);
+}

@@ -76,7 +76,14 @@ impl Engine for IslandEngine {
             Filled::Rock | Filled::Scree | Filled::Road | Filled::Rim | Filled::Lakeside => {
                 return Ok(None);
             }
-            Filled::Bars | Filled::Floodplain | Filled::Marsh | Filled::Ice => return Ok(None),
+            Filled::Bars
+            | Filled::Floodplain
+            | Filled::Marsh
+            | Filled::Ice
+            | Filled::Hardness
+            | Filled::Riparian
+            | Filled::Playa
+            | Filled::Climate(_) => return Ok(None),
         }))
     }
 

@@ -59,7 +59,14 @@ impl Engine for RiverEngine {
                 .bare;
                 cx.math(Math::Multiply, &[bare, surface.weight], &[])
             }
-            Filled::Bars | Filled::Floodplain | Filled::Marsh | Filled::Ice => return Ok(None),
+            Filled::Bars
+            | Filled::Floodplain
+            | Filled::Marsh
+            | Filled::Ice
+            | Filled::Hardness
+            | Filled::Riparian
+            | Filled::Playa
+            | Filled::Climate(_) => return Ok(None),
             Filled::Scree => {
                 let bare = Outcrops::new(
                     cx,

@@ -1,7 +1,7 @@
 //! Reads the example's heights on a turned lattice.
 
-use crate::plane::Plane;
 use crate::vector::{Axes, Vector};
+use landform_core::stencil::Image;
 
 /// How far from its centre a lens can read, in nodes of the example.
 const REACH: usize = 15;
@@ -42,7 +42,7 @@ pub(crate) struct Lens<'a> {
 
 impl<'a> Lens<'a> {
     /// A lens on the point `offset` from a node, with its columns and its rows along `axes`.
-    pub(super) fn new(plane: &'a Plane, node: usize, offset: Vector, axes: Axes) -> Self {
+    pub(super) fn new(plane: &'a Image, node: usize, offset: Vector, axes: Axes) -> Self {
         plane.prefetch(node, REACH - 6);
         let fixed = |vector: Vector| vector.map(|part| (part * STEPS) as i32);
         Self {

@@ -1,17 +1,17 @@
 //! One level of the example, analysed for matching.
 
+use super::halved;
 use super::lens::Lens;
-use super::{Style, halved};
 use crate::breach::Breach;
 use crate::contrast::Contrast;
-use crate::descriptor::Relief;
+use crate::descriptor::{Relief, Style};
 use crate::drainage;
 use crate::index::{Index, Key};
 use crate::patch::Patch;
-use crate::plane::Plane;
 use crate::quantile::stride;
 use crate::tuning;
 use crate::vector::{Axes, Vector};
+use landform_core::stencil::Image;
 use landform_core::stencil::scalar::roll;
 
 /// The nodes that are added on each side, so that nothing that is read around a usable node is garbage.
@@ -35,7 +35,7 @@ pub(crate) struct Entry {
 pub(crate) struct Level {
     size: [usize; 2],
     /// The heights, with padding, as all planes here have.
-    heights: Plane,
+    heights: Image,
     /// The heights as the level above would show them.
     pub relief: Relief,
     /// The style of each node on which a patch can be centred. The others have [`Self::UNUSABLE`].
@@ -53,7 +53,7 @@ impl Level {
 
     /// Analyses `heights`. `style` gives the style at a column and a row.
     pub(super) fn new(
-        heights: &Plane,
+        heights: &Image,
         usable: &[bool],
         style: impl Fn([usize; 2]) -> Style,
     ) -> Self {
@@ -144,7 +144,7 @@ fn uphill(relief: &Relief, node: usize, is_mirrored: bool) -> Axes {
 }
 
 /// The streams that the level above would show, with [`PADDING`].
-fn streams(heights: &Plane) -> Plane {
+fn streams(heights: &Image) -> Image {
     let above = halved(heights);
     let margin = BREACH.radius();
     let drained = BREACH

@@ -9,12 +9,11 @@ mod style;
 mod survey;
 
 pub(crate) use level::{Entry, Level};
-pub(crate) use style::Style;
 pub use survey::Survey;
 
-use crate::plane::Plane;
 use crate::quantile::{quantile, stride};
 use landform_core::base::Fingerprint;
+use landform_core::stencil::Image;
 use std::sync::OnceLock;
 
 /// A level can be copied from if patches can be centred on this many of its nodes.
@@ -43,7 +42,7 @@ pub enum Unsuitable {
 
 /// The example at one cell size, before it is analysed.
 struct Layer {
-    heights: Plane,
+    heights: Image,
     /// For each node, whether a patch can be centred on it.
     usable: Vec<bool>,
     usable_count: usize,
@@ -163,6 +162,6 @@ impl Example {
 }
 
 /// Heights on the lattice with twice the spacing, in its own cells.
-fn halved(heights: &Plane) -> Plane {
+fn halved(heights: &Image) -> Image {
     heights.extended(3).half_band().decimated(3, heights.size()).map(|height| 0.5 * height)
 }

@@ -1,19 +1,16 @@
 //! The style of the example's ground, which a blurred view of it does not show.
 
+use crate::descriptor::Style;
 use crate::example::Level;
-use crate::plane::{Plane, combine};
-
-/// How rough the ground is for its slope, and how much it has rills rather than ledges. Each is in
-/// units of which [`Level::STYLE_UNIT`] make a standard deviation of the example.
-pub(crate) type Style = [i8; 2];
+use landform_core::stencil::{Image, combine};
 
 /// The styles of the finest level, on a lattice with four times its spacing.
 pub(super) struct Styles {
-    planes: [Plane; 2],
+    planes: [Image; 2],
 }
 
 impl Styles {
-    pub fn new(heights: &Plane, usable: &[bool]) -> Self {
+    pub fn new(heights: &Image, usable: &[bool]) -> Self {
         const PADDING: usize = 10;
         let soft = heights.extended(PADDING).blurred(1);
         let smooth = soft.blurred(2);
@@ -28,12 +25,12 @@ impl Styles {
         });
         let corners = [[1, 1], [-1, -1], [1, -1], [-1, 1]].map(|by| soft.at(by));
         let xz = combine(corners, |[a, b, c, d]| 0.5 * ((a - c) + (b - d)));
-        let bend = |[x, z]: [&Plane; 2], twist: f32| {
-            combine([x, z, &xx, &zz, &xz].map(Plane::own), |[x, z, xx, zz, xz]| {
+        let bend = |[x, z]: [&Image; 2], twist: f32| {
+            combine([x, z, &xx, &zz, &xz].map(Image::own), |[x, z, xx, zz, xz]| {
                 (xx * x * x + zz * z * z + twist * xz * x * z).abs() / (x * x + z * z + 1e-12)
             })
         };
-        let regional = |plane: Plane| {
+        let regional = |plane: Image| {
             let half = plane.softened(1).decimated(PADDING, heights.size());
             let quarter = half.padded(2, |_, inside| inside).blurred(1).decimated(2, half.size());
             quarter
@@ -47,7 +44,7 @@ impl Styles {
         let profile = regional(bend([&east, &south], 1.0));
         let contour = regional(bend([&south, &east], -1.0));
         drop((east, south, xx, zz, xz));
-        let weights = Plane::new(heights.width, usable.iter().map(|&own| f32::from(own)).collect());
+        let weights = Image::new(heights.width, usable.iter().map(|&own| f32::from(own)).collect());
         let weights = regional(weights.padded(PADDING, |_, _| 0.0));
 
         let roughness = combine([contour.own(), profile.own()], |[a, b]| (a + b).sqrt().sqrt());
@@ -70,14 +67,14 @@ impl Styles {
     }
 }
 
-fn mean(plane: &Plane, weights: &Plane) -> f32 {
+fn mean(plane: &Image, weights: &Image) -> f32 {
     let products =
         plane.values().iter().zip(weights.values()).map(|(own, weight)| f64::from(own * weight));
     (products.sum::<f64>() / weights.values().iter().copied().map(f64::from).sum::<f64>()) as f32
 }
 
 /// A plane with a weighted mean of 0 and a standard deviation of 1.
-fn standardised(plane: &Plane, weights: &Plane) -> Plane {
+fn standardised(plane: &Image, weights: &Image) -> Image {
     let middle = mean(plane, weights);
     let deviation = mean(&plane.map(|own| (own - middle) * (own - middle)), weights).sqrt() + 1e-9;
     plane.map(|own| (own - middle) / deviation)

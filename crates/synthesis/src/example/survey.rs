@@ -1,8 +1,8 @@
 //! A map as it was read, and which parts of it are natural ground.
 
-use crate::plane::{Plane, combine};
 use crate::quantile::{quantile, stride};
 use landform_core::stencil::scalar::max;
+use landform_core::stencil::{Image, combine};
 
 /// Cells whose sides differ by less than this share are taken as square.
 const SQUARE: f64 = 0.02;
@@ -46,11 +46,11 @@ impl Survey<'_> {
     }
 
     /// The heights in cells, and a plane that is 1 on natural ground and 0 elsewhere.
-    pub(super) fn planes(&self) -> [Plane; 2] {
+    pub(super) fn planes(&self) -> [Image; 2] {
         // Small numbers keep more of their bits through the filters.
         let datum = self.values[self.values.len() / 2];
         let scale = (self.scale / self.cell()) as f32;
-        let heights = Plane::new(
+        let heights = Image::new(
             self.size[0],
             self.values.iter().map(|value| (value - datum) * scale).collect(),
         );
@@ -69,13 +69,13 @@ impl Survey<'_> {
                 old.cubic([column * stretch[0], row * stretch[1]], 0.0)
             };
             let size = self.square_size();
-            Plane::new(size[0], landform_core::stencil::Plane::from_fn(size, value).values)
+            Image::new(size[0], landform_core::stencil::Plane::from_fn(size, value).values)
         })
     }
 }
 
 /// 0 where the ground is a plane, as water, padding and triangles across a gap are, and 1 elsewhere.
-fn curved(heights: &Plane) -> Plane {
+fn curved(heights: &Image) -> Image {
     const PADDING: usize = 4;
     let wide = heights.extended(PADDING);
     let [east, west, south, north] = wide.sides();
@@ -100,7 +100,7 @@ fn curved(heights: &Plane) -> Plane {
 }
 
 /// For each node, whether a patch that is centred on it lies on `natural` ground.
-pub(super) fn usable(natural: &Plane) -> Vec<bool> {
+pub(super) fn usable(natural: &Image) -> Vec<bool> {
     let around = natural.padded(CLEARANCE, |_, _| 0.0).softened(1).softened(2).softened(4);
     let around = around.cropped([CLEARANCE; 2], natural.size());
     let [width, rows] = natural.size();

@@ -191,7 +191,9 @@ impl App {
                 && View::refusal(world, name).is_none()
         });
         let options = View::PLAIN.map(|(_, view)| view).into_iter();
-        let options = options.chain(fields.map(|name| View::Field(name.into())));
+        let mut fields: Vec<_> = fields.map(|name| View::Field(name.into())).collect();
+        fields.sort_by_key(|view| view.palette().is_none());
+        let options = options.chain(fields);
         ui.menu_button(format!("{} view", view.label()), |ui| {
             scrolling(ui, |ui| {
                 for option in options {

@@ -20,7 +20,10 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ("Shapes", &["Circle", "Rectangle", "Polygon", "Line", "Island", "Islands"]),
     (
         "Nature and roads",
-        &["Erode", "Like", "Weather", "Gullies", "Strata", "Lake", "River", "Road"],
+        &[
+            "Plates", "Climate", "Erode", "Like", "Weather", "Gullies", "Strata", "Lake", "River",
+            "Road",
+        ],
     ),
     ("Heights", &["Terrace", "Curve", "Power", "Remap", "Ramp", "Clamp", "Flatten"]),
     ("Filters", &["Warp", "Blur", "Pixelate"]),
@@ -111,6 +114,7 @@ impl Fit {
                 length(0.2),
                 level(-0.05).min(relief(-0.05))
             ),
+            "Plates" => format!("size: {}", length(0.4).clamp(1e3, 1e7)),
             "Weather" | "Gullies" => cuts,
             "Strata" => format!("thickness: {}", relief(0.15).max(0.1)),
             "Lake" => format!(
@@ -238,6 +242,10 @@ mod tests {
                 if kind.name == "Road" {
                     // A road keeps as near to the ground as it can.
                     assert_eq!(document.world.roads([-1e3; 2], [1e3; 2]).unwrap().len(), 1);
+                    continue;
+                }
+                if kind.name == "Climate" {
+                    assert!(document.world.bands().iter().any(|band| band.name == "taiga"));
                     continue;
                 }
                 let after = heights(&document.world);

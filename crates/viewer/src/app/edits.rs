@@ -220,9 +220,10 @@ pub(super) fn unused_name(recipe: &Recipe, stem: &str) -> String {
 }
 
 /// Steps that work on finished land, so other steps go above them.
-pub(super) const FINISHING: [&str; 6] = ["Erode", "Like", "Weather", "Lake", "River", "Road"];
+pub(super) const FINISHING: [&str; 7] =
+    ["Climate", "Erode", "Like", "Weather", "Lake", "River", "Road"];
 /// The same steps in their order for an `Erode` that takes drawn water into its network.
-const WATER_FIRST: [&str; 6] = ["Lake", "River", "Erode", "Like", "Weather", "Road"];
+const WATER_FIRST: [&str; 7] = ["Lake", "River", "Climate", "Erode", "Like", "Weather", "Road"];
 
 /// The index at which a new step of a kind goes in a stack. Steps that shape the land also go above
 /// the pads, so that those stay level.

@@ -31,7 +31,7 @@ fn layers(world: &World) -> Vec<(&'static str, Export)> {
         ("Mesh", mesh),
         ("Water and roads", Export::new("features.geojson")),
     ];
-    if !world.recipe().scatter.is_empty() {
+    if !world.scatter_kinds().is_empty() {
         layers.push(("Trees and rocks", Export::new("scatter.csv")));
     }
     if !world.erosion_cells().is_empty() {

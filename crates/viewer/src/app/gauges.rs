@@ -1,6 +1,7 @@
 //! Small displays: the histogram, the scale bar, the compass, the legend and the read-out.
 
 use crate::land::Land;
+use crate::scene::Palette;
 use crate::{Camera, Mode, View};
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, Ui, pos2, vec2};
 use landform::Channel;
@@ -148,7 +149,12 @@ pub(super) fn legend(painter: &Painter, over: Rect, view: &View, [low, high]: [f
         view,
         View::Height | View::Slope | View::Discharge | View::Field(_) | View::Step(..)
     ) {
-        let text = format!("{}: dark {low:.2}, light {high:.2}", view.label());
+        let [least, most] = match view.palette() {
+            Some(Palette::Warmth) => ["blue", "red"],
+            Some(Palette::Rain) => ["brown", "blue"],
+            None => ["dark", "light"],
+        };
+        let text = format!("{}: {least} {low:.2}, {most} {high:.2}", view.label());
         caption(painter, over.right_bottom() - vec2(14.0, 14.0), Align2::RIGHT_BOTTOM, text);
     }
 }

@@ -196,6 +196,9 @@ impl Panel<'_> {
             Tab::Fields => self.edit = Some(Edit::AddField),
             Tab::Bands => self.state.item_to_reveal = Some(add_band(&self.form.world, &mut recipe)),
             _ => {
+                if recipe.scatter.is_empty() {
+                    recipe.scatter = self.form.world.scatter_kinds().to_vec();
+                }
                 let name = unused_name("tree", recipe.scatter.iter().map(|kind| &kind.name));
                 self.state.item_to_reveal = Some(recipe.scatter.len());
                 recipe.scatter.push(Scatter::new(name, 20.0).flatter_than(30.0));

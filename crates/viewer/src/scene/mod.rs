@@ -18,7 +18,7 @@ mod trees;
 
 pub(crate) use camera::Lens;
 pub use camera::{Camera, Mode};
-pub(crate) use settings::Detail;
+pub(crate) use settings::{Detail, Palette};
 pub use settings::{Quality, Settings, Source, View};
 
 use crate::Result;

@@ -134,6 +134,24 @@ pub enum View {
     Step(Option<String>, usize),
 }
 
+/// The colours that a map of the climate is usually drawn in.
+#[derive(Clone, Copy)]
+pub(crate) enum Palette {
+    /// From blue to red.
+    Warmth,
+    /// From brown to blue.
+    Rain,
+}
+
+impl Palette {
+    pub const FIELDS: [(&str, Self); 4] = [
+        ("temperature", Self::Warmth),
+        ("summer", Self::Warmth),
+        ("precipitation", Self::Rain),
+        ("moisture", Self::Rain),
+    ];
+}
+
 impl View {
     /// The views that every world has, with their names.
     pub const PLAIN: [(&str, Self); 8] = [
@@ -189,6 +207,12 @@ impl View {
         }
     }
 
+    /// The colours of a view of the climate.
+    pub(crate) fn palette(&self) -> Option<Palette> {
+        let Self::Field(name) = self else { return None };
+        Palette::FIELDS.into_iter().find(|(field, _)| field == name).map(|(_, palette)| palette)
+    }
+
     pub(crate) fn label(&self) -> String {
         match self {
             Self::Field(name) => name.clone(),
@@ -230,10 +254,10 @@ fn up_to_step(world: &World, stack: &Option<String>, index: usize) -> Option<(Wo
     const NAME: &str = "(the step that is shown)";
     let mut steps = steps(world.recipe(), stack)?[..=index].to_vec();
     let is_of_height = |step: &Step| {
-        use Action::{Erode, LakeStep, Like, RiverStep, Road, Weather};
+        use Action::{Climate, Erode, LakeStep, Like, RiverStep, Road, Weather};
         matches!(
             step.action,
-            Erode(_) | LakeStep(_) | Like(_) | RiverStep(_) | Road(_) | Weather(_)
+            Climate(_) | Erode(_) | LakeStep(_) | Like(_) | RiverStep(_) | Road(_) | Weather(_)
         )
     };
     if stack.is_none() && steps.iter().any(is_of_height) {

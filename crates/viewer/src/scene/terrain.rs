@@ -1,10 +1,10 @@
 //! Drawing the tiles.
 
-use super::View;
 use super::camera::Lens;
 use super::quadtree::Leaf;
 use super::shaders::{pass, source};
 use super::tiles::Tiles;
+use super::{Palette, View};
 use crate::Result;
 use crate::gl::{Pass, drain, is_software};
 use landform::{Channel, Grid, World};
@@ -66,14 +66,18 @@ impl Terrain {
     pub fn pass(&self, view: &View, world: &World, lens: &Lens, [low, high]: [f32; 2]) -> &Pass {
         let style = match view {
             View::Shaded => {
-                return self.lit.set("wooded", f32::from(!world.recipe().scatter.is_empty()));
+                return self.lit.set("wooded", f32::from(!world.scatter_kinds().is_empty()));
             }
             View::Color => 0,
             View::Bands => 1,
             View::Contours => 2,
             View::Wireframe => 3,
             View::Discharge => 4,
-            _ => 5,
+            _ => match view.palette() {
+                Some(Palette::Warmth) => 5,
+                Some(Palette::Rain) => 6,
+                None => 7,
+            },
         };
         let colors = world
             .bands()

@@ -82,7 +82,10 @@ impl<const N: usize> CellWork for SplineWork<'_, N> {
         let alone;
         let (data, side, strip) = match (self.sparse, page.node(next.cell)) {
             (Some(pyramid), Some(node)) => {
-                let window = Window { first: node.map(|at| at - 1), side: 4 };
+                // Tiles repeat with the period even where the input does not.
+                let wrapped =
+                    |axis: usize| pyramid.lattices.axes[axis].wrap(page.level, node[axis]);
+                let window = Window { first: [0, 1].map(|axis| wrapped(axis) - 1), side: 4 };
                 alone = pyramid
                     .make(Patch { layer: Layer::READ, level: page.level, window }, &[])
                     .concat();

@@ -43,7 +43,7 @@ pub(super) fn fill(set: &mut EngineSet<'_>) -> Result<String> {
         set.warnings.push(format!("Terrain3D has at most {MAX_TEXTURES} textures, so there is no control map; use fewer bands"));
         "none"
     };
-    if !set.world.recipe().scatter.is_empty() {
+    if !set.world.scatter_kinds().is_empty() {
         set.add_text("scatter.csv.import", Format::Text, KEEP.to_owned());
     }
 

@@ -39,7 +39,7 @@ pub(super) fn outputs(
         _ => refuse!("there is no set for {engine:?}"),
     }?;
     set.add_masks()?;
-    if !world.recipe().scatter.is_empty() {
+    if !world.scatter_kinds().is_empty() {
         set.add(&set.untiled("scatter.csv"))?[0].stands_on_grid = true;
     }
     if set.has_splines() {

@@ -92,7 +92,7 @@ fn fault(world: &World, step: Option<usize>, Finding { kind, at, size, .. }: Fin
             "give its banks a wider `blend`"
         }
         Some(Some(Role::Water)) => "move it clear of the other water there, or change its level",
-        Some(Some(Role::Surface) | None) => {
+        Some(Some(Role::Surface | Role::Climate) | None) => {
             "move it above the water's step, or keep it away with a `mask`"
         }
     };

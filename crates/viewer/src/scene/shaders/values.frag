@@ -12,13 +12,20 @@ in vec3 position;
 in vec2 uv, cell;
 out vec4 result;
 
-const int COLOR = 0, BANDS = 1, CONTOURS = 2, WIREFRAME = 3, DISCHARGE = 4;
+const int COLOR = 0, BANDS = 1, CONTOURS = 2, WIREFRAME = 3, DISCHARGE = 4, WARMTH = 5, RAIN = 6;
 
 // From dark blue through green to light yellow, growing evenly lighter.
 vec3 ramp(float t) {
     t = clamp(t, 0.0, 1.0) * 3.0;
     vec3 low = mix(vec3(0.14, 0.10, 0.33), vec3(0.14, 0.43, 0.57), min(t, 1.0));
     return mix(mix(low, vec3(0.33, 0.74, 0.45), clamp(t - 1.0, 0.0, 1.0)), vec3(0.99, 0.94, 0.55), max(t - 2.0, 0.0));
+}
+
+// From `low` through a pale middle to `high`, each of which darkens towards its end.
+vec3 diverging(float t, vec3 low, vec3 high) {
+    float side = 2.0 * clamp(t, 0.0, 1.0) - 1.0;
+    vec3 own = side < 0.0 ? low : high;
+    return mix(vec3(0.96, 0.94, 0.82), own, min(1.5 * abs(side), 1.0)) * (1.0 - 0.45 * side * side * abs(side));
 }
 
 // 1 on each whole number, about a pixel wide, and fading where they crowd.
@@ -47,6 +54,13 @@ void main() {
     } else if (style == DISCHARGE) {
         // Four powers of ten.
         shown = mix(vec3(0.2) * relief, ramp(1.0 + log2(max(share, 1e-9)) / 13.3), ease(1e-4, 1e-3, share));
+    } else if (style == WARMTH || style == RAIN) {
+        // Most land has a small share of the most rain.
+        shown = style == WARMTH
+            ? diverging(share, vec3(0.25, 0.45, 0.85), vec3(0.92, 0.36, 0.18))
+            : diverging(sqrt(max(share, 0.0)), vec3(0.76, 0.5, 0.18), vec3(0.1, 0.55, 0.68));
+        // Darker water shows the coasts.
+        shown *= shape.z > 0.0 ? 0.7 : 0.5 + 0.5 * relief;
     }
     if (any(lessThan(position.xz, area.xy)) || any(greaterThan(position.xz, area.zw))) discard;
     result = vec4(shown, 1.0);

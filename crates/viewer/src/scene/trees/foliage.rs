@@ -14,6 +14,59 @@ const BARK: Color = Color::rgb(0x61503f);
 const GOLDEN_ANGLE: f32 = 2.4;
 const UP: Vec3 = vec3(0.0, 1.0, 0.0);
 
+/// The form of a broadleaved tree. Heights are shares of the tree's.
+struct Habit {
+    bark: Color,
+    /// The trunk's radius at its foot, and its height.
+    trunk: [f32; 2],
+    /// The height of the lowest fork and of the highest, as shares of the trunk.
+    forks: [f32; 2],
+    /// The height of the crown's middle, and of its top above that.
+    crown: [f32; 2],
+    /// The radius of the crown, and of each clump of leaves, in metres.
+    radii: [f32; 2],
+    /// The height of a clump as a share of its width.
+    flatness: f32,
+    limbs: u32,
+}
+
+const OAK: Habit = Habit {
+    bark: BARK,
+    trunk: [0.55, 0.75],
+    forks: [0.34, 0.88],
+    crown: [0.55, 0.33],
+    radii: [3.9, 1.9],
+    flatness: 0.7,
+    limbs: 17,
+};
+const BIRCH: Habit = Habit {
+    bark: Color::rgb(0xdedacf),
+    trunk: [0.22, 0.95],
+    forks: [0.35, 0.92],
+    crown: [0.58, 0.38],
+    radii: [1.8, 1.15],
+    flatness: 1.1,
+    limbs: 17,
+};
+const ACACIA: Habit = Habit {
+    bark: BARK,
+    trunk: [0.3, 0.6],
+    forks: [0.6, 0.95],
+    crown: [0.82, 0.1],
+    radii: [4.0, 1.4],
+    flatness: 0.2,
+    limbs: 19,
+};
+const KAPOK: Habit = Habit {
+    bark: Color::rgb(0x847a68),
+    trunk: [1.0, 0.8],
+    forks: [0.62, 0.95],
+    crown: [0.76, 0.17],
+    radii: [6.3, 3.0],
+    flatness: 0.5,
+    limbs: 17,
+};
+
 #[derive(Default)]
 pub(super) struct TreeMesh {
     pub positions: Vec<Vec3>,
@@ -50,6 +103,7 @@ impl TreeMesh {
     pub fn new(scatter: &Scatter, variant: u32) -> Self {
         let mut builder = MeshBuilder {
             body: Self::default(),
+            bark: BARK,
             rng: Rng(variant.wrapping_mul(0x9e37_79b9) ^ 0x51ed),
         };
         let color = |usual| linear(scatter.color.unwrap_or(Color::rgb(usual)));
@@ -61,12 +115,17 @@ impl TreeMesh {
                 color(0x5d7535),
                 vec3(0.0, 0.6, 0.0),
                 vec3(0.0, -0.4, 0.0),
-                1.3 * tall,
+                [1.3 * tall, OAK.flatness],
                 90,
             ),
             Shape::Rock => builder.boulder(color(0x7d7872), tall),
-            Shape::Cactus => return Model::new(scatter, variant).into(),
-            _ => builder.broadleaf(color(0x527532), 12.5 * tall),
+            Shape::Cactus | Shape::Reed | Shape::Grass => {
+                return Model::new(scatter, variant).into();
+            }
+            Shape::Birch => builder.broadleaf(color(0x739440), 14.0 * tall, &BIRCH),
+            Shape::Acacia => builder.broadleaf(color(0x6b8039), 7.5 * tall, &ACACIA),
+            Shape::Kapok => builder.broadleaf(color(0x3d712d), 25.0 * tall, &KAPOK),
+            _ => builder.broadleaf(color(0x527532), 12.5 * tall, &OAK),
         }
         builder.body
     }
@@ -82,6 +141,7 @@ impl TreeMesh {
 
 struct MeshBuilder {
     body: TreeMesh,
+    bark: Color,
     rng: Rng,
 }
 
@@ -131,6 +191,7 @@ impl MeshBuilder {
     /// Wood along a curve, which narrows from one radius to another.
     fn limb(&mut self, curve: impl Fn(f32) -> Vec3, radii: [f32; 2], [sides, parts]: [u32; 2]) {
         let length = curve(0.0).distance(curve(1.0));
+        let color = linear(self.bark);
         self.sheet(Card::Bark, [sides + 1, parts + 1], |side, part| {
             let along = part as f32 / parts as f32;
             let ahead = (curve(along + 0.01) - curve(along)).normalize();
@@ -142,7 +203,7 @@ impl MeshBuilder {
             Vertex {
                 position,
                 normal,
-                color: linear(BARK),
+                color,
                 spot: vec2(side as f32 / sides as f32, length * along / 1.5),
             }
         });
@@ -199,14 +260,24 @@ impl MeshBuilder {
     }
 
     /// Twigs all over a ball, which is part of a crown with some middle.
-    fn clump(&mut self, color: Vec3, center: Vec3, crown: Vec3, radius: f32, twigs: u32) {
+    fn clump(
+        &mut self,
+        color: Vec3,
+        center: Vec3,
+        crown: Vec3,
+        [radius, flatness]: [f32; 2],
+        twigs: u32,
+    ) {
         for _ in 0..twigs {
             let out = self.anywhere();
             let stem = center
-                + vec3(out.x, 0.7 * out.y, out.z) * radius * (0.45 + 0.25 * self.rng.random());
+                + vec3(out.x, flatness * out.y, out.z) * radius * (0.45 + 0.25 * self.rng.random());
             let length = 0.5 + 0.55 * radius;
-            let ahead = (out + self.anywhere() * 0.8).normalize() * length;
-            let right = ahead.cross(self.anywhere()).normalize() * length / 2.0;
+            // The twigs of a flat clump lie flat too.
+            let level = (OAK.flatness - flatness).max(0.0) * 1.6;
+            let ahead = out + self.anywhere() * 0.8;
+            let ahead = (ahead - UP * ahead.y * level).normalize() * length;
+            let right = ahead.cross(self.anywhere() + UP * 3.0 * level).normalize() * length / 2.0;
             let color = color * (1.0 + 0.2 * self.rng.random());
             self.sheet(Card::Leaves, [2, 2], |column, row| {
                 let position =
@@ -220,29 +291,36 @@ impl MeshBuilder {
         }
     }
 
-    fn broadleaf(&mut self, color: Vec3, height: f32) {
-        const LIMBS: u32 = 17;
+    fn broadleaf(&mut self, color: Vec3, height: f32, habit: &Habit) {
+        let Habit {
+            bark,
+            trunk: [girth, length],
+            forks,
+            crown: [middle, top],
+            radii: [spread, clump],
+            flatness,
+            limbs,
+        } = *habit;
+        self.bark = bark;
         let lean = self.anywhere() * 0.7;
         let trunk = move |along: f32| {
-            UP * (height * 0.75 * along - 1.2) + lean * (along * 5.0).sin() * along
+            UP * (height * length * along - 1.2) + lean * (along * 5.0).sin() * along
         };
-        self.limb(trunk, [0.55, 0.07], [8, 6]);
-        let crown = UP * height * 0.55;
-        for limb in 0..LIMBS {
-            let up = 1.5 * limb as f32 / (LIMBS - 1) as f32 - 0.5;
+        self.limb(trunk, [girth, 0.13 * girth], [8, 6]);
+        let crown = UP * height * middle;
+        for limb in 0..limbs {
+            let share = limb as f32 / (limbs - 1) as f32;
+            let up = 1.5 * share - 0.5;
             let out = outwards(GOLDEN_ANGLE * limb as f32) * (1.0 - up * up).max(0.0).sqrt();
             let end = crown
-                + out * (3.9 + 0.9 * self.rng.random())
-                + UP * up * height * (0.33 + 0.05 * self.rng.random());
-            let fork = trunk(0.52 + 0.36 * up);
-            self.limb(
-                |along| fork.lerp(end, along) + out * along * (1.0 - along) * 1.5,
-                [0.15, 0.03],
-                [4, 3],
-            );
-            let radius = 1.9 + 0.4 * self.rng.random();
+                + out * spread * (1.0 + 0.23 * self.rng.random())
+                + UP * up * height * top * (1.0 + 0.15 * self.rng.random());
+            let fork = trunk(forks[0] + (forks[1] - forks[0]) * share);
+            let sag = |along: f32| out * along * (1.0 - along) * 0.38 * spread;
+            self.limb(|along| fork.lerp(end, along) + sag(along), [0.27 * girth, 0.03], [4, 3]);
+            let radius = clump * (1.0 + 0.2 * self.rng.random());
             let color = color * (1.0 + 0.15 * self.rng.random());
-            self.clump(color, end, crown, radius, 30);
+            self.clump(color, end, crown, [radius, flatness], 30);
         }
     }
 

@@ -5,6 +5,7 @@
 
 use crate::job::Worker;
 use landform::World;
+use landform::recipe::Scatter;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
@@ -16,6 +17,8 @@ const CELL: f64 = 24.0;
 /// Trees end this many times as far away as they start to thin, or after this many spacings.
 const THINNING: f64 = 6.0;
 const MAX_SPACINGS: f64 = 1100.0;
+/// A kind with one level of detail ends after this many spacings. Each further level doubles that.
+const NEAR_SPACINGS: f64 = 24.0;
 /// The first trees are shown once this many cells are scattered.
 const FIRST_SHOWING: usize = 32;
 /// Batches are split into this many sectors around the eye, so that those behind it can be culled.
@@ -33,8 +36,11 @@ pub(super) struct Tree {
     variant: u8,
 }
 
+/// A square of the land, and whether it stands for the kinds that are shown only nearby, or for the others.
+type Cell = ([i64; 2], bool);
+
 /// The cells that have been scattered, for one revision of the land.
-pub(super) type Cells = Arc<Mutex<HashMap<[i64; 2], Vec<Tree>>>>;
+pub(super) type Cells = Arc<Mutex<HashMap<Cell, Vec<Tree>>>>;
 
 /// A tree's position and size, for the light maps.
 pub(in crate::scene) struct ShadowCaster {
@@ -77,9 +83,10 @@ pub(super) struct Request {
 }
 
 impl Request {
-    /// The spacing that distances are measured in: that of the densest kind, but never tiny.
+    /// The spacing that distances are measured in: that of the densest kind that is shown far away.
     pub fn unit(world: &World) -> f64 {
-        world.recipe().scatter.iter().map(|scatter| scatter.spacing).fold(30.0, f64::min)
+        let far = world.scatter_kinds().iter().filter(|scatter| scatter.levels.is_none());
+        far.map(|scatter| scatter.spacing).fold(30.0, f64::min)
     }
 
     /// A cell's width, and the distance at which trees end.
@@ -88,8 +95,20 @@ impl Request {
             .map(|spacings| spacings * Self::unit(&self.world))
     }
 
-    fn cells_in_range(&self) -> Vec<[i64; 2]> {
-        let [side, range] = self.lengths();
+    /// The distance at which a kind ends.
+    fn range(&self, kind: &Scatter) -> f64 {
+        let near =
+            |levels: u32| NEAR_SPACINGS * Self::unit(&self.world) * f64::from(levels - 1).exp2();
+        kind.levels.map_or(f64::MAX, near).min(self.lengths()[1])
+    }
+
+    fn cells_in_range(&self, is_near_kind: bool) -> Vec<Cell> {
+        let kinds =
+            self.world.scatter_kinds().iter().filter(|kind| kind.levels.is_some() == is_near_kind);
+        let Some(range) = kinds.map(|kind| self.range(kind)).reduce(f64::max) else {
+            return vec![];
+        };
+        let [side, _] = self.lengths();
         let [x, y, z] = self.eye;
         let above = (y - f64::from(self.world.bounds()[1])).max(0.0);
         let span =
@@ -99,14 +118,15 @@ impl Request {
                 [(cell[0] as f64 + 0.5) * side - x, (cell[1] as f64 + 0.5) * side - z];
             east.hypot(south).hypot(above) < range + side
         };
-        span(z).flat_map(|row| span(x).map(move |column| [column, row])).filter(is_near).collect()
+        let squares = span(z).flat_map(|row| span(x).map(move |column| [column, row]));
+        squares.filter(is_near).map(|square| (square, is_near_kind)).collect()
     }
 
     /// A step that scatters a few cells each time. The last grove that it sends is whole.
     pub fn gather(self) -> impl FnMut(&Worker<Grove>) -> bool + Send {
-        let mut wanted = self.cells_in_range();
+        let mut wanted = [false, true].map(|is_near| self.cells_in_range(is_near)).concat();
         let own = [self.eye[0], self.eye[2]].map(|at| (at / self.lengths()[0]).floor() as i64);
-        wanted.sort_by_key(|cell| (cell[0] - own[0]).pow(2) + (cell[1] - own[1]).pow(2));
+        wanted.sort_by_key(|(cell, _)| (cell[0] - own[0]).pow(2) + (cell[1] - own[1]).pow(2));
         let mut done = 0;
         // On bare land the nearest trees show before the rest are there.
         let is_bare = self.cells.try_lock().is_ok_and(|cells| cells.is_empty());
@@ -135,7 +155,8 @@ impl Request {
 
     fn grove<'a>(&self, trees: impl Iterator<Item = &'a Tree>) -> Grove {
         let unit = Self::unit(&self.world);
-        let [_, range] = self.lengths();
+        let ranges: Vec<_> =
+            self.world.scatter_kinds().iter().map(|kind| self.range(kind) as f32).collect();
         let fine = (self.fine * unit) as f32;
         let mut grove = Grove { eye: self.eye, batches: BTreeMap::new(), shades: Vec::new() };
         for tree in trees {
@@ -151,7 +172,7 @@ impl Request {
             // Small things disappear at a shorter distance.
             let size = (radius.max(height / 2.0) / 6.0).clamp(0.3, 1.0);
             let end = (self.all * unit) as f32 * size / tree.rank.sqrt();
-            let end = end.min(range as f32 * (1.0 - 0.3 * tree.rank));
+            let end = end.min(ranges[usize::from(tree.kind)] * (1.0 - 0.3 * tree.rank));
             // This selects a little more than is visible now, since the eye moves on.
             let is_fine = distance
                 < fine
@@ -181,7 +202,7 @@ impl Request {
         grove
     }
 
-    fn scatter(&self, cell: [i64; 2], side: f64) -> Vec<Tree> {
+    fn scatter(&self, (cell, is_near): Cell, side: f64) -> Vec<Tree> {
         let corner = |step| cell.map(|index| (index + step) as f64 * side);
         let world = &self.world;
         let mut depths = [0.0; 36];
@@ -189,7 +210,7 @@ impl Request {
             .and_then(|grid| world.fill_heights(&grid, &mut depths));
         let is_sea = depths.iter().all(|&height| f64::from(height) < -side / 40.0);
         if probed.is_err()
-            || is_sea && !world.recipe().scatter.iter().any(|scatter| scatter.underwater)
+            || is_sea && !world.scatter_kinds().iter().any(|scatter| scatter.underwater)
         {
             return Vec::new();
         }
@@ -201,6 +222,12 @@ impl Request {
             kind: instance.kind as u16,
             variant: (instance.variant % VARIANTS) as u8,
         };
-        world.scatter(corner(0), corner(1)).unwrap_or_default().into_iter().map(tree).collect()
+        let is_wanted = |kind: &Scatter| kind.levels.is_some() == is_near;
+        world
+            .scatter_where(is_wanted, corner(0), corner(1))
+            .unwrap_or_default()
+            .into_iter()
+            .map(tree)
+            .collect()
     }
 }

@@ -160,8 +160,8 @@ impl Trees {
         (self.cells, self.job, self.asked, self.stands, self.shades) = Default::default();
         self.edition += 1;
         self.fine_until = (self.detail.fine_trees * Request::unit(&land.world)) as f32;
-        if self.kinds != land.world.recipe().scatter {
-            self.kinds.clone_from(&land.world.recipe().scatter);
+        if self.kinds != land.world.scatter_kinds() {
+            self.kinds = land.world.scatter_kinds().to_vec();
             self.forms.clear();
         }
     }

@@ -1,16 +1,16 @@
-//! Planes of floats, and the filters that both the example and the tiles need.
+//! Planes of floats of any shape, and filters that can read them at any offset.
 //!
 //! A filter runs along the whole plane as one row. It drops the nodes at each end that it cannot
 //! compute, and leaves garbage in the columns at the sides. So after filters that reach n nodes in
 //! all, any node that lies at least n inside the border has the same bits on every window.
 
-use landform_core::stencil::scalar::{max, min};
-use landform_core::stencil::{Window, zip};
+use super::scalar::{max, min};
+use super::{Window, zip};
 use std::ops::{Index, IndexMut, Range};
 
 /// A rectangle of nodes, numbered row by row, with a value for each node in one range of numbers.
 #[derive(Clone)]
-pub(crate) struct Plane {
+pub struct Image {
     pub width: usize,
     /// The number of the first node that has a value.
     first: usize,
@@ -19,15 +19,12 @@ pub(crate) struct Plane {
 
 /// A plane, read at some offset from each node.
 #[derive(Clone, Copy)]
-pub(crate) struct Tap<'a>(&'a Plane, isize);
+pub struct Tap<'a>(&'a Image, isize);
 
 /// Combines some taps, node by node.
-pub(crate) fn combine<const N: usize>(
-    taps: [Tap<'_>; N],
-    value: impl Fn([f32; N]) -> f32,
-) -> Plane {
+pub fn combine<const N: usize>(taps: [Tap<'_>; N], value: impl Fn([f32; N]) -> f32) -> Image {
     let (first, slices) = overlap(taps);
-    Plane { width: taps[0].0.width, first, values: zip(slices, value) }
+    Image { width: taps[0].0.width, first, values: zip(slices, value) }
 }
 
 /// The first node at which all taps have values, and their values from there on.
@@ -40,7 +37,7 @@ fn overlap<const N: usize>(taps: [Tap<'_>; N]) -> (usize, [&[f32]; N]) {
     (first as usize, taps.map(slice))
 }
 
-impl Index<usize> for Plane {
+impl Index<usize> for Image {
     type Output = f32;
 
     #[inline]
@@ -49,14 +46,14 @@ impl Index<usize> for Plane {
     }
 }
 
-impl IndexMut<usize> for Plane {
+impl IndexMut<usize> for Image {
     #[inline]
     fn index_mut(&mut self, node: usize) -> &mut f32 {
         &mut self.values[node - self.first]
     }
 }
 
-impl Plane {
+impl Image {
     pub fn new(width: usize, values: Vec<f32>) -> Self {
         Self { width, first: 0, values }
     }
