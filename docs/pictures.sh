@@ -23,6 +23,9 @@ biome savanna --camera walk --at=-91185,24410
 biome desert --at=-23600,24400 --distance 220 --pitch 9
 biome rainforest --at=-2800,56800 --distance 600 --pitch 13
 
+"$landform" export realm -o "$scratch/realm.png" --layer atlas --size 2049 --coarse 100
+convert "$scratch/realm.png" -quality 85 "$out/realm.jpg"
+
 "$landform" render level -o "$out/level.jpg" --resolution 960x540 --heading 10 --pitch 22 --distance 3500
 
 # Each recipe of the tutorial and of the level.

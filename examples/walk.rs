@@ -1,11 +1,9 @@
-//! A walk through a world that you can change, in `three-d`: `cargo run --release --example walk`.
+//! A walk from a village, through a world that you can change, in `three-d`: `cargo run --release --example walk`.
 //!
 //! W and S walk, A and D turn, and Space jumps. Q digs, F flattens, E fells the nearest tree and
-//! Z undoes. All of that is kept in `walk.edits`, in the current folder.
+//! Z undoes. All of that is kept in `realm.edits`, in the current folder.
 
-use landform::{
-    Chunk, ChunkOptions, Chunker, Edit, Edits, Region, Site, StreamOptions, Streamer, World,
-};
+use landform::{Chunk, ChunkOptions, Chunker, Edit, Edits, Region, StreamOptions, Streamer, World};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use three_d::*;
@@ -13,26 +11,17 @@ use three_d::*;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Object = Gm<Mesh, PhysicalMaterial>;
 
-const SAVE: &str = "walk.edits";
-const RECIPE: &str = r##"World(
-    version: 3,
-    height: [Noise(size: 4000, range: (20, 420)), Erode(rivers: 0)],
-    bands: [
-        (name: "earth", color: "#7a6248", steeper_than: 38, slope_blend: 14),
-        (name: "grass", color: "#6b8840"),
-    ],
-    scatter: [(name: "pine", spacing: 12, on: ["grass"], chance: 0.6)],
-)"##;
+const SAVE: &str = "realm.edits";
 
 /// The ground, with a cone for each tree.
-fn upload(context: &Context, chunk: &Chunk) -> Object {
+fn upload(context: &Context, chunk: &Chunk, is_tree: &[bool]) -> Object {
     let mesh = &chunk.mesh;
     let mut positions: Vec<Vec3> = mesh.positions.iter().map(|&position| position.into()).collect();
     let mut normals: Vec<Vec3> = mesh.normals.iter().map(|&normal| normal.into()).collect();
     let color = |&sample: &u32| Srgba::from(chunk.colors[sample as usize]);
     let mut colors: Vec<_> = mesh.samples.iter().map(color).collect();
     let mut indices = mesh.indices.clone();
-    for tree in &chunk.instances {
+    for tree in chunk.instances.iter().filter(|plant| is_tree[plant.kind]) {
         let foot = Vec3::from(chunk.local(tree.position));
         let tip = positions.len() as u32;
         positions.push(foot + Vec3::unit_y() * 8.0 * tree.scale);
@@ -64,7 +53,7 @@ fn act(key: Key, feet: Vector3<f64>, ahead: Vector3<f64>, streamer: &mut Streame
     match key {
         Key::Q => edits.extend([
             Edit::dig(around(1.0), 1.0).blend(2.0),
-            Edit::paint(around(1.5), "earth").blend(1.5),
+            Edit::paint(around(1.5), "road").blend(1.5),
         ]),
         Key::F => edits.push(Edit::flatten(around(5.0), feet.y).blend(4.0)),
         Key::E => {
@@ -83,13 +72,18 @@ fn act(key: Key, feet: Vector3<f64>, ahead: Vector3<f64>, streamer: &mut Streame
 }
 
 fn main() -> Outcome {
-    let untouched = World::from_ron(RECIPE)?;
+    let untouched = World::preset("realm")?;
     let edits = if Path::new(SAVE).exists() { Edits::load(SAVE)? } else { Edits::new() };
     let options = ChunkOptions::drawable().cells(32).scatter_levels(3).coarse(true);
     let chunker = Chunker::new(&untouched.with_edits(&edits)?, options)?;
     let mut streamer = Streamer::new(chunker, StreamOptions::new().max_added(Some(16)))?;
-    let mut feet = Vector3::from(untouched.find_site(0.0, 0.0, &Site::new())?.unwrap_or_default());
-    let mut heading = 0.0f64;
+    let village = untouched
+        .nearest_site(Some("village"), 0.0, 0.0, 50_000.0)?
+        .ok_or("there is no village")?;
+    let mut feet = Vector3::from(village.position);
+    let mut heading = f64::from(village.heading).to_radians();
+    let is_tree: Vec<_> =
+        untouched.scatter_kinds().iter().map(|kind| kind.levels.is_none()).collect();
     let mut rising = 0.0;
     let mut keys = BTreeSet::new();
     let mut scene = HashMap::new();
@@ -123,7 +117,10 @@ fn main() -> Outcome {
         let changes = streamer.update(feet.into()).expect("nobody walks to the end of the world");
         changes.removed.iter().for_each(|id| drop(scene.remove(id)));
         scene.extend(
-            changes.added.into_iter().map(|chunk| (chunk.id, (upload(&context, &chunk), chunk))),
+            changes
+                .added
+                .into_iter()
+                .map(|chunk| (chunk.id, (upload(&context, &chunk, &is_tree), chunk))),
         );
 
         // Feet rest on what is drawn, which between samples is not quite the true height.

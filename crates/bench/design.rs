@@ -3,7 +3,9 @@
 
 mod timing;
 
-use landform::{Channel, ChunkId, ChunkOptions, Chunker, Grid, Loader, Raster, Recipe, World};
+use landform::{
+    Channel, ChunkId, ChunkOptions, Chunker, Grid, Loader, Raster, Recipe, Walker, World,
+};
 use std::time::Instant;
 
 const TURNS: usize = 15;
@@ -125,8 +127,49 @@ fn whole_world() {
     }
 }
 
+/// What the sites and roads of `realm` add to its cost, and the time of a path through it.
+fn settlement() {
+    let realm = World::preset("realm").unwrap().recipe().clone();
+    let mut recipes = [realm.clone(), realm];
+    (recipes[1].sites, recipes[1].networks) = (vec![], vec![]);
+    let seconds = |work: &mut dyn FnMut()| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    let view = Grid::new([-2000.0; 2], 4.0, [1001; 2]).unwrap();
+    let once = |recipe: &Recipe| {
+        let world = World::new(recipe).unwrap();
+        let cold =
+            seconds(&mut || world.fill_heights(&view, &mut vec![0.0; view.count()]).unwrap());
+        let chunker = Chunker::new(&world, ChunkOptions::drawable()).unwrap();
+        let id = chunker.locate(-1500.0, 0.0, 0).unwrap().0;
+        let chunk =
+            (0..200).map(|_| seconds(&mut || _ = chunker.chunk(id))).fold(f64::MAX, f64::min);
+        let mut walk = || {
+            _ = world
+                .start_path([-1800.0, 1700.0], [1800.0, -1800.0], &Walker::new())
+                .unwrap()
+                .finish()
+        };
+        [cold, chunk, (0..3).map(|_| seconds(&mut walk)).fold(f64::MAX, f64::min)]
+    };
+    let turns: Vec<_> = (0..3).map(|_| recipes.each_ref().map(once)).collect();
+    let middle =
+        |side: usize, row: usize| median(turns.iter().map(|turn| turn[side][row]).collect());
+    let [cold, chunk] = [0, 1].map(|row| middle(0, row) / middle(1, row));
+    println!(
+        "With its sites and roads, `realm` takes {cold:.2} times as long for a 4 km view from cold,"
+    );
+    println!(
+        "and {chunk:.2} times for a chunk that they do not touch. A 5 km path takes {:.0} ms.",
+        middle(0, 2) * 1e3
+    );
+}
+
 fn main() {
     whole_world();
+    settlement();
     like();
     println!(
         "A chunk with 999 shapes elsewhere takes {:.3} times as long as with none.",

@@ -41,7 +41,7 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
     let [from, to] = recipe.map.grid()?.corners();
     warnings.extend(world.keep_warnings(from, to)?);
     warnings.extend(world.water_warnings(from, to)?);
-    let roads = world.roads([-Grid::REACH; 2], [Grid::REACH; 2]);
+    let roads = world.check_roads([-Grid::REACH; 2], [Grid::REACH; 2]);
     drop(spinner);
     warnings.extend(audit.iter().flat_map(|audit| &audit.faults).map(|own| own.problem.clone()));
     warnings.iter().for_each(warn);

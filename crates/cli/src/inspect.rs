@@ -3,6 +3,7 @@
 use crate::args;
 use crate::terminal::{Spinner, print, warn};
 use anyhow::{Result, bail};
+use landform::internal::WorldExt;
 use landform::{Channel, Grid, World};
 use serde_json::{Value, json};
 
@@ -16,7 +17,7 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
         bail!("{x},{z} is outside the world, which ends 1e10 m from the origin")
     };
     world.warnings().into_iter().for_each(warn);
-    world.roads([x, z], [x, z])?;
+    world.check_roads([x, z], [x, z])?;
     let own = world
         .recipe()
         .fields

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, RgbImage};
+use landform::internal::WorldExt;
 use landform::{Site, World};
 use landform_export::internal::marker_color;
 use landform_export::{check_not_input, write_whole};
@@ -137,7 +138,7 @@ pub fn render(world: &World, args: &Render) -> Result<()> {
     renderer.fallback().into_iter().for_each(warn);
     if !blockages.is_empty() {
         note("a ring marks where the road is stuck, if that place is in view");
-        world.roads(from, to)?;
+        world.check_roads(from, to)?;
     }
     Ok(())
 }

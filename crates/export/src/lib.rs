@@ -19,6 +19,7 @@
 mod base;
 
 mod model;
+mod roads;
 
 mod plan;
 
@@ -43,6 +44,7 @@ pub use write::check_not_input;
 pub mod internal {
     pub use crate::encode::marker_color;
     pub use crate::model::shape_of;
+    pub use crate::roads::{Beam, bridge_beams, distinct_roads};
 }
 
 /// Runs the Rust in the repository's manual.

@@ -17,6 +17,8 @@ mod filters;
 
 mod shapes;
 
+mod settlement;
+
 mod edits;
 
 mod build;
@@ -47,10 +49,12 @@ pub use landform_import::{Georeference, Raster};
 pub use mesh::Mesh;
 pub use recipe::Recipe;
 pub use scatter::Instance;
-pub use shapes::{Crossing, RoadCourse};
+pub use settlement::Place;
+pub use shapes::{Crossing, Link, RoadCourse};
 pub use stream::{Changes, Focus, StreamJob, StreamOptions, Streamer};
 pub use world::{
-    Audit, Channel, Cost, Fault, FaultKind, Hit, Loader, Shader, ShaderData, Site, Walker, World,
+    Audit, Barrier, Channel, Cost, Fault, FaultKind, Hit, Loader, NoPath, PathResult, PathSearch,
+    Shader, ShaderData, Site, Target, Walker, World,
 };
 
 /// What Landform's other crates use beyond the manual. It can change in any release.
@@ -73,4 +77,5 @@ pub mod internal {
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/edits.md")]
+#[doc = include_str!("../../../docs/sites.md")]
 struct Manual;

@@ -3,6 +3,7 @@
 use crate::rings::Rings;
 use crate::thumbnail::{example, thumbnail};
 use image::RgbImage;
+use landform::internal::WorldExt;
 use landform::recipe::Step;
 use landform::{Error, ShaderData, World};
 
@@ -41,7 +42,7 @@ impl Task {
                 // A road that cannot be built has no tile, so a preview cannot report it.
                 let [from, to] = rings.corners();
                 if report(1.0)
-                    && let Err(Error::Recipe(problems)) = world.roads(from, to)
+                    && let Err(Error::Recipe(problems)) = world.check_roads(from, to)
                 {
                     let mistakes = problems.into_iter().map(|own| (own.line, own.message));
                     send(Reply::Mistakes(mistakes.collect()));

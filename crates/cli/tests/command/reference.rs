@@ -73,6 +73,7 @@ fn records(description: &'static Description, found: &mut Vec<&'static Descripti
         if let Kind::Record(inner)
         | Kind::List(Kind::Record(inner))
         | Kind::Optional(Kind::Record(inner)) = &param.kind
+            && found.iter().all(|known| known.name != inner.name)
         {
             found.push(inner);
             records(inner, found);

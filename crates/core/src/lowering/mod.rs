@@ -226,6 +226,8 @@ pub enum Filled {
     Wetness,
     Sediment,
     Road,
+    /// 1 on the pad of a site.
+    Site,
     /// 0 on crests, and 1 where much water runs.
     Flow,
     /// From 0 to 1: the ground that was cut away.

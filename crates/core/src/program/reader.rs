@@ -8,7 +8,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 /// The most channels that a reader can have.
-pub(crate) const MAX_CHANNELS: usize = 19;
+pub(crate) const MAX_CHANNELS: usize = 20;
 
 /// Gives a few values (channels) at any position, from stored data such as a raster or tiles.
 pub trait Reader: Shareable {

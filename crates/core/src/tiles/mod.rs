@@ -42,6 +42,11 @@ pub trait Tile: Samples {
     /// The memory that the tile takes, in bytes.
     fn bytes(&self) -> usize;
 
+    /// Whether the tile is a small result of many large ones, so that the store should drop those first.
+    fn is_summary(&self) -> bool {
+        false
+    }
+
     /// Appends the tile to `bytes`, in the form that [`Simulation::decode`] reads.
     fn encode(&self, bytes: Vec<u8>) -> Vec<u8>;
 }

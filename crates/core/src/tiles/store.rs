@@ -17,6 +17,8 @@ use std::time::Duration;
 const DEFAULT_MIB: u32 = 512;
 /// Tiles map to a square of shards with this side, so that neighbours never share a shard.
 const SHARD_SIDE: usize = 8;
+/// Summaries outlast all other tiles while they take less than one part in this many of the budget.
+const SUMMARY_PARTS: u64 = 8;
 /// How often a thread that waits for another's tile checks whether it should go on waiting.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -62,11 +64,18 @@ struct Entry {
 /// first.
 #[derive(Default)]
 struct Bookkeeping {
-    bytes: u64,
     made: u64,
-    /// The eviction queue: each cached tile, with a time at or before its last read.
-    ages: BinaryHeap<Reverse<(u64, TileId)>>,
+    /// The ordinary tiles, and the summaries.
+    queues: [Queue; 2],
     claims: BTreeMap<TileId, Arc<Claim>>,
+}
+
+/// Some of the cached tiles, in the order of their eviction.
+#[derive(Default)]
+struct Queue {
+    bytes: u64,
+    /// Each tile, with a time at or before its last read.
+    ages: BinaryHeap<Reverse<(u64, TileId)>>,
 }
 
 /// The record that a thread is making a tile.
@@ -143,7 +152,7 @@ impl Store {
     pub fn usage(&self) -> TileUsage {
         let bookkeeping = lock(&self.bookkeeping);
         TileUsage {
-            bytes: bookkeeping.bytes,
+            bytes: bookkeeping.queues.iter().map(|queue| queue.bytes).sum(),
             made: bookkeeping.made,
             making: bookkeeping.claims.len(),
         }
@@ -237,17 +246,21 @@ impl Store {
         let now = self.clock.fetch_add(2, Relaxed) + 1;
         let entry = Entry { tile: Arc::clone(&tile), last_read: AtomicU64::new(now) };
         self.shard(id).write().unwrap_or_else(PoisonError::into_inner).insert(id, entry);
-        bookkeeping.bytes += tile.bytes() as u64;
-        bookkeeping.ages.push(Reverse((now, id)));
-        self.evict(&mut bookkeeping);
+        let queue = &mut bookkeeping.queues[usize::from(tile.is_summary())];
+        queue.bytes += tile.bytes() as u64;
+        queue.ages.push(Reverse((now, id)));
+        let [ordinary, summaries] = &mut bookkeeping.queues;
+        let budget = self.budget();
+        self.evict(summaries, budget.saturating_sub(ordinary.bytes).max(budget / SUMMARY_PARTS));
+        self.evict(ordinary, budget.saturating_sub(summaries.bytes));
         tile
     }
 
-    /// Evicts the least recently read tiles until the budget is met. Tiles in use stay, since
+    /// Evicts the least recently read tiles until a `budget` is met. Tiles in use stay, since
     /// dropping them would free nothing.
-    fn evict(&self, bookkeeping: &mut Bookkeeping) {
-        while bookkeeping.bytes > self.budget() {
-            let Some(Reverse((age, id))) = bookkeeping.ages.pop() else { return };
+    fn evict(&self, queue: &mut Queue, budget: u64) {
+        while queue.bytes > budget {
+            let Some(Reverse((age, id))) = queue.ages.pop() else { return };
             let mut shard = self.shard(id).write().unwrap_or_else(PoisonError::into_inner);
             let entry = &shard[&id];
             let now = self.clock.load(Relaxed);
@@ -256,11 +269,11 @@ impl Store {
             }
             let last_read = entry.last_read.load(Relaxed);
             if last_read <= age && age < now {
-                bookkeeping.bytes -= entry.tile.bytes() as u64;
+                queue.bytes -= entry.tile.bytes() as u64;
                 shard.remove(&id);
                 continue;
             }
-            bookkeeping.ages.push(Reverse((last_read, id)));
+            queue.ages.push(Reverse((last_read, id)));
             if age == now {
                 // All that are left are in use.
                 return;

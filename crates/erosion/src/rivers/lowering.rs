@@ -143,7 +143,7 @@ impl Engine for StreamPowerEngine {
                 let lakeside = cx.math(Math::Unit, &[surface.scree], &[0.0, -0.99]);
                 return Ok(Some(engine::riverside(cx, lakeside, surface.weight)));
             }
-            Filled::Road | Filled::Hardness | Filled::Climate(_) => return Ok(None),
+            Filled::Road | Filled::Site | Filled::Hardness | Filled::Climate(_) => return Ok(None),
             Filled::Rim => Builder::ZERO,
         };
         Ok(Some(cx.math(Math::Mix, &[before, own, surface.weight], &[])))

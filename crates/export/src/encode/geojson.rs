@@ -1,10 +1,10 @@
-//! Rivers, lakes and roads as GeoJSON.
+//! Rivers, lakes, roads and sites as GeoJSON.
 
 use crate::base::staged_file::StagedFile;
 use crate::base::{Error, Proceed, Result, check_cancelled, shortest};
 use crate::plan::{LOCAL_SYSTEM, LonLat, Output, is_in_degrees};
+use crate::roads::distinct_roads;
 use landform::World;
-
 use serde_json::json;
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -20,6 +20,8 @@ pub(super) fn write(
     let [from, to] = output.grid.corners();
     let waters = world.waters_within(from, to, |share| proceed(share.into()))?;
     let millimetres = |value: f64| (value * 1e3).round() / 1e3 + 0.0;
+    // JSON's numbers cannot hold 64 bits.
+    let id = |id: u64| format!("0x{id:016x}");
     let earth = world.georeference();
     let lon_lat = output.export.lon_lat.then(|| LonLat::new(world)).transpose()?;
     let failure = Cell::new(None);
@@ -50,7 +52,7 @@ pub(super) fn write(
             "type": "Feature",
             "properties": {
                 "kind": "river",
-                "river": format!("0x{:016x}", river.id),
+                "river": id(river.id),
                 "mouth": format!("{:?}", river.mouth).to_lowercase(),
                 "width": along(|point| point.width).next_back(),
                 "discharge": along(|point| point.discharge).next_back(),
@@ -82,18 +84,40 @@ pub(super) fn write(
         feature
     });
     let roads = world.roads(from, to)?;
-    let crossings = roads.iter().flat_map(|road| {
-    road.crossings.iter().map(|crossing| json!({
-        "type": "Feature",
-        "properties": { "kind": "crossing", "step": road.step, "width": shortest(road.width), "ends": crossing.ends.map(place) },
-        "geometry": { "type": "Point", "coordinates": place(crossing.water) },
-    }))
-});
-    let courses = roads.iter().map(|road| json!({
-    "type": "Feature",
-    "properties": { "kind": "road", "step": road.step, "width": shortest(road.width) },
-    "geometry": { "type": "LineString", "coordinates": road.points.iter().copied().map(place).collect::<Vec<_>>() },
-}));
+    let distinct = distinct_roads(roads.clone());
+    let crossings = distinct.iter().flat_map(|road| {
+        road.crossings.iter().map(|crossing| {
+            json!({
+                "type": "Feature",
+                "properties": { "kind": "crossing", "step": road.step, "width": shortest(road.width), "ends": crossing.ends.map(place) },
+                "geometry": { "type": "Point", "coordinates": place(crossing.water) },
+            })
+        })
+    });
+    let courses = roads.iter().map(|road| {
+        let mut properties = json!({ "kind": "road", "step": road.step, "width": shortest(road.width) });
+        if let Some(link) = road.link {
+            properties["network"] = json!(link.network);
+            properties["from"] = json!(id(link.from));
+            properties["to"] = json!(id(link.to));
+        }
+        let points: Vec<_> = road.points.iter().copied().map(place).collect();
+        json!({ "type": "Feature", "properties": properties, "geometry": { "type": "LineString", "coordinates": points } })
+    });
+    let sites = world.sites(from, to)?.into_iter().map(|site| {
+        json!({
+            "type": "Feature",
+            "properties": {
+                "kind": "site",
+                "site": id(site.id),
+                "name": world.recipe().sites[site.kind].name,
+                "radius": shortest(site.radius),
+                "heading": shortest(site.heading),
+                "score": shortest(site.score),
+            },
+            "geometry": { "type": "Point", "coordinates": place(site.position) },
+        })
+    });
     let write = || -> io::Result<()> {
         write!(file, r#"{{"type":"FeatureCollection","#)?;
         if lon_lat.is_none() {
@@ -102,7 +126,9 @@ pub(super) fn write(
             write!(file, r#""crs":{system},"#)?;
         }
         write!(file, r#""features":["#)?;
-        for (index, feature) in rivers.chain(lakes).chain(courses).chain(crossings).enumerate() {
+        for (index, feature) in
+            rivers.chain(lakes).chain(courses).chain(crossings).chain(sites).enumerate()
+        {
             check_cancelled(proceed)?;
             write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
         }

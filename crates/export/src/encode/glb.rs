@@ -1,4 +1,4 @@
-//! The terrain with its colours, water and trees, as a glTF scene.
+//! The terrain with its colours, water, bridges and trees, as a glTF scene.
 //!
 //! Vertices are relative to the first sample, and the root node puts them in their place, so that
 //! far worlds keep their precision and tiles fit together.
@@ -12,7 +12,8 @@ use crate::base::staged_file::StagedFile;
 use crate::base::{Proceed, Result, refuse};
 use crate::model::Model;
 use crate::plan::Output;
-use landform::internal::{WaterSurface, cell_triangles};
+use crate::roads::{bridge_beams, distinct_roads};
+use landform::internal::{WaterSurface, WorldExt, cell_triangles};
 use landform::recipe::Trees;
 use landform::{Grid, Instance, World};
 use serde_json::json;
@@ -34,6 +35,7 @@ pub(super) fn write(
     let grid = &output.grid;
     let mut children = vec![terrain(&mut gltf, grid, &surface)?];
     children.extend(water(&mut gltf, grid, &surface, world.recipe().sea)?);
+    children.extend(bridges(&mut gltf, world, grid)?);
     // The trees need the memory, and only the heights.
     surface.colors = Vec::new();
     surface.water = Water::default();
@@ -119,6 +121,31 @@ fn water(
     let indices = sea_indices.into_iter().chain(inland_indices);
     let mesh = gltf.mesh("water", attributes, (indices, vertices), material)?;
     Ok(Some(gltf.add("nodes", json!({ "name": "water", "mesh": mesh }))))
+}
+
+/// Adds one mesh for the bridges whose middles lie on the grid.
+fn bridges(gltf: &mut Gltf<'_>, world: &World, grid: &Grid) -> io::Result<Option<usize>> {
+    let [from, to] = grid.corners();
+    let mut roads = distinct_roads(world.roads_that_are_built(from, to).map_err(io::Error::other)?);
+    for road in &mut roads {
+        road.crossings.retain(|crossing| {
+            (0..2).all(|axis| (from[axis]..to[axis]).contains(&crossing.water[2 * axis]))
+        });
+    }
+    let local = |[x, y, z]: [f64; 3]| [x - from[0], y, z - from[1]];
+    let faces: Vec<_> = roads.iter().flat_map(bridge_beams).flat_map(|beam| beam.faces()).collect();
+    if faces.is_empty() {
+        return Ok(None);
+    }
+    let look = json!({ "baseColorFactor": [0.17, 0.13, 0.09, 1], "metallicFactor": 0, "roughnessFactor": 1 });
+    let material = gltf.add("materials", json!({ "name": "timber", "pbrMetallicRoughness": look }));
+    // Without normals, glTF shades each face flat.
+    let positions = faces.iter().flatten().map(|&corner| local(corner).map(|part| part as f32));
+    let attributes = json!({ "POSITION": gltf.attribute(positions)? });
+    let indices =
+        (0..faces.len() as u32).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| 4 * face + corner));
+    let mesh = gltf.mesh("bridges", attributes, (indices, 4 * faces.len()), material)?;
+    Ok(Some(gltf.add("nodes", json!({ "name": "bridges", "mesh": mesh }))))
 }
 
 /// An instance, as glTF places it.

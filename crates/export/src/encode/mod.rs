@@ -1,5 +1,6 @@
 //! Encoding: from rows of samples, or from queries of an area, to the bytes of each format.
 
+mod atlas;
 mod coordinates;
 mod dispatch;
 mod geojson;
@@ -8,12 +9,13 @@ mod glb;
 mod gltf;
 mod ground;
 mod images;
+mod ink;
 mod job;
 mod marker;
 mod obj_stl;
+mod overlay;
 mod pixels;
 mod raw;
-mod river_lines;
 mod scatter;
 mod splines;
 mod surface;

@@ -1,7 +1,8 @@
 //! From rows of channels to a layer's codes and colours.
 
+use super::atlas::Atlas;
 use super::marker::mark_row;
-use super::river_lines::RiverLines;
+use super::overlay::Overlay;
 use crate::base::byte;
 use crate::evaluate::Row;
 use crate::plan::{BANDS_PER_SPLAT, Format, Layer, Output, slot};
@@ -17,7 +18,7 @@ pub(crate) struct Painter<'a> {
     opaque: bool,
     contour_interval: f32,
     has_sea: bool,
-    rivers: Option<RiverLines>,
+    overlay: Option<Overlay>,
     /// The index of the picture's next row.
     next_row: usize,
     bytes: Vec<u8>,
@@ -36,12 +37,11 @@ impl<'a> Painter<'a> {
             contour_interval: output
                 .export
                 .contours
+                .or((output.layer == Layer::Atlas).then_some(0.0))
                 .unwrap_or_else(|| round_step(f64::from(most - least) / 40.0))
                 as f32,
             has_sea: world.recipe().sea,
-            rivers: (output.layer == Layer::Shaded)
-                .then(|| RiverLines::new(world, output.grid))
-                .flatten(),
+            overlay: Overlay::new(world, output),
             next_row: 0,
             bytes: Vec::new(),
             clipped: 0,
@@ -54,7 +54,7 @@ impl<'a> Painter<'a> {
             Layer::Color if !self.opaque => 4,
             Layer::Splat(_) | Layer::GroundSplat(_) => BANDS_PER_SPLAT,
             Layer::Tint => 4,
-            Layer::Color | Layer::Shaded | Layer::Normal | Layer::Terrarium => 3,
+            Layer::Color | Layer::Shaded | Layer::Atlas | Layer::Normal | Layer::Terrarium => 3,
             Layer::Value(_)
             | Layer::Hillshade
             | Layer::Band
@@ -105,10 +105,7 @@ impl<'a> Painter<'a> {
             Layer::Hillshade => {
                 bytes.extend(scaled_gradients().map(|gradient| byte(hillshade(gradient))))
             }
-            Layer::Shaded => {
-                self.shaded(row, scale, &mut bytes);
-                self.draw_rivers(&mut bytes).map_err(std::io::Error::other)?;
-            }
+            Layer::Shaded | Layer::Atlas => self.shaded(row, scale, &mut bytes),
             Layer::Normal => {
                 let green = if export.convention == Some(Convention::DirectX) { 1.0 } else { -1.0 };
                 let normals = scaled_gradients().map(normal);
@@ -139,22 +136,14 @@ impl<'a> Painter<'a> {
                 bytes.extend(self.codes(row, u16::to_be_bytes).iter().step_by(2));
             }
         }
+        if let Some(overlay) = &mut self.overlay {
+            overlay.print(self.next_row, &mut bytes).map_err(std::io::Error::other)?;
+        }
         let grid = &self.output.grid;
         mark_row(&mut bytes, depth, grid, self.next_row, &self.output.blockages);
         self.next_row = (self.next_row + 1) % grid.size()[1];
         self.bytes = bytes;
         Ok(&self.bytes)
-    }
-
-    fn draw_rivers(&mut self, bytes: &mut [u8]) -> landform::Result<()> {
-        const WATER: [f32; 3] = [44.0, 106.0, 156.0];
-        let Some(rivers) = &mut self.rivers else { return Ok(()) };
-        for (pixel, cover) in bytes.as_chunks_mut::<3>().0.iter_mut().zip(rivers.next_row()?) {
-            *pixel = [0, 1, 2].map(|channel| {
-                (f32::from(pixel[channel]) * (1.0 - cover) + WATER[channel] * cover + 0.5) as u8
-            });
-        }
-        Ok(())
     }
 
     fn shaded(&self, row: Row<'_>, scale: f32, bytes: &mut Vec<u8>) {
@@ -166,10 +155,18 @@ impl<'a> Painter<'a> {
             let is_water = water > 0.0;
             let shade = relief_shade(gradient.map(|part| part * scale), is_water);
             let ink = if is_water { 0.0 } else { self.contour(height, gradient) };
-            bytes.extend([0, 1, 2].map(|channel| {
-                let lit = f32::from(color[channel]) / 255.0 * shade;
-                byte(lit + (INK[channel] - lit) * ink)
-            }));
+            let mut lit = [0, 1, 2].map(|channel| f32::from(color[channel]) / 255.0 * shade);
+            if self.output.layer == Layer::Atlas {
+                let coast = if self.has_sea {
+                    (1.0 - height.abs() / libm::hypotf(gradient[0], gradient[1])).max(0.0)
+                } else {
+                    0.0
+                };
+                lit = Atlas::tint(color, water, shade, coast);
+            }
+            bytes.extend(
+                [0, 1, 2].map(|channel| byte(lit[channel] + (INK[channel] - lit[channel]) * ink)),
+            );
         }
     }
 
@@ -217,7 +214,7 @@ pub(crate) fn control(row: Row<'_>) -> Vec<u32> {
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
+pub(super) fn round_step(least: f64) -> f64 {
     let power = libm::exp10(libm::log10(least.max(1e-9)).floor());
     [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= least).unwrap_or(10.0) * power
 }

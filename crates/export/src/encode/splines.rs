@@ -1,10 +1,11 @@
-//! Roads, rivers and shores as lists of few points, in an engine's own axes and units.
+//! Roads, rivers and shores as lists of few points, and sites, in an engine's own axes and units.
 
 use crate::base::staged_file::StagedFile;
-use crate::base::{Error, Proceed, Result, check_cancelled, refuse};
+use crate::base::{Error, Proceed, Result, check_cancelled, refuse, shortest};
 use crate::plan::Output;
-use landform::World;
+use crate::roads::distinct_roads;
 use landform::recipe::Engine;
+use landform::{Place, World};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -42,7 +43,7 @@ pub(super) fn write(
     };
     let [from, to] = output.grid.corners();
     let waters = world.waters_within(from, to, |share| proceed(share.into()))?;
-    let roads = world.roads(from, to)?.into_iter().map(|road| {
+    let roads = distinct_roads(world.roads(from, to)?).into_iter().map(|road| {
         spline(
             "road",
             road.points.iter().map(|&[x, y, z]| [x, y, z, f64::from(road.width) / 2.0]).collect(),
@@ -59,8 +60,18 @@ pub(super) fn write(
     let shores = lakes.map(|lake| {
         spline("lake", lake.outline.iter().map(|&[x, z]| [x, lake.level.into(), z, 0.0]).collect())
     });
+    let site = |site: Place| {
+        json!({
+            "name": world.recipe().sites[site.kind].name,
+            "id": format!("0x{:016x}", site.id),
+            "position": to_engine(site.position).map(length),
+            "radius": length(site.radius.into()),
+            "heading": shortest(site.heading),
+        })
+    };
+    let sites: Value = world.sites(from, to)?.into_iter().map(site).collect();
     let write = || -> io::Result<()> {
-        write!(file, r#"{{"units":"{units}","axes":"{axes}","splines":["#)?;
+        write!(file, r#"{{"units":"{units}","axes":"{axes}","sites":{sites},"splines":["#)?;
         for (index, spline) in roads.chain(rivers).chain(shores).enumerate() {
             check_cancelled(proceed)?;
             write!(file, "{}\n{spline}", if index > 0 { "," } else { "" })?;

@@ -2,6 +2,7 @@
 
 use crate::base::{Error, Proceed, Result};
 use crate::plan::{Format, Output, whole_grid};
+use landform::internal::WorldExt;
 use landform::{Channel, World};
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub(crate) fn find_blocked_roads(
     for own in outputs.chunk_by_mut(|a, b| Arc::ptr_eq(&a.export, &b.export)) {
         let [from, to] = whole_grid(world, &own[0].export, own[0].format)?.corners();
         let world = own[0].world(world, own[0].times[0])?;
-        let Err(error) = world.roads(from, to) else { continue };
+        let Err(error) = world.check_roads(from, to) else { continue };
         let blockages = world.road_blockages(from, to)?;
         for map in own.iter_mut().filter(|output| output.is_shaded_map()) {
             map.blockages.clone_from(&blockages);

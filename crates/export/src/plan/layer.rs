@@ -8,11 +8,12 @@ use landform::{Channel, World};
 /// The bands in one splat map: one for each of red, green, blue and alpha.
 pub(crate) const BANDS_PER_SPLAT: usize = 4;
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
     "height",
     "color",
     "hillshade",
     "shaded",
+    "atlas",
     "normal",
     "band",
     "weights",
@@ -28,6 +29,7 @@ pub(crate) enum Layer {
     Color,
     Hillshade,
     Shaded,
+    Atlas,
     Normal,
     Band,
     /// One band's share of 255.
@@ -111,6 +113,7 @@ impl Layer {
             "ground_splat" => return Ok(splat_maps(Self::GroundSplat, world.ground_bands().len())),
             "hillshade" => Self::Hillshade,
             "shaded" => Self::Shaded,
+            "atlas" => Self::Atlas,
             "normal" => Self::Normal,
             "terrarium" => Self::Terrarium,
             _ => Self::Color,
@@ -130,6 +133,7 @@ impl Layer {
             Self::Color | Self::Tint => "color",
             Self::Hillshade => "hillshade",
             Self::Shaded => "shaded",
+            Self::Atlas => "atlas",
             Self::Normal => "normal",
             Self::Splat(_) => "splat",
             Self::Terrarium => "terrarium",

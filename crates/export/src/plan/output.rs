@@ -106,7 +106,7 @@ impl Output {
             Layer::Control => return shares(true, 0, usize::MAX),
             Layer::Value(channel) => vec![channel.clone()],
             Layer::Color | Layer::Tint => Channel::COLOR.to_vec(),
-            Layer::Shaded => colored(&with_water),
+            Layer::Shaded | Layer::Atlas => colored(&with_water),
             Layer::Band => vec![Channel::Band],
             Layer::Hillshade | Layer::Normal | Layer::Terrarium => vec![Channel::Height],
             Layer::Whole => match self.format {
@@ -135,7 +135,7 @@ impl Output {
 
     /// Whether the file is for people to look at, and not data for a program.
     pub fn is_shaded_map(&self) -> bool {
-        matches!(self.layer, Layer::Hillshade | Layer::Shaded)
+        matches!(self.layer, Layer::Hillshade | Layer::Shaded | Layer::Atlas)
     }
 
     /// Whether the encoder reads the heights around each sample.

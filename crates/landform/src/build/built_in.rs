@@ -34,7 +34,7 @@ pub(crate) enum WaterBody {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 31] = [
+    pub const ALL: [(&str, Self); 32] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -60,6 +60,7 @@ impl BuiltIn {
         ("floodplain", Self::Filled(Filled::Floodplain)),
         ("marsh", Self::Filled(Filled::Marsh)),
         ("ice", Self::Filled(Filled::Ice)),
+        ("site", Self::Filled(Filled::Site)),
         ("temperature", Self::Climate(ClimateField::Temperature)),
         ("summer", Self::Climate(ClimateField::Summer)),
         ("precipitation", Self::Filled(Filled::Climate(ClimatePart::Precipitation))),

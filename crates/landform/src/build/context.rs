@@ -364,7 +364,11 @@ impl<'a> Context<'a> {
                 None => {
                     let output =
                         if run > 0 { self.add_shapes(value, run) } else { self.step(value)? };
-                    self.respect_water(value, output)?
+                    let output = self.respect_water(value, output)?;
+                    entry
+                        .step
+                        .touches(self)?
+                        .map_or(output, |test| self.confined(value, output, test))
                 }
             };
             self.values.insert(after, value);

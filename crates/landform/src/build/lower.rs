@@ -15,6 +15,11 @@ pub(crate) trait Lower {
         Ok(input)
     }
 
+    /// A value that is above 0 wherever the step changes anything, if that saves evaluating it elsewhere.
+    fn touches(&self, _cx: &mut Context<'_>) -> Lowered<Option<Id>> {
+        Ok(None)
+    }
+
     /// Whether the step displaces the steps above, which are then evaluated in [`Self::frame`].
     fn displaces(&self) -> bool {
         false

@@ -56,10 +56,15 @@ impl Context<'_> {
         self.read_figures(reader, sum, value)
     }
 
-    /// As [`Self::draw`], for a second set of figures of a step of the height. They have no value.
-    pub fn draw_second(&mut self, figures: Arc<dyn Reader>, sum: Bounds) -> FigureSample {
+    /// As [`Self::draw`], for a second set of figures of a step of the height.
+    pub fn draw_second(
+        &mut self,
+        figures: Arc<dyn Reader>,
+        sum: Bounds,
+        value: Bounds,
+    ) -> FigureSample {
         let reader = self.reader_at([SECOND_FIGURES_STACK, self.cursor.end, 0], || figures);
-        self.read_figures(reader, sum, Bounds::UNIT)
+        self.read_figures(reader, sum, value)
     }
 
     fn read_figures(&mut self, reader: usize, sum: Bounds, value: Bounds) -> FigureSample {

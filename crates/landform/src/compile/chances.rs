@@ -1,6 +1,6 @@
 //! Where each kind of scatter can stand, as nodes of the same program as the height.
 
-use super::ground::{Terrain, limit, within};
+use super::ground::{Terrain, is_on, limit, within};
 use crate::build::Context;
 use crate::recipe::{Band, Scatter};
 use landform_core::lowering::{Filled, Lowered};
@@ -34,9 +34,7 @@ pub(super) fn chance(
         chance = cx.times(chance, density);
     }
     if !scatter.on.is_empty() {
-        let chosen = (0..bands.len()).filter(|&index| scatter.on.contains(&bands[index].name));
-        let on = chosen
-            .fold(Builder::ZERO, |on, index| cx.math(Math::Count, &[on, band], &[index as f64]));
+        let on = is_on(cx, band, bands, &scatter.on);
         chance = cx.math(Math::Multiply, &[chance, on], &[]);
     }
     if let Some(density) = &scatter.density {
@@ -49,6 +47,10 @@ pub(super) fn chance(
     let road = cx.filled(Filled::Road)?;
     if !scatter.on_roads && road != Builder::ZERO {
         chance = limit(cx, chance, road, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
+    }
+    let site = cx.filled(Filled::Site)?;
+    if site != Builder::ZERO {
+        chance = limit(cx, chance, site, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
     }
     chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
     Ok([

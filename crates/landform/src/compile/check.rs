@@ -36,6 +36,8 @@ pub(super) fn errors(recipe: &Recipe, bands: &[Band], stacks: &Stacks<'_>) -> Ve
     ));
     found.extend(unknown_bands(recipe, bands));
     found.extend(clearances(&recipe.scatter));
+    found.extend(duplicates("sites", "name", recipe.sites.iter().map(|kind| kind.name.clone())));
+    found.extend(super::site_checks::errors(recipe).into_iter().take(MAX_ERRORS));
     if let Some(index) = recipe.gradient.windows(2).position(|span| span[0].0 >= span[1].0) {
         found.push(Diagnostic::on(
             format!("/gradient/{}", index + 1),
@@ -149,13 +151,15 @@ fn unknown_fields(recipe: &Recipe, stacks: &Stacks<'_>) -> Vec<Diagnostic> {
 
 fn unknown_bands(recipe: &Recipe, bands: &[Band]) -> Vec<Diagnostic> {
     let names: BTreeSet<_> = bands.iter().map(|band| band.name.as_str()).collect();
-    let on = recipe.scatter.iter().enumerate().flat_map(|(kind, scatter)| {
-        scatter.on.iter().enumerate().map(move |(index, name)| (kind, index, name.as_str()))
+    let scatter = recipe.scatter.iter().enumerate().map(|(kind, own)| (("scatter", kind), &own.on));
+    let sites = recipe.sites.iter().enumerate().map(|(kind, own)| (("sites", kind), &own.on));
+    let on = scatter.chain(sites).flat_map(|(kind, on)| {
+        on.iter().enumerate().map(move |(index, name)| (kind, index, name.as_str()))
     });
-    let diagnostic = |(kind, index, name): (usize, usize, &str)| {
+    let diagnostic = |((list, kind), index, name): ((&str, usize), usize, &str)| {
         let hint = suggestion(name, names.iter().copied());
         Diagnostic::on(
-            format!("/scatter/{kind}/on/{index}"),
+            format!("/{list}/{kind}/on/{index}"),
             format!("no band is called {name:?}; {hint}"),
         )
     };
@@ -219,7 +223,12 @@ pub(super) fn references<'a>(
         .iter()
         .enumerate()
         .flat_map(|(kind, Scatter { when, .. })| conditions(format!("/scatter/{kind}"), when));
-    steps.chain(bands).chain(scatter).chain(limits)
+    let sites = recipe
+        .sites
+        .iter()
+        .enumerate()
+        .flat_map(|(kind, site)| conditions(format!("/sites/{kind}"), &site.when));
+    steps.chain(bands).chain(scatter).chain(limits).chain(sites)
 }
 
 /// The path of each condition's field below `owner`, and its name.

@@ -1,7 +1,7 @@
 //! Bands and colours, as nodes of the same program as the height.
 
 use super::chances::chance;
-use crate::build::Context;
+use crate::build::{BuiltIn, Context};
 use crate::color::Color;
 use crate::recipe::{Band, Condition, Cover, Material, Recipe};
 use landform_core::lowering::Lowered;
@@ -75,6 +75,19 @@ pub(super) fn lower(
         ground_band: ground_band.map(index),
         color: color.map(unit),
     })
+}
+
+/// The index of the heaviest band, with no paint.
+pub(super) fn band(cx: &mut Context<'_>, bands: &[Band]) -> Lowered<Id> {
+    let [height, slope] = [cx.output_height()?, cx.built_in(BuiltIn::Slope)?];
+    let weights = weights(cx, bands, Terrain { height, slope, depth: Builder::ZERO })?;
+    Ok(heaviest(cx, &weights))
+}
+
+/// 1 where the index `band` is that of a band with one of some names, and 0 elsewhere.
+pub(super) fn is_on(cx: &mut Builder, band: Id, bands: &[Band], names: &[String]) -> Id {
+    let chosen = (0..bands.len()).filter(|&index| names.contains(&bands[index].name));
+    chosen.fold(Builder::ZERO, |on, index| cx.math(Math::Count, &[on, band], &[index as f64]))
 }
 
 /// The value exactly as users get it, so that a limit agrees with what they read.

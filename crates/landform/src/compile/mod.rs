@@ -6,10 +6,13 @@ mod cycles;
 mod ground;
 mod order;
 mod rasters;
+mod settlement;
+mod site_checks;
 mod stacks;
 mod warnings;
 
 pub(crate) use rasters::{covering_map, default_map, heightmaps, imports, likes, roles};
+pub(crate) use settlement::Settlement;
 pub(crate) use stacks::fields_read;
 pub(crate) use warnings::{ignored_parameters, loop_warnings};
 
@@ -51,6 +54,9 @@ pub(crate) struct Compiled {
     /// The output of each field by name. Costly built-in fields can be missing.
     pub fields: BTreeMap<String, Output>,
     pub ground: ground::Ground,
+    /// The channels that a road is planned on. The fourth is the field `road`.
+    pub road_ground: Vec<Output>,
+    pub settlement: Option<Settlement>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -96,7 +102,16 @@ fn lower(
         mends_water: true,
     };
     let cache = StepCache::default();
-    let mut cx = Context::new(globals, &applied, assets, &cache);
+    let settlement = Settlement::new(
+        &mut Context::new(globals, &applied, assets, &cache),
+        recipe,
+        &cover.bands,
+    )?;
+    let works = settlement.as_ref().and_then(|own| own.works.clone());
+    let mut whole = applied.clone();
+    whole.list[0].entries.extend(works.as_ref().map(|works| works.entry(recipe.height.len())));
+    stacks::link_fillers(&mut whole.list[0].entries);
+    let mut cx = Context::new(globals, &whole, assets, &cache);
     cx.edits = Some(options.edits);
     let height = cx.output_height()?;
     let gradient = cx.height_gradient()?;
@@ -131,6 +146,8 @@ fn lower(
     let water = water.map(|id| cx.output(id));
     let lake_depth = cx.built_in(BuiltIn::Depth(WaterBody::Lake))?;
     let lake_depth = cx.output(lake_depth);
+    let road_ground =
+        crate::steps::ground_channels(&mut cx)?.into_iter().map(|id| cx.output(id)).collect();
     let mut features = cx.features()?;
     features.sort_by_key(|(index, _)| *index);
     let captures = cx.captures()?;
@@ -153,6 +170,8 @@ fn lower(
         stages,
         fields,
         ground,
+        road_ground,
+        settlement,
         warnings,
     })
 }

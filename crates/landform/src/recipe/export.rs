@@ -53,7 +53,7 @@ record! {
         file: String [Kind::Text],
     }
     optional {
-        /// `Height`, `Color`, `Hillshade`, `Shaded`, `Normal`, `Slope`, `Band`, `Weights`, `Splat`,
+        /// `Height`, `Color`, `Hillshade`, `Shaded`, `Atlas`, `Normal`, `Slope`, `Band`, `Weights`, `Splat`,
         /// `GroundWeights`, `GroundSplat`, `Terrarium` or a field's name. By default the height, or for a GIF or frames the colour.
         layer: Option<String> [Kind::Optional(&Kind::Text)] = None,
         /// The samples along each side, or (across, down).
@@ -75,7 +75,7 @@ record! {
         /// Which way a normal map's green points. By default `OpenGl`, or for Unreal `DirectX`.
         convention: Option<Convention> [Kind::Optional(&Convention::KIND)] = None,
         /// The height between the contours of a shaded map. 0 draws none. By default a round number
-        /// that suits the recipe's bounds.
+        /// that suits the recipe's bounds, but none in an `Atlas`.
         contours: Option<f64> [Kind::Optional(&Kind::Number(LENGTH_OR_NONE))] = None,
         /// The moment to show, instead of the recipe's.
         time: Option<f64> [Kind::Optional(&Kind::Number(Limits::new(-1e12, 1e12, "s")))] = None,

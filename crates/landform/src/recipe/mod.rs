@@ -27,6 +27,7 @@ mod map;
 mod material;
 mod scatter;
 mod serialize;
+mod sites;
 mod text;
 
 pub use crate::color::Color;
@@ -38,6 +39,7 @@ pub use export::{Convention, Engine, Export, Trees};
 pub use map::Map;
 pub use material::Material;
 pub use scatter::{Scatter, Shape};
+pub use sites::{Landmark, Network, SiteKind};
 pub(crate) use text::RecipeText;
 
 use crate::build::Version;
@@ -70,6 +72,10 @@ record! {
         gradient: Vec<(f64, Color)> [Kind::List(&Kind::Tuple(&[Kind::Number(AMOUNT), Kind::Color]))] = Vec::new(),
         /// Trees, rocks and whatever else stands on the ground. With none, a `Climate` gives its plants.
         scatter: Vec<Scatter> [Kind::List(&Kind::Record(&Scatter::DESCRIPTION))] = Vec::new(),
+        /// The kinds of places that the world finds for itself, such as villages.
+        sites: Vec<SiteKind> [Kind::List(&Kind::Record(&SiteKind::DESCRIPTION))] = Vec::new(),
+        /// The roads between those sites. Later networks use the roads of earlier ones where they can.
+        networks: Vec<Network> [Kind::List(&Kind::Record(&Network::DESCRIPTION))] = Vec::new(),
         /// The files that `landform export` writes.
         exports: Vec<Export> [Kind::List(&Kind::Record(&Export::DESCRIPTION))] = Vec::new(),
         /// Slopes are measured between two points this far apart.

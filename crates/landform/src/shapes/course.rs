@@ -33,7 +33,7 @@ pub(crate) trait CourseSpec: Shareable + serde::Serialize {
 }
 
 /// A point on a planned course.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Station {
     pub at: Point,
     /// The height of the river's water or of the road's surface.
@@ -44,7 +44,7 @@ pub(crate) struct Station {
 
 impl Station {
     /// The position as (x, y, z).
-    pub(super) fn point(&self) -> [f64; 3] {
+    pub fn point(&self) -> [f64; 3] {
         [self.at[0], self.level, self.at[1]]
     }
 }
@@ -95,6 +95,11 @@ impl GroundSample {
 }
 
 impl Ground {
+    /// The ground at positions that are in the world's metres.
+    pub(super) fn in_the_world(sampler: Sampler) -> Self {
+        Self { sampler, anchor: [0.0; 2] }
+    }
+
     pub(super) fn at(&self, points: &[Point]) -> Vec<GroundSample> {
         let placed = |at: &Point| plus(self.anchor, at.map(|part| metres(ticks(part))), 1.0);
         let points: Vec<_> = points.iter().map(placed).collect();

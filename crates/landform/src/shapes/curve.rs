@@ -138,3 +138,14 @@ pub(super) fn through(points: &[Point], step: f64) -> Vec<Point> {
     (0..points.len() - 1).for_each(|index| curve.extend(Span::of(points, index).points(step)));
     curve
 }
+
+/// A line with its corners cut off twice (Chaikin, 1974). It keeps its ends.
+pub(crate) fn smoothed(line: &[Point]) -> Vec<Point> {
+    let cut = |line: &[Point]| -> Vec<_> {
+        let inner = line.windows(2).flat_map(|pair| {
+            [0.25, 0.75].map(|share| plus(pair[0], minus(pair[1], pair[0]), share))
+        });
+        line.first().copied().into_iter().chain(inner).chain(line.last().copied()).collect()
+    };
+    cut(&cut(line))
+}

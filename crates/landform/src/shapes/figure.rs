@@ -155,6 +155,11 @@ impl Figure {
         Self { purpose: Purpose::Measure, ..self }
     }
 
+    /// Blends the figure's value into another's where their distances differ by less than `seam`.
+    pub fn with_seam(self, seam: f64) -> Self {
+        Self { seam, ..self }
+    }
+
     /// The least and the greatest of the vertices' values.
     pub fn values(&self) -> [f64; 2] {
         let [[least, _], [most, _]] =

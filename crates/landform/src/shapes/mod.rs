@@ -19,23 +19,25 @@ mod read;
 mod river;
 mod road;
 mod shoreline;
+mod tiled;
 
 pub(crate) use bvh::FigureBvh;
 pub(crate) use capture::{BACKED_UP, Capture, CaptureSpec, DRAINED, Loss};
-pub(crate) use course::{Course, CourseSpec};
-pub(crate) use curve::{distinct, length};
+pub(crate) use course::{Course, CourseSpec, Station};
+pub(crate) use curve::{distinct, length, smoothed};
 pub(crate) use figure::Figure;
 use figure::Purpose;
 pub(crate) use glsl::{figure_function, split_position};
 pub(crate) use hydrography::{
-    Hydrography, Maker, Stage, WaterOutputs, WaterSource, WaterSteps, direction_at,
+    Hydrography, Maker, Stage, WaterOutputs, WaterSource, WaterSteps, direction_at, sample,
 };
 pub(crate) use lake::DrawnLake;
 pub(crate) use measure::{FAR, FigureChannels};
 pub(crate) use read::Shapes;
 pub(crate) use river::RiverSpec;
-pub use road::{Crossing, RoadCourse};
-pub(crate) use road::{RoadSpec, UndercutShores};
+pub(crate) use road::{Corridor, End, RoadSpec, UndercutShores};
+pub use road::{Crossing, Link, RoadCourse};
+pub(crate) use tiled::{SquarePlanner, TiledFigures};
 
 use std::sync::Arc;
 

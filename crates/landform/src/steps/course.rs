@@ -31,7 +31,7 @@ pub(super) fn course<W: CourseSpec>(
 }
 
 /// Lowers the channels of a course's samples of the ground.
-fn ground_channels(cx: &mut Context<'_>) -> Lowered<Vec<Id>> {
+pub(crate) fn ground_channels(cx: &mut Context<'_>) -> Lowered<Vec<Id>> {
     let [sea, lake, river] = [WaterBody::Sea, WaterBody::Lake, WaterBody::River]
         .map(|body| cx.built_in(BuiltIn::Depth(body)));
     let lake = lake?;

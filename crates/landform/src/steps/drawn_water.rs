@@ -43,9 +43,9 @@ pub(super) trait DrawnWater {
 
     /// Carves the step's basin into `input`.
     fn carve(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Carved> {
-        let marks = self
-            .capture_of(cx)?
-            .map(|capture| cx.draw_second(capture, Bounds::around([BACKED_UP, DRAINED])));
+        let marks = self.capture_of(cx)?.map(|capture| {
+            cx.draw_second(capture, Bounds::around([BACKED_UP, DRAINED]), Bounds::UNIT)
+        });
         self.basin(cx)?.carve(cx, input, marks)
     }
 

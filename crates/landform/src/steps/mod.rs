@@ -36,6 +36,8 @@ mod terrace;
 mod warp;
 mod weather;
 
+pub(crate) use course::ground_channels;
+
 use crate::build::Lower;
 use crate::schema::{Description, IntoParam, Typed, Value};
 

@@ -1,15 +1,13 @@
 use super::course::{check_points, course};
 use super::shapes::POINTS;
 use crate::build::{
-    Budget, BuiltIn, Check, Context, FigureSample, Lower, Role, Version, Waterline,
+    Budget, BuiltIn, Check, Context, Earthworks, FigureSample, Lower, Role, Version, Waterline,
 };
 use crate::schema::{Kind, Limits, record};
 use crate::shapes::{Feature, RoadSpec, UndercutShores};
 use landform_core::lowering::{Filled, Lowered};
 use landform_core::program::{Bounds, Id, Math};
 
-/// Cuts and embankments have their full effect up to this share of their reach.
-const FULL_EFFECT: f64 = 0.3;
 /// The ground is sheltered from `Weather` up to this fraction of the earthworks' reach.
 const SHELTER_REACH: f64 = 0.4;
 /// The defaults from version 3: `bridge` and `traverse` in metres, and `radius` in widths.
@@ -66,34 +64,21 @@ impl Lower for Road {
     }
 
     fn lower(&self, cx: &mut Context<'_>, input: Id) -> Lowered<Id> {
-        let FigureSample { distance, value: level, .. } = self.read(cx)?;
-        let reach = self.spec(cx).reach();
-        let beyond = cx.affine(distance, 1.0, -RoadSpec::VERGE);
-        let beyond = cx.clamp(beyond, Bounds::around([0.0, reach]));
-        let lowest = cx.math(Math::AddScaled, &[level, beyond], &[-RoadSpec::FILL_SLOPE]);
-        let highest = cx.math(Math::AddScaled, &[level, beyond], &[RoadSpec::CUT_SLOPE]);
-        let filled = cx.math(Math::Max, &[input, lowest], &[]);
-        let graded = cx.math(Math::Min, &[filled, highest], &[]);
-        let untouched = cx.math(
-            Math::Ramp,
-            &[distance],
-            &[RoadSpec::VERGE + FULL_EFFECT * (reach - RoadSpec::VERGE), reach],
-        );
+        let figures = self.read(cx)?;
+        let works = Earthworks::of_road(self.spec(cx.globals.version).reach());
         let earlier = cx.before_step(|cx| cx.filled(Filled::Road))?;
-        let untouched = cx.max_field(earlier, untouched);
-        Ok(cx.math(Math::Mix, &[graded, input, untouched], &[]))
+        Ok(cx.earthworks(input, &figures, works, earlier))
     }
 
     fn fill(&self, cx: &mut Context<'_>, _: Id, field: Filled, before: Id) -> Lowered<Id> {
         let drawn = self.read(cx)?;
         let own = match field {
-            Filled::Road => {
-                let depth = cx.before_step(|cx| cx.built_in(BuiltIn::Water))?;
-                cx.math(Math::Below, &[drawn.sum, depth], &[f32::MIN_POSITIVE.into(), 0.0])
-            }
+            Filled::Road => cx.on_dry_land(drawn.sum)?,
             Filled::Shelter => {
-                let fade =
-                    [RoadSpec::VERGE + SHELTER_REACH * self.spec(cx).reach(), RoadSpec::VERGE];
+                let fade = [
+                    RoadSpec::VERGE + SHELTER_REACH * self.spec(cx.globals.version).reach(),
+                    RoadSpec::VERGE,
+                ];
                 let near = cx.math(Math::Ramp, &[drawn.distance], &fade);
                 cx.max_field(near, drawn.sum)
             }
@@ -103,17 +88,17 @@ impl Lower for Road {
     }
 
     fn feature(&self, cx: &mut Context<'_>) -> Lowered<Option<Feature>> {
-        Ok(Some(Feature::Road(course(cx, self.spec(cx), &self.points)?)))
+        Ok(Some(Feature::Road(course(cx, self.spec(cx.globals.version), &self.points)?)))
     }
 
     fn undercut_shores(&self, cx: &mut Context<'_>) -> Lowered<Option<Waterline>> {
         if !cx.is_below_erosion() {
             return Ok(None);
         }
-        let spec = self.spec(cx);
+        let spec = self.spec(cx.globals.version);
         let course = course(cx, spec, &self.points)?;
         let shores = cx.once(|cx| Ok(UndercutShores::new(course, &cx.assets.store)))?;
-        let distance = cx.draw_second(shores, Bounds::UNIT).distance;
+        let distance = cx.draw_second(shores, Bounds::UNIT, Bounds::UNIT).distance;
         Ok(Some(Waterline::new(distance, spec.reach(), true)))
     }
 
@@ -131,8 +116,8 @@ impl Lower for Road {
 }
 
 impl Road {
-    fn spec(&self, cx: &Context<'_>) -> RoadSpec {
-        let default = |value: f64| if cx.globals.version.engineers_roads() { value } else { 0.0 };
+    pub(crate) fn spec(&self, version: Version) -> RoadSpec {
+        let default = |value: f64| if version.engineers_roads() { value } else { 0.0 };
         RoadSpec {
             width: self.width,
             grade: libm::tan(self.steepest.to_radians()),
@@ -140,7 +125,7 @@ impl Road {
             bridge: self.bridge.unwrap_or(default(BRIDGE)),
             min_radius: self.radius.unwrap_or(default(RADIUS_WIDTHS * self.width)),
             traverse: self.traverse.unwrap_or(default(TRAVERSE)),
-            goes_ashore: self.waits_for_water(cx.globals.version),
+            goes_ashore: self.waits_for_water(version),
             seam: 2.0 * RoadSpec::VERGE + default(self.width),
         }
     }
@@ -149,7 +134,7 @@ impl Road {
     fn read(&self, cx: &mut Context<'_>) -> Lowered<FigureSample> {
         let surface = cx.before_step(|cx| cx.built_in(BuiltIn::WaterLevel))?;
         let Bounds { least, most } = cx.bounds(surface);
-        let course = course(cx, self.spec(cx), &self.points)?;
+        let course = course(cx, self.spec(cx.globals.version), &self.points)?;
         Ok(cx.draw(course, Bounds::UNIT, Bounds::around([least, most + RoadSpec::CLEARANCE])))
     }
 }

@@ -6,7 +6,7 @@ use super::World;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The kind of step, such as `Noise`, or `bands` for the cost of the bands.
+    /// The kind of step, such as `Noise`, or else `bands`, or `sites` for their pads and roads.
     pub name: &'static str,
     /// The step's path in the recipe, such as `/height/2`, as [`World::problem`] takes it.
     pub path: String,
@@ -26,19 +26,18 @@ impl World {
         let recipe = self.recipe();
         let fields: Vec<_> = recipe.fields.iter().collect();
         let describe = |(origin, cost): (Option<[usize; 2]>, f32)| {
-            let (step, path) = match origin {
-                None => (None, "/bands".to_owned()),
-                Some([0, index]) => (Some(&recipe.height[index]), format!("/height/{index}")),
+            let (name, path) = match origin {
+                None => ("bands", "/bands".to_owned()),
+                Some([0, index]) if index == recipe.height.len() => ("sites", "/sites".to_owned()),
+                Some([0, index]) => {
+                    (recipe.height[index].parts().0.name, format!("/height/{index}"))
+                }
                 Some([stack, index]) => {
                     let (name, steps) = fields[stack - 1];
-                    (Some(&steps[index]), format!("/fields/{name}/{index}"))
+                    (steps[index].parts().0.name, format!("/fields/{name}/{index}"))
                 }
             };
-            Cost {
-                name: step.map_or("bands", |step| step.parts().0.name),
-                path,
-                share: cost / total,
-            }
+            Cost { name, path, share: cost / total }
         };
         let mut costs: Vec<_> = costs.into_iter().map(describe).collect();
         costs.sort_by(|a, b| b.share.total_cmp(&a.share));

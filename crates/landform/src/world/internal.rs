@@ -42,6 +42,20 @@ pub impl World {
         self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
     }
 
+    /// The error of [`World::roads`] about any `Road` step, without building a network.
+    fn check_roads(&self, from: [f64; 2], to: [f64; 2]) -> crate::Result<()> {
+        self.drawn_roads(from, to).map(drop)
+    }
+
+    /// As [`World::roads`], leaving out those that cannot be built.
+    fn roads_that_are_built(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> crate::Result<Vec<crate::RoadCourse>> {
+        self.built_roads(from, to)
+    }
+
     /// Whether the world has any step or edit that [`World::audit`] could find at fault.
     fn can_break_rules_of_water(&self) -> bool {
         !super::audit::audited_steps(self).is_empty()

@@ -20,6 +20,7 @@ impl World {
         "archipelago",
         "lakes",
         "continents",
+        "realm",
         "mountains",
         "fjords",
         "alpine",

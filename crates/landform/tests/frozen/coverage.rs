@@ -7,10 +7,10 @@ use landform::{Recipe, World};
 use std::collections::BTreeSet;
 
 /// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sketch", "world");
+const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sites", "sketch", "world");
 
 /// The parameters that came with version 3, in alphabetical order.
-const NEW_IN_THIRD: [&str; 37] = [
+const NEW_IN_THIRD: [&str; 58] = [
     "Climate.degree",
     "Climate.lapse",
     "Climate.latitude",
@@ -36,6 +36,10 @@ const NEW_IN_THIRD: [&str; 37] = [
     "Like.spacing",
     "Like.unit",
     "Like.width",
+    "Network.and",
+    "Network.between",
+    "Network.steepest",
+    "Network.width",
     "Plates.age",
     "Plates.land",
     "Plates.period",
@@ -48,7 +52,28 @@ const NEW_IN_THIRD: [&str; 37] = [
     "Road.traverse",
     "Scatter.clumps",
     "Scatter.when",
+    "SiteKind.above",
+    "SiteKind.at",
+    "SiteKind.below",
+    "SiteKind.chance",
+    "SiteKind.flatter_than",
+    "SiteKind.landmark",
+    "SiteKind.name",
+    "SiteKind.near",
+    "SiteKind.on",
+    "SiteKind.radius",
+    "SiteKind.seed",
+    "SiteKind.spacing",
+    "SiteKind.when",
+    "SiteKind.within",
+    "World.networks",
+    "World.sites",
+    r#"of ["Peak", "Pass", "Mouth", "Harbour"]"#,
 ];
+
+fn is_new_in_third(label: &str) -> bool {
+    NEW_IN_THIRD.iter().any(|new| label.ends_with(new))
+}
 
 /// Parameters that change no sample, no band and no instance.
 const IDLE: [&str; 8] = [
@@ -195,14 +220,14 @@ fn worlds(version: u32) -> impl Iterator<Item = World> {
 #[test]
 fn every_parameter_changes_the_hashes_of_a_fixture_of_version_2_or_is_version_1_s_alone() {
     let mut lacking = uncovered(moved().map(|(_, world)| world).chain(worlds(2)));
-    lacking.retain(|label| !NEW_IN_THIRD.contains(&label.as_str()));
+    lacking.retain(|label| !is_new_in_third(label));
     assert_eq!(Vec::from_iter(lacking), ["Erode.resolution"], "add a recipe to tests/version2");
 }
 
 #[test]
 fn every_parameter_that_came_with_version_3_changes_the_hashes_of_one_of_its_fixtures() {
     let mut lacking = uncovered(worlds(3));
-    lacking.retain(|label| NEW_IN_THIRD.contains(&label.as_str()));
+    lacking.retain(|label| is_new_in_third(label));
     assert!(lacking.is_empty(), "add a recipe to tests/version3 for {lacking:?}");
 }
 

@@ -153,5 +153,5 @@ fn each_recipe_of_a_preset_gives_its_hashes_in_detail() {
     // Those that came with version 3 are frozen with it.
     let is_frozen = |name: &&str| PRESETS.iter().any(|fixture| fixture.0 == *name);
     let newer = World::PRESETS.iter().map(|(name, _)| *name).filter(|name| !is_frozen(name));
-    assert_eq!(Vec::from_iter(newer), ["alpine", "floodplain"]);
+    assert_eq!(Vec::from_iter(newer), ["realm", "alpine", "floodplain"]);
 }

@@ -80,6 +80,7 @@ impl Engine for IslandEngine {
             | Filled::Floodplain
             | Filled::Marsh
             | Filled::Ice
+            | Filled::Site
             | Filled::Hardness
             | Filled::Riparian
             | Filled::Playa

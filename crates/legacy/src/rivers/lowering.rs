@@ -63,6 +63,7 @@ impl Engine for RiverEngine {
             | Filled::Floodplain
             | Filled::Marsh
             | Filled::Ice
+            | Filled::Site
             | Filled::Hardness
             | Filled::Riparian
             | Filled::Playa

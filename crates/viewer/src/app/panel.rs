@@ -8,7 +8,7 @@ use super::{Command, Document, catalogue, entry, text};
 use crate::View;
 use crate::values::param;
 use egui::{RichText, Ui};
-use landform::recipe::{Band, Color, Scatter};
+use landform::recipe::{Band, Color, Network, Scatter, SiteKind};
 use landform::schema::{Kind, Value};
 use landform::{Recipe, World};
 
@@ -19,6 +19,7 @@ enum Tab {
     Fields,
     Bands,
     Scatter,
+    Sites,
     World,
     Text,
 }
@@ -71,8 +72,15 @@ impl State {
         view: &mut View,
     ) -> Option<Command> {
         ui.horizontal(|ui| {
-            for tab in [Tab::Terrain, Tab::Fields, Tab::Bands, Tab::Scatter, Tab::World, Tab::Text]
-            {
+            for tab in [
+                Tab::Terrain,
+                Tab::Fields,
+                Tab::Bands,
+                Tab::Scatter,
+                Tab::Sites,
+                Tab::World,
+                Tab::Text,
+            ] {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
         });
@@ -110,6 +118,11 @@ impl State {
                     panel.params(ui, draft, &["gradient"]);
                 }
                 Tab::Scatter => panel.records(ui, draft, "scatter"),
+                Tab::Sites => {
+                    panel.records(ui, draft, "sites");
+                    ui.add_space(8.0);
+                    panel.params(ui, draft, &["networks"]);
+                }
                 Tab::World | Tab::Text => {
                     panel.params(ui, draft, &["map", "sea", "slope_step", "time", "duration"])
                 }
@@ -174,6 +187,17 @@ fn add_band(world: &World, recipe: &mut Recipe) -> usize {
     index
 }
 
+/// Adds a kind of site, of which a few fit the map, and returns its index. The first kind gets roads.
+fn add_sites(recipe: &mut Recipe) -> usize {
+    let name = unused_name("village", recipe.sites.iter().map(|kind| &kind.name));
+    let spacing = (recipe.map.extent / 4.0).clamp(400.0, 4000.0).round();
+    if recipe.sites.is_empty() && recipe.networks.is_empty() {
+        recipe.networks.push(Network::new(name.as_str()));
+    }
+    recipe.sites.push(SiteKind::new(name, spacing));
+    recipe.sites.len() - 1
+}
+
 impl Panel<'_> {
     /// Shows the tab's Add button, which stays above the list however long that is.
     fn add_button(&mut self, ui: &mut Ui, tab: Tab, draft: &mut Value) {
@@ -182,6 +206,7 @@ impl Panel<'_> {
             Tab::Fields => "field",
             Tab::Bands => "band",
             Tab::Scatter => "tree or rock",
+            Tab::Sites => "kind of site",
             Tab::World | Tab::Text => return,
         };
         if !ui
@@ -195,6 +220,7 @@ impl Panel<'_> {
             Tab::Terrain => self.command = Some(Command::AskStep(None)),
             Tab::Fields => self.edit = Some(Edit::AddField),
             Tab::Bands => self.state.item_to_reveal = Some(add_band(&self.form.world, &mut recipe)),
+            Tab::Sites => self.state.item_to_reveal = Some(add_sites(&mut recipe)),
             _ => {
                 if recipe.scatter.is_empty() {
                     recipe.scatter = self.form.world.scatter_kinds().to_vec();
@@ -311,7 +337,7 @@ impl Panel<'_> {
         }
     }
 
-    /// Shows a list of named records: the bands or the scatter.
+    /// Shows a list of named records: the bands, the scatter or the sites.
     fn records(&mut self, ui: &mut Ui, draft: &mut Value, list: &str) {
         let Some(described) = Recipe::description().params().find(|param| param.name == list)
         else {

@@ -5,8 +5,9 @@ use super::shaders::{pass, source};
 use crate::Result;
 use crate::gl::Pass;
 use crate::land::Land;
+use landform::RoadCourse;
 use landform::recipe::Color;
-use landform::{Crossing, RoadCourse};
+use landform_export::internal::{Beam, bridge_beams, distinct_roads};
 use three_d::core::*;
 
 /// Further away than these many metres, a road is its band alone.
@@ -46,18 +47,15 @@ impl Triangles {
             let across = side * (half + MARGIN);
             (point(index) + right * across + vec3(0.0, 0.02, 0.0), [across, along, half])
         };
+        let decks: Vec<_> = road.crossings.iter().map(|crossing| road.deck(crossing)).collect();
         let mut along = 0.0;
         for index in 1..road.points.len() {
             let before = along;
             along += point(index).distance(point(index - 1));
-            let is_bridged = |Crossing { ends, .. }: &Crossing| {
-                let [from, to] = ends.map(Position::from);
-                let middle = point(index).lerp(point(index - 1), 0.5);
-                middle.distance(from.lerp(to, 0.5)) < from.distance(to) / 2.0 - 1.0
-            };
-            if point(index).distance(self.anchor) < REACH + SLACK
-                && !road.crossings.iter().any(is_bridged)
-            {
+            let is_bridged = decks.iter().any(|deck| {
+                deck.contains(&road.points[index - 1]) && deck.contains(&road.points[index])
+            });
+            if point(index).distance(self.anchor) < REACH + SLACK && !is_bridged {
                 self.quad([
                     edge(index - 1, -1.0, before),
                     edge(index - 1, 1.0, before),
@@ -68,49 +66,13 @@ impl Triangles {
         }
     }
 
-    /// A beam between two places, with half its width and half its height as vectors.
-    fn beam(&mut self, [from, to]: [Position; 2], right: Position, up: Position) {
-        let around = [-right - up, -right + up, right + up, right - up];
-        let corner = |end: Position, side: usize| {
-            (
-                end + around[side % 4],
-                [around[side % 4].dot(right.normalize()), end.distance(from), 0.0],
-            )
-        };
-        for side in 0..4 {
-            self.quad([
-                corner(from, side),
-                corner(from, side + 1),
-                corner(to, side + 1),
-                corner(to, side),
-            ]);
-        }
-        self.quad([3, 2, 1, 0].map(|side| corner(from, side)));
-        self.quad([0, 1, 2, 3].map(|side| corner(to, side)));
-    }
-
-    /// A deck with two rails, on posts that stand in the water.
-    fn bridge(&mut self, crossing: &Crossing, width: f64) {
-        const POST_SPACING: f64 = 2.5;
-        let [from, to] = crossing.ends.map(Position::from);
-        let ahead = (to - from).normalize();
-        let right = ahead.cross(Position::unit_y()).normalize();
-        let up = |metres: f64| Position::unit_y() * metres;
-        self.beam(
-            [from - ahead - up(0.05), to + ahead - up(0.05)],
-            right * (width / 2.0 + 0.3),
-            up(0.16),
-        );
-        let posts = (from.distance(to) / POST_SPACING).ceil().clamp(1.0, 400.0);
-        for side in [-1.0, 1.0].map(|side| right * side * width / 2.0) {
-            for height in [0.6, 1.1] {
-                self.beam([from, to].map(|end| end + side + up(height)), right * 0.05, up(0.06));
-            }
-            for post in 0..=posts as u32 {
-                let deck = from.lerp(to, f64::from(post) / posts) + side;
-                let foot = vec3(deck.x, crossing.water[1] - 2.0, deck.z);
-                self.beam([foot, deck + up(1.25)], right * 0.09, ahead * -0.09);
-            }
+    fn beam(&mut self, beam: &Beam) {
+        let [from, right] = [beam.ends[0], beam.right].map(Position::from);
+        let ahead = (Position::from(beam.ends[1]) - from).normalize();
+        for face in beam.faces() {
+            self.quad(face.map(Position::from).map(|corner| {
+                (corner, [(corner - from).dot(right.normalize()), (corner - from).dot(ahead), 0.0])
+            }));
         }
     }
 }
@@ -138,14 +100,10 @@ impl Roads {
         self.built = Some((land.revision, lens.eye));
         let [from, to] =
             [-1.0, 1.0].map(|side| [lens.eye.x, lens.eye.z].map(|at| at + side * (REACH + SLACK)));
-        let roads = land.preview.roads(from, to).unwrap_or_default();
+        let roads = distinct_roads(land.preview.roads(from, to).unwrap_or_default());
         let mut triangles = Triangles { anchor: lens.eye, planes: Default::default() };
         // What fades is drawn last.
-        for road in &roads {
-            road.crossings
-                .iter()
-                .for_each(|crossing| triangles.bridge(crossing, road.width.into()));
-        }
+        roads.iter().flat_map(bridge_beams).for_each(|beam| triangles.beam(&beam));
         roads.iter().for_each(|road| triangles.ribbon(road));
         let has_any = !triangles.planes[0].is_empty();
         self.buffers = has_any.then(|| {

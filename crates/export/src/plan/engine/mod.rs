@@ -47,7 +47,7 @@ pub(super) fn outputs(
         splines.format = Format::Splines;
         Arc::make_mut(&mut splines.export).engine = Some(engine);
         note += &format!(
-            "splines.json has the roads, rivers and shores of lakes, in {engine:?}'s axes and units.\n"
+            "splines.json has the roads, rivers and shores of lakes, and any sites, in {engine:?}'s axes and units.\n"
         );
     }
     set.add_text("import.txt", Format::Note, note);

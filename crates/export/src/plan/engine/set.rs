@@ -148,7 +148,8 @@ impl<'a> EngineSet<'a> {
                 Action::Erode(_) | Action::Road(_) | Action::RiverStep(_) | Action::LakeStep(_)
             )
         };
-        self.world.recipe().height.iter().any(|step| !step.muted && draws(step))
+        let recipe = self.world.recipe();
+        !recipe.sites.is_empty() || recipe.height.iter().any(|step| !step.muted && draws(step))
     }
 
     /// The quoted names of the bands that are not water.

@@ -68,10 +68,7 @@ impl Gauge {
 }
 
 /// The `N` channels of a sampler at each position, which is first moved into the world.
-pub(in crate::shapes) fn sample<const N: usize>(
-    sampler: &Sampler,
-    points: &[Point],
-) -> Vec<[f32; N]> {
+pub(crate) fn sample<const N: usize>(sampler: &Sampler, points: &[Point]) -> Vec<[f32; N]> {
     let within = |at: &Point| at.map(|part| part.clamp(-Grid::REACH, Grid::REACH));
     let points: Vec<_> = points.iter().map(within).collect();
     let mut planes = [(); N].map(|()| vec![0.0; points.len()]);

@@ -7,7 +7,8 @@
 mod gauge;
 mod revision;
 
-pub(super) use gauge::{sample, surroundings};
+pub(crate) use gauge::sample;
+pub(super) use gauge::surroundings;
 
 use super::{Course, DrawnLake, Loss, Point, RiverSpec, distance, minus, plus};
 use gauge::{Gauge, Sounding};

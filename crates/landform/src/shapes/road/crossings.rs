@@ -8,8 +8,6 @@ use crate::shapes::{Point, distance, left_normal, minus, plus};
 const SUBSAMPLES: usize = 8;
 /// Samples from a station to the edge of its earthworks, on each side.
 const SIDE_SAMPLES: u32 = 128;
-/// A bridge ends where the ground is at most this many metres below the road.
-const MAX_ABUTMENT: f64 = 0.25;
 
 /// A gap that a road leaves over water, for a bridge.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +39,14 @@ impl RoadSpec {
     }
 
     /// The road's crossings of the water that the finished world has. That can differ from the water
-    /// that the road was planned with, through later steps, edits or a coarse simulation.
-    pub(super) fn crossings(&self, stations: &[Station], land: FinishedLand<'_>) -> Vec<Crossing> {
+    /// that the road was planned with, through later steps, edits or a coarse simulation. A bridge ends where the ground is
+    /// at most `abutment` metres below the road.
+    pub fn crossings(
+        &self,
+        stations: &[Station],
+        land: FinishedLand<'_>,
+        abutment: f64,
+    ) -> Vec<Crossing> {
         let last = stations.len() - 1;
         let between = |pair: &[Station]| -> [Point; SUBSAMPLES] {
             let run = minus(pair[1].at, pair[0].at);
@@ -61,7 +65,7 @@ impl RoadSpec {
             })
         };
         let rests = |&index: &usize| {
-            stations[index].level - f64::from(samples[index * SUBSAMPLES].0) <= MAX_ABUTMENT
+            stations[index].level - f64::from(samples[index * SUBSAMPLES].0) <= abutment
         };
         // The earthworks slope down to a brook beside the road too, which can leave no ground for it.
         let water_at = |index: usize| {

@@ -3,10 +3,11 @@
 //! In `route`, each leg follows the smooth curve if `profile` can grade that with shallow cuts.
 //! Otherwise `search` finds a route, using the cost estimates of `heuristic`, the heights in
 //! `ground_cache` and the queue of states in `frontier`. `bends` widens the tightest turns, and the
-//! whole road is then graded once more. `crossings` finds its bridges, and `shores` the lakes that its
+//! whole road is then graded once more. `corridor` builds the pieces of a network's roads. `crossings` finds its bridges, and `shores` the lakes that its
 //! cuts must spare.
 
 mod bends;
+mod corridor;
 mod crossings;
 mod frontier;
 mod ground_cache;
@@ -21,6 +22,7 @@ use super::figure::Vertex;
 use super::{Figure, Point, Purpose, corners, distance};
 use landform_core::base::{Corners, Progress};
 
+pub(crate) use corridor::{Corridor, End};
 pub use crossings::Crossing;
 use crossings::FinishedLand;
 pub(crate) use shores::UndercutShores;
@@ -36,12 +38,14 @@ const GRADE_MARGIN: f64 = 0.96;
 const MAX_CUT_FACTOR: f64 = 4.0;
 /// The search turns this many times wider than the least radius, which leaves room for smoothing.
 const RADIUS_MARGIN: f64 = 1.12;
+/// A drawn road's bridge ends where the ground is at most this many metres below the road.
+const MAX_ABUTMENT: f64 = 0.25;
 
 /// A road's centre line.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RoadCourse {
-    /// The index of the road's step in the recipe's `height`.
+    /// The index of the road's step in the recipe's `height`. A road that is no step has the number of those steps.
     pub step: usize,
     /// The centre line from start to end, as (x, y, z) points about a third of the width apart.
     pub points: Vec<[f64; 3]>,
@@ -49,6 +53,31 @@ pub struct RoadCourse {
     pub width: f32,
     /// The road's water crossings, in order from its start.
     pub crossings: Vec<Crossing>,
+    /// What the road joins, if it belongs to a network.
+    pub link: Option<Link>,
+}
+
+/// Names a road of a network.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[non_exhaustive]
+pub struct Link {
+    /// The index of the network in [`Recipe::networks`](crate::Recipe::networks).
+    pub network: usize,
+    /// The [id](crate::Place::id) of the site at the road's start.
+    pub from: u64,
+    /// The id of the site at its end.
+    pub to: u64,
+}
+
+impl RoadCourse {
+    /// The points of the centre line from one end of one of the road's crossings to the other.
+    pub fn deck(&self, crossing: &Crossing) -> &[[f64; 3]] {
+        let first = self.points.iter().position(|&point| point == crossing.ends[0]).unwrap_or(0);
+        let count = self.points[first..].iter().position(|&point| point == crossing.ends[1]);
+        &self.points[first..=first + count.unwrap_or(0)]
+    }
 }
 
 /// The settings of a `Road` step.
@@ -92,7 +121,7 @@ impl RoadSpec {
     }
 
     /// The distance between stations, in metres.
-    fn step(&self) -> f64 {
+    pub fn step(&self) -> f64 {
         libm::fmax(self.width / 3.0, 1.0)
     }
 
@@ -190,7 +219,8 @@ impl Course<RoadSpec> {
             step,
             points: stations.iter().map(Station::point).collect(),
             width: spec.width as f32,
-            crossings: spec.crossings(&stations, land),
+            crossings: spec.crossings(&stations, land, MAX_ABUTMENT),
+            link: None,
         }))
     }
 }

@@ -28,7 +28,7 @@ struct Links(Vec<Vec<(usize, f64)>>);
 /// Grades a curve, keeping any pad at either end level. Fails if that needs a cut deeper than the
 /// road's `cut`.
 pub(super) fn grade(spec: &RoadSpec, curve: &[Point], samples: &[GroundSample]) -> Plan {
-    Ok(fit(spec, curve, samples, pads(spec, samples, PAST_RIM), spec.cut)?.0)
+    Ok(fit(spec, curve, samples, pads(spec, samples, PAST_RIM), spec.cut, &[])?.0)
 }
 
 /// As [`grade`], with deeper cuts if need be. A pad is not kept level if that would make the cuts
@@ -38,15 +38,30 @@ pub(super) fn grade_with_deep_cuts(
     curve: &[Point],
     samples: &[GroundSample],
 ) -> Plan {
-    let (free, depth) = fit(spec, curve, samples, [0; 2], MAX_CUT_FACTOR * spec.cut)?;
+    let (free, depth) = fit(spec, curve, samples, [0; 2], MAX_CUT_FACTOR * spec.cut, &[])?;
     let deepest = libm::fmin(depth + spec.cut, MAX_CUT_FACTOR * spec.cut);
     let mut attempts = [PAST_RIM, 0.0]
         .map(|past_rim| pads(spec, samples, past_rim))
         .into_iter()
         .filter(|pads| *pads != [0; 2]);
     Ok(attempts
-        .find_map(|pads| fit(spec, curve, samples, pads, deepest).ok())
+        .find_map(|pads| fit(spec, curve, samples, pads, deepest, &[]).ok())
         .map_or(free, |(stations, _)| stations))
+}
+
+/// Grades a curve between two given levels, with cuts of any depth. It also returns the deepest.
+pub(super) fn grade_between(
+    spec: &RoadSpec,
+    curve: &[Point],
+    mut samples: Vec<GroundSample>,
+    ends: [f64; 2],
+    floors: &[f64],
+) -> Option<(Vec<Station>, f64)> {
+    for (index, level) in [0, samples.len() - 1].into_iter().zip(ends) {
+        let clearance = samples[index].water().map_or(0.0, |_| RoadSpec::CLEARANCE);
+        samples[index].surface = (level - clearance) as f32;
+    }
+    fit(spec, curve, &samples, [0; 2], f64::MAX, floors).ok()
 }
 
 /// How many steps from each end lie on level ground, and within `past_rim` widths of it.
@@ -66,13 +81,14 @@ fn pads(spec: &RoadSpec, samples: &[GroundSample], past_rim: f64) -> [usize; 2] 
 }
 
 /// Grades a curve that is level for `pads` stations from each end. Returns the stations and the
-/// depth of their deepest cut, which must not exceed `deepest`.
+/// depth of their deepest cut, which must not exceed `deepest`. Where it can, it stays above any `floors`.
 fn fit(
     spec: &RoadSpec,
     curve: &[Point],
     samples: &[GroundSample],
     pads: [usize; 2],
     deepest: f64,
+    floors: &[f64],
 ) -> Result<(Vec<Station>, f64), (Obstacle, Point)> {
     let last = curve.len() - 1;
     let is_fixed = |index: usize| samples[index].road > 0.0 || index == 0 || index == last;
@@ -99,7 +115,9 @@ fn fit(
             (Obstacle::Junction, curve[index])
         }));
     }
-    let bridges = links.upper_envelope(only(&|index| samples[index].water().is_some(), f64::MIN));
+    let mut least = only(&|index| samples[index].water().is_some(), f64::MIN);
+    least.iter_mut().zip(floors).for_each(|(least, &floor)| *least = libm::fmax(*least, floor));
+    let bridges = links.upper_envelope(least);
     let held = |levels: Vec<f64>| -> Vec<_> {
         let hold = |index: usize| {
             let level = libm::fmax(levels[index], bridges[index]);

@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 /// A finding was there before a step if it had this fraction of its size, since a step can scale it.
 const MIN_EARLIER_SHARE: f32 = 0.25;
 
-/// A finding, and the index in `height` of the step at fault. `None` stands for the edits.
+/// A finding, and the index in `height` of the step at fault. `None` stands for the edits, and the
+/// index after the last for the sites and their roads.
 pub(super) type Blamed = (Option<usize>, Finding);
 
 /// What can be at fault, from the last applied to the first: the edits as `None`, and the steps
@@ -29,10 +30,16 @@ pub(in crate::world) fn audited_steps(world: &World) -> Vec<Option<usize>> {
         !recipe.height[index].muted
             && matches!(role(index), Some(Role::Erosion | Role::Water | Role::Road))
     });
-    let Some(first) = first else { return Vec::new() };
+    // The pads and the roads of sites come after all steps.
+    let works = (!recipe.sites.is_empty()).then_some(Some(recipe.height.len()));
+    let Some(first) = first else { return Vec::from_iter(works) };
     let steps = order.rev().chain([first]).filter(|&index| !recipe.height[index].muted);
     let edits = (!world.edits().is_empty()).then_some(None);
-    edits.into_iter().chain(steps.take_while(|&index| !is_exempt(index)).map(Some)).collect()
+    edits
+        .into_iter()
+        .chain(works)
+        .chain(steps.take_while(|&index| !is_exempt(index)).map(Some))
+        .collect()
 }
 
 /// Pairs each finding with its step. It leaves out what was there before all of `steps`, and the
@@ -53,11 +60,15 @@ pub(super) fn assign(
             break;
         }
         progress(0.0).then_some(()).ok_or(Error::Cancelled)?;
-        step.into_iter().for_each(|index| recipe.height[index].muted = true);
+        match step.map(|index| recipe.height.get_mut(index)) {
+            Some(Some(step)) => step.muted = true,
+            Some(None) => (recipe.sites, recipe.networks) = (vec![], vec![]),
+            None => {}
+        }
         let earlier = World::build(recipe.clone(), environment.clone())?;
         let before = Probe::new(&earlier);
         let mut remains = remaining(&earlier, &before, lists, &findings, progress)?;
-        let role = step.and_then(|index| recipe.height[index].behaviour().role());
+        let role = step.and_then(|index| recipe.height.get(index)?.behaviour().role());
         if !matches!(role, Some(Role::Erosion | Role::Water)) {
             excuse_untouched([&before, &after], &findings, &mut remains)?;
         }
@@ -124,7 +135,8 @@ fn is_asked_for(
     let (FaultKind::GroundJump, Some(other)) = (finding.kind, finding.other) else {
         return Ok(false);
     };
-    let Some(step) = step.map(|index| &recipe.height[index]) else { return Ok(true) };
+    let Some(index) = step else { return Ok(true) };
+    let Some(step) = recipe.height.get(index) else { return Ok(false) };
     let makes_cliffs = matches!(step.behaviour().role(), None | Some(Role::Surface));
     Ok(asks_for_jumps(recipe, step)
         || makes_cliffs && !jumps::is_sheer(after, [finding.at, other])?)

@@ -82,8 +82,11 @@ pub(super) fn worst(world: &World, mut blamed: Vec<Blamed>) -> Vec<Fault> {
 }
 
 fn fault(world: &World, step: Option<usize>, Finding { kind, at, size, .. }: Finding) -> Fault {
+    let is_of_sites = step == Some(world.recipe().height.len());
+    let step = step.filter(|_| !is_of_sites);
     let own = step.map(|index| &world.recipe().height[index]);
     let cure = match own.map(|step| step.behaviour().role()) {
+        None if is_of_sites => "give the nearest kind of site another `seed`",
         None => "keep edits clear of the water there",
         Some(Some(Role::Road)) => "move its points away from there",
         Some(Some(Role::Erosion)) => "give it another `seed`, or `keep` that place",
@@ -96,10 +99,12 @@ fn fault(world: &World, step: Option<usize>, Finding { kind, at, size, .. }: Fin
             "move it above the water's step, or keep it away with a `mask`"
         }
     };
-    let subject = own.map_or("an edit".into(), |step| format!("this {}", step.parts().0.name));
+    let [other, part] =
+        if is_of_sites { ["a site or its road", "/sites"] } else { ["an edit", "/height"] };
+    let subject = own.map_or(other.into(), |step| format!("this {}", step.parts().0.name));
     // Adding zero turns -0 into 0.
     let [x, z] = at.map(|part| (10.0 * part).round() / 10.0 + 0.0);
     let message = format!("{subject} {} at {x},{z}; {cure}", kind.describe(size));
-    let path = step.map_or("/height".into(), |index| format!("/height/{index}"));
+    let path = step.map_or(part.into(), |index| format!("/height/{index}"));
     Fault { kind, position: at, size, step, problem: world.problem(&path, &message) }
 }

@@ -1,8 +1,8 @@
 //! Finding a flat, dry site near a position.
 
-use super::{Channel, World};
+use super::{Channel, Target, World};
 use crate::shapes::distance;
-use landform_core::base::{Grid, Result, locate, require};
+use landform_core::base::{Error, Grid, Result, locate, require, suggestion};
 use landform_core::program::Sampler;
 use landform_core::program::SamplerExt;
 use std::f64::consts::TAU;
@@ -29,6 +29,10 @@ options! {
         above: f64 = 0.5,
         /// How far to search, in metres.
         within: f64 = 2000.0,
+        /// The name of the band that the site must lie on.
+        band: Option<String> = None,
+        /// The most metres from the site to a river, a lake or the sea.
+        water_within: Option<f64> = None,
     }
 }
 
@@ -40,24 +44,38 @@ impl World {
     /// radius above 32 m on a grid of 257 × 257.
     ///
     /// # Errors
-    /// If the position is outside the world, or a length of `site` is negative or not finite.
+    /// If the position is outside the world, if a length of `site` is negative or not finite, or if it names no band.
     pub fn find_site(&self, x: f64, z: f64, site: &Site) -> Result<Option<[f64; 3]>> {
         require!(locate(x, z).is_some(), "({x}, {z}) is outside the world, which ends at 1e10 m");
         let is_length = |length: f64| (0.0..=Grid::REACH).contains(&length);
         require!(
-            is_length(site.radius) && is_length(site.within),
-            "a site's `radius` and `within` must be from 0 to 1e10 m"
+            [site.radius, site.within, site.water_within.unwrap_or(0.0)].into_iter().all(is_length),
+            "a site's `radius`, `within` and `water_within` must be from 0 to 1e10 m"
         );
         require!(
             site.max_slope.is_finite() && !site.above.is_nan(),
             "a site's `max_slope` and `above` must be numbers"
         );
+        let names = self.bands().iter().map(|band| band.name.as_str());
+        let find = |name: &String| {
+            let unknown = || {
+                Error::Argument(format!(
+                    "no band is called {name:?}; {}",
+                    suggestion(name, names.clone())
+                ))
+            };
+            names.clone().position(|own| own == name).ok_or_else(unknown)
+        };
+        let band = site.band.as_ref().map(find).transpose()?;
         if site.above > self.bounds()[1].into() || site.max_slope < 0.0 {
             return Ok(None);
         }
         let sampler = self.sampler(&[Channel::Height, Channel::Slope, Channel::WaterDepth])?;
         let water = self.sampler(&[Channel::WaterDepth])?;
-        let search = Search { sampler, water, site, center: [x, z] };
+        let band = band
+            .map(|index| self.sampler(&[Channel::Band]).map(|sampler| (sampler, index as f32)))
+            .transpose()?;
+        let search = Search { world: self, sampler, water, band, site, center: [x, z] };
         let gap = |distance: f64| {
             libm::fmax(
                 libm::fmax(site.radius, self.recipe().slope_step),
@@ -103,6 +121,9 @@ impl Ring {
 }
 
 struct Search<'a> {
+    world: &'a World,
+    /// Samples the band, with the index that it must have.
+    band: Option<(Sampler, f32)>,
     /// Samples the height, the slope and the water depth.
     sampler: Sampler,
     /// Samples the water depth alone.
@@ -137,11 +158,24 @@ impl Search<'_> {
             candidates.iter().zip(self.suitability(candidates)?).filter(|(_, suits)| *suits)
         {
             let around: [_; RIM_POINTS] = std::array::from_fn(|index| rim.place(place, index));
-            if !self.suitability(&around)?.contains(&false) && self.is_dry(place)? {
+            if !self.suitability(&around)?.contains(&false)
+                && self.has_water_near(place)?
+                && self.is_dry(place)?
+            {
                 return Ok(Some(place));
             }
         }
         Ok(None)
+    }
+
+    fn has_water_near(&self, [x, z]: [f64; 2]) -> Result<bool> {
+        let Some(within) = self.site.water_within else { return Ok(true) };
+        for target in [Target::River, Target::Lake, Target::Coast] {
+            if self.world.nearest(target, x, z, within)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the disc around a place has no water.
@@ -166,8 +200,13 @@ impl Search<'_> {
     fn suitability(&self, points: &[[f64; 2]]) -> Result<Vec<bool>> {
         let [mut heights, mut slopes, mut depths] = [(); 3].map(|()| vec![0.0; points.len()]);
         self.sampler.fill_points(points, &mut [&mut heights, &mut slopes, &mut depths])?;
+        let mut bands = vec![0.0; points.len()];
+        if let Some((sampler, _)) = &self.band {
+            sampler.fill_points(points, &mut [&mut bands])?;
+        }
         let suits = |i: usize| {
-            f64::from(heights[i]) >= self.site.above
+            self.band.as_ref().is_none_or(|(_, wanted)| bands[i] == *wanted)
+                && f64::from(heights[i]) >= self.site.above
                 && f64::from(slopes[i]) <= self.site.max_slope
                 && depths[i] == 0.0
         };

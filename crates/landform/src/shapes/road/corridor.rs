@@ -1,0 +1,435 @@
+//! Building a short piece of a network's road, between two ends that are given and within a corridor.
+//!
+//! An A* search over the nodes of a grid and sixteen headings finds its line. Unlike the search for a drawn road, it
+//! has no height in its state, so its cost is small and bounded. The costs are in metres of level road for each metre,
+//! and are tuned by eye.
+
+use super::{RoadSpec, bends, profile};
+use crate::shapes::course::{CourseSpec, Ground, GroundSample, Station};
+use crate::shapes::curve::{distinct, length, through};
+use crate::shapes::{Figure, Point, corners, distance, minus, plus};
+use landform_core::base::ticks;
+use landform_core::program::{Sampler, SamplerExt};
+use landform_core::stencil::Plane;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// The move of each heading, in order.
+const MOVES: [[isize; 2]; 16] = [
+    [1, 0],
+    [2, 1],
+    [1, 1],
+    [1, 2],
+    [0, 1],
+    [-1, 2],
+    [-1, 1],
+    [-2, 1],
+    [-1, 0],
+    [-2, -1],
+    [-1, -1],
+    [-1, -2],
+    [0, -1],
+    [1, -2],
+    [1, -1],
+    [2, -1],
+];
+/// The turns that one move can make, in headings, each with its cost in metres.
+const TURNS: [(usize, f64); 5] = [(0, 0.0), (1, 3.0), (15, 3.0), (2, 16.0), (14, 16.0)];
+/// The nodes that lie between the grid's border and any that can be reached.
+const BORDER: usize = 3;
+/// For each attempt, the share of the greatest grade that is free, and the cost of each metre of road that a
+/// steeper climb would need besides.
+const ATTEMPTS: [[f64; 2]; 4] = [[0.85, 4.0], [0.7, 12.0], [0.55, 40.0], [0.4, 200.0]];
+/// The costs of ground that slopes at 45°, of a metre up or down, of a river or a drawn road, and of still water.
+const SLOPE_COST: f64 = 2.5;
+const CLIMB_COST: f64 = 3.0;
+const CROSSING_COST: f64 = 20.0;
+const BRIDGE_COST: f64 = 30.0;
+/// The cost of the pad of a site that the road only passes.
+const TRESPASS_COST: f64 = 60.0;
+/// The least distance between the searched lines of two roads, in widths with their verges, and a lesser one for a piece that has no
+/// other room.
+const GAPS: [f64; 2] = [1.6, 0.7];
+/// The weight of the heuristic. Overestimating finds a good line quickly, though not the best.
+const HEURISTIC_WEIGHT: f64 = 1.25;
+const SMOOTHING_PASSES: usize = 5;
+/// The road is level for this many metres past the rim of a pad.
+const PAST_RIM: f64 = 4.0;
+
+/// An end of a piece.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub at: Point,
+    pub level: f64,
+    /// The unit vector in which the piece must leave, if any.
+    pub heading: Option<Point>,
+    /// The metres for which it is level, and with a `heading` straight.
+    pub apron: f64,
+}
+
+impl End {
+    /// Whether a place is so near to the end, or so straight ahead of it, that a search with this `cell` needs it.
+    fn is_approached_at(&self, at: Point, cell: f64) -> bool {
+        let [east, south] = minus(at, self.at);
+        let away = distance(at, self.at);
+        let Some([x, z]) = self.heading else { return away < self.apron + cell };
+        let ahead = x * east + z * south;
+        [(0.6, 1.0), (0.85, 3.0)]
+            .iter()
+            .any(|(cosine, cells)| ahead > cosine * away && away < self.apron + cells * cell)
+    }
+
+    /// Where the search starts.
+    fn gate(&self) -> Point {
+        self.heading.map_or(self.at, |heading| plus(self.at, heading, self.apron))
+    }
+}
+
+/// Where a piece can run.
+pub(crate) struct Corridor {
+    pub ends: [End; 2],
+    /// It stays within `reach` of this line, and keeps to the ground that is nearer to it than to the `others`.
+    pub line: Vec<Point>,
+    pub reach: f64,
+    pub others: Vec<[Point; 2]>,
+    /// The middle, the radius and the level of each pad near it.
+    pub pads: Vec<(Point, f64, f64)>,
+    /// The least height of the road.
+    pub lowest: f64,
+}
+
+/// The distance to the nearest point of some segments, and that point.
+fn nearest_on(at: Point, segments: impl Iterator<Item = [Point; 2]>) -> (f64, Point) {
+    let foot = |[from, to]: [Point; 2]| {
+        let ([x, z], way @ [east, south]) = (minus(at, from), minus(to, from));
+        let foot = plus(
+            from,
+            way,
+            ((x * east + z * south) / (east * east + south * south + 1e-9)).clamp(0.0, 1.0),
+        );
+        (distance(at, foot), foot)
+    };
+    segments.map(foot).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::MAX, at))
+}
+
+impl Corridor {
+    /// Whether a road can pass a place, and be `gap` away from any that the other lines can get.
+    fn owns(&self, at: Point, gap: f64) -> bool {
+        let (own, foot) = nearest_on(at, self.line.windows(2).map(|pair| [pair[0], pair[1]]));
+        let to_others = |at: Point| nearest_on(at, self.others.iter().copied()).0;
+        own <= self.reach && {
+            let other = to_others(at);
+            // Where two lines are nearer than the gap, their roads keep to opposite sides.
+            other >= own + gap || other >= libm::fmax(gap, own + 1.0 + 0.7 * to_others(foot))
+        }
+    }
+
+    fn pad_at(&self, at: Point, margin: f64) -> Option<f64> {
+        self.pads
+            .iter()
+            .find(|(middle, radius, _)| distance(at, *middle) < radius + margin)
+            .map(|pad| pad.2)
+    }
+}
+
+/// The exact land of a corridor.
+struct Terrain {
+    corner: Point,
+    cell: f64,
+    size: [usize; 2],
+    /// Without the bumps that a road cuts through.
+    heights: Vec<f32>,
+    /// The cost of a metre at each node. It is infinite outside the corridor.
+    costs: Vec<f32>,
+    /// The level of any water at each node.
+    waters: Vec<Option<f32>>,
+}
+
+impl Terrain {
+    fn new(spec: &RoadSpec, corridor: &Corridor, land: &Sampler, gap: f64) -> Self {
+        let cell = libm::fmax(spec.width + RoadSpec::VERGE, 8.0);
+        let [corner, far] =
+            corners(corridor.line.iter().copied(), corridor.reach + (BORDER + 1) as f64 * cell);
+        let size = minus(far, corner).map(|side| (side / cell) as usize + 1);
+        let [xs, zs] = [0, 1].map(|axis| -> Vec<_> {
+            (0..size[axis]).map(|index| ticks(corner[axis] + index as f64 * cell)).collect()
+        });
+        let [surface, depth, still_depth, near_water, road] = land.planes_at_ticks(&xs, &zs);
+        let heights = Plane::from_fn(size, |_, node| surface[node]).blurred(1).values;
+        let waters = surface
+            .iter()
+            .zip(&depth)
+            .map(|(&level, &depth)| (depth > 0.0).then_some(level))
+            .collect();
+        let mut terrain = Self { corner, cell, size, heights, costs: vec![], waters };
+        for node in 0..surface.len() {
+            if let Some(level) = corridor.pad_at(terrain.position(node), PAST_RIM) {
+                terrain.heights[node] = level as f32;
+            }
+        }
+        let cost = |node: usize| {
+            let at = terrain.position(node);
+            let is_inner = [node % size[0], node / size[0]]
+                .into_iter()
+                .zip(size)
+                .all(|(index, side)| (BORDER..side - BORDER).contains(&index));
+            let is_own = |level: f64| corridor.ends.iter().any(|end| end.level == level);
+            let is_at_end = corridor.ends.iter().any(|end| end.is_approached_at(at, cell));
+            if !is_inner
+                || !(is_at_end
+                    || corridor.pad_at(at, 0.0).is_some_and(is_own)
+                    || corridor.owns(at, gap * spec.seam))
+            {
+                return f32::INFINITY;
+            }
+            let trespass = f64::from(corridor.pad_at(at, cell).is_some_and(|level| !is_own(level)));
+            let [east, south] = [1, size[0]].map(|by| {
+                f64::from(terrain.heights[node + by] - terrain.heights[node - by]) / (2.0 * cell)
+            });
+            let water = CROSSING_COST * f64::from(near_water[node] + road[node])
+                + BRIDGE_COST * f64::from(still_depth[node] > 0.0);
+            (1.0 + SLOPE_COST * libm::fmin(east * east + south * south, 4.0)
+                + water
+                + TRESPASS_COST * trespass) as f32
+        };
+        terrain.costs = (0..surface.len()).map(cost).collect();
+        terrain
+    }
+
+    fn position(&self, node: usize) -> Point {
+        plus(
+            self.corner,
+            [node % self.size[0], node / self.size[0]].map(|index| index as f64),
+            self.cell,
+        )
+    }
+
+    fn nearest(&self, at: Point) -> usize {
+        let [column, row] = minus(at, self.corner).map(|part| (part / self.cell).round() as usize);
+        row * self.size[0] + column
+    }
+
+    fn moved(&self, node: usize, [east, south]: [isize; 2]) -> usize {
+        node.wrapping_add_signed(south * self.size[0] as isize + east)
+    }
+
+    /// The cheapest nodes from one end to the other.
+    fn search(&self, [from, to]: [End; 2], [grade, overclimb]: [f64; 2]) -> Option<Vec<Point>> {
+        let [start, goal] = [from, to].map(|end| self.nearest(end.gate()));
+        let lengths = MOVES.map(|by| self.cell * distance(by.map(|part| part as f64), [0.0; 2]));
+        let follows = |heading: usize, way: Option<Point>, sign: f64| {
+            let [east, south] =
+                MOVES[heading].map(|part| sign * part as f64 * self.cell / lengths[heading]);
+            way.is_none_or(|[x, z]| east * x + south * z > 0.9)
+        };
+        let height = |node: usize| match node {
+            _ if node == start => from.level,
+            _ if node == goal => to.level,
+            _ => self.heights[node].into(),
+        };
+        let mut best = vec![(f32::MAX, u8::MAX); MOVES.len() * self.costs.len()];
+        // Positive floats sort in the same order as their bits.
+        let mut frontier = BinaryHeap::new();
+        for heading in (0..MOVES.len()).filter(|&heading| follows(heading, from.heading, 1.0)) {
+            best[MOVES.len() * start + heading].0 = 0.0;
+            frontier.push(Reverse((0, 0, (MOVES.len() * start + heading) as u32)));
+        }
+        while let Some(Reverse((_, cost, state))) = frontier.pop() {
+            let (node, heading) = (state as usize / MOVES.len(), state as usize % MOVES.len());
+            if cost != best[state as usize].0.to_bits() {
+                continue;
+            }
+            if node == goal && follows(heading, to.heading, -1.0) {
+                let back = |&(node, heading): &(usize, usize)| {
+                    let before = Some(best[MOVES.len() * node + heading].1)
+                        .filter(|&before| before != u8::MAX)?;
+                    Some((self.moved(node, MOVES[heading].map(|part| -part)), before.into()))
+                };
+                let mut places: Vec<_> = std::iter::successors(Some((node, heading)), back)
+                    .map(|(node, _)| self.position(node))
+                    .collect();
+                places.reverse();
+                return Some(places);
+            }
+            for (turn, turning) in TURNS {
+                let onward = (heading + turn) % MOVES.len();
+                let (by, run) = (MOVES[onward], lengths[onward]);
+                let next = self.moved(node, by);
+                let passed = self.moved(node, by.map(|part| part / 2));
+                let climb = (height(next) - height(node)).abs();
+                let own = run * f64::from(self.costs[next].midpoint(self.costs[passed]))
+                    + turning
+                    + CLIMB_COST * climb
+                    + overclimb * libm::fmax(climb / grade - run, 0.0);
+                let cost = f32::from_bits(cost) + own as f32;
+                let state = MOVES.len() * next + onward;
+                if cost < best[state].0 {
+                    best[state] = (cost, heading as u8);
+                    let climb = (to.level - height(next)).abs();
+                    let rest = libm::fmax(distance(self.position(next), to.gate()), climb / grade)
+                        + CLIMB_COST * climb;
+                    frontier.push(Reverse((
+                        (cost + (HEURISTIC_WEIGHT * rest) as f32).to_bits(),
+                        cost.to_bits(),
+                        state as u32,
+                    )));
+                }
+            }
+        }
+        None
+    }
+
+    /// The least height at which a road's cuts spare the water beside a place.
+    fn floor(&self, spec: &RoadSpec, at: Point) -> f64 {
+        let (node, reach) = (self.nearest(at), BORDER as isize);
+        let around = (-reach..=reach)
+            .flat_map(|south| (-reach..=reach).map(move |east| self.moved(node, [east, south])));
+        let least = |node: usize| {
+            let level = f64::from((*self.waters.get(node)?)?);
+            let beyond = libm::fmax(
+                distance(self.position(node), at) - spec.width / 2.0 - RoadSpec::VERGE - self.cell,
+                0.0,
+            );
+            Some(level + RoadSpec::CLEARANCE / 2.0 - RoadSpec::CUT_SLOPE * beyond)
+        };
+        around.filter_map(least).fold(f64::MIN, libm::fmax)
+    }
+}
+
+impl RoadSpec {
+    /// A road of a network, whose earthworks have this `reach`.
+    pub fn of_network(width: f64, grade: f64, reach: f64) -> Self {
+        let cut = (reach - Self::VERGE - width) / 3.0;
+        let seam = 2.0 * Self::VERGE + width;
+        Self {
+            width,
+            grade,
+            cut,
+            bridge: 0.0,
+            min_radius: 1.5 * width,
+            traverse: 0.0,
+            goes_ashore: false,
+            seam,
+        }
+    }
+
+    /// The figures of a road whose stations are in the world's metres.
+    pub fn figures_at(&self, stations: &[Station]) -> Vec<Figure> {
+        let anchor = stations[0].at.map(f64::floor);
+        let relative: Vec<_> =
+            stations.iter().map(|own| Station { at: minus(own.at, anchor), ..*own }).collect();
+        self.figures(anchor, &relative)
+    }
+
+    /// The stations of a piece, unless it cannot be graded. `land` has the surface, the depths of all water and of
+    /// still water, the nearness of water, and the field `road`. `ground` is as for a course.
+    pub fn settle(
+        &self,
+        corridor: &Corridor,
+        land: &Sampler,
+        ground: &Sampler,
+    ) -> Option<Vec<Station>> {
+        let ground = Ground::in_the_world(ground.clone());
+        GAPS.into_iter().find_map(|gap| {
+            self.settle_on(corridor, &Terrain::new(self, corridor, land, gap), &ground)
+        })
+    }
+
+    fn settle_on(
+        &self,
+        corridor: &Corridor,
+        terrain: &Terrain,
+        ground: &Ground,
+    ) -> Option<Vec<Station>> {
+        let [from, to] = corridor.ends;
+        let is_short = distance(from.at, to.at) < 1.5 * (from.apron + to.apron);
+        let direct = is_short.then(|| vec![from.at, to.at]);
+        let searched = ATTEMPTS.into_iter().filter_map(|[share, cost]| {
+            let places = terrain.search(corridor.ends, [share * self.grade, cost])?;
+            Some(self.through_gates(corridor.ends, &places))
+        });
+        let mut best = None;
+        for (stations, cut) in direct
+            .into_iter()
+            .chain(searched)
+            .filter_map(|line| self.graded(corridor, terrain, &line, ground))
+        {
+            let is_flooded =
+                stations.iter().any(|own| own.water.is_some_and(|water| water >= own.level));
+            if !is_flooded && cut <= self.cut {
+                return Some(stations);
+            }
+            if best.as_ref().is_none_or(|&(least, _)| (is_flooded, cut) < least) {
+                best = Some(((is_flooded, cut), stations));
+            }
+        }
+        best.map(|(_, stations)| stations)
+    }
+
+    /// A smooth line from one end to the other, near the `places` of a search.
+    fn through_gates(&self, [from, to]: [End; 2], places: &[Point]) -> Vec<Point> {
+        let inner = places.get(1..places.len() - 1).unwrap_or_default();
+        let mut line = [&[from.gate()], inner, &[to.gate()]].concat();
+        for _ in 0..SMOOTHING_PASSES {
+            let before = line.clone();
+            for (place, around) in line[1..].iter_mut().zip(before.windows(3)) {
+                *place = plus(
+                    *place,
+                    plus(minus(around[0], around[1]), minus(around[2], around[1]), 1.0),
+                    0.12,
+                );
+            }
+        }
+        [&[from.at], &line[..], &[to.at]].concat()
+    }
+
+    /// The stations along a line, and the depth of their deepest cut.
+    fn graded(
+        &self,
+        corridor: &Corridor,
+        terrain: &Terrain,
+        line: &[Point],
+        ground: &Ground,
+    ) -> Option<(Vec<Station>, f64)> {
+        let [from, to] = corridor.ends;
+        let mut line: Vec<_> = distinct(line).into_iter().map(|index| line[index]).collect();
+        *line.last_mut()? = to.at;
+        (line.len() > 1).then_some(())?;
+        let curve = through(&line, self.step());
+        let total = length(&curve);
+        let mut along = 0.0;
+        let level_at = |index: usize| {
+            along += distance(curve[index], curve[index.saturating_sub(1)]);
+            // The aprons of a very short piece leave it some room to climb.
+            let end = [(from, along), (to, total - along)]
+                .into_iter()
+                .find(|(end, along)| *along <= libm::fmin(end.apron, total / 3.0));
+            corridor.pad_at(curve[index], PAST_RIM).or(end.map(|(end, _)| end.level))
+        };
+        let levels: Vec<_> = (0..curve.len()).map(level_at).collect();
+        let leeway: Vec<_> = levels
+            .iter()
+            .map(|level| if level.is_some() { 0.0 } else { self.min_radius / 2.0 })
+            .collect();
+        let curve = bends::widened(&curve, &leeway, self.min_radius);
+        let apart = self.width + Self::VERGE;
+        let behind = (3.0 * apart / self.step()) as usize;
+        let meets_itself = |index: usize| {
+            levels[index].is_none()
+                && curve.iter().enumerate().any(|(other, &at)| {
+                    other.abs_diff(index) > behind && distance(at, curve[index]) < apart
+                })
+        };
+        (!(0..curve.len()).step_by(2).any(meets_itself)).then_some(())?;
+        let fixed = |(sample, level): (GroundSample, &Option<f64>)| match level {
+            Some(level) if sample.water().is_none() => {
+                GroundSample { surface: *level as f32, road: 1.0, ..sample }
+            }
+            _ => sample,
+        };
+        let samples: Vec<_> = ground.along(&curve).into_iter().zip(&levels).map(fixed).collect();
+        let floors: Vec<_> =
+            curve.iter().map(|&at| libm::fmax(terrain.floor(self, at), corridor.lowest)).collect();
+        profile::grade_between(self, &curve, samples, [from.level, to.level], &floors)
+    }
+}
