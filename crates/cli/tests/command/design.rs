@@ -81,3 +81,42 @@ fn a_stuck_road_is_ringed_on_a_render() {
     let [x, y] = centroid(&desk, "a.png", [255, 0, 0]);
     assert!((x - 174.5).hypot(y - 109.5) < 0.5, "{x}, {y}");
 }
+
+/// Two villages, and a river between them that runs north and south.
+pub const VILLAGES: &str = r##"World(version: 3, map: (extent: 2000, size: 401),
+    height: [Plane(from: (0, -1000), to: (0, 1000), range: (60, 20)), River(points: [(0, -1500), (0, 1500)], width: 12)],
+    bands: [(name: "grass", color: "#60b060")],
+    sites: [(name: "a \"b\"", spacing: 1000, chance: 0, at: [(-500, 0), (500, 0)])],
+    networks: [(between: "a \"b\"", width: 4)])"##;
+
+#[test]
+fn sites_and_their_road_reach_geojson_the_glb_and_the_atlas() {
+    let desk = Desk::with(VILLAGES);
+    desk.run("landform export w.ron -o a.geojson");
+    let file = desk.json("a.geojson");
+    let of_kind = |kind: &str| -> Vec<_> {
+        let features = file["features"].as_array().unwrap().iter();
+        features.filter(|one| one["properties"]["kind"] == kind).collect()
+    };
+    let (sites, roads) = (of_kind("site"), of_kind("road"));
+    assert_eq!((sites.len(), roads.len(), of_kind("crossing").len()), (2, 1, 1));
+    assert_eq!(sites[0]["properties"]["name"], "a \"b\"");
+    for end in ["from", "to"] {
+        let is_end =
+            |site: &&&serde_json::Value| site["properties"]["id"] == roads[0]["properties"][end];
+        assert_eq!(sites.iter().filter(is_end).count(), 1);
+    }
+
+    desk.run("landform export w.ron -o a.glb --size 65");
+    assert!(String::from_utf8_lossy(&desk.read("a.glb")).contains(r#""name":"bridges""#));
+
+    // A pixel is 10 m wide, so the road is narrower than one.
+    desk.run("landform export w.ron -o a.png --layer atlas --size 201");
+    let atlas = desk.picture("a.png").into_rgb8();
+    let is_marked = |column: u32, row: u32| {
+        let [own, bare] = [row, 40].map(|row| atlas.get_pixel(column, row).0);
+        (0..3).any(|part| own[part].abs_diff(bare[part]) > 30)
+    };
+    assert!((55..=145).all(|column| (80..=120).any(|row| is_marked(column, row))));
+    assert!((80..=120).all(|row| !is_marked(20, row)));
+}

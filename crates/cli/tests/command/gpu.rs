@@ -92,6 +92,19 @@ fn the_water_of_a_world_with_a_period_agrees_with_the_cpu() {
 }
 
 #[test]
+fn the_pads_and_roads_of_sites_agree_with_the_cpu() {
+    if !has_gl() {
+        return;
+    }
+    let mut gpu = Gpu::new().unwrap();
+    let world = World::from_ron(crate::design::VILLAGES).unwrap();
+    let grid = Grid::new([-600.0, -100.0], 2.3, [520, 90]).unwrap();
+    for name in ["height", "road", "site"] {
+        compare(&mut gpu, name, &world, Channel::Field(name.into()), &grid);
+    }
+}
+
+#[test]
 fn an_import_with_oblong_cells_agrees_with_the_cpu() {
     if !has_gl() {
         return;

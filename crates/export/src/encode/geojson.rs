@@ -109,7 +109,7 @@ pub(super) fn write(
             "type": "Feature",
             "properties": {
                 "kind": "site",
-                "site": id(site.id),
+                "id": id(site.id),
                 "name": world.recipe().sites[site.kind].name,
                 "radius": shortest(site.radius),
                 "heading": shortest(site.heading),

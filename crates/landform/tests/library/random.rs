@@ -105,10 +105,15 @@ proptest! {
         let (recipe, other) = (Dice(seed).recipe(), Dice(!seed).recipe());
         let world = World::new(&recipe).unwrap();
         // Samples that each lay on a tile of their own would take long.
-let spacing = world.coarse_cells().first().map_or(31.3, |cell| libm::fmin(31.3, 9.1 * cell));
-check_paths(world.text(), &world, &square([corner; 2], spacing, 19));
+        let spacing = world.coarse_cells().first().map_or(31.3, |cell| libm::fmin(31.3, 9.1 * cell));
+        check_paths(world.text(), &world, &square([corner; 2], spacing, 19));
         prop_assert!(world.slope_at(corner, corner).is_finite() && world.normal_at(corner, corner)[1].is_finite());
-        prop_assert_eq!(world.recipe(), &recipe);
+        let mut opened = recipe.clone();
+        // `Plates` give the map its default extent.
+        if world.text().contains("Plates(") {
+            opened.map.extent = world.recipe().map.extent;
+        }
+        prop_assert_eq!(world.recipe(), &opened);
         prop_assert_eq!(&Recipe::from_ron(&recipe.rewrite(&other.to_ron().replace('\n', " // note\n")).unwrap()).unwrap(), &recipe);
 
         let by_ron = ron::to_string(&recipe).unwrap();
