@@ -1,9 +1,11 @@
 //! A walk from a village, through a world that you can change, in `three-d`: `cargo run --release --example walk`.
 //!
-//! W and S walk, A and D turn, and Space jumps. Q digs, F flattens, E fells the nearest tree and
-//! Z undoes. All of that is kept in `realm.edits`, in the current folder.
+//! W and S walk, A and D turn, and Space jumps. Q digs, C digs a canal from the nearest river, F flattens,
+//! E fells the nearest tree and Z undoes. All of that is kept in `realm.edits`, in the current folder.
 
-use landform::{Chunk, ChunkOptions, Chunker, Edit, Edits, Region, StreamOptions, Streamer, World};
+use landform::{
+    Chunk, ChunkOptions, Chunker, Edit, Edits, Region, StreamOptions, Streamer, Target, World,
+};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use three_d::*;
@@ -13,7 +15,7 @@ type Object = Gm<Mesh, PhysicalMaterial>;
 
 const SAVE: &str = "realm.edits";
 
-/// The ground, with a cone for each tree.
+/// The ground and its water, with a cone for each tree.
 fn upload(context: &Context, chunk: &Chunk, is_tree: &[bool]) -> Object {
     let mesh = &chunk.mesh;
     let mut positions: Vec<Vec3> = mesh.positions.iter().map(|&position| position.into()).collect();
@@ -34,6 +36,10 @@ fn upload(context: &Context, chunk: &Chunk, is_tree: &[bool]) -> Object {
         }
     }
     colors.resize(positions.len(), Srgba::new_opaque(40, 84, 44));
+    indices.extend(chunk.water.indices.iter().map(|index| positions.len() as u32 + index));
+    positions.extend(chunk.water.positions.iter().map(|&position| Vec3::from(position)));
+    normals.resize(positions.len(), Vec3::unit_y());
+    colors.resize(positions.len(), Srgba::new_opaque(48, 110, 170));
     let mesh = CpuMesh {
         positions: Positions::F32(positions),
         normals: Some(normals),
@@ -55,6 +61,12 @@ fn act(key: Key, feet: Vector3<f64>, ahead: Vector3<f64>, streamer: &mut Streame
             Edit::dig(around(1.0), 1.0).blend(2.0),
             Edit::paint(around(1.5), "road").blend(1.5),
         ]),
+        Key::C => {
+            let river = world.nearest(Target::River, aim.x, aim.z, 200.0)?;
+            let [x, level, z] = river.ok_or("there is no river within 200 m")?;
+            let line = Region::line([[x, z], [aim.x, aim.z]], 2.5);
+            edits.push(Edit::flatten(line, level - 1.0).blend(4.0));
+        }
         Key::F => edits.push(Edit::flatten(around(5.0), feet.y).blend(4.0)),
         Key::E => {
             let trees =
@@ -74,7 +86,7 @@ fn act(key: Key, feet: Vector3<f64>, ahead: Vector3<f64>, streamer: &mut Streame
 fn main() -> Outcome {
     let untouched = World::preset("realm")?;
     let edits = if Path::new(SAVE).exists() { Edits::load(SAVE)? } else { Edits::new() };
-    let options = ChunkOptions::drawable().cells(32).scatter_levels(3).coarse(true);
+    let options = ChunkOptions::drawable().cells(32).scatter_levels(3).water(true).coarse(true);
     let chunker = Chunker::new(&untouched.with_edits(&edits)?, options)?;
     let mut streamer = Streamer::new(chunker, StreamOptions::new().max_added(Some(16)))?;
     let village = untouched

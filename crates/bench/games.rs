@@ -3,7 +3,7 @@
 mod timing;
 
 use landform::{
-    ChunkId, ChunkOptions, Chunker, Edit, Edits, Region, StreamOptions, Streamer, World,
+    ChunkId, ChunkOptions, Chunker, Edit, Edits, Loader, Region, StreamOptions, Streamer, World,
 };
 use std::time::{Duration, Instant};
 
@@ -97,7 +97,70 @@ fn frames(name: &str) {
     );
 }
 
+/// A chunk in a base that was dug 100,000 times, against an untouched one.
+fn busy_base(name: &str, world: &World, options: ChunkOptions) {
+    let dig = |index: u32| {
+        let radius = 40.0 * (f64::from(index) / 1e5).sqrt();
+        let (sin, cos) = (2.399_963 * f64::from(index)).sin_cos();
+        let center = [32.0 + radius * cos, 32.0 + radius * sin];
+        Edit::dig(Region::circle(center, 1.5), 0.01).blend(1.5)
+    };
+    let dug = world.with_edits(&(0..100_000).map(dig).collect()).unwrap();
+    let mut edits = Edits::new();
+    let merging = milliseconds(|| edits = dug.merge_edits([-20.0; 2], [84.0; 2], 0.05).unwrap());
+    let [before, after, untouched] =
+        [&dug, &world.with_edits(&edits).unwrap(), world].map(|world| {
+            let chunker = Chunker::new(world, options.clone()).unwrap();
+            let mut chunk = chunker.chunk(ChunkId::default()).unwrap();
+            timing::seconds(|| chunker.fill(ChunkId::default(), &mut chunk).unwrap())
+        });
+    println!(
+        "| {name} after 100,000 digs within 40 m, and after merging them in {merging:.0} ms | {:.0}×, {:.2}× |",
+        before / untouched,
+        after / untouched
+    );
+}
+
+/// A view of 4 km with the caches in several states.
+fn caches() {
+    let folder = tempfile::tempdir().unwrap();
+    let cached = || Loader::new().cache(folder.path(), 4096).unwrap();
+    let tight = Loader::new().bake_memory_mib(64);
+    for (name, loader) in [
+        ("from cold", Loader::new()),
+        ("within 64 MiB", tight),
+        ("filling a cache", cached()),
+        ("from that cache", cached()),
+    ] {
+        let before = HEAP.current_usage();
+        HEAP.reset_peak_usage();
+        let world = loader.preset("mountains").unwrap();
+        let options = ChunkOptions::drawable().coarse(true);
+        let time: f64 = settle(&mut streamer(&world, options, StreamOptions::new())).0.iter().sum();
+        let peak = (HEAP.peak_usage() - before) / 1_000_000;
+        println!("| A view of `mountains` {name} | {time:.0} ms, {peak} MB |");
+    }
+    let files = std::fs::read_dir(folder.path()).unwrap();
+    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    println!("| That cache | {} MB |", bytes / 1_000_000);
+}
+
+fn beside_a_lake() {
+    let world = World::preset("lakes").unwrap();
+    let lakes = world.lakes([-9e3; 2], [9e3; 2]).unwrap();
+    let lake = lakes.iter().max_by(|a, b| a.area.total_cmp(&b.area)).unwrap();
+    let [from, to] = [-32.0, 32.0].map(|by| lake.outline[0].map(|at| at + by));
+    let time = timing::seconds(|| _ = world.waters_within(from, to, |_| true).unwrap());
+    println!(
+        "| `waters_within` on the shore of a lake of {:.1} km² | {:.2} ms |",
+        lake.area / 1e6,
+        time * 1e3
+    );
+}
+
 fn main() {
+    caches();
+    beside_a_lake();
     for count in [100_000, 1_000_000] {
         let before = HEAP.current_usage();
         let mut edits = Edits::new();
@@ -112,6 +175,8 @@ fn main() {
     elsewhere("A chunk's heights of 8 octaves", &noise, ChunkOptions::new(), &edits);
     elsewhere("A drawable chunk of `island`", &island, ChunkOptions::drawable(), &edits);
     one_more(&island, edits);
+    busy_base("A chunk's heights of 8 octaves", &noise, ChunkOptions::new());
+    busy_base("A drawable chunk of `island`", &island, ChunkOptions::drawable());
     ["island", "mountains"].into_iter().for_each(frames);
 
     let [usual, fine] = [2.0, 16.0].map(|detail| {

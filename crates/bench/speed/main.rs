@@ -1,6 +1,7 @@
 //! Our speed on real worlds, and on plain noise against other libraries.
 //! `cargo bench --bench peers` prints both tables.
 
+mod bases;
 mod noise;
 mod rivals;
 mod table;
@@ -14,4 +15,5 @@ fn main() {
     worlds::rows();
     println!("\n| Work | Against | Ours, ns | Theirs, ns | Ratio |\n|---|---|--:|--:|--:|");
     noise::rows();
+    bases::rows();
 }

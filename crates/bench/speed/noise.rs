@@ -66,13 +66,6 @@ pub fn rows() {
         filling(&warped, grid),
         peer("warp"),
     );
-    let solid = landform_noise::Settings::new(1).size(256.0).build::<3>().unwrap();
-    let cube = || {
-        seconds(|| {
-            solid.fill_grid([0.0; 3], 1.0, [64; 3], black_box(&mut heights[..1 << 18])).unwrap()
-        })
-    };
-    row(["3D simplex, 64³", "quick-noise"], 1.0, 1 << 18, cube, peer("cube"));
     let points = || {
         seconds(|| {
             for (index, height) in heights[..128 * 128].iter_mut().enumerate() {
@@ -128,13 +121,6 @@ pub fn rows() {
         inland.count(),
         filling(&eroded, inland),
         filling(&uneroded, inland),
-    );
-    row(
-        ["8 octaves of simplex", "quick-noise, *Perlin* grid"],
-        0.0,
-        count,
-        plain(),
-        peer("perlin"),
     );
     let islet = "World(version: 3, height: [Noise(size: 6000, range: (10, 900)), Erode(cell: 24, area: (extent: 6144))])";
     let one = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();

@@ -14,6 +14,28 @@ pub fn is_chosen(work: &str) -> bool {
 /// Prints one row, if it is chosen. Both sides give seconds for `samples`. The ratio `must` be at
 /// least this, unless that is 0.
 pub fn row(
+    names: [&str; 2],
+    must: f64,
+    samples: usize,
+    ours: impl FnMut() -> f64,
+    theirs: impl FnMut() -> f64,
+) {
+    row_within(ROW_TIME, names, must, samples, ours, theirs);
+}
+
+/// As [`row`], for one of many whose work takes a millisecond.
+pub fn short_row(
+    names: [&str; 2],
+    must: f64,
+    samples: usize,
+    ours: impl FnMut() -> f64,
+    theirs: impl FnMut() -> f64,
+) {
+    row_within(ROW_TIME / 8, names, must, samples, ours, theirs);
+}
+
+fn row_within(
+    time: Duration,
     [work, against]: [&str; 2],
     must: f64,
     samples: usize,
@@ -26,7 +48,7 @@ pub fn row(
     // The first turn may have to build a rival.
     let mut best = [ours(), theirs()];
     let start = Instant::now();
-    while start.elapsed() < ROW_TIME {
+    while start.elapsed() < time {
         best = [best[0].min(ours()), best[1].min(theirs())];
     }
     let [own, other] = best.map(|seconds| seconds * 1e9 / samples as f64);

@@ -47,10 +47,10 @@ fn ground(chunk: &Chunk) -> Mesh {
     mesh
 }
 
-fn water(chunk: &Chunk, has_sea: bool) -> Option<Mesh> {
+fn water(chunk: &Chunk) -> Option<Mesh> {
     let mut positions = chunk.water.positions.clone();
     let mut indices = chunk.water.indices.clone();
-    if has_sea && chunk.bounds[0] < 0.0 {
+    if chunk.water.needs_sea_plane {
         let side = chunk.extent() as f32;
         indices.extend([0, 2, 1, 1, 2, 3].map(|corner| positions.len() as u32 + corner));
         positions.extend([[0.0, 0.0, 0.0], [side, 0.0, 0.0], [0.0, 0.0, side], [side, 0.0, side]]);
@@ -61,12 +61,7 @@ fn water(chunk: &Chunk, has_sea: bool) -> Option<Mesh> {
     })
 }
 
-pub(crate) fn add(
-    entity: &mut EntityCommands,
-    chunk: &Chunk,
-    has_sea: bool,
-    assets: &mut Assets<Mesh>,
-) {
+pub(crate) fn add(entity: &mut EntityCommands, chunk: &Chunk, assets: &mut Assets<Mesh>) {
     if chunk.mesh.indices.is_empty() {
         return;
     }
@@ -74,7 +69,7 @@ pub(crate) fn add(
     if !chunk.parent_heights.is_empty() {
         entity.insert(MeshMorphWeights::Value { weights: vec![1.0] });
     }
-    if let Some(mesh) = water(chunk, has_sea) {
+    if let Some(mesh) = water(chunk) {
         entity.with_child((Water, Mesh3d(assets.add(mesh))));
     }
 }

@@ -125,13 +125,12 @@ pub(crate) fn update(
         for chunk in changes.removed.iter().filter_map(|id| streaming.shown.remove(id)) {
             commands.entity(chunk).try_despawn();
         }
-        let has_sea = streaming.world.recipe().sea;
         for chunk in changes.added {
             let mut entity =
                 commands.spawn((ChildOf(terrain), Transform::default(), Visibility::default()));
             streaming.shown.insert(chunk.id, entity.id());
             if let Some(assets) = &mut assets {
-                meshes::add(&mut entity, &chunk, has_sea, assets);
+                meshes::add(&mut entity, &chunk, assets);
             }
             if !chunk.instances.is_empty() {
                 scattered.write(Scattered {

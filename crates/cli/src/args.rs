@@ -42,7 +42,7 @@ pub struct Arguments {
     pub shared: Shared,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "For any recipe")]
 pub struct Shared {
     /// Another seed: a whole number or a word
@@ -57,13 +57,18 @@ pub struct Shared {
     /// The MiB in which eroded tiles are kept. Less is slower, with the same result [default: 512]
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "MIB")]
     pub memory: Option<u32>,
+    /// Keep eroded tiles in this folder too, up to 4 GiB, so that later runs are faster [the viewer's default: the
+    /// system's cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
     /// Stop simulations at cells of about M metres: far faster on wide maps, with the same large rivers
     #[arg(long, global = true, allow_negative_numbers = true, value_name = "M", value_parser = between(1e-3, 1e10))]
     pub coarse: Option<f64>,
     /// Apply the changes that a game has saved
     #[arg(long, global = true, value_name = "FILE")]
     pub edits: Option<PathBuf>,
-    /// Let an export replace files that Landform did not write, or that have changed since
+    /// Let an export replace files that Landform did not write, or that have changed since, and apply
+    /// edits that were saved for another world
     #[arg(long, global = true)]
     pub force: bool,
 }

@@ -117,6 +117,9 @@ pub fn write(world: &World, exports: &[Export], folder: &Path, options: &Options
     };
     let outcome = exporter.run(exports);
     drop(progress);
+    if let Some(warning) = world.tile_usage().warning() {
+        note(format_args!("{warning}, with --memory or --cache"));
+    }
     match outcome {
         Ok(report) => print_report(&report),
         Err(Error::BlockedRoad { cause, report, .. }) => {

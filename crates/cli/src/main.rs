@@ -44,9 +44,14 @@ fn run(Arguments { command, shared }: Arguments) -> Result<()> {
         #[cfg(not(feature = "viewer"))]
         Some(Command::View { .. }) => Err(without_viewer::refusal("`view`, `render` or `seeds`")),
         #[cfg(feature = "viewer")]
-        None => pictures::first_look(&load("island".as_ref())?, shared.force),
+        None => {
+            let island = presets::load("island".as_ref(), &pictures::with_cache(&shared))?;
+            pictures::first_look(&island, shared.force)
+        }
         #[cfg(feature = "viewer")]
-        Some(Command::View { recipe, look }) => pictures::open(&recipe, &look, &shared),
+        Some(Command::View { recipe, look }) => {
+            pictures::open(&recipe, &look, &pictures::with_cache(&shared))
+        }
         #[cfg(feature = "viewer")]
         Some(Command::Render(render)) => pictures::render(&load(&render.recipe)?.world, &render),
         #[cfg(feature = "viewer")]

@@ -15,6 +15,16 @@ use landform_viewer::{Camera, Error, Mode, Renderer, Settings, View};
 use std::io::Cursor;
 use std::path::Path;
 
+/// The options of the viewer, which unless told otherwise keeps its tiles in the system's cache folder.
+pub fn with_cache(shared: &Shared) -> Shared {
+    let system = || {
+        let folder = directories::ProjectDirs::from("", "", "landform")?.cache_dir().join("tiles");
+        // Without such a folder, the viewer is only slower to start.
+        std::fs::create_dir_all(&folder).ok().map(|()| folder)
+    };
+    Shared { cache: shared.cache.clone().or_else(system), ..shared.clone() }
+}
+
 /// Opens the viewer, or where there can be no window, writes the island's maps.
 pub fn first_look(island: &Loaded, force: bool) -> Result<()> {
     match view(island, &Look::default()) {
@@ -40,7 +50,7 @@ pub fn open(recipe: &Path, look: &Look, shared: &Shared) -> Result<()> {
     if !matches!(error.downcast_ref(), Some(Error::World(landform::Error::Recipe(_)))) {
         return Err(error);
     }
-    match landform_viewer::view_file(presets::loader(shared), recipe) {
+    match landform_viewer::view_file(presets::loader(shared)?, recipe) {
         Err(Error::NoDisplay | Error::NoGl(_)) => Err(error),
         shown => Ok(shown?),
     }

@@ -1,7 +1,7 @@
 //! The built-in recipes, and finding the recipe that an argument names.
 
 use crate::args::Shared;
-use crate::terminal::{note, print};
+use crate::terminal::{note, print, warn};
 #[cfg(not(feature = "viewer"))]
 use crate::without_viewer::load_zip;
 use anyhow::{Result, anyhow, bail};
@@ -27,13 +27,18 @@ fn find(name: &str) -> Option<&'static str> {
     World::PRESETS.iter().map(|preset| preset.0).find(|known| known.eq_ignore_ascii_case(name))
 }
 
-pub fn loader(shared: &Shared) -> Loader {
-    shared.memory.map_or_else(Loader::new, |mib| Loader::new().bake_memory_mib(mib))
+pub fn loader(shared: &Shared) -> Result<Loader> {
+    const CACHE_MIB: u32 = 4096;
+    let loader = shared.memory.map_or_else(Loader::new, |mib| Loader::new().bake_memory_mib(mib));
+    Ok(match &shared.cache {
+        Some(folder) => loader.cache(folder, CACHE_MIB)?,
+        None => loader,
+    })
 }
 
 /// Finds the recipe that an argument names. A file comes before a preset of the same name.
 pub fn load(recipe: &Path, shared: &Shared) -> Result<Loaded> {
-    let loader = loader(shared);
+    let loader = loader(shared)?;
     let read = || match recipe.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
     {
         true => load_zip(&loader, recipe),
@@ -61,8 +66,12 @@ pub fn load(recipe: &Path, shared: &Shared) -> Result<Loaded> {
         world = world.coarse(cell)?;
     }
     if let Some(file) = &shared.edits {
-        let edited = world.with_edits(&Edits::load(file)?);
+        let edits = Edits::load(file)?;
+        let edited = world.with_edits(&if shared.force { edits.forced() } else { edits });
         world = edited.map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        for skipped in world.skipped_edits() {
+            warn(format_args!("{}: {skipped}", file.display()));
+        }
     }
     Ok(Loaded { loader, world, path, name })
 }

@@ -40,7 +40,7 @@ mod chunk;
 mod stream;
 
 pub use chunk::{Chunk, ChunkId, ChunkOptions, Chunker, Heaviest, Normals, WaterMesh};
-pub use edits::{Edit, Edits, Region};
+pub use edits::{Change, Edit, EditKey, Edits, Outline, Region, Skipped};
 pub use landform_core::base::{Error, Grid, Problem, Result};
 pub use landform_core::program::Sampler;
 pub use landform_core::tiles::{Job, Jobs, TileId, TileUsage};
@@ -53,8 +53,8 @@ pub use settlement::Place;
 pub use shapes::{Crossing, Link, RoadCourse};
 pub use stream::{Changes, Focus, StreamJob, StreamOptions, Streamer};
 pub use world::{
-    Audit, Barrier, Channel, Cost, Fault, FaultKind, Hit, Loader, NoPath, PathResult, PathSearch,
-    Shader, ShaderData, Site, Target, Walker, World,
+    Audit, Barrier, Channel, Cost, Fault, FaultKind, Fingerprints, Hit, Loader, NoPath, PathResult,
+    PathSearch, Shader, ShaderData, Site, Target, Walker, World,
 };
 
 /// What Landform's other crates use beyond the manual. It can change in any release.
@@ -62,6 +62,7 @@ pub use world::{
 pub mod internal {
     pub use crate::mesh::adaptive_topology;
     pub use crate::mesh::grid::{barycentric_areas, cell_triangles, rim_index};
+    pub use crate::mesh::holes::Holes;
     pub use crate::mesh::water::{WaterCorner, WaterSurface, is_inland_water};
     pub use crate::schema::rewrite::pair_up;
     pub use crate::world::internal::{

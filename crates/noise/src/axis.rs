@@ -45,6 +45,11 @@ impl AxisScale {
         Self { step, start, period, cells, frequency }
     }
 
+    /// The cells in a length.
+    pub fn cells_in(&self, ticks: u64) -> f64 {
+        ticks as f64 * self.step as f64 / TWO_TO_THE_64
+    }
+
     /// The cell that holds a position, and the position within that cell as a 32-bit fraction.
     #[inline(always)]
     pub fn locate(&self, ticks: i64) -> (u32, u32) {
@@ -147,6 +152,18 @@ impl<const N: usize> Located<N> {
         )
     }
 
+    /// The coordinate of one of the positions.
+    #[inline(always)]
+    pub fn one(&self, index: usize) -> Coordinate<Scalar> {
+        self.place(Scalar, index)
+    }
+
+    /// The cell of each position.
+    #[inline(always)]
+    pub fn cells(&self) -> &[u32; N] {
+        &self.cells
+    }
+
     /// Whether two of the positions lie in the same half of one cell.
     #[inline(always)]
     pub fn same_half(&self, a: usize, b: usize) -> bool {
@@ -214,6 +231,18 @@ impl<L: Lanes> Coordinate<L> {
         let sign = l.bits(self.offset);
         let offset = self.offset - l.flip(l.float(0.5), sign);
         Self { cell: self.beside(l, l.word(1) - (sign >> 31), tiled), offset, cells: self.cells }
+    }
+}
+
+impl Coordinate<Scalar> {
+    /// The coordinate in every lane.
+    #[inline(always)]
+    pub fn splat<L: Lanes>(self, l: L) -> Coordinate<L> {
+        Coordinate {
+            cell: l.word(self.cell.0),
+            offset: l.float(self.offset),
+            cells: l.word(self.cells.0),
+        }
     }
 }
 

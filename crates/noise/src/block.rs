@@ -1,14 +1,18 @@
 //! Evaluating a sum of octaves over a block of positions, by the fastest path that suits it.
 
 use crate::axis::Coordinate;
+use crate::cell_spans::{CellSpans, MIN_CELL};
 use crate::kernels::{
-    Kernel, Kind, Simplex1, Simplex2, Simplex3, Simplex4, Stripes, Switches, WithKernel,
+    EDGE, Kernel, Kind, NEAREST, Simplex1, Simplex2, Simplex3, Simplex4, Stripes, Switches, VALUE,
+    WithKernel,
 };
 use crate::lanes::{Isa, Scalar, Task, Twice, Wide};
 use crate::octaves::{Octave, Octaves};
+use crate::perlin_spans::{PerlinSpans, WhiteSpans};
 use crate::positions::{Along, Block, Point};
 use crate::rows::Rows;
 use crate::slabs::Slabs;
+use crate::spans::{Spans, has_sheets};
 use crate::warped::{MIN_ROWS, Warped};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -23,6 +27,7 @@ impl Octaves {
         assert!(
             block.columns.is_multiple_of(isa.lanes()) && values.len().is_multiple_of(block.columns)
         );
+        let mut done = 0;
         if let [Along::Columns(xs), Along::Rows(zs), ..] = block.axes
             && !matches!(isa, Isa::Scalar)
         {
@@ -36,7 +41,7 @@ impl Octaves {
                 (Kind::Crossed, [None, None, ..]) => {
                     return isa.run(Rows::<true> { octaves, xs, zs, values });
                 }
-                (Kind::Simplex3, [None, None, ..]) if Slabs::suit(block, zs.len()) => {
+                (Kind::Simplex3, _) if has_sheets(block, zs.len()) => {
                     return isa.run(Slabs { octaves, xs, ys: zs, zs: block.axes[2], values });
                 }
                 (Kind::Simplex2, [Some(x), Some(z), ..])
@@ -45,10 +50,51 @@ impl Octaves {
                     let done = isa.run(Warped { octaves, xs, zs, displacement: [x, z], values });
                     return self.finish_simplex2(done, isa, block, values);
                 }
+                _ if has_sheets(block, zs.len()) => {
+                    done = self.add_spans(isa, [xs, zs], block.axes[2], values);
+                }
                 _ => {}
             }
         }
-        self.kind.visit(Batch { octaves: self, done: 0, isa, block, values, slopes: &mut [] });
+        if done < self.list.len().max(1) {
+            self.kind.visit(Batch { octaves: self, done, isa, block, values, slopes: &mut [] });
+        }
+    }
+
+    /// Sums as many of the first octaves as suit a fast path for spans, and returns their number.
+    fn add_spans(
+        &self,
+        isa: Isa,
+        [xs, ys]: [&[i64]; 2],
+        zs: Along<'_>,
+        values: &mut [f32],
+    ) -> usize {
+        let all = self.list.len();
+        // Positions need not be evenly spaced. That only costs time.
+        let spacing = [xs, ys].map(|all| all.get(1).map_or(0, |second| second.abs_diff(all[0])));
+        let is_wide = |octave: &&Octave| {
+            (0..2).all(|axis| octave.scales[axis].cells_in(spacing[axis]) * MIN_CELL <= 1.0)
+        };
+        let wide = self.list.iter().take_while(is_wide).count();
+        macro_rules! run {
+            ($adder:expr, $count:expr) => {{
+                isa.run(Spans { octaves: self, count: $count, xs, ys, zs, values, adder: $adder });
+                $count
+            }};
+        }
+        match self.kind {
+            Kind::Perlin2 => run!(PerlinSpans::<2>, all),
+            Kind::Perlin3 => run!(PerlinSpans::<3>, all),
+            Kind::White2 => run!(WhiteSpans::<2>, all),
+            Kind::White3 => run!(WhiteSpans::<3>, all),
+            Kind::Nearest2 => run!(CellSpans::<2> { measure: NEAREST }, wide),
+            Kind::Nearest3 => run!(CellSpans::<3> { measure: NEAREST }, wide),
+            Kind::Edge2 => run!(CellSpans::<2> { measure: EDGE }, wide),
+            Kind::Edge3 => run!(CellSpans::<3> { measure: EDGE }, wide),
+            Kind::Value2 => run!(CellSpans::<2> { measure: VALUE }, wide),
+            Kind::Value3 => run!(CellSpans::<3> { measure: VALUE }, wide),
+            _ => 0,
+        }
     }
 
     /// Adds the octaves after the first `done`, by the plain definition.

@@ -3,16 +3,13 @@
 //! A slab is some rows that share their z. Down a slab, only y changes, so hashes and gradients
 //! are worked out once in half a cell. [`Simplex3`](crate::kernels::Simplex3) is the definition.
 
-use crate::axis::{Coordinate, Located};
+use crate::axis::Located;
 use crate::kernels::simplex2::weighted;
 use crate::kernels::simplex3::{SCALE, VertexLine, VertexPlane};
 use crate::lanes::{Task, Wide};
 use crate::octaves::{Octave, Octaves};
-use crate::positions::{Along, Block};
-
-/// Rows and columns that are located together.
-const MAX_ROWS: usize = 64;
-const MAX_COLUMNS: usize = 128;
+use crate::positions::Along;
+use crate::spans::{MAX_COLUMNS, MAX_ROWS};
 
 /// The indices of the line and the plane of each vertex that a cubic lattice may add.
 const VERTICES: [(usize, usize); 3] = [(0, 0), (0, 1), (1, 0)];
@@ -31,18 +28,6 @@ struct RowTable {
     hashes: [f32; MAX_ROWS],
     offsets: [f32; MAX_ROWS],
     squares: [f32; MAX_ROWS],
-}
-
-impl Slabs<'_> {
-    /// Whether the slabs of a grid are tall enough to be worth it.
-    pub fn suit(block: &Block<'_>, rows: usize) -> bool {
-        let count = match block.axes[2] {
-            Along::Fixed(_) => 1,
-            Along::Rows(zs) => zs[..rows].chunk_by(i64::eq).count(),
-            Along::Columns(_) => return false,
-        };
-        rows >= 3 * count && block.displacement[2].is_none()
-    }
 }
 
 impl Task for Slabs<'_> {
@@ -91,12 +76,7 @@ impl Slabs<'_> {
                 l.store(plane.offset * plane.offset, &mut down.squares[first..]);
             }
         }
-        let z = octave.scales[2].place(self.zs.at(0, top));
-        let z = Coordinate {
-            cell: l.word(z.cell.0),
-            offset: l.float(z.offset),
-            cells: l.word(z.cells.0),
-        };
+        let z = octave.scales[2].place(self.zs.at(0, top)).splat(l);
         let params = octave.params(l, switches);
         let scale = params.amplitude * SCALE;
         let sign = l.bits(params.amplitude);

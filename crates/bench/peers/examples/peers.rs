@@ -5,7 +5,7 @@ use fastlem::core::parameters::TopographicalParameters;
 use fastlem::lem::generator::TerrainGenerator;
 use fastlem::models::surface::{builder::TerrainModel2DBulider, sites::Site2D};
 use noiz::prelude::*;
-use quick_noise::{BatchNoise, Fbm, Grid, Perlin, Simplex};
+use quick_noise::{BatchNoise, Fbm, Grid, Simplex};
 use std::hint::black_box;
 
 #[path = "../../timing.rs"]
@@ -14,7 +14,7 @@ mod timing;
 type Octaves = FractalLayers<Octave<common_noise::Simplex>>;
 
 fn main() {
-    let (square, cube) = (Grid::<2>::new(640, 640), Grid::<3>::new(64, 64, 64));
+    let square = Grid::<2>::new(640, 640);
     let simplex = || BatchNoise::<2, Fbm, Simplex>::builder(square.x_iter(), square.y_iter());
     let layers = Octaves { layer: Default::default(), lacunarity: 2.0, amount: black_box(8) };
     let points = Noise::from(LayeredNoise::new(Normed::<f32>::default(), Persistence(0.5), layers));
@@ -23,11 +23,6 @@ fn main() {
         let seconds = timing::seconds(|| {
             match name.as_str() {
                 "octaves" => simplex().octaves(8).frequency(1.0 / 256.0).fill(&mut values),
-                "perlin" => square
-                    .builder::<Fbm, Perlin>()
-                    .octaves(8)
-                    .frequency(1.0 / 256.0)
-                    .fill(&mut values),
                 "warp" => {
                     let [x, z] = [1, 2].map(|seed| {
                         simplex().seed(seed).octaves(1).frequency(1.0 / 256.0).into_iter()
@@ -38,14 +33,6 @@ fn main() {
                         .frequency(1.0 / 256.0)
                         .fill(&mut values);
                 }
-                "cube" => BatchNoise::<3, Fbm, Simplex>::builder(
-                    cube.x_iter(),
-                    cube.y_iter(),
-                    cube.z_iter(),
-                )
-                .octaves(1)
-                .frequency(1.0 / 256.0)
-                .fill(&mut values[..64 * 64 * 64]),
                 "points" => {
                     for (index, value) in values[..128 * 128].iter_mut().enumerate() {
                         let at = Vec2::new((index % 128) as f32, (index / 128) as f32);

@@ -21,12 +21,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// An empty folder to work in, with no display.
-struct Desk(tempfile::TempDir);
+/// An empty folder to work in, with no display, and another for the viewer's cache.
+struct Desk(tempfile::TempDir, tempfile::TempDir);
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     /// One that holds `w.ron`.
@@ -92,6 +92,7 @@ impl Desk {
         command
             .args(words)
             .current_dir(&self.0)
+            .env("XDG_CACHE_HOME", self.1.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

@@ -7,7 +7,7 @@ use twox_hash::XxHash64;
 /// Version of the tile format. Increment it whenever a tile's layout changes, or a simulation's
 /// result for the same settings does, so that tiles cached under an earlier format are never
 /// reused.
-const TILE_FORMAT: u32 = 1;
+const TILE_FORMAT: u32 = 2;
 
 /// Hash functions that are the same in every process and on every platform. No terrain depends on
 /// them. Saved files hold the results of `of_bytes` and `of_floats`, so those two must never

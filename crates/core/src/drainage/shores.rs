@@ -2,27 +2,68 @@
 
 use super::NO_RECEIVER;
 use super::waters::{Node, Survey, beside};
+use crate::tiles::Address;
 use crate::water::LakeExt;
 use crate::water::{Lake, rim_of};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The cells that a lake's rectangle has to spare on each side.
 const MARGIN: f64 = 1.5;
 /// Bisection steps in the search for the waterline between two nodes.
 const BISECTIONS: i32 = 6;
 
+/// A lake is remembered under each square of this many nodes that it covers, if it has as many itself.
+const MEMO_SIDE: i64 = 32;
+
+/// A lake and the nodes that it covers.
+#[derive(Debug)]
+struct Found {
+    nodes: BTreeSet<Node>,
+    lake: Lake,
+}
+
 /// The whole of every lake that covers any of the `drowned` nodes.
 pub fn lakes(survey: &mut Survey<'_>, drowned: Vec<Node>) -> Vec<Lake> {
-    let mut seen = BTreeSet::new();
+    let mut seen = BTreeSet::<Node>::new();
     let mut lakes = Vec::new();
-    for start in drowned {
+    for &start in &drowned {
         if let Some(level) = survey.lake(start).filter(|_| !seen.contains(&start)) {
-            let nodes = flood(survey, start, level);
-            lakes.push(describe(survey, &nodes, level));
-            seen.extend(nodes);
+            let Found { nodes, lake } = &*find(survey, start, level);
+            lakes.push(lake.clone());
+            if nodes.len() < drowned.len() {
+                seen.extend(nodes);
+            } else {
+                seen.extend(drowned.iter().filter(|node| nodes.contains(*node)));
+            }
         }
     }
     lakes
+}
+
+/// The lake at a node. A large one is kept for later queries.
+fn find(survey: &mut Survey<'_>, start: Node, level: f32) -> Arc<Found> {
+    let surfaces = survey.surfaces;
+    let topic = level.to_bits().into();
+    let square =
+        |node: &Node| Address::new(0, surfaces.level, node.map(|at| at.div_euclid(MEMO_SIDE)));
+    let known = surfaces.tiles.recall::<Found>(topic, square(&start));
+    known.filter(|known| known.nodes.contains(&start)).unwrap_or_else(|| {
+        let nodes = flood(survey, start, level);
+        let found = Arc::new(Found { lake: describe(survey, &nodes, level), nodes });
+        // Where a lake that wraps around the world ends depends on where it was entered.
+        let repeats = surfaces.layout.axes.iter().any(|axis| axis.period(surfaces.level).is_some());
+        if !repeats && found.nodes.len() >= MEMO_SIDE as usize {
+            let squares: BTreeSet<_> = found.nodes.iter().map(square).collect();
+            let bytes =
+                2 * size_of::<Node>() * found.nodes.len() + size_of_val(&found.lake.outline[..]);
+            let share = bytes / squares.len();
+            squares
+                .into_iter()
+                .for_each(|square| surfaces.tiles.remember(topic, square, &found, share));
+        }
+        found
+    })
 }
 
 /// The connected nodes that lie under the lake at `level`, found from `start`.

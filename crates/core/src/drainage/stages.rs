@@ -7,7 +7,7 @@ use crate::stencil::Window;
 use crate::stencil::scalar::max;
 use crate::stencil::{Run, TILE, TileLayer};
 use crate::tiles::Samples;
-use crate::tiles::{Needs, Tile};
+use crate::tiles::{Needs, Tile, Worth};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::any::Any;
@@ -80,6 +80,11 @@ impl<F: PlaneName> Tile for StageTile<F> {
         size_of::<Self>()
             + self.planes.len() * size_of::<[f32; TILE * TILE]>()
             + size_of_val(&*self.reaches)
+    }
+
+    /// Only the land has rivers.
+    fn worth(&self) -> Worth {
+        if self.reaches.is_empty() { Worth::Scratch } else { Worth::Stage }
     }
 
     fn encode(&self, bytes: Vec<u8>) -> Vec<u8> {

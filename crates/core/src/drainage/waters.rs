@@ -8,11 +8,15 @@ use crate::stencil::{MAX_TILES, SIDES, TILE, TileLayer, too_many_tiles};
 use crate::tiles::{Address, Tiles};
 use crate::water::{LakeExt, Mouth, RUNOFF, River, RiverExt, RiverPoint, RiverPointExt, Waters};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// A river's points lie within this many nodes of where they are seen.
 pub const SLACK: i64 = 4;
 /// The side of the squares of tiles that are made together.
 const BATCH_SIDE: i64 = 8;
+
+/// The store's topic for the summaries of tiles. Each lake has the bits of its level as its topic.
+const SUMMARY_TOPIC: u64 = 1 << 32;
 
 /// Fixed-point iterations that invert the jitter. Each gains most of a digit.
 const UNJITTER_ROUNDS: usize = 8;
@@ -77,7 +81,7 @@ pub struct Surfaces<'a> {
 /// visits.
 pub struct Survey<'a> {
     pub surfaces: &'a Surfaces<'a>,
-    summaries: BTreeMap<Address, TileSummary>,
+    summaries: BTreeMap<Address, Arc<TileSummary>>,
 }
 
 impl<'a> Survey<'a> {
@@ -86,9 +90,19 @@ impl<'a> Survey<'a> {
     }
 
     fn summary(&mut self, address: Address) -> &TileSummary {
+        let Surfaces { tiles, summary, .. } = self.surfaces;
+        let make = || {
+            let own = Arc::new(summary(address).unwrap_or_default());
+            let TileSummary { wet_reaches, shores, puddles } = &*own;
+            let bytes = size_of_val(&wet_reaches[..])
+                + size_of_val(&shores[..])
+                + size_of_val(&puddles[..]);
+            tiles.remember(SUMMARY_TOPIC, address, &own, bytes);
+            own
+        };
         self.summaries
             .entry(address)
-            .or_insert_with(|| (self.surfaces.summary)(address).unwrap_or_default())
+            .or_insert_with(|| tiles.recall(SUMMARY_TOPIC, address).unwrap_or_else(make))
     }
 
     /// The summary of a node's tile, and the node's index in that tile.

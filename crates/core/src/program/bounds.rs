@@ -90,6 +90,7 @@ impl Math {
             Self::Bearing => libm::fmod(libm::atan2(-a, b).to_degrees() + 360.0, 360.0),
             Self::Saturate => a / (a.abs() + k0),
             Self::Roll => self.apply(Scalar, [a as f32; 3], [k0 as f32; 4]).into(),
+            Self::Ratio => a / fmax(b, 1e-3),
             Self::Pick => [b, a][usize::from(c > 0.0)],
             Self::Above => a * crossing(),
             Self::Below => a * (1.0 - crossing()),

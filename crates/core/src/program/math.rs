@@ -127,6 +127,8 @@ primitives! { l;
         let hash = (hash ^ (hash >> 15)) * 0x2C1B_3C6D;
         l.signed(((hash ^ (hash >> 13)) * 0x297A_2D39) >> 8) * (1.0 / 16_777_216.0)
     }
+    /// `a` over the weight `b`, which counts as at least 0.001.
+    Ratio [a, b] [] { l.quotient(a, l.max(b, l.float(1e-3))) }
     /// `yes` where `test` is above 0, else `no`.
     Pick [yes, no, test] [] { l.select(l.less(l.float(0.0), test), yes, no) }
     /// `share` where `a` is at least `edge`, else 0, with a fade unless its `inverse` width is 0.

@@ -42,13 +42,13 @@ pub trait Reader: Shareable {
         true
     }
 
-    /// Whether the channels are a factor and a term that change nothing in most places, as edits
-    /// are.
+    /// Whether the channels are pairs of a factor and a term that change nothing in most places, as
+    /// edits are.
     fn can_idle(&self) -> bool {
         false
     }
 
-    /// Whether that factor is 1 and that term is -0 all over an area, so that reading can be
+    /// Whether each factor is 1 and each term is -0 all over an area, so that reading can be
     /// skipped.
     fn is_idle(&self, _area: Corners) -> bool {
         false

@@ -4,8 +4,9 @@
 //! "landform tile " | its id, as text | a line feed | the tile | xxHash64 of all that, little-endian
 //! ```
 
-use super::{TileId, Tiles};
-use crate::base::{Error, Fingerprint, Result};
+use super::{Address, DiskCache, Tile, TileId, Tiles};
+use crate::base::{Error, Fingerprint, Progress, Result};
+use std::sync::Arc;
 
 const MAGIC: &str = "landform tile ";
 
@@ -17,9 +18,43 @@ impl Tiles {
 
     /// Serialises a tile, and makes it first if need be. `None` if a preview lacks it.
     pub fn to_bytes(&self, id: TileId) -> Option<Vec<u8>> {
-        let mut bytes = self.get(id.address)?.encode(format!("{MAGIC}{id}\n").into_bytes());
-        bytes.extend(Fingerprint::of_bytes(&bytes).to_le_bytes());
-        Some(bytes)
+        Some(encode(id, &*self.get(id.address)?))
+    }
+
+    /// The cache on disk, if these tiles have one.
+    fn disk(&self) -> Option<&DiskCache> {
+        self.store.disk().filter(|_| !self.simulation.is_quick())
+    }
+
+    pub(super) fn is_on_disk(&self, address: Address) -> bool {
+        self.disk().is_some_and(|disk| disk.has(self.id(address)))
+    }
+
+    /// Reads a tile from the disk, or else makes it and writes it there. `None` if cancelled. A thread that
+    /// `may_wait` lets another process finish the tile.
+    pub(super) fn load_or_make(
+        &self,
+        address: Address,
+        make: impl FnOnce() -> Option<Arc<dyn Tile>>,
+        progress: Progress<'_>,
+        may_wait: bool,
+    ) -> Option<Arc<dyn Tile>> {
+        let Some(disk) = self.disk() else { return make() };
+        let id = self.id(address);
+        let load = || {
+            let bytes = disk.read(id).ok()?;
+            let (_, body) = parse(&bytes).filter(|(own, _)| *own == id)?;
+            self.simulation.decode(address, body).inspect(|_| self.store.count_load())
+        };
+        load().or_else(|| {
+            let draft = may_wait.then(|| disk.draft(id, progress)).flatten();
+            load().or_else(|| {
+                let tile = make()?;
+                // A full disk costs only the next run's time.
+                _ = draft.map(|draft| draft.finish(&encode(id, &*tile)));
+                Some(tile)
+            })
+        })
     }
 
     /// Decodes a tile, and stores it in whichever of `all` owns it.
@@ -35,6 +70,12 @@ impl Tiles {
         owner.store.insert(id, owner.simulation.decode(id.address, body).ok_or_else(damaged)?);
         Ok(id)
     }
+}
+
+fn encode(id: TileId, tile: &dyn Tile) -> Vec<u8> {
+    let mut bytes = tile.encode(format!("{MAGIC}{id}\n").into_bytes());
+    bytes.extend(Fingerprint::of_bytes(&bytes).to_le_bytes());
+    bytes
 }
 
 /// Checks the checksum and the header, and returns the tile's id and its payload.

@@ -29,6 +29,7 @@ pub struct Job {
 pub(super) struct Graph {
     /// The nodes in topological order: each comes after those that it needs.
     nodes: Vec<Node>,
+    indices: BTreeMap<TileId, usize>,
     state: Mutex<State>,
     is_cancelled: AtomicBool,
     /// The nodes of the wanted tiles, if the graph keeps those in memory.
@@ -41,6 +42,8 @@ struct Node {
     /// The nodes that this one needs. The first `own_needs` belong to the same simulation.
     needs: Vec<usize>,
     own_needs: usize,
+    /// The tile was on the disk, so its needs were left out.
+    is_on_disk: bool,
     needed_by: Vec<usize>,
 }
 
@@ -81,10 +84,12 @@ impl Planner {
         }
         let tile = tiles.find(address);
         let is_done = tile.is_some() || tiles.store.is_sealed();
-        let needs = if is_done { vec![] } else { tiles.simulation.needs(address) };
+        let is_on_disk = !is_done && tiles.is_on_disk(address);
+        let is_leaf = is_done || is_on_disk;
+        let needs = if is_leaf { vec![] } else { tiles.simulation.needs(address) };
         let mut needs: Vec<_> = needs.into_iter().map(|need| self.add(tiles, need)).collect();
         let own_needs = needs.len();
-        for (source, addresses) in if is_done { vec![] } else { tiles.simulation.sources(address) }
+        for (source, addresses) in if is_leaf { vec![] } else { tiles.simulation.sources(address) }
         {
             needs.extend(addresses.into_iter().map(|need| self.add(&source, need)));
         }
@@ -104,6 +109,7 @@ impl Planner {
             address,
             needs,
             own_needs,
+            is_on_disk,
             needed_by: vec![],
         });
         self.state.slots.push(Slot { tile, users: 0, missing, is_done });
@@ -125,11 +131,12 @@ impl Graph {
             held.extend(addresses.into_iter().map(|address| planner.add(&tiles, address)));
         }
         held.retain(|_| holds);
-        let Planner { nodes, mut state, .. } = planner;
+        let Planner { nodes, mut state, known } = planner;
         held.iter().for_each(|&node| state.slots[node].users += 1);
         state.slots.iter_mut().filter(|slot| slot.users == 0).for_each(|slot| slot.tile = None);
         Arc::new(Self {
             nodes,
+            indices: known,
             state: Mutex::new(state),
             is_cancelled: AtomicBool::new(false),
             held,
@@ -246,6 +253,16 @@ pub impl Jobs {
         self.0.run(threads, progress).then_some(()).ok_or(Error::Cancelled)
     }
 
+    /// Takes over a tile that other jobs have just made, so that it stays in memory while these need it.
+    fn adopt(&self, id: TileId) {
+        let Some(&node) = self.0.indices.get(&id) else { return };
+        let Node { tiles, address, .. } = &self.0.nodes[node];
+        if let Some(tile) = tiles.find(*address).filter(|_| lock(&self.0.state).ready.remove(&node))
+        {
+            self.0.finish(node, tile);
+        }
+    }
+
     /// Like [`Jobs::next_job`], but passes over the tiles for which `is_excluded` holds.
     fn next_job_but(&self, is_excluded: impl Fn(TileId) -> bool) -> Option<Job> {
         self.0.next(is_excluded)
@@ -278,12 +295,12 @@ impl Job {
     /// cancel the graph.
     fn make(&self, report: &(dyn Fn() + Sync)) -> bool {
         let graph = &*self.graph;
-        let Node { tiles, address, needs, own_needs, .. } = &graph.nodes[self.node];
+        let Node { tiles, address, needs, own_needs, is_on_disk, .. } = &graph.nodes[self.node];
         let need = |&need: &usize| {
             let tile = lock(&graph.state).slots[need].tile.clone();
             (graph.nodes[need].address, tile.expect("a job is ready once its needs are held"))
         };
-        let needs: Vec<_> = needs[..*own_needs].iter().map(need).collect();
+        let mut needs: Vec<_> = needs[..*own_needs].iter().map(need).collect();
         let progress = |share: f32| {
             lock(&graph.state)
                 .running
@@ -292,10 +309,20 @@ impl Job {
             report();
             !graph.is_cancelled.load(Relaxed)
         };
-        let make = |progress: Progress<'_>| {
-            super::isa::with_isa(tiles.store.isa(), || {
-                tiles.simulation.make(*address, &needs, progress)
-            })
+        let mut simulate = |progress: Progress<'_>| {
+            if *is_on_disk {
+                // Its file has turned out to be damaged or gone.
+                let addresses = tiles.simulation.needs(*address);
+                let held = tiles.hold(addresses.clone(), &Threads::Caller, &|_| progress(0.0))?;
+                needs = addresses.into_iter().zip(held).collect();
+            }
+            let make = || tiles.simulation.make(*address, &needs, progress);
+            let tile = super::isa::with_isa(tiles.store.isa(), make)?;
+            tiles.store.count_made(self.id());
+            Some(tile)
+        };
+        let make = |progress: Progress<'_>, may_wait| {
+            tiles.load_or_make(*address, || simulate(progress), progress, may_wait)
         };
         let is_wanted = !graph.is_cancelled.load(Relaxed);
         let tile = is_wanted.then(|| tiles.store.make(self.id(), make, &progress)).flatten();

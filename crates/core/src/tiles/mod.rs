@@ -2,14 +2,17 @@
 //!
 //! A *tile* is a pure function of its [`Simulation`] and its [`Address`], so it can be dropped at
 //! any time and made again. It names the tiles that it needs. `jobs` turns that into a graph of
-//! work, `store` keeps the results within a budget, and `bytes` lets them leave the process.
+//! work, `store` keeps the results within a budget, and `bytes` lets them leave the process, as for the `disk`.
 
 mod bytes;
+mod disk;
 mod id;
 mod isa;
 mod jobs;
+mod memo;
 mod store;
 
+pub use disk::DiskCache;
 pub use id::{Address, TileId};
 pub(crate) use isa::current_isa;
 pub use jobs::{Job, Jobs, JobsExt};
@@ -37,14 +40,27 @@ pub struct Tiling {
     pub capacity: f64,
 }
 
+/// What a tile is kept for, which decides what the store drops first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Worth {
+    /// Only the tiles right beside it are made from it, and it is quick to make again.
+    Scratch,
+    /// Samples read it.
+    Result,
+    /// Other tiles are made from it.
+    Stage,
+    /// It is a small result of many large tiles.
+    Summary,
+}
+
 /// One finished piece of a simulation.
 pub trait Tile: Samples {
     /// The memory that the tile takes, in bytes.
     fn bytes(&self) -> usize;
 
-    /// Whether the tile is a small result of many large ones, so that the store should drop those first.
-    fn is_summary(&self) -> bool {
-        false
+    /// How long the store should keep the tile.
+    fn worth(&self) -> Worth {
+        Worth::Result
     }
 
     /// Appends the tile to `bytes`, in the form that [`Simulation::decode`] reads.
@@ -59,7 +75,19 @@ pub trait Simulation: Shareable {
     /// A hash of all that the tiles depend on, including the recipe's version.
     fn identity(&self) -> u64;
 
-    /// How the tiles cover the map. `None` if the simulation is a single tile.
+    /// A hash of all that one tile depends on. Worlds that differ elsewhere then share that tile.
+    #[inline]
+    fn identity_at(&self, _address: Address) -> u64 {
+        self.identity()
+    }
+
+    /// Whether a tile is made in a moment once its sources are there. It then counts as ready, and is not
+    /// kept on the disk.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
+    /// How the tiles cover the map. `None` if the simulation is a single tile, or has only a few.
     fn density(&self) -> Option<Density>;
 
     /// The node spacing, in metres, of each level that the simulation can stop at. It is empty if
@@ -136,7 +164,7 @@ impl Tiles {
 
     #[inline]
     pub fn id(&self, address: Address) -> TileId {
-        TileId { simulation: self.simulation.identity(), address }
+        TileId { simulation: self.simulation.identity_at(address), address }
     }
 
     /// A tile, which is made on this thread if need be. `None` if a preview lacks it.
@@ -171,7 +199,19 @@ impl Tiles {
 
     /// Whether reading these tiles would wait for none.
     pub fn are_ready(&self, addresses: &[Address]) -> bool {
-        self.store.is_sealed() || addresses.iter().all(|&address| self.find(address).is_some())
+        self.hold_ready(addresses, &mut Hold::new())
+    }
+
+    /// As [`Self::are_ready`], and adds the tiles to `hold`, so that they stay ready.
+    pub fn hold_ready(&self, addresses: &[Address], hold: &mut Hold) -> bool {
+        let is_ready = |&address: &Address| {
+            self.find(address).map(|tile| hold.push(tile)).is_some()
+                || self.simulation.is_quick() && {
+                    let sources = self.simulation.sources(address);
+                    sources.iter().all(|(tiles, addresses)| tiles.hold_ready(addresses, hold))
+                }
+        };
+        self.store.is_sealed() || addresses.iter().all(is_ready)
     }
 
     /// Makes tiles, and keeps them for as long as the result lives. `None` if it was cancelled.

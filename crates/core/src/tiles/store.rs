@@ -4,11 +4,11 @@
 //! The cache has 64 shards, and a read takes one shared lock. Only making and adding a tile take
 //! the lock of the bookkeeping, and never for the length of the work.
 
-use super::{Tile, TileId};
+use super::{DiskCache, Tile, TileId, Worth};
 use crate::base::{Progress, lock};
 use landform_noise::engine::Isa;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError, RwLock};
 use std::thread::{self, ThreadId};
@@ -19,6 +19,12 @@ const DEFAULT_MIB: u32 = 512;
 const SHARD_SIDE: usize = 8;
 /// Summaries outlast all other tiles while they take less than one part in this many of the budget.
 const SUMMARY_PARTS: u64 = 8;
+/// Results outlast the tiles that they are made from while they take less than this many quarters of the budget.
+const RESULT_QUARTERS: u64 = 3;
+/// Scratch tiles take at most this many bytes, which hold those of a view's latest stages.
+const SCRATCH_BYTES: u64 = 20 << 20;
+/// The most evicted tiles that are remembered, to count those that are made again.
+const MAX_REMEMBERED: usize = 1 << 14;
 /// How often a thread that waits for another's tile checks whether it should go on waiting.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -28,11 +34,26 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub struct TileUsage {
     /// The bytes of the tiles that are cached.
     pub bytes: u64,
-    /// How many tiles have been made so far. If this outruns the land that was seen, the budget is
-    /// too small.
+    /// How many tiles have been made so far.
     pub made: u64,
+    /// How many of those had been made before, and were dropped for want of memory.
+    pub remade: u64,
+    /// How many tiles have been read from the cache on disk.
+    pub loaded: u64,
     /// How many tiles are being made now.
     pub making: usize,
+}
+
+impl TileUsage {
+    /// Advice for the user, if so many tiles are made again that a greater budget would save much time.
+    pub fn warning(&self) -> Option<String> {
+        /// Fewer than this take no time worth a word.
+        const MIN_REMADE: u64 = 16;
+        let Self { made, remade, .. } = *self;
+        (remade >= MIN_REMADE && 4 * remade >= made).then(|| {
+            format!("{remade} of {made} tiles were made again, since the memory for them is too small; allow more, or add a cache on disk")
+        })
+    }
 }
 
 /// The tile cache.
@@ -42,6 +63,7 @@ pub struct Store {
     budget: Option<u64>,
     /// The instruction set that the tiles are made with.
     isa: Isa,
+    disk: Option<Arc<DiskCache>>,
     shards: Vec<Shard>,
     /// A logical clock. It advances only with each new tile, so that repeated reads in between
     /// write nothing.
@@ -65,8 +87,12 @@ struct Entry {
 #[derive(Default)]
 struct Bookkeeping {
     made: u64,
-    /// The ordinary tiles, and the summaries.
-    queues: [Queue; 2],
+    remade: u64,
+    loaded: u64,
+    /// The latest tiles to be evicted.
+    evicted: BTreeSet<TileId>,
+    /// The tiles of each [`Worth`].
+    queues: [Queue; 4],
     claims: BTreeMap<TileId, Arc<Claim>>,
 }
 
@@ -118,6 +144,7 @@ impl Store {
         Self {
             budget: Some(u64::from(mib) << 20),
             isa: Isa::chosen(),
+            disk: None,
             shards: (0..SHARD_SIDE * SHARD_SIDE).map(|_| Shard::default()).collect(),
             clock: AtomicU64::new(0),
             bookkeeping: Mutex::default(),
@@ -128,6 +155,30 @@ impl Store {
     /// An empty store with the same budget, whose tiles are made with another instruction set.
     pub fn empty_with_isa(&self, isa: Isa) -> Self {
         Self { budget: self.budget, isa, ..Self::new(0) }
+    }
+
+    /// An empty store like this one, with another budget.
+    pub fn empty_with_budget(&self, mib: u32) -> Self {
+        Self { isa: self.isa, disk: self.disk.clone(), ..Self::new(mib) }
+    }
+
+    /// An empty store like this one, which also keeps its tiles on the disk.
+    pub fn empty_with_disk(&self, disk: DiskCache) -> Self {
+        Self { disk: Some(Arc::new(disk)), ..self.empty_with_isa(self.isa) }
+    }
+
+    pub(super) fn disk(&self) -> Option<&DiskCache> {
+        self.disk.as_deref()
+    }
+
+    pub(super) fn count_load(&self) {
+        lock(&self.bookkeeping).loaded += 1;
+    }
+
+    pub(super) fn count_made(&self, id: TileId) {
+        let mut bookkeeping = lock(&self.bookkeeping);
+        bookkeeping.made += 1;
+        bookkeeping.remade += u64::from(bookkeeping.evicted.remove(&id));
     }
 
     pub fn isa(&self) -> Isa {
@@ -154,6 +205,8 @@ impl Store {
         TileUsage {
             bytes: bookkeeping.queues.iter().map(|queue| queue.bytes).sum(),
             made: bookkeeping.made,
+            remade: bookkeeping.remade,
+            loaded: bookkeeping.loaded,
             making: bookkeeping.claims.len(),
         }
     }
@@ -178,10 +231,11 @@ impl Store {
     }
 
     /// Makes a tile, unless it is cached or another thread is making it. `None` if cancelled.
+    /// `make` is also told whether it may wait for another maker, which otherwise may be waiting for it.
     pub(super) fn make(
         &self,
         id: TileId,
-        make: impl FnOnce(Progress<'_>) -> Option<Arc<dyn Tile>>,
+        make: impl FnOnce(Progress<'_>, bool) -> Option<Arc<dyn Tile>>,
         progress: Progress<'_>,
     ) -> Option<Arc<dyn Tile>> {
         let guard = match self.find_or_claim(id, progress)? {
@@ -197,8 +251,7 @@ impl Store {
             self.find(id).map(|tile| made_elsewhere.set(tile));
             goes_on && made_elsewhere.get().is_none()
         };
-        let Some(tile) = make(&report) else { return made_elsewhere.into_inner() };
-        lock(&self.bookkeeping).made += 1;
+        let Some(tile) = make(&report, guard.is_some()) else { return made_elsewhere.into_inner() };
         let tile = self.insert(id, tile);
         guard.map(|guard| guard.claim.result.set(Arc::clone(&tile)));
         Some(tile)
@@ -246,21 +299,39 @@ impl Store {
         let now = self.clock.fetch_add(2, Relaxed) + 1;
         let entry = Entry { tile: Arc::clone(&tile), last_read: AtomicU64::new(now) };
         self.shard(id).write().unwrap_or_else(PoisonError::into_inner).insert(id, entry);
-        let queue = &mut bookkeeping.queues[usize::from(tile.is_summary())];
+        let queue = &mut bookkeeping.queues[tile.worth() as usize];
         queue.bytes += tile.bytes() as u64;
         queue.ages.push(Reverse((now, id)));
-        let [ordinary, summaries] = &mut bookkeeping.queues;
-        let budget = self.budget();
-        self.evict(summaries, budget.saturating_sub(ordinary.bytes).max(budget / SUMMARY_PARTS));
-        self.evict(ordinary, budget.saturating_sub(summaries.bytes));
+        self.evict(&mut bookkeeping);
         tile
     }
 
-    /// Evicts the least recently read tiles until a `budget` is met. Tiles in use stay, since
-    /// dropping them would free nothing.
-    fn evict(&self, queue: &mut Queue, budget: u64) {
-        while queue.bytes > budget {
-            let Some(Reverse((age, id))) = queue.ages.pop() else { return };
+    /// Evicts tiles until the budget is met, or all that are left are in use.
+    fn evict(&self, Bookkeeping { queues, evicted, .. }: &mut Bookkeeping) {
+        if evicted.len() >= MAX_REMEMBERED {
+            evicted.clear();
+        }
+        let budget = self.budget();
+        let scratch = &mut queues[Worth::Scratch as usize];
+        while scratch.bytes > SCRATCH_BYTES && self.evict_oldest(scratch).is_some() {}
+        let reserves = [0, budget / 4 * RESULT_QUARTERS, 0, budget / SUMMARY_PARTS];
+        let mut is_in_use = [false; 4];
+        while queues.iter().map(|queue| queue.bytes).sum::<u64>() > budget {
+            let open =
+                (0..queues.len()).filter(|&at| !is_in_use[at] && queues[at].bytes > reserves[at]);
+            let Some(oldest) = open.max_by_key(|&at| queues[at].ages.peek()) else { return };
+            match self.evict_oldest(&mut queues[oldest]) {
+                Some(id) => drop(evicted.insert(id)),
+                None => is_in_use[oldest] = true,
+            }
+        }
+    }
+
+    /// Evicts the least recently read tile of a queue. Tiles in use stay, since dropping them would free
+    /// nothing.
+    fn evict_oldest(&self, queue: &mut Queue) -> Option<TileId> {
+        loop {
+            let Reverse((age, id)) = queue.ages.pop()?;
             let mut shard = self.shard(id).write().unwrap_or_else(PoisonError::into_inner);
             let entry = &shard[&id];
             let now = self.clock.load(Relaxed);
@@ -271,12 +342,12 @@ impl Store {
             if last_read <= age && age < now {
                 queue.bytes -= entry.tile.bytes() as u64;
                 shard.remove(&id);
-                continue;
+                return Some(id);
             }
             queue.ages.push(Reverse((last_read, id)));
             if age == now {
                 // All that are left are in use.
-                return;
+                return None;
             }
         }
     }

@@ -85,7 +85,7 @@ use landform_core::drainage::{Surfaces, find_dams, find_waters};
 use landform_core::erosion::{Erosion, Extent};
 use landform_core::program::{Reader, SamplePoints, Sampler, ShaderSamples};
 use landform_core::tiles::{Store, Tiles};
-use landform_core::water::{RiverExt, Waters};
+use landform_core::water::{Mouth, RiverExt, Waters};
 use landform_noise::engine::Isa;
 use pyramid::{Pyramid, SeedPurpose};
 use std::sync::Arc;
@@ -178,6 +178,14 @@ impl Erosion for Rivers {
         let points = waters.rivers.iter_mut().flat_map(|river| &mut river.points);
         points.for_each(|point| point.position[1] += datum);
         waters.lakes.iter_mut().for_each(|lake| lake.level += datum as f32);
+        for river in
+            waters.rivers.iter_mut().filter(|river| self.has_sea && river.mouth == Mouth::Lake)
+        {
+            // A sink at the level of the sea holds sea.
+            if river.points.last().is_some_and(|mouth| mouth.position[1] <= 0.0) {
+                river.mouth = Mouth::Sea;
+            }
+        }
         if self.has_sea && datum < 0.0 {
             waters.rivers = waters.rivers.into_iter().filter_map(queries::drowned).collect();
             waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));

@@ -36,7 +36,7 @@ fn encode_one(
     let EncodeJob { output, rows, file } = job;
     match output.format {
         Format::Gif => images::gif(world, output, file, rows, painter),
-        Format::Exr => images::exr(output, file, rows),
+        Format::Exr => images::exr(world, output, file, rows),
         Format::Tiff => geotiff::write(world, output, file, rows, painter),
         Format::R16 => raw::r16(output, file, rows, painter),
         Format::R32 => raw::r32(output, file, rows),

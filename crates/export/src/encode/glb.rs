@@ -13,7 +13,7 @@ use crate::base::{Proceed, Result, refuse};
 use crate::model::Model;
 use crate::plan::Output;
 use crate::roads::{bridge_beams, distinct_roads};
-use landform::internal::{WaterSurface, WorldExt, cell_triangles};
+use landform::internal::{WaterSurface, WorldExt, cell_triangles, is_inland_water};
 use landform::recipe::Trees;
 use landform::{Grid, Instance, World};
 use serde_json::json;
@@ -78,7 +78,8 @@ fn terrain(gltf: &mut Gltf<'_>, grid: &Grid, surface: &Surface<'_>) -> io::Resul
         "NORMAL": gltf.attribute(vertices().map(|vertex| surface.normal(vertex)))?,
         "TEXCOORD_0": gltf.attribute(vertices().map(|vertex| texel(surface.uv(vertex))))?,
     });
-    let indices = (0..surface.triangles()).flat_map(|index| surface.triangle(index));
+    let indices =
+        (0..surface.triangles()).filter_map(|index| surface.solid_triangle(index)).flatten();
     let mesh = gltf.mesh("terrain", attributes, (indices, surface.vertices()), material)?;
     Ok(gltf.add("nodes", json!({ "name": "terrain", "mesh": mesh })))
 }
@@ -92,13 +93,17 @@ fn water(
 ) -> io::Result<Option<usize>> {
     let mut sea = Vec::new();
     let mut sea_indices = Vec::new();
-    if has_sea && heights.iter().any(|&height| height < 0.0) {
+    // A sheet would flood any ground below 0 that edits have kept dry.
+    let has_sheet = has_sea && water.levels.iter().all(|&level| level >= 0.0);
+    if has_sheet && heights.iter().any(|&height| height < 0.0) {
         let [east, south] =
             grid.size().map(|samples| ((samples - 1) as f64 * grid.spacing()) as f32);
         sea.extend([[0.0; 3], [east, 0.0, 0.0], [0.0, 0.0, south], [east, 0.0, south]]);
         sea_indices.extend(cell_triangles(0, 2).as_flattened().iter().map(|&index| index as u32));
     }
-    let is_inland = |sample: usize| water.is_inland[sample];
+    let is_inland = |sample: usize| {
+        is_inland_water(water.levels[sample], water.is_wet[sample].into(), has_sheet)
+    };
     let inland = WaterSurface { size: grid.size(), levels: &water.levels, is_inland };
     let mut scratch = Vec::new();
     if sea.is_empty() && inland.corners(&mut scratch).next().is_none() {

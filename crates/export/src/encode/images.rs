@@ -115,7 +115,12 @@ pub(super) fn gif(
 }
 
 /// Encodes an EXR with the value in red, green and blue, since Godot and others read no lone channel.
-pub(super) fn exr(output: &Output, file: &mut StagedFile, rows: &mut Rows) -> io::Result<()> {
+pub(super) fn exr(
+    world: &World,
+    output: &Output,
+    file: &mut StagedFile,
+    rows: &mut Rows,
+) -> io::Result<()> {
     use exr::block::{
         UncompressedBlock, enumerate_ordered_header_block_indices, writer::ChunksWriter,
     };
@@ -137,7 +142,11 @@ pub(super) fn exr(output: &Output, file: &mut StagedFile, rows: &mut Rows) -> io
             let row = rows.take()?;
             let data = match output.layer {
                 // Terrain3D reads the bits of these floats as words.
-                Layer::Control => bytemuck::cast_slice::<_, u8>(&control(row)).repeat(3),
+                Layer::Control => {
+                    let cells = output.grid.window([0, number as i64], [width + 1, 2]);
+                    let holes = world.holes(&cells.map_err(io::Error::other)?);
+                    bytemuck::cast_slice::<_, u8>(&control(row, &holes)).repeat(3)
+                }
                 _ => bytemuck::cast_slice::<_, u8>(row.channel(0)).repeat(3),
             };
             writer.write_chunk(

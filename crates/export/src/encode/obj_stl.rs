@@ -26,7 +26,8 @@ pub(super) fn obj(output: &Output, file: &mut StagedFile, surface: &Surface<'_>)
         writeln!(file, "vn {x:.4} {y:.4} {z:.4}")
     })?;
     surface.each(surface.triangles(), |index| {
-        let [a, b, c] = surface.triangle(index).map(|vertex| vertex + 1);
+        let Some(vertices) = surface.solid_triangle(index) else { return Ok(()) };
+        let [a, b, c] = vertices.map(|vertex| vertex + 1);
         writeln!(file, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")
     })
 }

@@ -189,11 +189,13 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// Terrain3D's word for each sample: the two heaviest bands, and how much of the second shows.
-pub(crate) fn control(row: Row<'_>) -> Vec<u32> {
+/// Terrain3D's word for each sample: the two heaviest bands, how much of the second shows, and whether
+/// its cell is one of `holes`.
+pub(crate) fn control(row: Row<'_>, holes: &[bool]) -> Vec<u32> {
     const BASE: u32 = 27;
     const OVERLAY: u32 = 22;
     const BLEND: u32 = 14;
+    const HOLE: u32 = 2;
     let mut heaviest = vec![[(0, 0); 2]; row.channel(0).len()];
     for band in 0..row.channels() {
         for ([first, second], &share) in heaviest.iter_mut().zip(row.channel(band)) {
@@ -210,7 +212,8 @@ pub(crate) fn control(row: Row<'_>) -> Vec<u32> {
         let blend = (255 * light + (heavy + light) / 2) / (heavy + light).max(1);
         base << BASE | overlay << OVERLAY | blend << BLEND
     };
-    heaviest.into_iter().map(word).collect()
+    let holes = holes.iter().map(|&is_hole| u32::from(is_hole) << HOLE).chain(std::iter::repeat(0));
+    heaviest.into_iter().map(word).zip(holes).map(|(word, hole)| word | hole).collect()
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.

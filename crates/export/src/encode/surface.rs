@@ -3,7 +3,7 @@
 use crate::base::{Proceed, check_cancelled};
 use crate::evaluate::{Row, Rows};
 use crate::plan::{Format, Output, slot};
-use landform::internal::{adaptive_topology, cell_triangles, is_inland_water, normal};
+use landform::internal::{Holes, adaptive_topology, cell_triangles, normal};
 use landform::{Grid, Mesh, World};
 use std::collections::BTreeMap;
 use std::io;
@@ -25,18 +25,16 @@ pub(crate) fn has_room(bytes: usize) -> bool {
 #[derive(Default)]
 pub(super) struct Water {
     pub levels: Vec<f32>,
-    pub is_inland: Vec<bool>,
+    pub is_wet: Vec<bool>,
 }
 
 impl Water {
     /// Appends the row that lies `offset` rows south of `row`.
-    fn add_row(&mut self, row: Row<'_>, offset: isize, has_sea: bool) {
+    fn add_row(&mut self, row: Row<'_>, offset: isize) {
         let levels = row.bordered(slot::WATER_LEVEL, offset);
         let depths = row.bordered(slot::WATER_DEPTH, offset);
         self.levels.extend(levels);
-        let samples = levels.iter().zip(depths);
-        self.is_inland
-            .extend(samples.map(|(&level, &depth)| is_inland_water(level, depth, has_sea)));
+        self.is_wet.extend(depths.iter().map(|&depth| depth > 0.0));
     }
 }
 
@@ -50,6 +48,8 @@ pub(super) struct Surface<'a> {
     rim: BTreeMap<usize, [f32; 2]>,
     /// The adaptive mesh. Without one, each sample is a vertex.
     adaptive: Option<Mesh>,
+    /// The cells that are holes, with a border. Empty if none is.
+    holes: Vec<bool>,
     proceed: Proceed<'a>,
 }
 
@@ -71,13 +71,19 @@ impl<'a> Surface<'a> {
             water: Water::default(),
             rim: BTreeMap::new(),
             adaptive: None,
+            // A printer needs a closed block.
+            holes: if output.format == Format::Stl {
+                vec![]
+            } else {
+                world.holes(&grid.bordered())
+            },
             proceed,
         };
         this.heights.try_reserve_exact(grid.count())?;
         this.colors.try_reserve_exact(if has_colors { grid.count() } else { 0 })?;
         if has_water {
             this.water.levels.try_reserve_exact(grid.bordered().count())?;
-            this.water.is_inland.try_reserve_exact(grid.bordered().count())?;
+            this.water.is_wet.try_reserve_exact(grid.bordered().count())?;
         }
         for index in 0..height {
             let row = rows.take()?;
@@ -93,7 +99,7 @@ impl<'a> Surface<'a> {
                 let above = (index == 0).then_some(-1);
                 let below = (index + 1 == height).then_some(1);
                 for offset in above.into_iter().chain([0]).chain(below) {
-                    this.water.add_row(row, offset, world.recipe().sea);
+                    this.water.add_row(row, offset);
                 }
             }
         }
@@ -114,7 +120,7 @@ impl<'a> Surface<'a> {
                 && (vertices > SLOW_VERTICES && !vertices.is_multiple_of(SLOW_VERTICES)
                     || (self.proceed)(1.0))
         };
-        let mesh = adaptive_topology(&self.grid, &self.heights, max_error, proceed);
+        let mesh = adaptive_topology(&self.grid, &self.heights, max_error, self.holes(), proceed);
         let full = "its vertices do not fit in memory; use a greater `max_error`, or `tile`";
         mesh.map_err(|error| if is_full { io::Error::other(full) } else { io::Error::other(error) })
     }
@@ -144,6 +150,18 @@ impl<'a> Surface<'a> {
     pub fn triangles(&self) -> usize {
         let [width, height] = self.grid.size();
         self.adaptive.as_ref().map_or(2 * (width - 1) * (height - 1), |mesh| mesh.indices.len() / 3)
+    }
+
+    fn holes(&self) -> Option<Holes<'_>> {
+        (!self.holes.is_empty()).then(|| Holes { bordered: &self.holes, size: self.grid.size() })
+    }
+
+    /// As [`Self::triangle`], unless that lies in a hole.
+    #[inline]
+    pub fn solid_triangle(&self, index: usize) -> Option<[u32; 3]> {
+        let vertices = self.triangle(index);
+        let samples = || vertices.map(|vertex| self.sample(vertex as usize));
+        self.holes().is_none_or(|holes| !holes.has(samples())).then_some(vertices)
     }
 
     /// A triangle's vertices. Cells are split as [`Mesh::from_heights`] splits them.

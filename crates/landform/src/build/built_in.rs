@@ -1,12 +1,13 @@
 //! The fields that every recipe has, unless it defines its own of that name.
 
 use super::climate::ClimateField;
+use super::edited_water::EditedWater;
 use super::{Context, Filled, HEIGHT, Lowered, Role};
 use landform_core::lowering::ClimatePart;
 use landform_core::program::{Bounds, Builder, Id, Math};
 
 /// Water that stands less than this many metres above a lake is part of it.
-const LAKE_SLACK: f64 = 0.01;
+pub(super) const LAKE_SLACK: f64 = 0.01;
 
 /// A built-in field.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +23,7 @@ pub(crate) enum BuiltIn {
     Occlusion,
     Aspect,
     Shore,
+    Hole,
     Climate(ClimateField),
 }
 
@@ -34,7 +36,7 @@ pub(crate) enum WaterBody {
 }
 
 impl BuiltIn {
-    pub const ALL: [(&str, Self); 32] = [
+    pub const ALL: [(&str, Self); 33] = [
         (HEIGHT, Self::Height),
         ("slope", Self::Slope),
         ("water", Self::Water),
@@ -67,6 +69,7 @@ impl BuiltIn {
         ("moisture", Self::Climate(ClimateField::Moisture)),
         ("salt", Self::Climate(ClimateField::Salt)),
         ("snow", Self::Climate(ClimateField::Snow)),
+        ("hole", Self::Hole),
     ];
 
     /// Whether the field is known only after every step of the height.
@@ -103,7 +106,7 @@ impl Context<'_> {
                 };
                 let deepest = if self.erosion().is_some() {
                     f32::MAX.into()
-                } else if self.follows(&[Role::Water]) {
+                } else if self.follows(&[Role::Water]) || self.has_edited_water() {
                     self.bounds(depth).most
                 } else {
                     sea_floor
@@ -141,6 +144,7 @@ impl Context<'_> {
                 Ok(self.math(Math::Bearing, &gradient, &[]))
             }
             BuiltIn::Shore => self.shore(),
+            BuiltIn::Hole => Ok(self.hole()),
             BuiltIn::Climate(field) => self.climate(field),
         }
     }
@@ -157,7 +161,12 @@ impl Context<'_> {
             (_, true) => self.math(Math::Above, &[depth, level], &edge),
             (_, false) => depth,
         };
-        let lake = self.built_in(BuiltIn::Filled(Filled::Lake))?;
+        let mut lake = self.built_in(BuiltIn::Filled(Filled::Lake))?;
+        if self.has_edited_water() {
+            let ground = self.unedited_ground()?;
+            let standing = self.edited_water(ground)?.standing;
+            lake = self.math(Math::Max, &[lake, standing], &[]);
+        }
         let over_lake = self.math(Math::Subtract, &[level, lake], &[]);
         let side = if body == WaterBody::Lake { Math::Below } else { Math::Above };
         Ok(self.math(side, &[inland, over_lake], &[LAKE_SLACK, 0.0]))
@@ -165,11 +174,16 @@ impl Context<'_> {
 
     /// The water level, which on dry land equals the height, and the height of the ground.
     fn water(&mut self) -> Lowered<(Id, Id)> {
+        if self.has_edited_water() {
+            let ground = self.unedited_ground()?;
+            let EditedWater { ground, level, .. } = self.edited_water(ground)?;
+            return Ok((self.math(Math::Max, &[level, ground], &[]), ground));
+        }
         let ground = self.height_after(self.cursor.visible_steps)?;
         let inland = self.filled(Filled::Inland)?;
         let bounds = self.bounds(ground);
         let ground = self.clamp(ground, bounds);
-        let ground = self.edited(ground);
+        let ground = self.edited(ground)?;
         let level = self.math(Math::Max, &[inland, ground], &[]);
         let sea = self.dry();
         Ok((self.math(Math::Max, &[level, sea], &[]), ground))

@@ -1,7 +1,7 @@
 //! [`Context`]: the state that a step is lowered with, and the traversal of the stacks.
 
 use super::{Assets, Entry, FieldSource, Filled, Fractal, Lowered, Stacks, StepCache, Version};
-use crate::edits::Edits;
+use crate::edits::{Edits, Traits};
 use foldhash::{HashMap, HashMapExt};
 use landform_core::base::{Diagnostic, metres, ticks};
 use landform_core::erosion::Erosion;
@@ -242,17 +242,24 @@ impl<'a> Context<'a> {
     /// The height after all steps and the edits.
     pub fn height(&mut self) -> Lowered<Id> {
         let height = self.stack(0)?;
-        Ok(self.edited(height))
+        self.edited(height)
     }
 
     /// The height as users get it: clamped to the recipe's bounds, before edits widen them.
     pub fn output_height(&mut self) -> Lowered<Id> {
         let mut height = self.stack(0)?;
-        if self.summary().is_some_and(|summary| summary.has_ground) {
+        if self.edits_with(Traits::GROUND | Traits::POUR | Traits::DRAIN).is_some() {
             let bounds = self.bounds(height);
             height = self.clamp(height, bounds);
         }
-        Ok(self.edited(height))
+        self.edited(height)
+    }
+
+    /// The height after the visible steps, clamped to its bounds.
+    pub(super) fn unedited_ground(&mut self) -> Lowered<Id> {
+        let ground = self.height_after(self.cursor.visible_steps)?;
+        let bounds = self.bounds(ground);
+        Ok(self.clamp(ground, bounds))
     }
 
     /// The height after its first `end` steps.

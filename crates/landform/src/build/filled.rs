@@ -41,6 +41,12 @@ impl Context<'_> {
         above.find(|(_, entry)| entry.step.role() == Some(Role::Erosion)).map(|(index, _)| index)
     }
 
+    /// Whether any stack has `Plates`.
+    pub fn has_plates(&self) -> bool {
+        let mut steps = self.stacks.list.iter().flat_map(|stack| stack.active());
+        steps.any(|(_, entry)| entry.step.plates().is_some())
+    }
+
     /// Whether the current step is in the `height` stack.
     pub fn is_in_height(&self) -> bool {
         self.cursor.stack == 0

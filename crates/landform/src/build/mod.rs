@@ -10,6 +10,7 @@ mod context;
 mod drawn_water;
 mod earthworks;
 mod edited;
+mod edited_water;
 mod filled;
 mod lower;
 mod masks;

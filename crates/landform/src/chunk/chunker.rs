@@ -5,14 +5,15 @@ use super::{Chunk, ChunkId, ChunkOptions, Normals};
 use crate::color::Color;
 use crate::mesh::Mesh;
 use crate::mesh::grid::rim_sample;
+use crate::mesh::holes::Holes;
 use crate::scatter::Instance;
 use crate::world::World;
 use landform_core::base::GridExt;
 use landform_core::base::{Corners, Error, Grid, Result, locate, metres, require, ticks};
 use landform_core::program::Sampler;
 use landform_core::program::SamplerExt;
-use landform_core::tiles::Jobs;
 use landform_core::tiles::JobsExt;
+use landform_core::tiles::{Address, Jobs, Tiles};
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
@@ -174,14 +175,19 @@ impl Chunker {
 
     /// The tiles that a chunk reads, which are kept for as long as the jobs are.
     pub(crate) fn tiles(&self, id: ChunkId) -> Jobs {
-        let Ok(grid) = self.grid(id) else { return Jobs::holding(vec![]) };
+        Jobs::holding(self.wanted_tiles(id))
+    }
+
+    /// The tiles that a chunk reads.
+    pub(crate) fn wanted_tiles(&self, id: ChunkId) -> Vec<(Tiles, Vec<Address>)> {
+        let Ok(grid) = self.grid(id) else { return Vec::new() };
         let Source { world, sampler } = self.source(id.level);
         let mut wanted = world.tiles_for(sampler, &self.read_grid(&grid), self.scatter_reach());
         if self.options.parent_heights {
             let parent = &self.source(id.parent().level).world;
             wanted.extend(parent.tiles_for(parent.heights(), &grid, 0.0));
         }
-        Jobs::holding(wanted)
+        wanted
     }
 
     /// The samples that are read for a chunk. Smooth normals and water need one more on each side.
@@ -231,9 +237,14 @@ impl Chunker {
         if self.options.parent_heights {
             self.parent_heights(&grid, chunk, &mut scratch.planes);
         }
+        let bordered = &self.world().holes(&grid.bordered());
+        let holes = (!bordered.is_empty()).then_some(Holes { bordered, size: grid.size() });
+        chunk.holes.clear();
+        let own = holes.filter(|holes| holes.cells().any(|is_hole| is_hole));
+        chunk.holes.extend(own.into_iter().flat_map(Holes::cells));
         chunk.mesh.clear();
         if self.options.mesh {
-            self.mesh(&grid, chunk, &mut scratch);
+            self.mesh(&grid, holes, chunk, &mut scratch);
         }
         if self.options.clockwise {
             for indices in [&mut chunk.mesh.indices, &mut chunk.water.indices] {
@@ -261,14 +272,20 @@ impl Chunker {
         }));
     }
 
-    fn mesh(&self, grid: &Grid, chunk: &mut Chunk, scratch: &mut Scratch) {
+    fn mesh(
+        &self,
+        grid: &Grid,
+        holes: Option<Holes<'_>>,
+        chunk: &mut Chunk,
+        scratch: &mut Scratch,
+    ) {
         let max_error =
             self.options.max_error.map(|error| libm::scalbn(error, chunk.id.level.into()));
         let skirt = self.options.skirts.then(|| {
             self.skirt_depth(grid, chunk, scratch) + 3.0 * max_error.unwrap_or(0.0) as f32
         });
         let Chunk { mesh, heights, normals, colors, .. } = chunk;
-        mesh.build(grid.size(), grid.spacing(), heights, max_error, skirt);
+        mesh.build(grid.size(), grid.spacing(), heights, max_error, skirt, holes);
         if !normals.is_empty() {
             mesh.normals.extend(mesh.samples.iter().map(|&sample| normals[sample as usize]));
         }
@@ -327,7 +344,7 @@ impl Chunker {
         let cells = self.options.cells as usize;
         let only = |wanted: bool, bytes: usize| if wanted { bytes } else { 0 };
         let normals = only(options.normals != Normals::None, 12);
-        let sample = 4
+        let sample = 5
             + normals
             + only(options.bands, 2)
             + only(options.colors, 4)

@@ -132,6 +132,9 @@ pub struct Chunk {
     pub fields: Vec<f32>,
     /// The surface of the chunk's lakes and rivers.
     pub water: WaterMesh,
+    /// Whether each cell is a [hole](crate::Edit::hole), row by row, for a collider that is made from the
+    /// heights. It is empty if none is. The mesh leaves those cells out.
+    pub holes: Vec<bool>,
 }
 
 impl Chunk {
@@ -146,16 +149,22 @@ impl Chunk {
     }
 
     /// The height of what is drawn at (x, z), so that feet can rest on it. Without a mesh, it is
-    /// the height of the full-resolution mesh. `None` outside the chunk.
+    /// the height of the full-resolution mesh. `None` outside the chunk, and in a hole.
     pub fn mesh_height_at(&self, x: f64, z: f64) -> Option<f32> {
         let cells = self.size.checked_sub(1)? as f64;
         // The origin was rounded to a tick, so the far edge can be that much further.
         let slack = landform_core::base::TICK / self.spacing;
         let at = [x - self.origin[0], z - self.origin[1]].map(|metres| metres / self.spacing);
         let inside = at.iter().all(|cell| (-slack..=cells + slack).contains(cell));
-        inside.then(|| {
+        let [column, row] = at.map(|cell| cell.clamp(0.0, libm::fmax(cells - 1.0, 0.0)) as usize);
+        (inside && !self.is_hole(row * self.size + column)).then(|| {
             self.mesh.height_at(&self.heights, self.size, at.map(|cell| cell.clamp(0.0, cells)))
         })?
+    }
+
+    /// Whether the cell to the south-east of a sample is a hole.
+    fn is_hole(&self, sample: usize) -> bool {
+        self.holes.get(sample - sample / self.size) == Some(&true)
     }
 
     /// The bytes of data that the chunk holds.
@@ -170,6 +179,7 @@ impl Chunk {
             + size_of_val(&*self.splats)
             + size_of_val(&*self.heaviest)
             + size_of_val(&*self.fields)
+            + self.holes.len()
             + self.mesh.bytes()
             + self.water.bytes()
     }
@@ -192,7 +202,8 @@ impl Chunk {
         let skirt = self.mesh.positions.last().copied().unwrap_or_default();
         let instances: Vec<_> = instances.collect();
         let heaviest: Vec<_> = heaviest.collect();
-        let parts: [&[u8]; 15] = [
+        let parts: [&[u8]; 16] = [
+            cast_slice(&self.holes),
             cast_slice(&self.heights),
             cast_slice(&self.normals),
             cast_slice(&self.bands),

@@ -49,6 +49,7 @@ impl Chunk {
             Some(triangles) => triangles.filter_map(hit).reduce(nearest),
             None => self
                 .cells_under(&local, max_distance)
+                .filter(|&nw| !self.is_hole(nw))
                 .flat_map(|nw| cell_triangles(nw, self.size))
                 .filter_map(hit)
                 .reduce(nearest),

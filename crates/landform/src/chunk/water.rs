@@ -8,7 +8,7 @@ use landform_core::base::Result;
 const LOOKUP_REACH: f64 = 128.0;
 
 /// Lakes and rivers as triangles, which reach a little way under their banks. The sea is not in it:
-/// that is one plane, at height 0. A stream that is narrower than the spacing shows only in parts.
+/// that is [a plane](Self::needs_sea_plane) at height 0. A stream that is narrower than the spacing shows only in parts.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WaterMesh {
@@ -23,6 +23,9 @@ pub struct WaterMesh {
     pub speeds: Vec<f32>,
     /// Three vertices for each triangle, in the same winding as the ground's.
     pub indices: Vec<u32>,
+    /// Whether the chunk has sea that is not in the mesh. Where edits have left ground below 0 that the sea
+    /// does not cover, a plane would flood it, so there the mesh has the sea too.
+    pub needs_sea_plane: bool,
 }
 
 /// A chunk's water channels, with a border of one sample.
@@ -43,6 +46,7 @@ impl WaterMesh {
         self.depths.clear();
         self.speeds.clear();
         self.indices.clear();
+        self.needs_sea_plane = false;
     }
 
     /// Fills an empty mesh. `recent` is scratch memory.
@@ -53,7 +57,10 @@ impl WaterMesh {
         recent: &mut Vec<(usize, u32)>,
     ) {
         let WaterPlanes { levels, depths, speeds, size, has_sea } = planes;
-        let is_inland = |sample: usize| is_inland_water(levels[sample], depths[sample], has_sea);
+        let has_plane = has_sea && levels.iter().all(|&level| level >= 0.0);
+        self.needs_sea_plane =
+            has_plane && levels.iter().zip(depths).any(|(&level, &depth)| depth > level);
+        let is_inland = |sample: usize| is_inland_water(levels[sample], depths[sample], has_plane);
         let surface = WaterSurface { size: [size; 2], levels, is_inland };
         surface.corners(recent).for_each(|corner| {
             if corner.is_new {

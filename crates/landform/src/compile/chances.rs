@@ -48,9 +48,10 @@ pub(super) fn chance(
     if !scatter.on_roads && road != Builder::ZERO {
         chance = limit(cx, chance, road, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
     }
-    let site = cx.filled(Filled::Site)?;
-    if site != Builder::ZERO {
-        chance = limit(cx, chance, site, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
+    for bare in [cx.filled(Filled::Site)?, cx.hole()] {
+        if bare != Builder::ZERO {
+            chance = limit(cx, chance, bare, [None, Some(f32::MIN_POSITIVE.into())], 0.0);
+        }
     }
     chance = limit(cx, chance, terrain.height, [scatter.above, scatter.below], 0.0);
     Ok([

@@ -47,7 +47,7 @@ pub(super) fn lower(
 ) -> Lowered<Ground> {
     let terrain = Terrain { height: clamped_to_bounds(cx, height), slope, depth };
     let mut weights = weights(cx, bands, terrain)?;
-    let paint = cx.paint();
+    let paint = cx.paint(|name| bands.iter().any(|band| band.name == name));
     if let Some((keep, painted)) = &paint {
         paint_over(cx, &mut weights, bands, *keep, painted);
     }
@@ -165,10 +165,8 @@ fn ground_weights(
     let indices = Band::ground(bands, recipe);
     let ground: Vec<_> = indices.iter().map(|&index| bands[index].clone()).collect();
     let mut own = weights(cx, &ground, terrain)?;
-    if let Some((keep, painted)) = cx.paint() {
-        // The ground shows through painted water too.
-        let water = painted.iter().filter(|(name, _)| ground.iter().all(|band| band.name != *name));
-        let keep = water.fold(keep, |keep, &(_, share)| cx.add(keep, share));
+    // The ground shows through painted water too.
+    if let Some((keep, painted)) = cx.paint(|name| ground.iter().any(|band| band.name == name)) {
         paint_over(cx, &mut own, &ground, keep, &painted);
     }
     let mut all = vec![Builder::ZERO; bands.len()];
@@ -235,7 +233,8 @@ fn painted_over(
 ) -> Id {
     let left = cx.times(color, *keep);
     painted.iter().fold(left, |sum, &(name, weight)| {
-        let band = bands.iter().find(|band| band.name == name).expect("edits are checked first");
+        let band =
+            bands.iter().find(|band| band.name == name).expect("only known bands are painted");
         cx.math(Math::AddScaled, &[sum, weight], &[color_component(band.color, channel)])
     })
 }

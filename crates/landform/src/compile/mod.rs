@@ -19,7 +19,7 @@ pub(crate) use warnings::{ignored_parameters, loop_warnings};
 use crate::build::{
     Assets, BuiltIn, Context, FieldSource, Globals, Stacks, StepCache, Version, WaterBody,
 };
-use crate::edits::Edits;
+use crate::edits::{Edits, Pools};
 use crate::recipe::{Cover, Recipe};
 use crate::shapes::{Capture, Feature, Hydrography, Stage};
 use landform_core::base::Diagnostic;
@@ -57,6 +57,8 @@ pub(crate) struct Compiled {
     /// The channels that a road is planned on. The fourth is the field `road`.
     pub road_ground: Vec<Output>,
     pub settlement: Option<Settlement>,
+    /// The canals and ponds that edits make.
+    pub pools: Option<Arc<Pools>>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -148,6 +150,7 @@ fn lower(
     let lake_depth = cx.output(lake_depth);
     let road_ground =
         crate::steps::ground_channels(&mut cx)?.into_iter().map(|id| cx.output(id)).collect();
+    let pools = cx.pools()?;
     let mut features = cx.features()?;
     features.sort_by_key(|(index, _)| *index);
     let captures = cx.captures()?;
@@ -172,6 +175,7 @@ fn lower(
         ground,
         road_ground,
         settlement,
+        pools,
         warnings,
     })
 }

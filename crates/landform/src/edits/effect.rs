@@ -3,12 +3,12 @@
 //! Each edit turns a value v into `v · keep + add`, and so do any number of them in a row. The
 //! reader therefore returns those two values, and never needs v.
 
-use super::Region;
-use super::edit::{Action, Heights, Parts};
 use super::region::{Check, MAX_EXTENT, check_length, check_points, check_within, line};
+use super::{Change, Edit, Region};
 use crate::shapes::{Figure, FigureBvh, FigureChannels, Point};
 use landform_core::base::{Corners, ticks};
-use landform_core::program::{cubic, cubic_weights};
+use landform_core::program::{Bounds, cubic, cubic_weights};
+use landform_core::tiles::Samples;
 use landform_import::Raster;
 use landform_import::RasterExt;
 use landform_noise::engine::Lanes;
@@ -17,6 +17,8 @@ use landform_noise::engine::Lanes;
 const MAX_HEIGHT: f64 = 1e8;
 /// Cubic interpolation overshoots a raster's samples by at most this fraction of their range.
 const OVERSHOOT: f64 = 0.3;
+/// The bank around poured or drained water is at least this many metres wide.
+const MIN_BANK_WIDTH: f64 = 4.0;
 /// Upper bound on the relative rounding error of a height, whatever the edits.
 pub(super) const ROUNDING: f64 = 1e-4;
 
@@ -32,8 +34,6 @@ pub(super) struct Effect {
     pub terms: Terms<f32>,
     /// The raster of a stamp or a smoothing. Boxed, since few edits have one.
     pub placed: Option<Box<PlacedRaster>>,
-    /// The least and the greatest value that the edit adds to the ground, or sets it to.
-    pub range: [f64; 2],
 }
 
 /// The per-edit constants of [`apply`].
@@ -58,51 +58,64 @@ pub(super) struct PlacedRaster {
 
 impl Effect {
     /// Validates an edit and prepares it for evaluation.
-    pub fn new(Parts { action, blend }: &Parts<Heights>) -> Check<Self> {
+    pub fn new(Edit { change, blend, .. }: &Edit) -> Check<Self> {
         if !(0.0..=MAX_EXTENT).contains(blend) {
             return Err(format!("its `blend` must be from 0 to {MAX_EXTENT} m, not {blend}"));
         }
         let plain = |figure: Figure, replaces: bool, value: f64| {
             Self::of_figure(figure, *blend, replaces, value)
         };
-        Ok(match action {
-            Action::Flatten { region, height } => {
+        Ok(match change {
+            Change::Flatten { region, height } => {
                 check_within("height", *height, MAX_HEIGHT)?;
                 plain(region.figure()?, true, *height)
             }
-            Action::Raise { region, by } => {
+            Change::Raise { region, by } => {
                 check_within("by", *by, MAX_HEIGHT)?;
                 plain(region.figure()?, false, *by)
             }
-            Action::Smooth { region, radius, heights, center, spacing } => {
+            Change::Smooth { region, radius, heights, center, spacing } => {
                 check_length("spacing", *spacing, MAX_EXTENT)?;
                 check_length("radius", *radius, MAX_EXTENT)?;
                 check_points(&[*center], 1)?;
                 if blend > radius {
                     return Err(format!("its `blend` can be at most its radius of {radius} m"));
                 }
-                let extent = heights.0.size().map(|count| (count - 1) as f64 * spacing);
+                let extent = heights.size().map(|count| (count - 1) as f64 * spacing);
                 plain(region.figure()?, true, 0.0)
                     .with_raster(heights, *center, extent, 0.0, 1.0)?
             }
-            Action::Path { points, width } => {
+            Change::Path { points, width } => {
                 points.iter().try_for_each(|point| check_within("y", point[1], MAX_HEIGHT))?;
                 let places: Vec<_> = points.iter().map(|&[x, _, z]| [x, z]).collect();
                 let figure = line(&places, *width, |index| points[index][1])?;
-                Self { range: figure.values(), ..plain(figure.measured(), true, 0.0) }
+                plain(figure.measured(), true, 0.0)
             }
-            Action::Stamp { heights, center, extent, angle, scale } => {
+            Change::Stamp { heights, center, extent, angle, scale } => {
                 let figure = Region::rectangle(*center, *extent, *angle).figure()?;
                 plain(figure, false, 0.0).with_raster(heights, *center, *extent, *angle, *scale)?
             }
-            Action::Paint { region, .. } | Action::Clear { region, .. } => {
+            Change::Paint { region, .. } | Change::Clear { region, .. } => {
                 plain(region.figure()?, true, 0.0)
             }
-            Action::Remove { at, .. } => {
+            Change::Remove { at, .. } => {
                 check_points(&[*at], 1)?;
                 Self::of_figure(Figure::circle(*at, 0.0, 1.0), 0.0, true, 0.0)
             }
+            Change::Hole { region } => Self::of_figure(region.figure()?, 0.0, true, 0.0),
+            Change::Pour { region, level } => {
+                check_within("level", *level, MAX_HEIGHT)?;
+                Self::of_figure(region.figure()?, libm::fmax(*blend, MIN_BANK_WIDTH), true, *level)
+            }
+            Change::Drain { region } => {
+                Self::of_figure(region.figure()?, libm::fmax(*blend, MIN_BANK_WIDTH), true, 0.0)
+            }
         })
+    }
+
+    /// The size of the effect's figure.
+    pub fn floats(&self) -> usize {
+        self.figure.values().len()
     }
 
     fn of_figure(figure: Figure, blend: f64, replaces: bool, value: f64) -> Self {
@@ -114,14 +127,13 @@ impl Effect {
             figure: FigureBvh::new(&[figure.softened(blend, 0.0)]),
             terms: Terms { replaces: replaces.into(), value: value as f32, inverse_blend },
             placed: None,
-            range: [value; 2],
         }
     }
 
     /// Attaches a raster, which must have no missing data.
     fn with_raster(
         self,
-        Heights(raster): &Heights,
+        raster: &Raster,
         center: Point,
         extent: [f64; 2],
         angle: f64,
@@ -135,8 +147,6 @@ impl Effect {
         }
         let [first, second] = raster.extremes().map(|value| f64::from(value) * scale);
         [first, second].into_iter().try_for_each(|end| check_within("heights", end, MAX_HEIGHT))?;
-        let overshoot = OVERSHOOT * (second - first).abs();
-        let range = [libm::fmin(first, second) - overshoot, libm::fmax(first, second) + overshoot];
         let (sin, cos) = libm::sincos(angle.to_radians());
         let axes = [0, 1].map(|axis| {
             let per_metre = (raster.size()[axis] - 1) as f64 / libm::fmax(extent[axis], 1e-6);
@@ -144,7 +154,32 @@ impl Effect {
         });
         let center = center.map(ticks);
         let placed = PlacedRaster { raster: raster.clone(), center, axes, scale: scale as f32 };
-        Ok(Self { placed: Some(Box::new(placed)), range, ..self })
+        Ok(Self { placed: Some(Box::new(placed)), ..self })
+    }
+}
+
+/// The least and the greatest value that a change adds to the ground, or sets a height to.
+pub(super) fn range(change: &Change) -> [f64; 2] {
+    let of_raster = |raster: &Raster, scale: f64| {
+        let [first, second] = raster.extremes().map(|value| f64::from(value) * scale);
+        let overshoot = OVERSHOOT * (second - first).abs();
+        [libm::fmin(first, second) - overshoot, libm::fmax(first, second) + overshoot]
+    };
+    match change {
+        Change::Flatten { height: value, .. }
+        | Change::Raise { by: value, .. }
+        | Change::Pour { level: value, .. } => [*value; 2],
+        Change::Smooth { heights, .. } => of_raster(heights, 1.0),
+        Change::Stamp { heights, scale, .. } => of_raster(heights, *scale),
+        Change::Path { points, .. } => {
+            let Bounds { least, most } = Bounds::around(points.iter().map(|point| point[1]));
+            [least, most]
+        }
+        Change::Paint { .. }
+        | Change::Clear { .. }
+        | Change::Remove { .. }
+        | Change::Hole { .. }
+        | Change::Drain { .. } => [0.0; 2],
     }
 }
 

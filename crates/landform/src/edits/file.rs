@@ -1,16 +1,20 @@
 //! Saving and loading edits, as bytes and through serde. `docs/edits.md` describes the format.
 
-use super::edit::{Heights, Parts};
-use super::{Edit, Edits};
+use super::saved::{Heights, Parts, RasterDigest, raster_digest};
+use super::vetting::Origin;
+use super::{EditKey, Edits};
 use landform_core::base::{Error, Fingerprint, Result};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::marker::PhantomData;
 use std::path::Path;
 
 /// The file signature. Its line ending reveals a transfer that treated the file as text.
 const MAGIC: &[u8] = b"Landform edits\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const NOT_EDITS: &str = "they are not edits, which are written by `Edits::to_bytes`";
 const DAMAGED: &str = "they are damaged or cut short; restore them from a copy";
 
@@ -26,20 +30,61 @@ const HEADROOM: usize = 32 << 20;
 #[serde(rename = "Edits", deny_unknown_fields)]
 struct Saved<List> {
     version: Version,
+    /// From version 2.
+    #[serde(default)]
+    ground: Option<u64>,
+    /// From version 2. With none, the edits have the keys that pushing them gives.
+    #[serde(default)]
+    keys: Vec<EditKey>,
     rasters: Vec<Heights>,
     edits: List,
+}
+
+/// Reads [`Saved`] in any version, also from a format that does not name fields.
+struct AnyVersion<List>(PhantomData<List>);
+
+impl<'de, List: Deserialize<'de>> AnyVersion<List> {
+    fn read<D: Deserializer<'de>>(deserializer: D) -> Result<Saved<List>, D::Error> {
+        const FIELDS: &[&str] = &["version", "ground", "keys", "rasters", "edits"];
+        deserializer.deserialize_struct("Edits", FIELDS, Self(PhantomData))
+    }
+}
+
+impl<'de, List: Deserialize<'de>> Visitor<'de> for AnyVersion<List> {
+    type Value = Saved<List>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("saved edits")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Saved::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(seq: &mut A) -> Result<T, A::Error> {
+            seq.next_element()?.ok_or_else(|| de::Error::custom(DAMAGED))
+        }
+        let fields = &mut fields;
+        let version = next(fields)?;
+        let (ground, keys) = match version {
+            Version(1) => (None, Vec::new()),
+            _ => (next(fields)?, next(fields)?),
+        };
+        Ok(Saved { version, ground, keys, rasters: next(fields)?, edits: next(fields)? })
+    }
 }
 
 /// Edits that are written one at a time, so that saving needs no copy of them all.
 struct Indexed<'a> {
     edits: &'a Edits,
-    indices: BTreeMap<([usize; 2], u64), usize>,
+    indices: BTreeMap<RasterDigest, usize>,
 }
 
 impl Serialize for Indexed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let index = |heights: &Heights| self.indices[&heights.key()];
-        serializer.collect_seq(self.edits.iter().map(|edit| edit.0.map(index)))
+        let save = |edit| Parts::new(edit, |raster| self.indices[&raster_digest(raster)]);
+        serializer.collect_seq(self.edits.iter().map(save))
     }
 }
 
@@ -47,11 +92,11 @@ impl Serialize for Indexed<'_> {
 /// parsed.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct Version(u32);
 
 impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
+    fn from(Version(version): Version) -> Self {
+        version
     }
 }
 
@@ -59,8 +104,8 @@ impl TryFrom<u32> for Version {
     type Error = String;
 
     fn try_from(version: u32) -> Result<Self, String> {
-        (version == VERSION).then_some(Self).ok_or_else(|| {
-            format!("they are of version {version}, and this Landform reads version {VERSION}; update it")
+        (1..=VERSION).contains(&version).then_some(Self(version)).ok_or_else(|| {
+            format!("they are of version {version}, and this Landform reads up to version {VERSION}; update it")
         })
     }
 }
@@ -70,37 +115,54 @@ impl<'a> Saved<Indexed<'a>> {
         let mut rasters = Vec::new();
         let mut indices = BTreeMap::new();
         for edit in edits.iter() {
-            edit.0.map(|heights| {
-                indices.entry(heights.key()).or_insert_with(|| {
-                    rasters.push(heights.clone());
+            Parts::new(edit, |raster| {
+                indices.entry(raster_digest(raster)).or_insert_with(|| {
+                    rasters.push(Heights(raster.clone()));
                     rasters.len() - 1
                 });
             });
         }
-        Self { version: Version, rasters, edits: Indexed { edits, indices } }
+        let keys = || edits.keyed().map(|(key, _)| key);
+        let are_pushed = keys().zip(0..).all(|(key, time)| key == EditKey::new(time, 0));
+        Self {
+            version: Version(VERSION),
+            ground: edits.ground(),
+            keys: if are_pushed { Vec::new() } else { keys().collect() },
+            rasters,
+            edits: Indexed { edits, indices },
+        }
     }
 }
 
-/// Builds the list from saved edits, resolving each raster index.
-fn assemble(
-    rasters: &[Heights],
-    saved: impl ExactSizeIterator<Item = Result<Parts<usize>, String>>,
-) -> Result<Edits, String> {
-    let raster = |&index: &usize| {
-        rasters.get(index).cloned().ok_or_else(|| format!("there is no raster {index}"))
-    };
-    let count = saved.len();
-    let mut edits = Edits::new();
-    for parts in saved {
-        edits.push(Edit(parts?.try_map(raster)?));
-        if edits.len().is_multiple_of(EDITS_PER_CHECK) && !has_headroom() {
-            let fitting = edits.len();
-            return Err(format!(
-                "only {fitting} of these {count} edits fit in memory; allow more, at about 1 kB for each, or export the edited land and import that"
-            ));
+impl<List> Saved<List> {
+    /// Builds the list from the saved edits, resolving each raster index.
+    fn assemble(
+        &self,
+        saved: impl ExactSizeIterator<Item = Result<Parts<usize>, String>>,
+    ) -> Result<Edits, String> {
+        let raster = |index: usize| match self.rasters.get(index) {
+            Some(Heights(raster)) => Ok(raster.clone()),
+            None => Err(format!("there is no raster {index}")),
+        };
+        let count = saved.len();
+        if !self.keys.is_empty()
+            && (self.keys.len() != count || !self.keys.is_sorted_by(|a, b| a < b))
+        {
+            return Err("each edit needs a key of its own, and those must be in order".into());
         }
+        let mut edits = Edits { origin: Origin::saved(self.ground), ..Edits::new() };
+        for (index, parts) in saved.enumerate() {
+            let key = self.keys.get(index).copied().unwrap_or(EditKey::new(index as u64, 0));
+            edits.insert(key, parts?.into_edit(raster)?);
+            if edits.len().is_multiple_of(EDITS_PER_CHECK) && !has_headroom() {
+                let fitting = edits.len();
+                return Err(format!(
+                    "only {fitting} of these {count} edits fit in memory; allow more, at about 300 bytes for each, or merge some of them"
+                ));
+            }
+        }
+        Ok(edits)
     }
-    Ok(edits)
 }
 
 fn has_headroom() -> bool {
@@ -113,7 +175,8 @@ fn has_headroom() -> bool {
 
 impl Edits {
     /// Serializes the edits with a version and a checksum, for a file or the network. Every later
-    /// release reads these bytes, and gives the same ground.
+    /// release reads these bytes, and gives the same ground. They record the [ground](Self::ground) of the
+    /// world that the edits were last applied to.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_extend(&Saved::new(self), MAGIC.to_vec())
             .expect("a vector takes any bytes");
@@ -161,14 +224,15 @@ fn decode(bytes: &[u8]) -> Result<Edits, String> {
     let body = checked.strip_prefix(MAGIC).filter(|_| is_whole).ok_or(DAMAGED)?;
     Version::try_from(postcard::from_bytes::<u32>(body).or(Err(DAMAGED))?)?;
     // A sequence starts with its length. Its edits are then read one at a time, to save memory.
-    let (Saved { rasters, edits: count, .. }, mut rest) =
-        postcard::take_from_bytes::<Saved<usize>>(body).or(Err(DAMAGED))?;
+    let mut reader = postcard::Deserializer::from_bytes(body);
+    let saved = AnyVersion::<usize>::read(&mut reader).or(Err(DAMAGED))?;
+    let mut rest = reader.finalize().or(Err(DAMAGED))?;
     let next = |_| {
         let parts;
         (parts, rest) = postcard::take_from_bytes(rest).or(Err(DAMAGED))?;
         Ok(parts)
     };
-    let edits = assemble(&rasters, (0..count).map(next))?;
+    let edits = saved.assemble((0..saved.edits).map(next))?;
     if rest.is_empty() { Ok(edits) } else { Err(DAMAGED.into()) }
 }
 
@@ -180,7 +244,8 @@ impl Serialize for Edits {
 
 impl<'de> Deserialize<'de> for Edits {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = Saved::<Vec<Parts<usize>>>::deserialize(deserializer)?;
-        assemble(&saved.rasters, saved.edits.into_iter().map(Ok)).map_err(serde::de::Error::custom)
+        let mut saved = AnyVersion::<Vec<Parts<usize>>>::read(deserializer)?;
+        let edits = std::mem::take(&mut saved.edits);
+        saved.assemble(edits.into_iter().map(Ok)).map_err(de::Error::custom)
     }
 }

@@ -8,7 +8,7 @@
 //! 2, the length of its list, and the list.
 
 use super::effect::{Effect, Terms, UNCHANGED, apply, bicubic, raster_coordinates};
-use super::read::ROAD_INVERSE_BLEND;
+use super::layer::{Rule, Tag};
 use super::{Edits, Entry, Layer};
 use crate::shapes::{FigureChannels, figure_function, split_position};
 use landform_core::base::metres;
@@ -59,31 +59,22 @@ fn index(at: usize) -> f32 {
     f32::from_bits(at as u32 + INDEX_BIAS)
 }
 
-/// The number that identifies a layer in a record.
-fn tag(layer: Layer) -> f32 {
-    match layer {
-        Layer::Ground => 0.0,
-        Layer::Road => 1.0,
-        Layer::Band(band) => 2.0 + band as f32,
-    }
-}
-
 impl Table {
     pub fn new(edits: &Edits) -> Self {
         let mut table = Self { values: vec![], root: 0 };
         let mut rasters = HashMap::new();
         let mut add =
-            |entry: &Entry| Some(table.add(entry.layer()?, entry.effect.as_ref()?, &mut rasters));
-        let items: Vec<_> = edits.entries().filter_map(&mut add).collect();
+            |entry: &Entry| Some(table.add(edits.tag(entry)?, &entry.effect(), &mut rasters));
+        let items: Vec<_> = edits.by_key.entries().into_iter().filter_map(&mut add).collect();
         table.root = table.build_node(&items, MAX_DUPLICATION * items.len());
         table
     }
 
     /// Appends an edit's record, its figure, and its raster unless that is already stored.
-    fn add(&mut self, layer: Layer, effect: &Effect, rasters: &mut HashMap<u64, usize>) -> Item {
+    fn add(&mut self, tag: Tag, effect: &Effect, rasters: &mut HashMap<u64, usize>) -> Item {
         let Terms { replaces, value, inverse_blend } = effect.terms;
         let start = self.values.len();
-        self.values.extend([tag(layer), replaces, value, inverse_blend]);
+        self.values.extend([tag as f32, replaces, value, inverse_blend]);
         self.values.resize(start + RECORD_LEN, 0.0);
         self.values.extend(effect.figure.values());
         if let Some(placed) = &effect.placed {
@@ -140,9 +131,8 @@ impl Table {
 }
 
 /// Appends the three table entries that the GLSL function reads. The first is the anchor. The
-/// second holds the start of the edits' data and the tree's root. The third holds the first and
-/// last tag that apply, the tag that sets the mask to 1 (or -1 for the ground), and the reciprocal
-/// of the widest blend.
+/// second holds the start of the edits' data, the tree's root, and the reciprocal of a mask's widest
+/// blend. The third holds the first and last tag that apply, and those that set a mask to 1, or -1.
 pub(super) fn write_directory(
     edits: &Edits,
     layer: Layer,
@@ -150,19 +140,18 @@ pub(super) fn write_directory(
     anchor: [i64; 2],
     table: &mut Vec<[u32; 4]>,
 ) {
-    let Some(own) = edits.table.get() else { return };
+    let Some(own) = edits.derived.table.get() else { return };
     let Some(listed) = data.iter().find(|listed| std::ptr::addr_eq(listed.samples, &**own)) else {
         return;
     };
-    let choice = match layer {
-        Layer::Ground => [0.0, 1.0, -1.0, 0.0],
-        Layer::Road => [1.0, 1.0, 1.0, ROAD_INVERSE_BLEND],
-        Layer::Band(_) => [2.0, f32::MAX, tag(layer), 0.0],
-    };
+    let Rule { tags, ones, sharpest, .. } = layer.rule();
+    let ends = |tags: &std::ops::RangeInclusive<Tag>| [*tags.start() as f32, *tags.end() as f32];
+    let [[first, last], [first_one, last_one]] =
+        [ends(&tags), ones.as_ref().map_or([-1.0; 2], ends)];
     table.extend([
         split_position(anchor).map(f32::to_bits),
-        [listed.start as u32, own.root as u32, 0, 0],
-        choice.map(f32::to_bits),
+        [listed.start as u32, own.root as u32, sharpest.to_bits(), 0],
+        [first, last, first_one, last_one].map(f32::to_bits),
     ]);
 }
 
@@ -203,7 +192,7 @@ void {own}(ivec2 entries, vec2 p, out float read[2]) {{
         float found[3], drawn = 0.0;
         {own}_figure(ivec2(record + {RECORD_LEN}, 2), anchor, p, found);
         if (choice.z >= 0.0) {{
-            terms.yzw = vec3(1.0, float(terms.x == choice.z), max(terms.w, choice.w));
+            terms.yzw = vec3(1.0, float(terms.x >= choice.z && terms.x <= choice.w), max(terms.w, {name}_floats(entries.x + 1).z));
             found[2] = 0.0;
         }} else if (picture.z > 0.0) {{
             vec2 offset = {own}_figure_from(anchor, {own}_figure_entry(record, 2), p), last = picture.zw - 1.0;

@@ -1,9 +1,9 @@
 //! Evaluating edits on the CPU. Each edit is evaluated only at the samples in its bounding box.
 
-use super::edit::Action;
 use super::effect::{Effect, PlacedRaster, Terms, UNCHANGED, apply, bicubic, raster_coordinates};
+use super::layer::{Layer, tag};
 use super::tree::overlaps;
-use super::{Edits, Entry, glsl};
+use super::{Change, Edits, Entry, Traits, glsl};
 use crate::shapes::FigureChannels;
 use landform_core::base::{Corners, Fingerprint, metres};
 use landform_core::program::{Reader, SamplePoints, ShaderSamples};
@@ -11,18 +11,6 @@ use landform_core::tiles::Samples;
 use landform_noise::engine::{Isa, MAX_LANES, Scalar};
 use std::cell::Cell;
 use std::sync::Arc;
-
-/// The field `road` fades within a metre of a path.
-pub(super) const ROAD_INVERSE_BLEND: f32 = 1.0;
-
-/// A quantity that edits change: the height, the road mask or a band's weight.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub(crate) enum Layer {
-    Ground,
-    Road,
-    /// The weight of the band with this index among those that the edits name.
-    Band(usize),
-}
 
 /// Reads the combined effect of the edits on one layer, as the two channels `keep` and `add`.
 #[derive(Debug)]
@@ -35,30 +23,13 @@ pub(crate) struct EditReader {
 #[derive(Default)]
 struct Scratch {
     indices: Vec<usize>,
+    columns: Vec<usize>,
     ticks: [Vec<i64>; 2],
     found: Vec<f32>,
 }
 
 thread_local! {
     static SCRATCH: Cell<Scratch> = Cell::default();
-}
-
-impl Entry {
-    /// The most specific layer that the edit changes. A path reports `Road`, but changes the ground
-    /// too.
-    pub(super) fn layer(&self) -> Option<Layer> {
-        match &self.edit.0.action {
-            Action::Clear { .. } | Action::Remove { .. } => None,
-            Action::Paint { band, .. } => {
-                self.summary.bands.iter().position(|(name, _)| name == band).map(Layer::Band)
-            }
-            Action::Path { .. } => Some(Layer::Road),
-            Action::Flatten { .. }
-            | Action::Raise { .. }
-            | Action::Smooth { .. }
-            | Action::Stamp { .. } => Some(Layer::Ground),
-        }
-    }
 }
 
 /// What an edit does to a layer.
@@ -70,26 +41,13 @@ enum Operation {
     Mask(f32, f32),
 }
 
-impl Layer {
-    fn operation(self, entry: &Entry) -> Option<Operation> {
-        match (self, entry.layer()?) {
-            (Self::Ground, Self::Ground | Self::Road) => Some(Operation::Sculpt),
-            (Self::Road, Self::Road) => Some(Operation::Mask(1.0, ROAD_INVERSE_BLEND)),
-            (Self::Band(own), Self::Band(other)) => {
-                Some(Operation::Mask((own == other).into(), 0.0))
-            }
-            _ => None,
-        }
-    }
-}
-
 impl Reader for EditReader {
     fn channels(&self) -> usize {
         UNCHANGED.len()
     }
 
     fn fill(&self, isa: Isa, points: &SamplePoints<'_>, planes: &mut [f32]) {
-        self.edits.fill(isa, points, |entry| self.layer.operation(entry), planes);
+        self.edits.fill_layer(self.layer, isa, points, planes);
     }
 
     fn cost(&self) -> f32 {
@@ -97,10 +55,7 @@ impl Reader for EditReader {
     }
 
     fn fingerprint(&self) -> u64 {
-        Fingerprint::identity(
-            "edits",
-            &(self.edits.summary().map(|summary| summary.fingerprint), self.layer),
-        )
+        Fingerprint::identity("edits", &(self.edits.total().hash, self.layer))
     }
 
     fn glsl(&self, shader: &str, own: &str) -> String {
@@ -121,11 +76,17 @@ impl Reader for EditReader {
     }
 
     fn is_idle(&self, area: Corners) -> bool {
-        !self.edits.tree.as_ref().is_some_and(|tree| tree.meets(area))
+        !self.edits.meets(self.layer.rule().traits, area)
     }
 
     fn samples(&self) -> Option<Arc<dyn Samples>> {
-        Some(self.edits.table.get_or_init(|| Arc::new(glsl::Table::new(&self.edits))).clone())
+        Some(
+            self.edits
+                .derived
+                .table
+                .get_or_init(|| Arc::new(glsl::Table::new(&self.edits)))
+                .clone(),
+        )
     }
 }
 
@@ -135,13 +96,12 @@ impl Edits {
     pub(crate) fn standing(&self, kind: &str, id: u64, at: [i64; 2]) -> f32 {
         let mut is_removed = false;
         let mut is_cleared = false;
-        let clears = |entry: &Entry| match &entry.edit.0.action {
-            Action::Clear { kind: only, .. } => only.as_ref().is_none_or(|only| only == kind),
+        let clears = |entry: &Entry| match &entry.edit.change {
+            Change::Clear { kind: only, .. } => only.as_ref().is_none_or(|only| only == kind),
             _ => false,
         };
-        self.search(&|area| overlaps(area, [at; 2]), &mut |entry| {
-            is_removed |=
-                matches!(entry.edit.0.action, Action::Remove { id: own, .. } if own == id);
+        self.by_place.search(Traits::CLEARING, &|area| overlaps(area, [at; 2]), &mut |entry| {
+            is_removed |= matches!(entry.edit.change, Change::Remove { id: own, .. } if own == id);
             is_cleared |= clears(entry);
         });
         let mut keep = [f32::from(!is_removed)];
@@ -149,25 +109,43 @@ impl Edits {
             let points =
                 SamplePoints { xs: &at[..1], zs: &at[1..], loose: true, displacement: None };
             let operation = |entry: &Entry| clears(entry).then_some(Operation::Mask(0.0, 0.0));
-            self.fill(Isa::Scalar, &points, operation, &mut keep);
+            self.fill(Isa::Scalar, &points, Traits::CLEARING, operation, &mut keep);
         }
         keep[0]
     }
 
-    fn search<'a>(
-        &'a self,
-        is_wanted: &impl Fn(Corners) -> bool,
-        visit: &mut impl FnMut(&'a Entry),
+    /// Fills the `keep` and `add` planes of a layer.
+    pub(crate) fn fill_layer(
+        &self,
+        layer: Layer,
+        isa: Isa,
+        points: &SamplePoints<'_>,
+        planes: &mut [f32],
     ) {
-        self.tree.iter().for_each(|tree| tree.search(is_wanted, visit));
+        let rule = layer.rule();
+        let operation = |entry: &Entry| {
+            let Some(ones) = &rule.ones else { return Some(Operation::Sculpt) };
+            let is_one = ones.contains(&self.tag(entry)?);
+            Some(Operation::Mask(is_one.into(), rule.sharpest))
+        };
+        self.fill(isa, points, rule.traits, operation, planes);
     }
 
-    /// Fills the `keep` and `add` planes by composing, in order, the edits for which `operation`
-    /// gives an operation.
+    /// The class of an edit. `None` if it changes no layer.
+    pub(super) fn tag(&self, entry: &Entry) -> Option<usize> {
+        tag(entry.traits(), || match &entry.edit.change {
+            Change::Paint { band, .. } => self.bands().take_while(|name| name != band).count(),
+            _ => 0,
+        })
+    }
+
+    /// Fills the `keep` and `add` planes by composing, in order, the edits with any of `traits` for
+    /// which `operation` gives an operation.
     fn fill(
         &self,
         isa: Isa,
         points: &SamplePoints<'_>,
+        traits: Traits,
         operation: impl Fn(&Entry) -> Option<Operation>,
         planes: &mut [f32],
     ) {
@@ -187,32 +165,29 @@ impl Edits {
                 overlaps(area, around)
                     && axes.all(|(axis, all)| inside(area, axis, all).next().is_some())
             };
-            self.search(&holds_a_sample, &mut |entry| note(entry, 0));
+            self.by_place.search(traits, &holds_a_sample, &mut |entry| note(entry, 0));
         } else {
             for index in 0..count {
                 let at = points.position(index);
-                self.search(&|area| overlaps(area, [at; 2]), &mut |entry| note(entry, index));
+                let reaches = |area| overlaps(area, [at; 2]);
+                self.by_place.search(traits, &reaches, &mut |entry| note(entry, index));
             }
         }
         if found.is_empty() {
             return;
         }
-        found.sort_unstable_by_key(|(entry, ..)| entry.summary.count);
+        found.sort_unstable_by_key(|(entry, ..)| entry.key);
         let mut scratch = SCRATCH.take();
         for group in found.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
             let (entry, operation, _) = group[0];
-            let effect = entry.effect.as_ref().expect("the tree holds only sound edits");
-            scratch.indices.clear();
             if is_grid {
-                for row in inside(effect.area, 1, points.zs) {
-                    let columns = inside(effect.area, 0, points.xs);
-                    scratch.indices.extend(columns.map(|column| row * points.xs.len() + column));
-                }
+                scratch.select_grid(entry.area, points);
             } else {
-                scratch.indices.extend(group.iter().map(|(.., index)| index));
+                scratch.select(group.iter().map(|&(.., index)| index), points);
             }
-            scratch.read(isa, effect, points);
-            scratch.apply(effect, operation, planes, count);
+            let effect = entry.effect();
+            scratch.read(isa, &effect);
+            scratch.apply(&effect, operation, planes, count);
         }
         SCRATCH.set(scratch);
     }
@@ -224,15 +199,33 @@ fn inside(area: Corners, axis: usize, all: &[i64]) -> impl Iterator<Item = usize
 }
 
 impl Scratch {
-    /// Evaluates the edit's figure at the samples in `indices`.
-    fn read(&mut self, isa: Isa, effect: &Effect, points: &SamplePoints<'_>) {
-        let [xs, zs] = &mut self.ticks;
+    fn select(&mut self, indices: impl Iterator<Item = usize>, points: &SamplePoints<'_>) {
+        self.indices.clear();
+        self.indices.extend(indices);
+        for (axis, ticks) in self.ticks.iter_mut().enumerate() {
+            ticks.clear();
+            ticks.extend(self.indices.iter().map(|&index| points.position(index)[axis]));
+        }
+    }
+
+    /// Selects the samples of a grid that lie within an area.
+    fn select_grid(&mut self, area: Corners, points: &SamplePoints<'_>) {
+        let Self { indices, columns, ticks: [xs, zs], .. } = self;
+        indices.clear();
         xs.clear();
         zs.clear();
-        for [x, z] in self.indices.iter().map(|&index| points.position(index)) {
-            xs.push(x);
-            zs.push(z);
+        columns.clear();
+        columns.extend(inside(area, 0, points.xs));
+        for row in inside(area, 1, points.zs) {
+            indices.extend(columns.iter().map(|column| row * points.xs.len() + column));
+            xs.extend(columns.iter().map(|&column| points.xs[column]));
+            zs.resize(xs.len(), points.zs[row]);
         }
+    }
+
+    /// Evaluates the edit's figure at the selected samples.
+    fn read(&mut self, isa: Isa, effect: &Effect) {
+        let [xs, zs] = &mut self.ticks;
         let isa = if xs.len() == 1 { Isa::Scalar } else { isa };
         let length = if xs.len() == 1 { 1 } else { xs.len().next_multiple_of(MAX_LANES) };
         xs.resize(length, xs[xs.len() - 1]);
@@ -263,7 +256,8 @@ impl Scratch {
             }
             let before = [planes[index], planes.get(count + index).copied().unwrap_or(0.0)];
             let after = apply(Scalar, before, terms, found, sample);
-            planes.chunks_mut(count).zip(after).for_each(|(plane, value)| plane[index] = value);
+            planes[index] = after[0];
+            planes.get_mut(count + index).into_iter().for_each(|add| *add = after[1]);
         }
     }
 }
@@ -276,6 +270,10 @@ impl PlacedRaster {
         let place =
             raster_coordinates(Scalar, offset, self.axes, size.map(|count| (count - 1) as f32));
         let cell = place.map(|part| part as usize);
+        // There the interpolation gives the sample itself, as it does on a game's grid after a merge.
+        if place == cell.map(|index| index as f32) {
+            return self.raster.values()[cell[1] * size[0] + cell[0]] * self.scale;
+        }
         let [columns, rows] = [0, 1].map(|axis| {
             [0, 1, 2, 3].map(|tap| (cell[axis] + tap).saturating_sub(1).min(size[axis] - 1))
         });

@@ -18,14 +18,21 @@ pub(super) type Check<T = ()> = Result<T, String>;
 #[serde(transparent)]
 pub struct Region(Outline);
 
-/// A region's geometry. The file format numbers the variants in order, so a new one goes last.
+/// The geometry of a [`Region`].
+// The file format numbers the variants in order, so a new one goes last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum Outline {
-    Circle { center: Point, radius: f64 },
-    Rectangle { center: Point, extent: [f64; 2], angle: f64 },
-    Polygon { points: Vec<Point> },
-    Line { points: Vec<Point>, width: f64 },
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the parameters of the region's functions")]
+pub enum Outline {
+    /// From [`Region::circle`].
+    Circle { center: [f64; 2], radius: f64 },
+    /// From [`Region::rectangle`].
+    Rectangle { center: [f64; 2], extent: [f64; 2], angle: f64 },
+    /// From [`Region::polygon`].
+    Polygon { points: Vec<[f64; 2]> },
+    /// From [`Region::line`].
+    Line { points: Vec<[f64; 2]>, width: f64 },
 }
 
 impl Region {
@@ -47,6 +54,11 @@ impl Region {
     /// A strip with round ends, straight from each point to the next: a brush's stroke.
     pub fn line(points: impl IntoIterator<Item = [f64; 2]>, width: f64) -> Self {
         Self(Outline::Line { points: points.into_iter().collect(), width })
+    }
+
+    /// The region's kind and values.
+    pub fn outline(&self) -> &Outline {
+        &self.0
     }
 
     /// Validates the region, and returns a figure whose value is 1 inside it.

@@ -3,10 +3,12 @@
 mod delaunay;
 mod greedy;
 pub(crate) mod grid;
+pub(crate) mod holes;
 mod scan;
 pub(crate) mod water;
 
 use grid::{barycentric_areas, cell_triangles, rim_sample};
+use holes::Holes;
 use landform_core::base::{Error, Grid, Result, check_length, require};
 
 /// Triangles as plain arrays, which Bevy, Godot, wgpu and `three-d` take as they are.
@@ -47,7 +49,7 @@ impl Mesh {
     pub fn from_heights(grid: &Grid, heights: &[f32], max_error: Option<f64>) -> Result<Self> {
         Self::check(grid, heights, max_error)?;
         let mut mesh = Self::default();
-        mesh.build(grid.size(), grid.spacing(), heights, max_error, None);
+        mesh.build(grid.size(), grid.spacing(), heights, max_error, None, None);
         Ok(mesh)
     }
 
@@ -91,6 +93,7 @@ impl Mesh {
         heights: &[f32],
         max_error: Option<f64>,
         skirt: Option<f32>,
+        holes: Option<Holes<'_>>,
     ) {
         self.clear();
         let [width, height] = size;
@@ -116,11 +119,12 @@ impl Mesh {
             let rim = (0..rim_count)
                 .map(|index| rim_sample(size, index))
                 .map(|[column, row]| (row * width + column) as u32);
-            return self.finish(rim, skirt);
+            return self.finish(rim, skirt, holes);
         };
+        let spiked = holes.map(|holes| holes.spiked(heights, max_error));
         greedy::triangulate(
             size,
-            heights,
+            spiked.as_deref().unwrap_or(heights),
             max_error,
             |_| true,
             |points, triangles, rim| {
@@ -131,7 +135,7 @@ impl Mesh {
                     self.samples.push(sample);
                 }
                 self.indices.extend_from_slice(triangles);
-                self.finish(rim.iter().copied(), skirt);
+                self.finish(rim.iter().copied(), skirt, holes);
             },
         );
     }
@@ -161,10 +165,32 @@ impl Mesh {
         }
     }
 
-    /// Ends the surface, and hangs the skirt from the vertices of `rim`, which run clockwise.
-    fn finish(&mut self, rim: impl ExactSizeIterator<Item = u32> + Clone, skirt: Option<f32>) {
+    /// Ends the surface, and adds any skirt.
+    fn finish(
+        &mut self,
+        rim: impl ExactSizeIterator<Item = u32> + Clone,
+        skirt: Option<f32>,
+        holes: Option<Holes<'_>>,
+    ) {
+        holes.inspect(|&holes| self.cut(holes));
         self.surface_indices = self.indices.len();
-        let Some(depth) = skirt else { return };
+        if let Some(depth) = skirt {
+            self.hang_skirt(rim, depth);
+            holes.inspect(|&holes| self.cut(holes));
+        }
+    }
+
+    /// Removes the triangles that lie in holes.
+    fn cut(&mut self, holes: Holes<'_>) {
+        let is_kept = |triangle: &&[u32; 3]| {
+            !holes.has(triangle.map(|vertex| self.samples[vertex as usize] as usize))
+        };
+        self.indices =
+            self.indices.as_chunks().0.iter().filter(is_kept).flatten().copied().collect();
+    }
+
+    /// Hangs a wall from the vertices of `rim`, which run clockwise.
+    fn hang_skirt(&mut self, rim: impl ExactSizeIterator<Item = u32> + Clone, depth: f32) {
         let first = self.positions.len() as u32;
         let count = rim.len() as u32;
         for (index, (top, next_top)) in (0..).zip(rim.clone().zip(rim.cycle().skip(1))) {
@@ -238,8 +264,8 @@ impl Mesh {
     }
 }
 
-/// An adaptive mesh with only its `samples` and `indices`, for callers that compute the vertices
-/// themselves. `proceed` receives the count of vertices so far, and cancels by returning `false`.
+/// An adaptive mesh with only its `samples` and `indices`, for callers that compute the vertices and cut
+/// the `holes` themselves. `proceed` receives the count of vertices so far, and cancels by returning `false`.
 ///
 /// # Errors
 /// As for [`Mesh::from_heights`], and if it is cancelled.
@@ -247,9 +273,12 @@ pub fn adaptive_topology(
     grid: &Grid,
     heights: &[f32],
     max_error: f64,
+    holes: Option<Holes<'_>>,
     proceed: impl FnMut(usize) -> bool,
 ) -> Result<Mesh> {
     Mesh::check(grid, heights, Some(max_error))?;
+    let spiked = holes.map(|holes| holes.spiked(heights, max_error));
+    let heights = spiked.as_deref().unwrap_or(heights);
     let mut mesh = None;
     greedy::triangulate(grid.size(), heights, max_error, proceed, |points, triangles, _| {
         let samples = points.iter().map(|&[column, row]| row * grid.size()[0] as u32 + column);

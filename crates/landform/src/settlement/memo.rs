@@ -1,7 +1,9 @@
 //! Keeps the results of a pure function in the store of tiles.
 
 use landform_core::base::{Corners, Positions, Progress, Result, Shareable, Threads};
-use landform_core::tiles::{Address, Density, Needs, Samples, Simulation, Store, Tile, Tiles};
+use landform_core::tiles::{
+    Address, Density, Needs, Samples, Simulation, Store, Tile, Tiles, Worth,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::ops::Deref;
@@ -122,8 +124,8 @@ impl<S: Stage> Tile for Kept<S> {
         ENTRY_BYTES + size_of_val(&self.0[..]) + self.0.iter().map(S::heap_bytes).sum::<usize>()
     }
 
-    fn is_summary(&self) -> bool {
-        true
+    fn worth(&self) -> Worth {
+        Worth::Summary
     }
 
     fn encode(&self, bytes: Vec<u8>) -> Vec<u8> {

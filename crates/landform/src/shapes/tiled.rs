@@ -10,7 +10,9 @@ use landform_core::base::{
 };
 use landform_core::program::{Reader, SamplePoints, ShaderSamples};
 use landform_core::stencil::{MAX_TILES, too_many_tiles};
-use landform_core::tiles::{Address, Density, Needs, Samples, Simulation, Store, Tile, Tiles};
+use landform_core::tiles::{
+    Address, Density, Needs, Samples, Simulation, Store, Tile, Tiles, Worth,
+};
 use landform_noise::engine::Isa;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -266,8 +268,8 @@ impl<P: SquarePlanner> Tile for SquareTile<P> {
             + self.items.iter().filter_map(P::bytes).sum::<usize>()
     }
 
-    fn is_summary(&self) -> bool {
-        true
+    fn worth(&self) -> Worth {
+        Worth::Summary
     }
 
     fn encode(&self, bytes: Vec<u8>) -> Vec<u8> {

@@ -36,6 +36,14 @@ impl Lower for Warp {
     }
 
     fn frame(&self, cx: &mut Context<'_>) -> Lowered<Frame> {
+        /// A warp that moves a position by this many times its `size` leaves no two samples near each other.
+        const MAX_SCATTERING: f64 = 100.0;
+        let most = MAX_SCATTERING * libm::fmin(self.size[0], self.size[1]);
+        if self.reach() > most && cx.has_plates() {
+            return Err(cx.error_on("distance", format!(
+                "this would scatter the samples of `Plates` so widely that each took a tile of its own; make it at most {most} m, or raise `size`"
+            )));
+        }
         let period = self.period.or(cx.period_above()).unwrap_or_default();
         let [x, z] = [0, 1].map(|axis| {
             let mut fractal = self.fractal([-self.distance[axis], self.distance[axis]]);

@@ -40,7 +40,8 @@ pub(super) struct FinishedChunk {
 /// The state that a streamer shares with its jobs and its dispatcher.
 #[derive(Debug)]
 pub(super) struct Shared {
-    /// Whoever needs both locks takes this one first. No chunk or tile is made under either.
+    /// Whoever needs both locks takes this one first. No chunk is made, and no land is simulated,
+    /// under either.
     planner: Mutex<Planner>,
     pub mailbox: Mutex<Mailbox>,
     /// Wakes the dispatcher when the mailbox has news.
@@ -93,8 +94,7 @@ impl Shared {
         planner.changes.drain(..).for_each(|changes| mailbox.deliver(changes));
         planner.spares.drain(..).for_each(|chunk| mailbox.recycle(chunk));
         mailbox.shortfall = planner.shortfall.take().or(mailbox.shortfall);
-        let is_inbox_empty = mailbox.inbox.foci.is_none() && mailbox.inbox.levels.is_none();
-        mailbox.is_done = is_inbox_empty && planner.is_done();
+        mailbox.is_done = mailbox.inbox.is_empty() && planner.is_done();
         result
     }
 

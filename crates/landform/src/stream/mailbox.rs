@@ -3,6 +3,7 @@
 use super::Focus;
 use super::wanted::Levels;
 use crate::chunk::{Chunk, ChunkId};
+use landform_core::tiles::Jobs;
 use std::collections::{BTreeSet, VecDeque};
 
 /// How many used chunks are kept for their memory.
@@ -27,6 +28,14 @@ pub(super) struct Inbox {
     pub foci: Option<Vec<Focus>>,
     /// The levels of a changed world.
     pub levels: Option<Levels>,
+    /// The tiles that the game wants ready.
+    pub kept: Option<Jobs>,
+}
+
+impl Inbox {
+    pub fn is_empty(&self) -> bool {
+        self.foci.is_none() && self.levels.is_none() && self.kept.is_none()
+    }
 }
 
 #[derive(Debug, Default)]

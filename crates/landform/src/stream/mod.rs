@@ -26,6 +26,8 @@ use crate::chunk::{Chunk, Chunker};
 use crate::world::World;
 use job::Shared;
 use landform_core::base::{Error, Grid, Result, lock, require};
+use landform_core::tiles::{Jobs, JobsExt};
+use mailbox::Inbox;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use wanted::Levels;
@@ -101,6 +103,8 @@ pub struct Streamer {
     options: StreamOptions,
     /// The foci that were last posted to the planner.
     posted: Option<Vec<Focus>>,
+    /// The areas of [`Self::keep_ready`].
+    kept: Vec<[[f64; 2]; 2]>,
     settled: bool,
 }
 
@@ -130,7 +134,7 @@ impl Streamer {
         if options.background {
             dispatch::start(&shared, chunker.world().threads())?;
         }
-        Ok(Self { shared, chunker, options, posted: None, settled: false })
+        Ok(Self { shared, chunker, options, posted: None, kept: Vec::new(), settled: false })
     }
 
     /// The chunker that makes this streamer's chunks.
@@ -147,11 +151,29 @@ impl Streamer {
     pub fn set_world(&mut self, world: &World) -> Result<()> {
         let chunker = Chunker::new(world, self.chunker.options().clone())?;
         let levels = Levels::new(&chunker, &self.options)?;
-        lock(&self.shared.mailbox).post(|inbox| inbox.levels = Some(levels));
-        self.shared.news_signal.notify_one();
+        let kept = tiles_of(world, &self.kept)?;
+        self.post(|inbox| (inbox.levels, inbox.kept) = (Some(levels), Some(kept)));
         self.chunker = chunker;
-        self.settled = false;
         Ok(())
+    }
+
+    /// Makes the exact land of some areas before any more chunks, and keeps it in memory, as for a place that
+    /// a player is about to be sent to. Each is given by its north-west and south-east corners, and they
+    /// replace those of an earlier call. Once [`World::is_ready`] holds for an area, no query there waits.
+    ///
+    /// # Errors
+    /// As for [`World::jobs`]. It then keeps the areas that it has.
+    pub fn keep_ready(&mut self, areas: &[[[f64; 2]; 2]]) -> Result<()> {
+        let kept = tiles_of(self.chunker.world(), areas)?;
+        self.post(|inbox| inbox.kept = Some(kept));
+        self.kept = areas.to_vec();
+        Ok(())
+    }
+
+    fn post(&mut self, write: impl FnOnce(&mut Inbox)) {
+        lock(&self.shared.mailbox).post(write);
+        self.shared.news_signal.notify_one();
+        self.settled = false;
     }
 
     /// Call this once a frame with the camera's (x, y, z). With threads, it waits for no work.
@@ -177,8 +199,7 @@ impl Streamer {
         }
         self.settled = false;
         if moved {
-            lock(&self.shared.mailbox).post(|inbox| inbox.foci = Some(foci.to_vec()));
-            self.shared.news_signal.notify_one();
+            self.post(|inbox| inbox.foci = Some(foci.to_vec()));
             self.posted = Some(foci.to_vec());
         }
         let mut limit = self.options.max_added.unwrap_or(u32::MAX);
@@ -260,6 +281,12 @@ impl Streamer {
     pub fn recycle(&self, chunk: Chunk) {
         lock(&self.shared.mailbox).recycle(chunk);
     }
+}
+
+/// Jobs that make and hold the tiles of some areas.
+fn tiles_of(world: &World, areas: &[[[f64; 2]; 2]]) -> Result<Jobs> {
+    let tiles = areas.iter().map(|&[from, to]| world.tiles_near(from, to));
+    Ok(Jobs::holding(tiles.collect::<Result<Vec<_>>>()?.concat()))
 }
 
 impl Drop for Streamer {

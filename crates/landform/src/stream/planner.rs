@@ -15,6 +15,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// No more pieces are begun while this many wait for tiles, which are mostly the same ones.
 const MAX_WAITING: usize = 8;
+/// The most roots whose tiles are planned ahead.
+const MAX_AHEAD: usize = 128;
 /// A chunk reads the ground up to this many of its cells beyond its edge.
 const BORDER: f64 = 1.01;
 
@@ -48,8 +50,13 @@ pub(super) struct Planner {
     /// The pieces that no job has yet, and those that wait for their tiles.
     unassigned: BTreeSet<Ticket>,
     waiting: BTreeMap<Ticket, Jobs>,
+    /// The tiles of the roots that are still to come. These jobs never run. They only hold what other jobs have
+    /// made until its last use, so that little is made twice for want of memory.
+    ahead: Option<Jobs>,
     /// The tiles that jobs are out for.
     running: BTreeMap<TileId, Jobs>,
+    /// The tiles that the game wants ready, which come before all else.
+    kept: Jobs,
     /// The levels of the newest world, if work on it has not begun.
     next: Option<Levels>,
     /// The shown chunks that may differ from the world that is begun.
@@ -73,7 +80,9 @@ impl Planner {
             count: 0,
             unassigned: BTreeSet::new(),
             waiting: BTreeMap::new(),
+            ahead: None,
             running: BTreeMap::new(),
+            kept: Jobs::holding(vec![]),
             next: None,
             stale: BTreeSet::new(),
             owes_swap: false,
@@ -84,7 +93,10 @@ impl Planner {
         }
     }
 
-    pub fn receive(&mut self, Inbox { foci, levels }: Inbox) {
+    pub fn receive(&mut self, Inbox { foci, levels, kept }: Inbox) {
+        if let Some(kept) = kept {
+            self.kept = kept;
+        }
         self.next = levels.or(self.next.take());
         if let Some(foci) = foci {
             self.foci = foci;
@@ -145,6 +157,7 @@ impl Planner {
     pub fn next_task(&mut self, may_begin: bool) -> Option<Task> {
         self.task(may_begin).or_else(|| {
             // There is no swap to be had.
+            self.ahead.take_if(|_| self.batches.is_empty() && self.tree.is_idle());
             self.owes_swap &= !(may_begin && self.batches.is_empty());
             self.next.as_ref()?;
             self.task(may_begin)
@@ -154,6 +167,10 @@ impl Planner {
     fn task(&mut self, may_begin: bool) -> Option<Task> {
         if may_begin {
             self.begin_next_world();
+        }
+        if let Some(job) = self.kept.next_job_but(|tile| self.running.contains_key(&tile)) {
+            self.running.insert(job.id(), self.kept.clone());
+            return Some(Task::Tile(job));
         }
         if let Some(task) = self.waiting_task() {
             return Some(task);
@@ -213,6 +230,12 @@ impl Planner {
     }
 
     pub fn tile_ended(&mut self, tile: TileId) {
+        self.waiting
+            .values()
+            .chain([&self.kept])
+            .chain(&self.ahead)
+            .for_each(|jobs| jobs.adopt(tile));
+        self.ahead.take_if(|jobs| jobs.is_done());
         self.running.remove(&tile);
     }
 
@@ -220,8 +243,19 @@ impl Planner {
     pub fn requeue(&mut self, ticket: Ticket, tiles: Option<Jobs>) {
         match tiles {
             _ if !self.batches.contains_key(&ticket.0) => {}
-            Some(tiles) => drop(self.waiting.insert(ticket, tiles)),
+            Some(tiles) => {
+                self.plan_ahead();
+                self.waiting.insert(ticket, tiles);
+            }
             None => drop(self.unassigned.insert(ticket)),
+        }
+    }
+
+    fn plan_ahead(&mut self) {
+        if self.ahead.is_none() {
+            let chunker = &self.tree.levels.chunker;
+            let roots = self.tree.missing_roots().into_iter().take(MAX_AHEAD);
+            self.ahead = Some(Jobs::new(roots.flat_map(|id| chunker.wanted_tiles(id)).collect()));
         }
     }
 
@@ -284,7 +318,7 @@ impl Planner {
     }
 
     pub fn is_done(&self) -> bool {
-        self.batches.is_empty() && self.next.is_none() && self.tree.is_idle()
+        self.batches.is_empty() && self.next.is_none() && self.tree.is_idle() && self.kept.is_done()
     }
 
     /// Stops the tiles that are in the making.

@@ -137,6 +137,14 @@ impl Tree {
         self.eyes.iter().map(|eye| self.levels.distance(id, eye)).fold(f64::MAX, libm::fmin)
     }
 
+    /// The roots that are wanted and not yet shown, the nearest first.
+    pub fn missing_roots(&self) -> Vec<ChunkId> {
+        let mut roots: Vec<_> =
+            self.wanted.roots.keys().copied().filter(|&id| !self.exists(id)).collect();
+        roots.sort_by_key(|id| self.wanted.roots[id].to_bits());
+        roots
+    }
+
     fn consider(&mut self, swap: Swap) {
         if self.wants(swap) {
             let distance = match swap {

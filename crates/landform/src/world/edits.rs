@@ -1,13 +1,9 @@
 //! Applying edits to a world, comparing worlds, and the smoothing edit.
 
 use super::{Environment, World};
-use crate::build::PreparedExample;
-use crate::compile::heightmaps;
-use crate::edits::{Edit, Edits, Region};
-use crate::recipe::{Map, Recipe};
-use landform_core::base::{Corners, Error, Fingerprint, Grid, Result, require, suggestion};
+use crate::edits::{Edit, Edits, Pools, Region, Skipped, Traits};
+use landform_core::base::{Corners, Grid, Result, require};
 use landform_import::Raster;
-use landform_import::RasterExt;
 use std::sync::Arc;
 
 /// Samples per smoothing radius.
@@ -34,27 +30,28 @@ impl World {
     ///
     /// # Errors
     /// With the index of the first edit that has a number out of range, or that names a band or a
-    /// kind of scatter that this world lacks.
+    /// kind of scatter that this world lacks. A list that was loaded from a save has such edits
+    /// [skipped](Self::skipped_edits) instead, and is refused if it was saved for [other
+    /// ground](Edits::ground).
     pub fn with_edits(&self, edits: &Edits) -> Result<Self> {
-        if let Some(summary) = edits.summary() {
-            let bands: Vec<_> = self.bands().iter().map(|band| band.name.as_str()).collect();
-            let kinds: Vec<_> = self.scatter_kinds().iter().map(|kind| &*kind.name).collect();
-            let unknown = |what: &str, used: &[(String, usize)], known: &[&str]| {
-                let (name, index) = used.iter().find(|(name, _)| !known.contains(&&**name))?;
-                let hint = suggestion(name, known.iter().copied());
-                Some((*index, format!("no {what} is called {name:?}; {hint}")))
-            };
-            let errors = [
-                summary.error.as_deref().cloned(),
-                unknown("band", &summary.bands, &bands),
-                unknown("kind of scatter", &summary.kinds, &kinds),
-            ];
-            if let Some((index, why)) = errors.into_iter().flatten().min() {
-                return Err(Error::Edits(format!("edit {index} cannot be applied: {why}")));
-            }
+        if !edits.is_empty() {
+            self.with_names(|names| edits.accept(self.ground_fingerprint(), names))?;
         }
         let environment = Environment { edits: edits.clone(), ..self.0.environment.clone() };
         Self::build(self.recipe().clone(), environment)
+    }
+
+    /// The saved edits that name a band or a kind of scatter that this world lacks, as after a patch that
+    /// renamed it. They stay in [`Self::edits`], but clear nothing, and paint the recipe's own bands.
+    pub fn skipped_edits(&self) -> Vec<Skipped> {
+        self.with_names(|names| self.edits().skipped(names))
+    }
+
+    /// Calls `read` with the names of the bands and of the kinds of scatter.
+    fn with_names<T>(&self, read: impl FnOnce([&[&str]; 2]) -> T) -> T {
+        let bands: Vec<_> = self.bands().iter().map(|band| band.name.as_str()).collect();
+        let kinds: Vec<_> = self.scatter_kinds().iter().map(|kind| kind.name.as_str()).collect();
+        read([&bands, &kinds])
     }
 
     /// The edits that were given to [`Self::with_edits`].
@@ -62,34 +59,8 @@ impl World {
         &self.0.environment.edits
     }
 
-    /// A hash of everything that determines the world's values: the recipe with its seed and time,
-    /// the rasters, any [coarse](Self::coarse) cell and the edits. It is the same on every platform
-    /// and in every later release, unless a correction changes the ground. Comments, layout, `map`
-    /// and `exports` do not count.
-    ///
-    /// Players with equal fingerprints have equal ground. Store the unedited world's fingerprint
-    /// with a save, to notice when the recipe has changed under it. It is no defence against
-    /// cheating.
-    pub fn fingerprint(&self) -> u64 {
-        let recipe = Recipe { map: Map::new(), exports: vec![], ..self.recipe().clone() };
-        let assets = &self.0.environment.loader.assets;
-        let rasters = heightmaps(self.recipe())
-            .map(|(path, step)| (step.raster_at(assets, &path).identity(), step.layout(assets)));
-        let edits = self.edits().summary().map(|summary| summary.fingerprint);
-        let parts = (recipe.to_ron(), rasters.collect::<Vec<_>>(), self.coarse_cell(), edits);
-        let mut bytes = postcard::to_allocvec(&parts).expect("a vector takes any bytes");
-        for PreparedExample { example, .. } in assets.examples.values() {
-            bytes.extend(
-                [example.fingerprint(), example.cell().to_bits()]
-                    .map(u64::to_le_bytes)
-                    .as_flattened(),
-            );
-        }
-        Fingerprint::of_bytes(&bytes)
-    }
-
-    /// The bounding boxes of the edits in which `other` differs from this world. `None` if the
-    /// worlds may differ anywhere.
+    /// The bounding boxes of the edits in which `other` differs from this world, and of the water that they
+    /// move. `None` if the worlds may differ anywhere.
     pub(crate) fn differences(&self, other: &Self) -> Option<Vec<Corners>> {
         /// With this many differing edits, it is quicker to compare the terrain itself.
         const MAX_AREAS: usize = 4096;
@@ -100,8 +71,15 @@ impl World {
             && theirs.preview.is_none()
             && self.recipe() == other.recipe();
         same_base.then_some(())?;
-        let areas: Vec<_> = own.edits.differences(&theirs.edits).take(MAX_AREAS).collect();
-        (areas.len() < MAX_AREAS).then_some(areas)
+        let pools = [self, other].map(|world| world.0.compiled.pools.as_deref());
+        let mut areas = Vec::new();
+        for (area, traits) in own.edits.differences(&theirs.edits, MAX_AREAS)? {
+            areas.push(area);
+            if traits.intersects(Traits::GROUND | Traits::DRAIN) {
+                areas.extend(Pools::differences(pools, area));
+            }
+        }
+        Some(areas)
     }
 }
 

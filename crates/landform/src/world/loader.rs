@@ -7,7 +7,7 @@ use crate::compile::{default_map, imports};
 use crate::edits::Edits;
 use crate::recipe::{Recipe, RecipeText};
 use landform_core::base::{Error, Result};
-use landform_core::tiles::Store;
+use landform_core::tiles::DiskCache;
 use landform_import::{Input, Raster};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -101,8 +101,22 @@ impl Loader {
     /// again, with the same bits, when it is next read. Tiles that are in use are never evicted.
     #[must_use]
     pub fn bake_memory_mib(mut self, mib: u32) -> Self {
-        self.assets.store = Arc::new(Store::new(mib));
+        self.assets.store = Arc::new(self.assets.store.empty_with_budget(mib));
         self
+    }
+
+    /// Also keeps tiles in a folder, so that later runs need not simulate the same land again. When it holds
+    /// about `mib` MiB, the tiles that were used longest ago are deleted. Other files there stay.
+    ///
+    /// Any number of worlds and processes can share the folder. A tile that is damaged, of another release or
+    /// cannot be written is made again, so the results are the same as without a cache.
+    ///
+    /// # Errors
+    /// If the folder cannot be created.
+    pub fn cache(mut self, folder: impl AsRef<Path>, mib: u32) -> Result<Self> {
+        let disk = DiskCache::new(folder.as_ref(), mib)?;
+        self.assets.store = Arc::new(self.assets.store.empty_with_disk(disk));
+        Ok(self)
     }
 
     /// Runs all parallel work of the loader's worlds in this pool. By default they use the caller's

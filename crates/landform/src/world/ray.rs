@@ -18,6 +18,8 @@ const BATCH: usize = 16;
 const STEP_FACTOR: f64 = 0.7;
 /// A hit is found to within this many metres.
 const PRECISION: f64 = 1e-6;
+/// A ray goes on from this many metres past where it crosses the ground in a hole.
+const PAST_HOLE: f64 = 1e-3;
 /// Beyond this many metres the minimum step grows, which bounds the number of steps.
 const NEAR_RANGE: f64 = 2e4;
 /// Growth of the minimum step per metre beyond [`NEAR_RANGE`].
@@ -76,7 +78,8 @@ impl Ray {
 
 impl World {
     /// Finds where a ray first meets the ground, within `max_distance` metres, which can be
-    /// infinite. A ray that starts below the ground hits at once. Water does not stop it.
+    /// infinite. A ray that starts below the ground hits at once. Water does not stop it. Through a
+    /// [hole](crate::Edit::hole) it passes to the other side of the ground, which it can then hit from below.
     ///
     /// Over the first 20 km, it finds all ground that rises 2 cm past the ray and is no steeper
     /// than 82°. It finds sheer walls too, unless they are thinner than a fifth of the ray's height
@@ -100,8 +103,8 @@ impl World {
             (end - start) * horizontal > MAX_SIMULATED_RANGE && self.heights().tiling().is_some();
         let end = if is_endless { start + NEAR_RANGE } else { end };
         let closing_rate = MAX_GRADIENT * horizontal + ray.direction[1].abs();
-        let found = (start <= end).then(|| March { world: self, ray, start, closing_rate }.to(end));
-        let found = found.flatten();
+        let march = March { world: self, ray, start, closing_rate, side: 1.0 };
+        let found = (start <= end).then(|| march.past_holes(end)).flatten();
         require!(
             found.is_some() || !is_endless,
             "this ray meets no ground in 20 km, and would have all the land on its way simulated; give it a `max_distance` of at most 1e6 m"
@@ -127,9 +130,27 @@ struct March<'a> {
     start: f64,
     /// The most that the clearance can change per metre along the ray.
     closing_rate: f64,
+    /// 1 while the ray is above the ground, and -1 while it is below.
+    side: f64,
 }
 
 impl March<'_> {
+    /// The distance of the first hit up to `end` that is in no hole.
+    fn past_holes(mut self, end: f64) -> Option<f64> {
+        let mut skip = PAST_HOLE;
+        loop {
+            let hit = self.to(end)?;
+            let [x, _, z] = self.ray.at(hit);
+            if !self.world.is_hole_at(x, z) {
+                return Some(hit);
+            }
+            // A ray that runs along the ground in a hole crosses it at each step.
+            skip = if hit == self.start { 1.1 * skip } else { PAST_HOLE };
+            self.start = Some(hit + skip).filter(|&start| start <= end)?;
+            self.side *= self.probes(1, |_| self.start)[0].clearance.signum();
+        }
+    }
+
     /// Marches up to `end`, and returns the distance of the first hit.
     fn to(&self, end: f64) -> Option<f64> {
         let mut last = self.probes(1, |_| self.start)[0];
@@ -194,7 +215,8 @@ impl March<'_> {
             .expect("there is one height for each point");
         std::array::from_fn(|index| {
             let distance = along(index);
-            Probe { distance, clearance: self.ray.at(distance)[1] - f64::from(heights[index]) }
+            let height = self.ray.at(distance)[1] - f64::from(heights[index]);
+            Probe { distance, clearance: self.side * height }
         })
     }
 }

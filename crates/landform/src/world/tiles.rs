@@ -7,7 +7,7 @@ use landform_core::base::{Error, Grid, Result, locate_area, ticks};
 use landform_core::program::Sampler;
 use landform_core::program::SamplerExt;
 use landform_core::tiles::JobsExt;
-use landform_core::tiles::{Address, Jobs, TileId, TileUsage, Tiles};
+use landform_core::tiles::{Address, Hold, Jobs, TileId, TileUsage, Tiles};
 
 impl World {
     /// Makes the tiles of an area ahead of time, several at once where there are threads. Without
@@ -40,6 +40,17 @@ impl World {
     /// As for [`Self::jobs`].
     pub fn is_ready(&self, from: [f64; 2], to: [f64; 2]) -> Result<bool> {
         Ok(self.tiles_near(from, to)?.iter().all(|(tiles, addresses)| tiles.are_ready(addresses)))
+    }
+
+    /// The height at (x, z), unless that would wait for a tile, or is outside the world. To get the tile, run the area's
+    /// [jobs](Self::jobs), or ask a streamer to [have it ready](crate::Streamer::keep_ready).
+    pub fn try_height_at(&self, x: f64, z: f64) -> Option<f32> {
+        let mut hold = Hold::new();
+        let needed =
+            self.addresses_near(self.heights().tile_sets().cloned(), [x, z], [x, z]).ok()?;
+        let is_ready =
+            needed.iter().all(|(tiles, addresses)| tiles.hold_ready(addresses, &mut hold));
+        is_ready.then(|| self.height_at(x, z))
     }
 
     /// The work that an area still needs, for you to run wherever and whenever you like.
@@ -126,7 +137,11 @@ impl World {
     }
 
     /// The tiles that samples in an area can read. Slopes and warps look a little beyond it.
-    fn tiles_near(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<(Tiles, Vec<Address>)>> {
+    pub(crate) fn tiles_near(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> Result<Vec<(Tiles, Vec<Address>)>> {
         self.addresses_near(self.tiles().into_iter(), from, to)
     }
 
@@ -145,8 +160,13 @@ impl World {
             let addresses = tiles
                 .simulation
                 .within([first.map(|at| at - margin), last.map(|at| at + margin)])?;
-            Ok((tiles, addresses))
+            // A quick tile is left to the read that needs it.
+            let sources = |&address: &Address| tiles.simulation.sources(address);
+            Ok(match tiles.simulation.is_quick() {
+                true => addresses.iter().flat_map(sources).collect(),
+                false => vec![(tiles.clone(), addresses)],
+            })
         };
-        all.map(near).collect()
+        Ok(all.map(near).collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 }

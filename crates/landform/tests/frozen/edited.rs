@@ -2,6 +2,15 @@
 
 use landform::{Edit, Edits, Raster, Region, World};
 
+/// The bytes of some edits in format 1, which has no ground and no keys after its version.
+pub fn in_format_1(edits: &Edits) -> Vec<u8> {
+    let bytes = edits.to_bytes();
+    assert_eq!(bytes[16..19], [2, 0, 0]);
+    let mut first = [&bytes[..16], &[1], &bytes[19..bytes.len() - 8]].concat();
+    first.extend(twox_hash::XxHash64::oneshot(0, &first).to_le_bytes());
+    first
+}
+
 /// They lie where `hashing` looks.
 pub fn edits(world: &World) -> Edits {
     let map = &world.recipe().map;
@@ -26,7 +35,7 @@ pub fn edits(world: &World) -> Edits {
         ),
     ];
     blended
-        .map(|edit| edit.blend(unit / 2.0))
+        .map(|edit| edit.blend(unit / 2.0).moves_water(false))
         .into_iter()
         .chain([Edit::remove(&trees[0])])
         .collect()

@@ -49,6 +49,7 @@ fn each_recipe_with_one_edit_keeps_its_fingerprint() {
         ("remove", Edit::remove_id(0x1234_5678_9abc, [3.0, 4.0])),
     ];
     let fingerprint = |(name, edit): (&str, Edit)| {
+        let edit = edit.moves_water(false);
         line(name, &[world.with_edits(&Edits::from_iter([edit])).unwrap().fingerprint()])
     };
     expect(

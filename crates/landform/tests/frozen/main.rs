@@ -111,7 +111,7 @@ fn each_recipe_of_version_2_gives_its_hashes() {
 fn each_recipe_with_edits_gives_its_hashes() {
     let line = |&(name, text): &Fixture| {
         let plain = loader().ron(text).unwrap();
-        let bytes = edited::edits(&plain).to_bytes();
+        let bytes = edited::in_format_1(&edited::edits(&plain));
         let world = plain.with_edits(&Edits::from_bytes(&bytes).unwrap()).unwrap();
         let saved = hashing::hash(bytes.into_iter().map(u64::from));
         let prints = [saved, plain.fingerprint(), world.fingerprint()];

@@ -25,13 +25,13 @@ fn it_names_the_step_that_floods_a_road_and_not_those_around_it() {
 #[test]
 fn it_blames_an_edit_for_a_wall_but_not_for_its_own_edge() {
     let pond = world(&format!("World(version: 3, height: [{POND}])"));
-    let dug_at = |x: f64| {
+    let dug_at = |x: f64, moves_water| {
         let mut edits = Edits::new();
-        edits.push(Edit::flatten(Region::circle([x, 0.0], 30.0), 5.0));
+        edits.push(Edit::flatten(Region::circle([x, 0.0], 30.0), 5.0).moves_water(moves_water));
         faults(&pond.with_edits(&edits).unwrap())
     };
-    assert_eq!(dug_at(300.0), []);
-    let [fault] = &dug_at(100.0)[..] else { panic!("{:?}", dug_at(100.0)) };
+    assert_eq!([dug_at(300.0, false), dug_at(100.0, true)], [[], []]);
+    let [fault] = &dug_at(100.0, false)[..] else { panic!("{:?}", dug_at(100.0, false)) };
     assert_eq!((fault.kind, fault.step), (FaultKind::WaterWall, None));
     assert!((fault.size - 14.0).abs() < 0.01, "{fault:?}");
     assert!((libm::hypot(fault.position[0], fault.position[1]) - 100.0).abs() < 0.01);

@@ -7,11 +7,11 @@ use proptest::prelude::*;
 
 const SLOPE: &str = "Plane(from: (-1000, 0), to: (1000, 0), range: (0, 1000))";
 
-fn edited(world: &World, edits: impl IntoIterator<Item = Edit>) -> World {
+pub fn edited(world: &World, edits: impl IntoIterator<Item = Edit>) -> World {
     world.with_edits(&edits.into_iter().collect()).unwrap()
 }
 
-fn disc(radius: f64) -> Region {
+pub fn disc(radius: f64) -> Region {
     Region::circle([0.0; 2], radius)
 }
 
@@ -42,12 +42,12 @@ fn any_edit(world: &World, origin: f64, (kind, numbers): (u8, [f64; 5])) -> Edit
     edit.blend(libm::fmax(8.0 * numbers[4], 0.0))
 }
 
-fn any_edits() -> impl Strategy<Value = (f64, Vec<(u8, [f64; 5])>)> {
+pub fn any_edits() -> impl Strategy<Value = (f64, Vec<(u8, [f64; 5])>)> {
     let edit = (0..32u8, prop::array::uniform5(-1.0..1.0));
     (prop::sample::select(vec![0.0, 1e9]), prop::collection::vec(edit, 1..14))
 }
 
-fn made(world: &World, origin: f64, numbers: Vec<(u8, [f64; 5])>) -> Edits {
+pub fn made(world: &World, origin: f64, numbers: Vec<(u8, [f64; 5])>) -> Edits {
     numbers.into_iter().map(|numbers| any_edit(world, origin, numbers)).collect()
 }
 
@@ -80,6 +80,7 @@ proptest! {
     fn ground_beyond_their_reach_keeps_its_bits((origin, numbers) in any_edits()) {
         let plain = world(HILLS);
         let edits = made(&plain, origin, numbers);
+        let edits: Edits = edits.iter().map(|edit| edit.clone().moves_water(false)).collect();
         let world = plain.with_edits(&edits).unwrap();
         let grid = square([origin - 100.0; 2], 2.5, 80);
         let areas: Vec<_> = edits.iter().map(|edit| edit.corners().unwrap()).collect();
@@ -233,7 +234,7 @@ fn scatter_can_be_cleared_and_felled() {
 }
 
 #[test]
-fn water_follows_the_ground_in_either_version_and_no_tile_is_made_again() {
+fn water_that_is_not_moved_follows_the_ground_in_either_version_and_no_tile_is_made_again() {
     for version in [1, 2] {
         let land = "Noise(size: 900, range: (0, 300)), Island(radius: 700, floor: -20), Erode()";
         let plain = world(&format!("World(version: {version}, height: [{land}])"));
@@ -245,8 +246,9 @@ fn water_follows_the_ground_in_either_version_and_no_tile_is_made_again() {
         let grid = square([x - 30.0, z - 30.0], 1.0, 61);
         let before = field(&plain, "water", &grid);
         let made = plain.tile_usage().made;
-        let [pit, dam, well] = [-3.0, 9.0, -400.0]
-            .map(|by| edited(&plain, [Edit::raise(Region::circle([x, z], 45.0), by)]));
+        let [pit, dam, well] = [-3.0, 9.0, -400.0].map(|by| {
+            edited(&plain, [Edit::raise(Region::circle([x, z], 45.0), by).moves_water(false)])
+        });
         assert_eq!([pit.water_level_at(x, z), dam.water_level_at(x, z)], [level, None]);
         let deepened = field(&pit, "water", &grid);
         assert!(
@@ -281,7 +283,8 @@ fn an_unsound_edit_is_named_and_can_be_taken_back() {
         (Edit::clear_kind(disc(1.0), "pines"), "did you mean `pine`?"),
     ] {
         let edits: Edits = [Edit::dig(disc(5.0), 1.0), edit].into_iter().collect();
-        let mut edits = Edits::from_bytes(&edits.to_bytes()).unwrap();
+        let saved = Edits::from_bytes(&edits.to_bytes()).unwrap();
+        let mut edits: Edits = saved.iter().cloned().collect();
         let error = plain.with_edits(&edits).unwrap_err().to_string();
         assert!(error.starts_with("edit 1 ") && error.contains(says), "{error}");
         edits.pop();
@@ -329,7 +332,7 @@ fn reading_and_saving_edits_hold_no_second_copy_of_them() {
     assert!(saving.bytes_max < 4 * bytes.len() as u64, "{}", saving.bytes_max);
     let mut read = Edits::new();
     let reading = allocation_counter::measure(|| read = Edits::from_bytes(&bytes).unwrap());
-    assert!(reading.bytes_current < 750 * COUNT as i64, "{}", reading.bytes_current);
+    assert!(reading.bytes_current < 260 * COUNT as i64, "{}", reading.bytes_current);
     assert_eq!(read, edits);
 }
 
@@ -344,11 +347,11 @@ fn a_damaged_or_newer_file_is_refused_with_the_reason() {
         assert!(says(&flipped).contains(if at < 14 { "not edits" } else { "damaged" }), "{at}");
         assert!(says(&bytes[..at]).contains("cut short"));
     }
-    let mut newer = [&bytes[..16], &[2, 99, 99]].concat();
+    let mut newer = [&bytes[..16], &[3, 99, 99]].concat();
     newer.extend(twox_hash::XxHash64::oneshot(0, &newer).to_le_bytes());
-    assert!(says(&newer).contains("version 2, and this Landform reads version 1; update it"));
-    let json = r#"{"version": 2, "rasters": [], "edits": [{"action": "Tunnel"}]}"#;
-    assert!(serde_json::from_str::<Edits>(json).unwrap_err().to_string().contains("version 2"));
+    assert!(says(&newer).contains("version 3, and this Landform reads up to version 2; update it"));
+    let json = r#"{"version": 3, "rasters": [], "edits": [{"action": "Tunnel"}]}"#;
+    assert!(serde_json::from_str::<Edits>(json).unwrap_err().to_string().contains("version 3"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod audit;
+mod cache;
 mod chunks;
 mod climate;
 mod conformance;
@@ -9,6 +10,7 @@ mod crowds;
 mod downloads;
 mod drawn_water;
 mod earlier_water;
+mod edited_water;
 mod edits;
 mod erosion;
 mod faithful;
@@ -16,8 +18,10 @@ mod filters;
 mod games;
 mod glaciers;
 mod great_rivers;
+mod holes;
 #[cfg(feature = "import")]
 mod import;
+mod keyed_edits;
 mod layers;
 mod level;
 mod like;

@@ -231,3 +231,40 @@ fn the_game_s_own_work_does_not_wait_behind_the_backlog() {
     scene.streamer.update(CAMERA).unwrap();
     assert!(!scene.streamer.is_settled() && scene.streamer.next_job().is_some());
 }
+
+#[test]
+fn water_that_an_edit_moves_far_from_itself_is_renewed_too() {
+    let valley = crate::edited_water::valley();
+    let mut scene = Scene::new(&valley, by_hand());
+    let foci = [Focus::new(CAMERA)];
+    scene.settle(&foci);
+    let mut edits = Edits::new();
+    let trench = Edit::dig(Region::line([[20.0, 100.0], [150.0, 100.0]], 12.0), 20.0).blend(3.0);
+    let gate = Edit::dig(Region::line([[0.0, 100.0], [20.0, 100.0]], 4.0), 9.0).blend(3.0);
+    for edit in [Some(crate::edited_water::dam(&valley)), None, Some(trench), Some(gate), None] {
+        match edit {
+            Some(edit) => edits.push(edit),
+            None => drop(edits.pop()),
+        }
+        scene.streamer.set_world(&valley.with_edits(&edits).unwrap()).unwrap();
+        assert!(!scene.stale().is_empty());
+        scene.settle(&foci);
+        assert_eq!(scene.stale(), []);
+    }
+}
+
+#[test]
+fn an_area_is_kept_ready_with_no_memory_and_a_query_there_never_waits() {
+    let text = "World(version: 3, height: [Noise(size: 900, range: (9, 200)), Erode(cell: 30)])";
+    let world = landform::Loader::new().bake_memory_mib(0).ron(text).unwrap();
+    let far = [[90_000.0; 2], [90_100.0; 2]];
+    assert_eq!((world.try_height_at(90_050.0, 90_050.0), world.tile_usage().made), (None, 0));
+    let mut scene = Scene::new(&world, by_hand());
+    scene.streamer.keep_ready(&[far]).unwrap();
+    scene.settle(&[Focus::new(CAMERA)]);
+    let pit = Edit::flatten(Region::circle([90_050.0; 2], 9.0), 7.0);
+    let world = world.with_edits(&Edits::from_iter([pit])).unwrap();
+    assert!(world.is_ready(far[0], far[1]).unwrap());
+    assert_eq!(world.try_height_at(90_050.0, 90_050.0), Some(7.0));
+    assert!(scene.streamer.keep_ready(&[[[0.0; 2], [f64::NAN; 2]]]).is_err());
+}

@@ -76,7 +76,7 @@ fn course(river: &River) -> Vec<Point> {
     river.points.iter().map(|point| [point.position[0], point.position[2]]).collect()
 }
 
-/// The worst place at which each rule fails on a grid, as text.
+/// The worst place at which each rule fails on a grid, as text. The lists leave out what edits do.
 fn breaches(world: &World, grid: &Grid) -> Vec<String> {
     let probe = Probe::new(world);
     let samples = probe.at(&positions(grid).collect::<Vec<_>>());
@@ -108,6 +108,9 @@ fn breaches(world: &World, grid: &Grid) -> Vec<String> {
     let tilts = probe.bisect(in_lake, tilt);
     report("a lake tilts", tilts.into_iter().map(|pair| (tilt(pair), pair[0].at)).collect());
 
+    if !world.edits().is_empty() {
+        return found;
+    }
     let [from, to] = grid.corners();
     let waters = world.waters_within(from, to, |_| true).unwrap();
     for river in &waters.rivers {

@@ -10,8 +10,8 @@ use crate::hash::{AXIS_FACTORS, scramble, stir, unit};
 use crate::lanes::Lanes;
 
 /// Sites lie on a grid of 1/1024 cell, so anything nearer than this is the same site.
-const SAME_SITE: f32 = 1.0 / 2048.0;
-const WINDOW: usize = 4;
+pub(crate) const SAME_SITE: f32 = 1.0 / 2048.0;
+pub(crate) const WINDOW: usize = 4;
 
 /// The distance to the nearest site, up to one cell.
 pub(crate) const NEAREST: u8 = 0;
@@ -23,8 +23,8 @@ pub(crate) const VALUE: u8 = 2;
 pub(crate) struct Cells<const MEASURE: u8>;
 
 /// The cells that are searched: for each axis, their hashes and the offsets from their middles.
-struct Window<L: Lanes, const D: usize> {
-    hashes: [[L::U; WINDOW]; D],
+pub(crate) struct Window<L: Lanes, const D: usize> {
+    pub hashes: [[L::U; WINDOW]; D],
     offsets: [[L::F; WINDOW]; D],
 }
 
@@ -40,7 +40,7 @@ impl<L: Lanes, const D: usize> Window<L, D> {
     const SITES: usize = WINDOW.pow(D as u32);
 
     #[inline(always)]
-    fn around(l: L, at: [Coordinate<L>; D], tiled: bool) -> Self {
+    pub fn around(l: L, at: [Coordinate<L>; D], tiled: bool) -> Self {
         let mut window =
             Self { hashes: [[l.word(0); WINDOW]; D], offsets: [[l.float(0.0); WINDOW]; D] };
         for axis in 0..D {
@@ -68,8 +68,7 @@ impl<L: Lanes, const D: usize> Window<L, D> {
         }
         let hash = scramble::<L>(hash);
         for (axis, offset) in offset.iter_mut().enumerate() {
-            let ten_bits = l.signed((hash >> (10 * axis as u32)) & 1023);
-            *offset = *offset + (ten_bits - 511.5) * (1.0 / 1024.0);
+            *offset = *offset + jitter(l, hash, axis);
         }
         Site { hash, offset, squared: dot::<L, D>(&offset, &offset) }
     }
@@ -94,26 +93,49 @@ impl<L: Lanes, const D: usize> Window<L, D> {
     fn edge(&self, l: L, own: &Site<L, D>, seed: L::U) -> Sample<L, D> {
         let mut best = Sample::flat(l, l.float(0.5));
         for index in 0..Self::SITES {
-            let site = self.site(l, index, seed);
-            let mut apart = site.offset;
-            let mut together = site.offset;
+            let found = bisector(l, &self.site(l, index, seed).offset, &own.offset, best.value);
+            let nearer = l.less(found.value, best.value);
+            best.value = l.select(nearer, found.value, best.value);
             for axis in 0..D {
-                apart[axis] = apart[axis] - own.offset[axis];
-                together[axis] = together[axis] + own.offset[axis];
-            }
-            let length = l.sqrt(dot::<L, D>(&apart, &apart));
-            let least = l.float(SAME_SITE);
-            let inverse = l.float(1.0) / l.max(length, least);
-            let distance = dot::<L, D>(&apart, &together) * 0.5 * inverse;
-            let distance = l.select(l.less(length, least), best.value, distance);
-            let nearer = l.less(distance, best.value);
-            best.value = l.select(nearer, distance, best.value);
-            for (slope, &apart) in best.slope.iter_mut().zip(&apart) {
-                *slope = l.select(nearer, apart * inverse, *slope);
+                best.slope[axis] = l.select(nearer, found.slope[axis], best.slope[axis]);
             }
         }
         best
     }
+}
+
+/// A site's offset from the middle of its cell, along one axis, negated.
+#[inline(always)]
+pub(crate) fn jitter<L: Lanes>(l: L, hash: L::U, axis: usize) -> L::F {
+    (l.signed((hash >> (10 * axis as u32)) & 1023) - 511.5) * (1.0 / 1024.0)
+}
+
+/// The distance to the bisector of two sites, from the sample's offsets from them. If they are the same site, it
+/// is `otherwise`.
+#[inline(always)]
+fn bisector<L: Lanes, const D: usize>(
+    l: L,
+    other: &[L::F; D],
+    own: &[L::F; D],
+    otherwise: L::F,
+) -> Sample<L, D> {
+    let [mut apart, mut together] = [*other; 2];
+    for axis in 0..D {
+        apart[axis] = apart[axis] - own[axis];
+        together[axis] = together[axis] + own[axis];
+    }
+    let length = l.sqrt(dot::<L, D>(&apart, &apart));
+    let least = l.float(SAME_SITE);
+    let inverse = l.float(1.0) / l.max(length, least);
+    let distance = dot::<L, D>(&apart, &together) * 0.5 * inverse;
+    let slope = Sample::<L, D> { value: distance, slope: apart }.times(inverse).slope;
+    Sample { value: l.select(l.less(length, least), otherwise, distance), slope }
+}
+
+/// The factor of a measure that runs from -½ to ½.
+#[inline(always)]
+pub(crate) fn scaled<L: Lanes>(params: &Params<L>) -> L::F {
+    params.amplitude * (2.0 * HEADROOM)
 }
 
 impl<const MEASURE: u8, const D: usize> Kernel<D> for Cells<MEASURE> {
@@ -134,6 +156,6 @@ impl<const MEASURE: u8, const D: usize> Kernel<D> for Cells<MEASURE> {
             EDGE => window.edge(l, &site, params.seed).times(l.float(2.0)),
             _ => Sample::flat(l, unit(l, stir::<L>(site.hash))),
         };
-        measure.plus(Sample::flat(l, l.float(-0.5))).times(params.amplitude * (2.0 * HEADROOM))
+        measure.plus(Sample::flat(l, l.float(-0.5))).times(scaled(params))
     }
 }

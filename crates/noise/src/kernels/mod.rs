@@ -1,9 +1,9 @@
 //! One octave of each kind of noise, written once over [`Lanes`].
 
-mod cells;
+pub(crate) mod cells;
 mod directions;
 mod discs;
-mod perlin;
+pub(crate) mod perlin;
 mod simplex1;
 pub(crate) mod simplex2;
 pub(crate) mod simplex3;

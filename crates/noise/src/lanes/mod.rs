@@ -136,4 +136,20 @@ pub trait Wide: Lanes {
     fn bitmask(self, mask: Self::M) -> u64;
     /// Writes the first `LEN` floats.
     fn store(self, x: Self::F, to: &mut [f32]);
+
+    /// The least of the lanes, none of which is NaN.
+    #[inline(always)]
+    fn least(self, x: Self::F) -> f32 {
+        let mut lanes = [0.0; 2 * MAX_LANES];
+        self.store(x, &mut lanes);
+        let mut count = Self::LEN;
+        while count > 1 {
+            count /= 2;
+            for lane in 0..count {
+                let other = lanes[lane + count];
+                lanes[lane] = if other < lanes[lane] { other } else { lanes[lane] };
+            }
+        }
+        lanes[0]
+    }
 }

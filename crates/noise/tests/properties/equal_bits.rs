@@ -73,3 +73,33 @@ fn volumes_of_any_shape_equal_single_points() {
         }
     }
 }
+
+#[test]
+fn large_grids_of_every_kind_equal_batches_of_points() {
+    fn check<const D: usize>() {
+        let size: [usize; D] = std::array::from_fn(|axis| [141, 70, 2][axis]);
+        let positions = |origin: f64, spacing: f64| -> Vec<[f64; D]> {
+            let place = |index: usize| {
+                [index % size[0], index / size[0] % size[1], index / size[0] / size[1]]
+            };
+            let position =
+                |index| std::array::from_fn(|axis| origin + place(index)[axis] as f64 * spacing);
+            (0..size.iter().product()).map(position).collect()
+        };
+        let settings = Settings::new(5).size(64.0).octaves(4).lacunarity(2.3);
+        let cases = [(-40.0, 1.0), (1e9, 0.25), (70.0, -0.5)].into_iter().cycle();
+        for (noise, (origin, spacing)) in each_variant::<D>(&settings).into_iter().zip(cases) {
+            let [mut found, mut expected] = [(); 2].map(|()| vec![0.0; size.iter().product()]);
+            noise.fill_points(&positions(origin, spacing), &mut expected).unwrap();
+            for isa in Isa::all().into_iter().filter(|isa| isa.lanes() > 1) {
+                with_isa(noise.clone(), isa)
+                    .fill_grid([origin; D], spacing, size, &mut found)
+                    .unwrap();
+                let is_same = found.iter().zip(&expected).all(|(a, b)| a.to_bits() == b.to_bits());
+                assert!(is_same, "{} {D}D {:?}", isa.name(), noise.settings());
+            }
+        }
+    }
+    check::<2>();
+    check::<3>();
+}

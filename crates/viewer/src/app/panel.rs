@@ -71,7 +71,7 @@ impl State {
         document: &mut Document,
         view: &mut View,
     ) -> Option<Command> {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for tab in [
                 Tab::Terrain,
                 Tab::Fields,

@@ -251,7 +251,7 @@ impl Run<'_> {
         }
         for (node, channel) in self.plan.channels(first) {
             match is_idle {
-                true => registers.set(node, IDLE[channel]),
+                true => registers.set(node, IDLE[channel % IDLE.len()]),
                 false => registers
                     .write(node, |_, to| to.copy_from_slice(&temporary[span(channel, length)])),
             }

@@ -129,6 +129,15 @@ impl<'a> EngineSet<'a> {
         Ok(ground)
     }
 
+    /// Adds `holes.png`, if an edit has cut any cell away, and returns `note` then. `shape` can move its samples.
+    pub fn add_holes(&mut self, note: &str, shape: impl Fn(Export) -> Export) -> Result<String> {
+        if self.world.holes(&self.grid).is_empty() {
+            return Ok(String::new());
+        }
+        self.add(&shape(self.file("holes.png").layer("Hole").range([0.0, 1.0])))?;
+        Ok(format!("holes.png is white where the ground has a hole. {note}\n"))
+    }
+
     pub fn add_masks(&mut self) -> Result<()> {
         // A built-in field can be typed in any case, and its file has one name.
         let is_own = |name: &str| self.world.recipe().fields.contains_key(name);

@@ -21,6 +21,10 @@ pub(super) fn fill(set: &mut EngineSet<'_>) -> Result<String> {
     let splat =
         set.add_weights("splat", |export| export.size(cells).spacing(extent / (cells - 1.0)))?;
     set.add(&set.layer("color").size(cells).origin([west + half, north + half]))?;
+    let holes = set
+        .add_holes("Give it to TerrainData.SetHoles, with true where it is black.", |export| {
+            export.size(cells).origin([west + half, north + half])
+        })?;
 
     let [x, y, z, width, height] =
         [west, low, -(north + extent), extent, high - low].map(rounded_text);
@@ -45,6 +49,6 @@ The sea is then at Y = 0. X points east and Z north.
 color.png is a terrain layer of size {width} x {width}.
 The red, green, blue and alpha of each {splat}*.png in turn are {bands}. Import them with sRGB off.
 A row (x, y, z) of scatter.csv, if there is one, stands at (x, y, -z).
-"
+{holes}"
     ))
 }

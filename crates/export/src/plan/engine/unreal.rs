@@ -89,6 +89,7 @@ pub(super) fn fill(set: &mut EngineSet<'_>) -> Result<String> {
     let weights = set.add_weights("weights", |export| export)?;
     set.add(&set.layer("color"))?;
     set.add(&set.layer("normal").convention(set.export.convention.unwrap_or(Convention::DirectX)))?;
+    let holes = set.add_holes("Import it as the Visibility layer.", |export| export)?;
 
     let [low, high] = set.range;
     let spacing = set.grid.spacing();
@@ -124,7 +125,7 @@ pub(super) fn fill(set: &mut EngineSet<'_>) -> Result<String> {
   Layers                  one {weights}_*.png each, weight-blended
 The sea is then at Z = 0. X points east and Y south.
 A row (x, y, z) of scatter.csv, if there is one, stands at (100 x, 100 z, 100 y).
-"
+{holes}"
     );
     if spacing > MAX_WALKING_SPACING {
         note += &format!(

@@ -73,9 +73,18 @@ pub(super) fn assign(
             excuse_untouched([&before, &after], &findings, &mut remains)?;
         }
         for (finding, remains) in std::mem::take(&mut findings).into_iter().zip(remains) {
+            // The lists are the recipe's, and edits may add water or take it away.
+            let is_edited = step.is_none()
+                && matches!(
+                    finding.kind,
+                    FaultKind::UnlistedWater
+                        | FaultKind::MissingWater
+                        | FaultKind::DeadEnd
+                        | FaultKind::RisingRiver
+                );
             if remains {
                 findings.push(finding);
-            } else if !is_asked_for(world.recipe(), step, &finding, &after)? {
+            } else if !is_edited && !is_asked_for(world.recipe(), step, &finding, &after)? {
                 blamed.push((step, finding));
             }
         }

@@ -113,7 +113,8 @@ impl Document {
         let text = recipe.rewrite(world.text()).unwrap_or_else(|_| world.text().to_owned());
         let mut this = Self::open(world.loader(), name, text, files);
         if !world.edits().is_empty() {
-            this.edits = world.edits().clone();
+            // They stay while the recipe is changed under them.
+            this.edits = world.edits().clone().forced();
             this.refresh();
         }
         this
@@ -200,14 +201,15 @@ impl Document {
         self.mistake = built.and_then(|world| self.set_world(world)).err().map(Mistake::from);
     }
 
-    /// Sets the world and applies the in-game edits to it. That fails if they name a band or a kind
-    /// of scatter that the world no longer has.
+    /// Sets the world and applies the in-game edits to it. That fails if they are from no save, and name a
+    /// band or a kind of scatter that the world no longer has.
     fn set_world(&mut self, world: World) -> landform::Result<()> {
         self.rasters.loader = world.loader();
         self.world = world;
         self.edition += 1;
         if !self.edits.is_empty() {
-            self.world = self.world.with_edits(&self.edits)?;
+            // A clone records this ground, so that the next change of the recipe is not refused.
+            self.world = self.world.with_edits(&self.edits.clone())?;
         }
         Ok(())
     }
