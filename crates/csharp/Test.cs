@@ -37,7 +37,7 @@ internal static class Test
         Thrown<IOException>(() => World.Load("nothing.ron"));
         Thrown<ArgumentException>(() => world.FillGrid("height", new Point(), 1, 2, 2, new float[3]));
         Thrown<ArgumentException>(() => World.Preset(null));
-        var gone = world.WithSeed(1);
+        var gone = world.WithSeed(1).WithCache(System.IO.Path.Combine(System.IO.Path.GetTempPath(), "landform-test-tiles"));
         gone.Dispose();
         Thrown<ObjectDisposedException>(() => gone.HeightAt(0, 0));
     }

@@ -82,6 +82,14 @@ def edited():
     return given.with_seed(7).with_edits(pickle.loads(pickle.dumps(edits)))
 
 
+def test_a_cache_keeps_tiles_for_a_later_world(tmp_path):
+    text = "World(version: 3, height: [Noise(size: 900, range: (9, 200)), Erode(cell: 30)])"
+    expected = World.from_ron(text).height_at(5, 7)
+    for _ in range(2):
+        assert World.from_ron(text).with_cache(tmp_path).height_at(5, 7) == expected
+        assert list(tmp_path.glob("*.tile"))
+
+
 def middle(world):
     return world.heights((0, 0), 1, (600, 600))[0, 0]
 

@@ -14,6 +14,8 @@ pub struct TerrainRecipe(pub World);
 pub(crate) struct RecipeLoader {
     /// A folder of assets that any recipe may read, besides its own.
     pub shared_folder: Option<PathBuf>,
+    /// The folder and the MiB of a cache of tiles.
+    pub cache: Option<(PathBuf, u32)>,
 }
 
 impl AssetLoader for RecipeLoader {
@@ -30,6 +32,9 @@ impl AssetLoader for RecipeLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let mut loader = Loader::new().name(&context.path().to_string());
+        if let Some((folder, mib)) = &self.cache {
+            loader = loader.cache(folder, *mib)?;
+        }
         for file in Loader::imports(&bytes) {
             loader = loader.bytes(&file, self.read(context, &file).await?);
             for companion in Loader::companions(&file) {

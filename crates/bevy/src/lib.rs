@@ -25,6 +25,7 @@ use std::path::PathBuf;
 #[non_exhaustive]
 pub struct LandformPlugin {
     shared_folder: Option<PathBuf>,
+    cache: Option<(PathBuf, u32)>,
 }
 
 impl LandformPlugin {
@@ -37,7 +38,13 @@ impl LandformPlugin {
     /// all assets. By default a recipe reads only the files within its own folder.
     #[must_use]
     pub fn confine_to(self, folder: impl Into<PathBuf>) -> Self {
-        Self { shared_folder: Some(folder.into()) }
+        Self { shared_folder: Some(folder.into()), ..self }
+    }
+
+    /// Keeps the simulated tiles of recipe assets in a folder on the disk, as [`landform::Loader::cache`] does.
+    #[must_use]
+    pub fn cache(self, folder: impl Into<PathBuf>, mib: u32) -> Self {
+        Self { cache: Some((folder.into(), mib)), ..self }
     }
 }
 
@@ -51,6 +58,7 @@ impl Plugin for LandformPlugin {
         app.init_asset::<TerrainRecipe>()
             .register_asset_loader(asset::RecipeLoader {
                 shared_folder: self.shared_folder.clone(),
+                cache: self.cache.clone(),
             })
             .init_resource::<FloatingOrigin>()
             .add_message::<OriginShifted>()

@@ -570,6 +570,13 @@ LandformStatus landform_world_with_seed(const struct LandformWorld *world,
                                         uint64_t seed,
                                         struct LandformWorld **out);
 
+// The same world, which also keeps its simulated tiles in a folder, within about `mib` MiB. Later runs and other
+// processes then need not simulate that land again.
+LandformStatus landform_world_with_cache(const struct LandformWorld *world,
+                                         const char *folder,
+                                         uint32_t mib,
+                                         struct LandformWorld **out);
+
 // A quick approximation for far views, whose simulations stop at cells of about this size.
 LandformStatus landform_world_coarse(const struct LandformWorld *world,
                                      double cell,

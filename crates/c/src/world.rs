@@ -2,6 +2,7 @@
 
 use crate::boundary::{Failure, LandformStatus, Outcome, give, list, some, text};
 use crate::queries::LandformPoint;
+use landform::internal::WorldExt;
 use landform::{Loader, World};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -106,6 +107,22 @@ pub extern "C" fn landform_world_with_seed(
     out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
 ) -> LandformStatus {
     give_world(out, || Ok(self::world(world)?.with_seed(seed)))
+}
+
+/// The same world, which also keeps its simulated tiles in a folder, within about `mib` MiB. Later runs and other
+/// processes then need not simulate that land again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_world_with_cache(
+    world: Option<&LandformWorld>,
+    folder: *const c_char,
+    mib: u32,
+    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
+) -> LandformStatus {
+    give_world(out, || {
+        // SAFETY: the caller's promise.
+        let folder = unsafe { text(folder, "folder") }?;
+        Ok(self::world(world)?.with_cache(Path::new(folder), mib)?)
+    })
 }
 
 /// A quick approximation for far views, whose simulations stop at cells of about this size.

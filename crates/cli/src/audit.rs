@@ -30,7 +30,7 @@ pub struct MapAudit {
     pub heights: [f32; 2],
     spacing: f64,
     /// The cell at which the whole map was simulated, if that is coarser than the world.
-    coarse: Option<f64>,
+    pub coarse: Option<f64>,
     windows: Vec<Grid>,
 }
 

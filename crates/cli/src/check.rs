@@ -54,9 +54,11 @@ fn check_one(Loaded { world, name, .. }: &Loaded) -> Result<String> {
         }
         None => "the map takes too long to simulate for a check".to_owned(),
     };
+    let times =
+        audit.map(|audit| audit.coarse.map_or(Ok(world.clone()), |cell| world.coarse(cell)));
     Ok(format!(
-        "{name}: ok; heights can be from {least} to {most} m, and {found}\n{}{}",
-        time_hint(world),
+        "{name}: ok; heights can be from {least} to {most} m, and {found}{}{}",
+        times.transpose()?.as_ref().map(time_hint).unwrap_or_default(),
         version_hint(world)
     ))
 }
@@ -76,7 +78,7 @@ fn time_hint(world: &World) -> String {
     const MAX_STEPS: usize = 10;
     const MIN_SHARE: f32 = 0.02;
     let mut hint =
-        "  roughly where the time for its heights and bands goes, once tiles are made:".to_owned();
+        "\n  where the time for its heights and bands went, once tiles were made:".to_owned();
     for cost in world.costs().iter().take(MAX_STEPS).filter(|cost| cost.share >= MIN_SHARE) {
         hint += &format!("\n  {:4.0}%  {}", 100.0 * cost.share, cost.name);
         if cost.path != "/bands" {

@@ -13,6 +13,7 @@ fn number(value: f32) -> Value {
 }
 
 pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
+    let height = world.par_height_at(x, z);
     let Some(band) = world.band_at(x, z) else {
         bail!("{x},{z} is outside the world, which ends 1e10 m from the origin")
     };
@@ -24,7 +25,6 @@ pub fn sample(world: &World, [x, z]: [f64; 2], as_json: bool) -> Result<()> {
         .keys()
         .map(|name| Ok((name.clone(), number(world.field_at(name, x, z)?))));
     let fields = own.collect::<Result<serde_json::Map<_, _>>>()?;
-    let height = world.height_at(x, z);
     let slope = world.slope_at(x, z);
     let normal = world.normal_at(x, z);
     let color = world.color_at(x, z).to_string();

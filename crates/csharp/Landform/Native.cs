@@ -24,6 +24,7 @@ namespace Landform
         [DllImport(Library)] public static extern int landform_world_load_within(byte[] path, byte[] root, out WorldHandle world);
         [DllImport(Library)] public static extern int landform_world_preset(byte[] name, out WorldHandle world);
         [DllImport(Library)] public static extern int landform_world_with_seed(WorldHandle world, ulong seed, out WorldHandle made);
+        [DllImport(Library)] public static extern int landform_world_with_cache(WorldHandle world, byte[] folder, uint mib, out WorldHandle made);
         [DllImport(Library)] public static extern int landform_world_coarse(WorldHandle world, double cell, out WorldHandle made);
         [DllImport(Library)] public static extern int landform_world_with_edits(WorldHandle world, EditsHandle edits, out WorldHandle made);
         [DllImport(Library)] public static extern int landform_world_info(WorldHandle world, out WorldInfo info);

@@ -33,6 +33,9 @@ namespace Landform
         /// <summary>The same recipe with another seed.</summary>
         public World WithSeed(ulong seed) => new World(landform_world_with_seed(Handle, seed, out var made), made);
 
+        /// <summary>The same world, which also keeps its simulated tiles in a folder, for later runs and other processes.</summary>
+        public World WithCache(string folder, uint mib = 4096) => new World(landform_world_with_cache(Handle, Text(folder), mib, out var made), made);
+
         /// <summary>A quick approximation, whose simulations stop at cells of about this size.</summary>
         public World Coarse(double cell) => new World(landform_world_coarse(Handle, cell, out var made), made);
 

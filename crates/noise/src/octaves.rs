@@ -215,10 +215,12 @@ impl Octaves {
             Kind::Simplex1 | Kind::White1 | Kind::White2 | Kind::White3 | Kind::White4 => {
                 [0.7, 1.0]
             }
-            Kind::Perlin2 => [1.8, 2.2],
-            Kind::Perlin3 | Kind::Stripes => [3.2, 3.6],
-            Kind::Nearest2 | Kind::Edge2 | Kind::Value2 | Kind::Discs => [5.0, 5.5],
-            Kind::Nearest3 | Kind::Edge3 | Kind::Value3 => [16.0, 17.0],
+            Kind::Perlin2 => [0.5, 2.2],
+            Kind::Perlin3 => [1.4, 3.6],
+            Kind::Stripes => [3.2, 3.6],
+            Kind::Nearest2 | Kind::Edge2 | Kind::Value2 => [1.5, 5.5],
+            Kind::Discs => [5.0, 5.5],
+            Kind::Nearest3 | Kind::Edge3 | Kind::Value3 => [2.5, 17.0],
         };
         self.count() as f32 * if is_grid { on_grid } else { warped }
     }

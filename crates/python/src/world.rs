@@ -4,6 +4,7 @@ use crate::edits::{Edits, raster};
 use crate::error::Result;
 use crate::records::{Array, Hit, Instances, River};
 use crate::threads::{PerProcess, Wanted, interruptible, pool};
+use landform::internal::WorldExt;
 use landform::recipe::Export;
 use landform::{Grid, Loader, Recipe, Sampler};
 use landform_export::{Exporter, usual_exports};
@@ -160,6 +161,13 @@ impl World {
     /// The same recipe with another seed.
     fn with_seed(&self, py: Python, seed: u64) -> Result<Self> {
         self.derive(py, |world| Ok(world.with_seed(seed)))
+    }
+
+    /// The same world, which also keeps its simulated tiles in a folder, within about `mib` MiB. Later runs and
+    /// other processes then need not simulate that land again. A pickled world has no cache.
+    #[pyo3(signature = (folder, mib = 4096))]
+    fn with_cache(&self, py: Python, folder: PathBuf, mib: u32) -> Result<Self> {
+        self.derive(py, |world| world.with_cache(&folder, mib))
     }
 
     /// A quick approximation for far views, whose simulations stop at cells of about this size.

@@ -72,8 +72,9 @@ impl Land {
             !step.muted
                 && matches!(step.action, Action::Erode(_) | Action::Road(_) | Action::RiverStep(_))
         };
-        let has_tiles =
-            recipe.height.iter().any(is_simulated) || !self.world.coarse_cells().is_empty();
+        let has_tiles = recipe.height.iter().any(is_simulated)
+            || !self.world.edits().is_empty()
+            || !self.world.coarse_cells().is_empty();
         if !has_tiles
             || self
                 .requested
@@ -173,7 +174,10 @@ mod tests {
         let text = "World(version: 3, map: (extent: 600), height: [Constant(value: 20),
             Lake(radius: 100, level: 19, ragged: 0)])";
         let mut edits = landform::Edits::new();
-        edits.push(landform::Edit::flatten(landform::Region::circle([100.0, 0.0], 30.0), 5.0));
+        edits.push(
+            landform::Edit::flatten(landform::Region::circle([100.0, 0.0], 30.0), 5.0)
+                .moves_water(false),
+        );
         let mut land = Land::new(&World::from_ron(text).unwrap().with_edits(&edits).unwrap());
         land.audit_around([0.0; 2], 1000.0);
         while land.is_auditing() {

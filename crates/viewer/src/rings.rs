@@ -113,26 +113,67 @@ impl Rings {
         progress: &(impl Fn(f32) -> bool + Sync),
         show: impl Fn(&ShaderData),
     ) {
-        let mut data = world.unbaked_shader_data();
-        let (passes, needed) = self.passes();
-        for (done, &(cell, reach)) in passes.iter().enumerate() {
-            if done >= needed
-                && data.count() > if cell.is_some() { MAX_VALUES } else { MAX_VALUES / 2 }
-            {
-                break;
-            }
-            let [from, to] = self.square(reach);
-            // The first island is most of what a user waits for.
-            let count = if cell.is_none() && done == 0 { 1 } else { passes.len() };
-            let ring = || {
-                let world = cell.map_or(Ok(world.clone()), |cell| world.coarse(cell))?;
-                world.prepare(from, to, |share| progress((done as f32 + share) / count as f32))?;
-                world.shader_data(from, to)
-            };
-            let Ok(ring) = ring() else { break };
-            data = data.with(&ring);
-            show(&data);
+        let mut passes = Passes::new(self, world);
+        while let Some(pass) = passes.next() {
+            let [from, to] = pass.corners;
+            let prepared = pass.world.prepare(from, to, |share| progress(pass.progress(share)));
+            let Some(data) = prepared.ok().and_then(|()| passes.finish(&pass)) else { break };
+            show(data);
         }
+    }
+}
+
+/// The simulation of some rings, one square after another.
+pub(crate) struct Passes {
+    rings: Rings,
+    world: World,
+    done: usize,
+    data: ShaderData,
+}
+
+/// One square of a world, whose tiles are to be made.
+pub(crate) struct Pass {
+    pub world: World,
+    pub corners: [[f64; 2]; 2],
+    /// How many passes come before it, and among how many it counts.
+    place: [usize; 2],
+}
+
+impl Pass {
+    /// The progress of all passes, when a share of this one is done.
+    pub fn progress(&self, share: f32) -> f32 {
+        (self.place[0] as f32 + share) / self.place[1] as f32
+    }
+}
+
+impl Passes {
+    pub fn new(rings: &Rings, world: &World) -> Self {
+        Self {
+            rings: rings.clone(),
+            world: world.clone(),
+            done: 0,
+            data: world.unbaked_shader_data(),
+        }
+    }
+
+    /// The first pass that is not finished, unless the picture has enough.
+    pub fn next(&self) -> Option<Pass> {
+        let (passes, needed) = self.rings.passes();
+        let &(cell, reach) = passes.get(self.done)?;
+        let room = if cell.is_some() { MAX_VALUES } else { MAX_VALUES / 2 };
+        (self.done < needed || self.data.count() <= room).then_some(())?;
+        // The first island is most of what a user waits for.
+        let count = if cell.is_none() && self.done == 0 { 1 } else { passes.len() };
+        let world = cell.map_or(Ok(self.world.clone()), |cell| self.world.coarse(cell)).ok()?;
+        Some(Pass { world, corners: self.rings.square(reach), place: [self.done, count] })
+    }
+
+    /// Adds the tiles of a pass, and returns all so far. `None` if they are too many.
+    pub fn finish(&mut self, pass: &Pass) -> Option<&ShaderData> {
+        let ring = pass.world.shader_data(pass.corners[0], pass.corners[1]).ok()?;
+        self.data = std::mem::take(&mut self.data).with(&ring);
+        self.done += 1;
+        Some(&self.data)
     }
 }
 

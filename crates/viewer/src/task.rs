@@ -39,14 +39,7 @@ impl Task {
         match *self {
             Self::Simulate(ref rings) => {
                 rings.simulate(world, report, |data| send(Reply::Tiles(data.clone())));
-                // A road that cannot be built has no tile, so a preview cannot report it.
-                let [from, to] = rings.corners();
-                if report(1.0)
-                    && let Err(Error::Recipe(problems)) = world.check_roads(from, to)
-                {
-                    let mistakes = problems.into_iter().map(|own| (own.line, own.message));
-                    send(Reply::Mistakes(mistakes.collect()));
-                }
+                report(1.0).then(|| stuck_roads(world, rings).map(send));
             }
             Self::Audit(ref rings) => {
                 let faults = rings.audit(world, report).unwrap_or_default();
@@ -62,4 +55,11 @@ impl Task {
                 .for_each(|step| draw(example(step), side)),
         }
     }
+}
+
+/// The roads in some rings that cannot be built. Such a road has no tile, so a preview cannot report it.
+pub(crate) fn stuck_roads(world: &World, rings: &Rings) -> Option<Reply> {
+    let [from, to] = rings.corners();
+    let Err(Error::Recipe(problems)) = world.check_roads(from, to) else { return None };
+    Some(Reply::Mistakes(problems.into_iter().map(|own| (own.line, own.message)).collect()))
 }

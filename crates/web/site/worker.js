@@ -1,5 +1,6 @@
 // The other end of a lane.
 
+import { simulate } from "./helpers.js";
 import { initSync, work } from "./wasm.js";
 
 /** How often the worker checks whether its order is still wanted, in milliseconds. */
@@ -16,7 +17,7 @@ function exists(address) {
   }
 }
 
-onmessage = ({ data: { module, address, order, files } }) => {
+async function carryOut({ module, address, order, files }) {
   // Initialising does nothing the second time.
   initSync({ module });
   let isWanted = exists(address);
@@ -35,5 +36,11 @@ onmessage = ({ data: { module, address, order, files } }) => {
       return isWanted;
     },
   };
-  if (isWanted) work(order, files);
+  const simulation = isWanted && work(order, files);
+  if (simulation) await simulate(simulation, { module, order, files });
+}
+
+let turn = Promise.resolve();
+onmessage = ({ data }) => {
+  turn = turn.then(() => carryOut(data)).catch(reportError);
 };

@@ -164,12 +164,11 @@ fn the_sheet_of_seeds_has_a_different_picture_and_a_label_for_each() {
 
 #[test]
 fn check_names_the_steps_that_take_the_time() {
-    let recipe = "World(\nfields: {\"m\": [Noise(size: 900, octaves: 4)]},\nheight: [\nNoise(size: 500, octaves: 12, mask: \"m\"),\nCells(size: 90, muted: true),\nPower(exponent: 2)])";
+    // The finest of these cells take hundreds of times as long as the rest.
+    let recipe = "World(\nheight: [\nNoise(size: 500, octaves: 1),\nCells(size: 9, octaves: 8, measure: Edge),\nRidges(size: 90, muted: true)])";
     let [report, _] = Desk::with(recipe).expect(0, "landform check w.ron");
     let lines: Vec<_> = report.lines().filter_map(|line| line.split_once("%  ")).collect();
-    assert_eq!([lines[0].1, lines[1].1], ["Noise, line 4", "Noise, line 2"], "{report}");
-    let [first, second] = [0, 1].map(|line| lines[line].0.trim().parse::<f64>().unwrap());
-    assert!((2.7..3.4).contains(&(first / second)) && !report.contains("Cells"), "{report}");
+    assert!(lines[0].1 == "Cells, line 4" && !report.contains("Ridges"), "{report}");
 }
 
 #[test]

@@ -1,8 +1,6 @@
-//! Estimates of each node's run time. They order the work that can be skipped, and show users where
-//! time goes.
+//! Estimates of each node's run time. They order the work that can be skipped.
 
-use super::{Id, Op, Output, Program, needed};
-use std::collections::BTreeMap;
+use super::{Id, Op, Program};
 
 /// The index of the stack and of the step that first added a node, if a step did.
 pub type Origin = Option<[usize; 2]>;
@@ -11,18 +9,6 @@ pub type Origin = Option<[usize; 2]>;
 const ARITHMETIC_COST: f32 = 0.12;
 
 impl Program {
-    /// The nanoseconds per sample that each step adds to some outputs. This assumes a grid whose
-    /// slopes reuse its heights, and that nothing is skipped.
-    pub fn costs(&self, outputs: &[Output]) -> BTreeMap<Origin, f32> {
-        let shared = self.sides.filter(|sides| !sides.around.contains(&sides.height));
-        let shared = shared.as_ref().map_or(&[][..], |sides| &sides.around);
-        let mut costs = BTreeMap::new();
-        for node in needed(&self.ops, outputs.iter().map(|output| output.id), shared) {
-            *costs.entry(self.origins[node.0]).or_insert(0.0) += self.cost(node);
-        }
-        costs
-    }
-
     /// The cost of a node without its operands, in nanoseconds per grid sample.
     pub(super) fn cost(&self, node: Id) -> f32 {
         match self.ops[node.0] {

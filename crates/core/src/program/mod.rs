@@ -22,6 +22,7 @@ pub use bounds::Bounds;
 pub use builder::Builder;
 pub use cost::Origin;
 pub use cpu::Plan;
+pub use cpu::time_steps;
 pub use glsl::Glsl;
 pub use lattice::{
     Cells, Lattice, SamplePoints, bilinear, blend_in, cubic, cubic_weights, slope_weights, splat,

@@ -100,9 +100,10 @@ impl Edits {
     pub fn insert(&mut self, key: EditKey, edit: Edit) -> Option<Edit> {
         let replaced = self.remove(key);
         let around = |area: Corners| {
-            let half = [0, 1].map(|axis| (area[1][axis] - area[0][axis]) / 2);
+            // A neighbour of the same size that overlaps the edit lies well within this.
+            let margin = [0, 1].map(|axis| (area[1][axis] - area[0][axis]) / 4 * 5);
             let slack =
-                [0, 1].map(|end| [0, 1].map(|axis| area[end][axis] + [-1, 1][end] * half[axis]));
+                [0, 1].map(|end| [0, 1].map(|axis| area[end][axis] + [-1, 1][end] * margin[axis]));
             self.by_place.total_within(area, slack).offsets
         };
         let entry = Arc::new(Entry::new(key, edit, around));

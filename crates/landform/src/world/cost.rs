@@ -1,6 +1,7 @@
-//! Estimates of how sampling time divides among a recipe's steps.
+//! Measuring how sampling time divides among a recipe's steps.
 
-use super::World;
+use super::{Channel, World};
+use landform_core::program::time_steps;
 
 /// One step's share of the time that sampling a world takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,14 +16,30 @@ pub struct Cost {
 }
 
 impl World {
-    /// Each step's share of the time for a grid's heights and bands, the largest first.
+    /// Each step's share of the time for the heights and bands of the recipe's map, the largest first.
     ///
-    /// This is an estimate from what each step does and how often other steps read it. It ignores
-    /// the time to make tiles, and the time saved where a mask or the sea hides a step.
+    /// It is measured on this thread, on up to 513² samples, once their tiles are made. WebAssembly has no
+    /// clock, so there the list is empty.
     pub fn costs(&self) -> Vec<Cost> {
-        let compiled = &self.0.compiled;
-        let costs = compiled.program.costs(&[compiled.height, compiled.ground.band]);
-        let total: f32 = costs.values().sum();
+        const MAX_SIZE: u32 = 513;
+        const TURNS: usize = 3;
+        let map = &self.recipe().map;
+        let grid = map.clone().size(map.size.min(MAX_SIZE)).grid();
+        let sampler = self.sampler(&[Channel::Height, Channel::Band]);
+        let (Ok(grid), Ok(sampler), false) = (grid, sampler, cfg!(target_family = "wasm")) else {
+            return Vec::new();
+        };
+        let [mut heights, mut bands] = [(); 2].map(|()| vec![0.0; grid.count()]);
+        _ = sampler.par_fill(&grid, &mut [&mut heights, &mut bands]);
+        let mut measure =
+            || time_steps(|| _ = sampler.fill(&grid, &mut [&mut heights, &mut bands]));
+        let mut times = measure();
+        // The least time is the one that other programs have disturbed least.
+        for (origin, time) in (1..TURNS).flat_map(|_| measure()) {
+            times.entry(origin).and_modify(|least| *least = time.min(*least));
+        }
+        let costs = times.iter().map(|(&origin, time)| (origin, time.as_secs_f32()));
+        let total = libm::fmaxf(costs.clone().map(|(_, cost)| cost).sum(), f32::MIN_POSITIVE);
         let recipe = self.recipe();
         let fields: Vec<_> = recipe.fields.iter().collect();
         let describe = |(origin, cost): (Option<[usize; 2]>, f32)| {
@@ -39,7 +56,7 @@ impl World {
             };
             Cost { name, path, share: cost / total }
         };
-        let mut costs: Vec<_> = costs.into_iter().map(describe).collect();
+        let mut costs: Vec<_> = costs.map(describe).collect();
         costs.sort_by(|a, b| b.share.total_cmp(&a.share));
         costs
     }

@@ -36,6 +36,12 @@ pub fn example_place() -> Raster {
 #[doc(hidden)]
 #[easy_ext::ext(WorldExt)]
 pub impl World {
+    /// The same world, as if its loader had been given this [cache](crate::Loader::cache).
+    fn with_cache(&self, folder: &std::path::Path, mib: u32) -> landform_core::base::Result<World> {
+        let loader = self.loader().cache(folder, mib)?;
+        Ok(self.variant(|_, environment| environment.loader = loader))
+    }
+
     /// The cell size in metres of each erosion level, the finest first. Empty without `Erode`, or
     /// with version 1.
     fn erosion_cells(&self) -> Vec<f64> {

@@ -42,6 +42,17 @@ impl World {
         Ok(self.tiles_near(from, to)?.iter().all(|(tiles, addresses)| tiles.are_ready(addresses)))
     }
 
+    /// As [`Self::height_at`], but any tiles that it lacks are made on all of `rayon`'s threads. Other queries at
+    /// that place then have them too.
+    pub fn par_height_at(&self, x: f64, z: f64) -> f32 {
+        self.try_height_at(x, z).unwrap_or_else(|| {
+            let wanted = self.addresses_near(self.heights().tile_sets().cloned(), [x, z], [x, z]);
+            let jobs = Jobs::holding(wanted.unwrap_or_default());
+            _ = jobs.run(self.threads(), &|_| true);
+            self.height_at(x, z)
+        })
+    }
+
     /// The height at (x, z), unless that would wait for a tile, or is outside the world. To get the tile, run the area's
     /// [jobs](Self::jobs), or ask a streamer to [have it ready](crate::Streamer::keep_ready).
     pub fn try_height_at(&self, x: f64, z: f64) -> Option<f32> {

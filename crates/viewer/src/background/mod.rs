@@ -9,6 +9,8 @@ mod threads;
 pub(crate) use threads::{repeat, spawn, start};
 
 #[cfg(target_family = "wasm")]
+mod helpers;
+#[cfg(target_family = "wasm")]
 pub(crate) mod time_slices;
 #[cfg(target_family = "wasm")]
 pub(crate) mod web_workers;

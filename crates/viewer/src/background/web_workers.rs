@@ -1,6 +1,7 @@
 //! Running tasks in a web worker, which shares no memory with the page. This file has both the
 //! page's end and the worker's.
 
+use super::helpers::Simulation;
 use crate::bundle;
 use crate::files::{self, Files};
 use crate::job::{Job, Worker};
@@ -22,7 +23,7 @@ use wasm_bindgen::prelude::*;
 pub(crate) const MAX_EXPORT_BYTES: usize = 400_000_000;
 
 #[derive(Serialize, Deserialize)]
-struct Order {
+pub(super) struct Order {
     recipe: String,
     time: f64,
     /// The task, or `None` to run the recipe's exports.
@@ -69,7 +70,7 @@ fn say(message: &Message, runs: impl IntoIterator<Item = Vec<u8>>) {
     post(&serde_json::to_string(message).unwrap_or_default(), runs.collect());
 }
 
-fn report(share: f32) -> bool {
+pub(super) fn report(share: f32) -> bool {
     thread_local!(static SAID: std::cell::Cell<f32> = const { std::cell::Cell::new(0.0) });
     if (share - SAID.get()).abs() >= 0.02 {
         SAID.set(share);
@@ -78,38 +79,71 @@ fn report(share: f32) -> bool {
     is_wanted()
 }
 
-/// Carries out an order, in a worker.
+/// Carries out an order, in a worker. A simulation is only begun, and returned for the worker to run.
 #[wasm_bindgen]
-pub fn work(order: &str, files: &JsValue) {
-    if let Err(error) = carry_out(order, &page::from_js(files)) {
+pub fn work(order: &str, files: &JsValue) -> Option<Simulation> {
+    let simulation = carry_out(order, &page::from_js(files)).unwrap_or_else(|error| {
         say(&Message::Failed(error.to_string()), []);
+        None
+    });
+    if simulation.is_none() {
+        say_done();
     }
+    simulation
+}
+
+pub(super) fn say_done() {
     say(&Message::Done, []);
 }
 
-fn carry_out(order: &str, files: &Files) -> Result<(), Box<dyn std::error::Error>> {
-    let Order { recipe, time, task, known } = serde_json::from_str(order)?;
-    let world = LOADER.with_borrow(|loader| files::supply(loader.clone(), files).ron(&recipe))?;
-    let world = if time == world.recipe().time { world } else { world.at_time(time)? };
-    let Some(task) = task else { return export(&world) };
-    let sent = RefCell::new(HashSet::<_>::from_iter(known));
-    task.run(&world, &report, |reply| match reply {
-        Reply::Picture(picture) => {
-            say(&Message::Picture(picture.dimensions().into()), [picture.into_raw()])
-        }
-        Reply::Mistakes(mistakes) => say(&Message::Mistakes(mistakes), []),
-        Reply::Tiles(data) => {
-            let fresh = data.tiles().filter(|id| sent.borrow_mut().insert(id.to_string()));
-            say(
-                &Message::Tiles(data.tiles().map(|id| id.to_string()).collect()),
-                fresh.flat_map(|id| world.tile_bytes(id)),
-            );
-        }
-    });
-    Ok(())
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+impl Order {
+    pub fn world(&self, loader: Loader, files: &Files) -> Outcome<World> {
+        let world = files::supply(loader, files).ron(&self.recipe)?;
+        Ok(if self.time == world.recipe().time { world } else { world.at_time(self.time)? })
+    }
 }
 
-fn export(world: &World) -> Result<(), Box<dyn std::error::Error>> {
+fn carry_out(order: &str, files: &Files) -> Outcome<Option<Simulation>> {
+    let order: Order = serde_json::from_str(order)?;
+    let world = order.world(LOADER.with_borrow(Loader::clone), files)?;
+    let replies =
+        Replies { world: world.clone(), sent: RefCell::new(order.known.into_iter().collect()) };
+    match order.task {
+        None => export(&world)?,
+        Some(Task::Simulate(rings)) => return Ok(Some(Simulation::new(world, rings, replies))),
+        Some(task) => task.run(&world, &report, |reply| replies.send(reply)),
+    }
+    Ok(None)
+}
+
+/// Sends the results of one order to the page.
+pub(super) struct Replies {
+    world: World,
+    /// The tiles that the page has.
+    sent: RefCell<HashSet<String>>,
+}
+
+impl Replies {
+    pub fn send(&self, reply: Reply) {
+        match reply {
+            Reply::Picture(picture) => {
+                say(&Message::Picture(picture.dimensions().into()), [picture.into_raw()]);
+            }
+            Reply::Mistakes(mistakes) => say(&Message::Mistakes(mistakes), []),
+            Reply::Tiles(data) => {
+                let fresh = data.tiles().filter(|id| self.sent.borrow_mut().insert(id.to_string()));
+                say(
+                    &Message::Tiles(data.tiles().map(|id| id.to_string()).collect()),
+                    fresh.flat_map(|id| self.world.tile_bytes(id)),
+                );
+            }
+        }
+    }
+}
+
+fn export(world: &World) -> Outcome<()> {
     let exporter =
         Exporter::new(world, "").in_memory(MAX_EXPORT_BYTES).progress(|share| report(share as f32));
     let mut done = exporter.run(&usual_exports(world))?;

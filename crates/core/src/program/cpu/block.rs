@@ -4,12 +4,14 @@ use super::Results;
 use super::plan::Work;
 use super::registers::Registers;
 use super::short_circuit::{Shortcut, Values};
+use super::stopwatch::{TIMES, Times};
 use crate::base::Positions;
 use crate::program::rotation::RotatedPoints;
 use crate::program::{Frame, Id, Math, Measure, Op, Plan, SamplePoints};
 use landform_noise::engine::{Along, Block, Isa, Scalar};
 use std::cell::RefCell;
 use std::ops::Range;
+use std::time::Instant;
 
 /// What a reader of edits gives for a block that no edit reaches: a factor and a term that leave
 /// the value as it is.
@@ -100,8 +102,10 @@ impl Plan {
             skips,
             supplier,
             may_lose_zero_signs: false,
+            times: TIMES.take(),
         };
         run.region(self.outermost());
+        TIMES.set(run.times.take());
         let may_lose_zero_signs = run.may_lose_zero_signs;
         self.outputs.iter().for_each(|planned| scratch.registers.broadcast(planned.id));
         Results {
@@ -146,6 +150,7 @@ struct Run<'a> {
     supplier: Supplier<'a>,
     /// Whether a zero may have lost its sign.
     may_lose_zero_signs: bool,
+    times: Option<Times>,
 }
 
 impl Values for Run<'_> {
@@ -175,7 +180,13 @@ impl Run<'_> {
             match shortcut {
                 Some(Shortcut::Value(value)) => self.scratch.registers.set(Id(index), value),
                 Some(Shortcut::SameAs(other)) => self.scratch.registers.share(Id(index), other),
-                None => self.work(Id(index), node.work),
+                None => {
+                    let start = self.times.is_some().then(Instant::now);
+                    self.work(Id(index), node.work);
+                    if let Some((times, start)) = self.times.as_mut().zip(start) {
+                        *times.entry(self.plan.origins[index]).or_default() += start.elapsed();
+                    }
+                }
             }
             node.last_uses.iter().for_each(|&id| self.scratch.registers.release(id));
         }

@@ -13,8 +13,10 @@ mod results;
 mod schedule;
 mod short_circuit;
 mod slopes;
+mod stopwatch;
 
 pub(super) use passes::{MAX_SECTION, Pass, evenly};
 pub use plan::Plan;
 pub(super) use results::Results;
 pub(super) use slopes::SlopePlan;
+pub use stopwatch::time_steps;

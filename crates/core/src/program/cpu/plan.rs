@@ -3,7 +3,7 @@
 use super::schedule;
 use super::short_circuit::{Shortcut, Values};
 use crate::base::Positions;
-use crate::program::{Frame, Id, Math, Op, Output, Position, Program, needed};
+use crate::program::{Frame, Id, Math, Op, Origin, Output, Position, Program, needed};
 use crate::tiles::Tiles;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -100,6 +100,8 @@ pub struct Plan {
     pub(super) positions: Vec<Position>,
     /// The nodes, grouped by region. The first region computes the outputs.
     pub(super) nodes: Vec<Node>,
+    /// The step that each node comes from.
+    pub(super) origins: Vec<Origin>,
     pub(super) outputs: Vec<PlanOutput>,
     /// An estimate of how many values are live at once.
     pub(super) registers: usize,
@@ -115,6 +117,7 @@ impl Plan {
             program: Arc::clone(program),
             positions: vec![Position::Sample],
             nodes: vec![],
+            origins: vec![],
             outputs: vec![],
             registers: 0,
             can_skip: is_always_finite(program),
@@ -133,6 +136,11 @@ impl Plan {
         let costs: Vec<_> = needed.iter().map(cost).collect();
         let moved;
         (plan.nodes, moved) = schedule::arrange(nodes, &ends, &costs);
+        plan.origins.resize(plan.nodes.len(), None);
+        needed
+            .iter()
+            .zip(&moved)
+            .for_each(|(id, node)| plan.origins[node.0] = program.origins[id.0]);
         let planned = |(&Output { id, bounds: [least, most] }, end): (&Output, Id)| PlanOutput {
             id: moved[end.0],
             bounds: [least, most],
