@@ -148,9 +148,10 @@ fn settlement() {
             (0..200).map(|_| seconds(&mut || _ = chunker.chunk(id))).fold(f64::MAX, f64::min);
         let mut walk = || {
             _ = world
-                .start_path([-1800.0, 1700.0], [1800.0, -1800.0], &Walker::new())
+                .start_path([-1500.0, 0.0], [2500.0, 3000.0], &Walker::new())
                 .unwrap()
                 .finish()
+                .unwrap()
         };
         [cold, chunk, (0..3).map(|_| seconds(&mut walk)).fold(f64::MAX, f64::min)]
     };

@@ -163,6 +163,15 @@ fn work_stays_in_the_callers_pool() {
 }
 
 #[test]
+#[cfg(feature = "rayon")]
+fn a_cold_height_is_the_same_on_all_threads() {
+    let [many, one] = [(); 2].map(|()| World::preset("island").unwrap());
+    assert_eq!(many.try_height_at(300.0, 200.0), None);
+    assert_eq!(many.par_height_at(300.0, 200.0), one.height_at(300.0, 200.0));
+    assert!(many.par_height_at(f64::NAN, 0.0).is_nan());
+}
+
+#[test]
 fn each_preset_loads_by_its_name() {
     for (name, text) in World::PRESETS {
         assert_eq!(World::preset(&name.to_uppercase()).unwrap().text(), *text);

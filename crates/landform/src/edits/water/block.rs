@@ -53,7 +53,10 @@ pub(super) struct Block {
     /// Row by row.
     nodes: Vec<Node>,
     pub has_water: bool,
-    pub has_dug: bool,
+    /// Whether dug ground touches each side, in the order of [`beside`].
+    pub is_open: [bool; 4],
+    /// Whether it has dug ground that is not under natural water.
+    pub can_fill: bool,
     pub has_dam: bool,
 }
 
@@ -72,9 +75,14 @@ impl Block {
         };
         let nodes: Vec<_> = (0..grounds.len()).map(node).collect();
         let has = |is: fn(Node) -> bool| nodes.iter().copied().any(is);
+        let last = BLOCK as usize - 1;
+        let is_open = |(first, step): (usize, usize)| {
+            (0..=last).any(|along| nodes[first + along * step].is_dug())
+        };
         Self {
             has_water: has(Node::is_wet),
-            has_dug: has(Node::is_dug),
+            is_open: [(0, last + 1), (last, last + 1), (0, 1), (last * (last + 1), 1)].map(is_open),
+            can_fill: has(|node| node.is_dug() && !node.is_wet()),
             has_dam: has(Node::is_dam),
             nodes,
         }

@@ -34,6 +34,9 @@ impl Canals {
     pub fn new(pools: &Pools, survey: &mut Survey<'_>, nodes: Nodes) -> Self {
         let blocks = connected_blocks(pools, survey, nodes);
         let mut canals = Self::default();
+        if !blocks.iter().any(|&index| survey.block(index).is_some_and(|block| block.can_fill)) {
+            return canals;
+        }
         let mut front = HashMap::new();
         for &index in &blocks {
             let wet = survey.block(index).filter(|block| block.has_water);
@@ -90,13 +93,13 @@ fn connected_blocks(pools: &Pools, survey: &mut Survey<'_>, nodes: Nodes) -> Has
     let mut found = HashSet::new();
     while let Some(index) = pending.pop() {
         found.insert(index);
-        if survey.block(index).is_some_and(|block| block.has_dug) {
-            let is_new = |&other: &Index| {
-                let own = square(other, BLOCK);
-                overlaps(own, grown(nodes, HALO - MARGIN)) && seen.insert(other) && is_edited(own)
-            };
-            pending.extend(beside(index).into_iter().filter(is_new));
-        }
+        let is_open = survey.block(index).map_or([false; 4], |block| block.is_open);
+        let is_new = |&other: &Index| {
+            let own = square(other, BLOCK);
+            overlaps(own, grown(nodes, HALO - MARGIN)) && seen.insert(other) && is_edited(own)
+        };
+        let open = (0..4).filter(|&side| is_open[side]).map(|side| beside(index)[side]);
+        pending.extend(open.filter(is_new));
     }
     found
 }
