@@ -110,7 +110,7 @@ impl Builder {
             }
             for way in graph.ways(node) {
                 let back = |graph: &mut GraphView<'_>, start| {
-                    graph.to_joint(start).pop().map(|(end, way)| (end, opposite(way)))
+                    graph.way_to_joint(start).pop().map(|(end, way)| (end, opposite(way)))
                 };
                 let ends = back(&mut graph, (node, way))
                     .and_then(|end| Some(end.min(back(&mut graph, end)?)));
@@ -192,7 +192,7 @@ impl Surroundings<'_> {
         let Some(lowest) = own.lowest else { return own.level };
         let [mut down, mut up] = [0.0; 2];
         for way in self.graph.ways(node) {
-            let steps = self.graph.to_joint((node, way));
+            let steps = self.graph.way_to_joint((node, way));
             let other = self.joint(steps[steps.len() - 1].0);
             let users = self.graph.visits(node).filter(|visit| visit.ways.contains(&Some(way)));
             let grade = users
@@ -278,7 +278,7 @@ impl Stage for Builder {
         let mut near =
             Surroundings { builder: self, graph: self.graph.view(), joints: BTreeMap::new() };
         let start @ (first, way) = (address.index(), address.level);
-        let steps = near.graph.to_joint(start);
+        let steps = near.graph.way_to_joint(start);
         let (last, arrival) = steps[steps.len() - 1];
         let uses = near.graph.visits(first).filter_map(|visit| {
             let is_reversed = visit.ways.iter().position(|&own| own == Some(way))? == 0;

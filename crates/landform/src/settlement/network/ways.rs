@@ -173,7 +173,7 @@ impl GraphView<'_> {
     }
 
     /// The nodes after one in some direction up to the next joint, each with the direction that led to it.
-    pub fn to_joint(&mut self, start: (Node, u8)) -> Vec<(Node, u8)> {
+    pub fn way_to_joint(&mut self, start: (Node, u8)) -> Vec<(Node, u8)> {
         self.walk(start, 2 * (PIECE_NODES as usize + CLEAR), Self::is_joint)
     }
 }
