@@ -6,6 +6,8 @@ import { Step } from "./wasm.js";
 const MAX_HELPERS = 7;
 /** A helper has this many jobs at once, so that it does not idle while this worker makes a tile. */
 const JOBS = 2;
+/** Each helper decodes the world's files for itself, so together they get at most this many bytes of them. */
+const MAX_COPIED = 64e6;
 
 let helpers;
 
@@ -22,7 +24,8 @@ export async function simulate(simulation, order) {
   const { port1, port2 } = new MessageChannel();
   let wake;
   port1.onmessage = () => wake();
-  const teams = helpers.map((helper) => {
+  const size = order.files.reduce((sum, [, bytes]) => sum + bytes.length, 1);
+  const teams = helpers.slice(0, MAX_COPIED / size).map((helper) => {
     const ids = new Set();
     const receive = (id, bytes) => ids.delete(id) && simulation.receive(id, bytes);
     helper.onmessage = ({ data: { id, bytes } }) => {
@@ -36,14 +39,16 @@ export async function simulate(simulation, order) {
       for (const id of ids) receive(id, new Uint8Array());
       wake?.();
     };
-    helper.postMessage(order);
-    return { helper, ids };
+    return { helper, ids, hasOrder: false };
   });
   for (;;) {
-    teams.forEach(({ helper, ids }, index) => {
+    teams.forEach((team, index) => {
+      const { helper, ids } = team;
       while (ids.size < JOBS && helpers.includes(helper)) {
         const [id, ...needs] = simulation.lend(index) ?? [];
         if (!id) break;
+        if (!team.hasOrder) helper.postMessage(order);
+        team.hasOrder = true;
         ids.add(id);
         helper.postMessage(
           { id, needs },
