@@ -130,13 +130,13 @@ fn meshes_and_the_engines_sets_have_holes() {
         };
         assert_eq!(numbers("f ").iter().map(area).sum::<f64>(), 64.0 * 64.0 - 24.0);
     }
-    desk.run("landform export w.ron --edits a.edits --engine unity --out-dir unity");
+    desk.run("landform export w.ron --edits a.edits --for unity --out-dir unity");
     let holes = desk.codes("unity/holes.png");
     assert_eq!(holes.iter().filter(|&&code| code == u16::MAX).count(), 24);
     assert_eq!(holes[12 * 64 + 42], u16::MAX);
-    desk.run("landform export w.ron --edits a.edits --engine unreal --out-dir unreal");
+    desk.run("landform export w.ron --edits a.edits --for unreal --out-dir unreal");
     assert!(desk.codes("unreal/holes.png").contains(&u16::MAX));
-    desk.run("landform export w.ron --edits a.edits --engine godot --out-dir godot");
+    desk.run("landform export w.ron --edits a.edits --for godot --out-dir godot");
     let words = desk.picture("godot/control.exr").into_rgb32f();
     assert_eq!(words.pixels().filter(|word| word.0[0].to_bits() & 4 != 0).count(), 24);
 }
