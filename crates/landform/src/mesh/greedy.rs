@@ -12,10 +12,16 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// A grid with more samples than this is refined block by block. Taking the worst sample of the whole
+/// grid each time would miss the processor's caches, ever more often as the grid grows.
+const MAX_GLOBAL_SAMPLES: usize = 1025 * 1025;
+/// The samples along a side of such a block.
+const BLOCK: i64 = 256;
+
 #[derive(Default)]
 struct Scratch {
     mesh: Delaunay,
-    /// Triangles that have a sample too far off: from the top bits down, its error's bits, the
+    /// Triangles that have a sample too far off: from the top bits down, its priority, the
     /// triangle and its age.
     queue: BinaryHeap<u128>,
     /// For each triangle, its age (the count of points when it was made) and its worst sample.
@@ -59,11 +65,12 @@ pub(super) fn triangulate(
         let age = mesh.points.len() as u32;
         candidates.resize(mesh.corners.len() / 3, (0, [0; 2]));
         for &triangle in &mesh.created {
-            let worst = field.worst(mesh.triangle(triangle), wanted, rows);
+            let corners = mesh.triangle(triangle);
+            let worst = field.worst(corners, wanted, rows);
             candidates[triangle as usize] = (age, worst.unwrap_or_default().1);
             if let Some((error, _)) = worst {
                 let name = u64::from(triangle) << 32 | u64::from(age);
-                queue.push(u128::from(error.to_bits()) << 64 | u128::from(name));
+                queue.push(u128::from(field.priority(corners, error)) << 64 | u128::from(name));
             }
         }
         let mut waiting =
@@ -93,6 +100,22 @@ pub(super) fn triangulate(
 impl Heightfield<'_> {
     fn height(&self, [column, row]: [usize; 2]) -> f64 {
         self.heights[row * self.size[0] + column].into()
+    }
+
+    /// The triangle with the greatest priority is split first.
+    fn priority(&self, corners: [[i64; 2]; 3], error: f64) -> u64 {
+        if self.heights.len() <= MAX_GLOBAL_SAMPLES {
+            return error.to_bits();
+        }
+        let [a, b, c] = corners;
+        let [from, to] = [i64::min, i64::max]
+            .map(|pick| [0, 1].map(|axis| pick(pick(a[axis], b[axis]), c[axis])));
+        // Triangles that are wider than a block go first, so that each block can be finished by itself.
+        let block = match (0..2).any(|axis| to[axis] - from[axis] > BLOCK) {
+            true => u32::MAX,
+            false => (from[1] / BLOCK * (self.size[0] as i64 / BLOCK + 1) + from[0] / BLOCK) as u32,
+        };
+        u64::from(block) << 32 | error.to_bits() >> 32
     }
 
     fn place_on_rim(&self, at: [u32; 2]) -> Option<usize> {
@@ -192,6 +215,49 @@ mod tests {
             }
         }
         worst
+    }
+
+    #[test]
+    fn a_grid_that_is_refined_in_blocks_keeps_within_the_error() {
+        let size = [1300, 900];
+        let wave = |index: usize| {
+            (index % size[0]) as f32 / 40.0 + ((index / size[0]) as f32 / 30.0).sin()
+        };
+        let heights: Vec<_> =
+            (0..size[0] * size[1]).map(|index| 20.0 * wave(index).sin()).collect();
+        let mut samples = 0;
+        triangulate(
+            size,
+            &heights,
+            0.5,
+            |_| true,
+            |points, triangles, _| {
+                for triangle in triangles.as_chunks::<3>().0 {
+                    let [a, b, c] = triangle.map(|vertex| points[vertex as usize].map(i64::from));
+                    let span = |axis: usize| {
+                        a[axis].min(b[axis]).min(c[axis])..=a[axis].max(b[axis]).max(c[axis])
+                    };
+                    let height =
+                        |[x, z]: [i64; 2]| f64::from(heights[z as usize * size[0] + x as usize]);
+                    for at in span(1).flat_map(|z| span(0).map(move |x| [x, z])) {
+                        let weights = [area(at, b, c), area(a, at, c), area(a, b, at)];
+                        if weights.iter().all(|&weight| weight >= 0) {
+                            let sum: f64 = weights
+                                .iter()
+                                .zip([a, b, c])
+                                .map(|(&weight, corner)| weight as f64 * height(corner))
+                                .sum();
+                            assert!(
+                                (sum / area(a, b, c) as f64 - height(at)).abs() <= 0.5 + 1e-9,
+                                "{at:?}"
+                            );
+                            samples += 1;
+                        }
+                    }
+                }
+            },
+        );
+        assert!(samples >= heights.len() && heights.len() > MAX_GLOBAL_SAMPLES);
     }
 
     #[test]
