@@ -1,4 +1,4 @@
-//! A grid through each native binding, beside the same in Rust. It needs `cc`, `mcs`, `mono` and `python3`.
+//! A grid and point queries through each native binding, beside the same in Rust. It needs `cc`, `mcs`, `mono` and `python3`.
 
 #[allow(dead_code)]
 #[path = "speed/rivals.rs"]
@@ -19,6 +19,7 @@ const RECIPES: [(&str, &str); 2] = [
     ),
 ];
 const ROUNDS: usize = 31;
+const POINTS: u32 = 100_000;
 
 /// The folder that holds the C library.
 fn native() -> PathBuf {
@@ -63,23 +64,42 @@ fn python() -> Command {
     python
 }
 
+fn median(round: impl FnMut(usize) -> f64) -> f64 {
+    let mut values: Vec<_> = (0..ROUNDS).map(round).collect();
+    values.sort_by(f64::total_cmp);
+    values[ROUNDS / 2]
+}
+
+/// The seconds of some work on a new world.
+fn seconds(recipe: &str, work: impl FnOnce(&World)) -> f64 {
+    let world = World::from_ron(recipe).unwrap();
+    let start = std::time::Instant::now();
+    work(&world);
+    start.elapsed().as_secs_f64()
+}
+
 fn main() {
     let grid = Grid::new([0.0; 2], 1.0, [2048; 2]).unwrap();
     let mut heights = vec![0.0; grid.count()];
-    println!("| 2048² heights | Through | Times as long as in Rust |\n|---|---|--:|");
+    println!("| Work | Through | Beside Rust |\n|---|---|--:|");
     for (language, command) in [("C", c as fn() -> Command), ("C#", csharp), ("Python", python)] {
         let rival = Rival::new(command);
         for (name, recipe) in RECIPES {
-            let round = |_| {
+            let ratio = median(|_| {
                 let theirs = rival.asked(recipe)();
-                let world = World::from_ron(recipe).unwrap();
-                let start = std::time::Instant::now();
-                world.par_fill_heights(&grid, &mut heights).unwrap();
-                theirs / start.elapsed().as_secs_f64()
-            };
-            let mut ratios: Vec<_> = (0..ROUNDS).map(round).collect();
-            ratios.sort_by(f64::total_cmp);
-            println!("| {name} | {language} | {:.2} |", ratios[ROUNDS / 2]);
+                theirs
+                    / seconds(recipe, |world| world.par_fill_heights(&grid, &mut heights).unwrap())
+            });
+            println!("| 2048² heights: {name} | {language} | {ratio:.2} times |");
         }
+        let (name, recipe) = RECIPES[0];
+        let points = |world: &World| {
+            (0..POINTS).for_each(|x| _ = std::hint::black_box(world.height_at(x.into(), 0.0)));
+        };
+        let more = median(|_| rival.asked(&format!(".{recipe}"))() - seconds(recipe, points));
+        println!(
+            "| A point: {name} | {language} | {:.0} ns more |",
+            1e9 * more / f64::from(POINTS)
+        );
     }
 }

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <landform.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +94,12 @@ static void queries_agree(const LandformWorld *world) {
   assert(count == 5 && !strcmp(names, "pine"));
 }
 
-// Flattens the ground at the origin, and fells a tree.
+static void write_file(const char *path, const void *bytes, size_t length) {
+  FILE *file = fopen(path, "wb");
+  assert(file && fwrite(bytes, 1, length, file) == length && !fclose(file));
+}
+
+// Flattens the ground at the origin, fells a tree, and saves that as yard.edits.
 static LandformWorld *edited(const LandformWorld *world) {
   LandformPoint origin = {0, 0}, from = {100, 100}, to = {200, 200};
   LandformInstance trees[200];
@@ -113,6 +119,7 @@ static LandformWorld *edited(const LandformWorld *world) {
   size_t length = 0;
   LandformWorld *changed = NULL;
   assert(!landform_edits_to_bytes(edits, bytes, sizeof bytes, &length));
+  write_file("yard.edits", bytes, length);
   assert(!landform_edits_from_bytes(bytes, length, &loaded));
   assert(!landform_world_with_edits(world, loaded, &changed) && height_at(changed, 3, 3) == 240);
   assert(!landform_scatter(changed, from, to, trees, 200, &after) && after == before - 1);
@@ -165,11 +172,6 @@ static void streams(const LandformWorld *world) {
   landform_streamer_free(streamer);
 }
 
-static void write_file(const char *path, const void *bytes, size_t length) {
-  FILE *file = fopen(path, "wb");
-  assert(file && fwrite(bytes, 1, length, file) == length && !fclose(file));
-}
-
 // It runs in a scratch folder, in which the folder `c` exists.
 static void recipes_are_confined_unless_told_otherwise(void) {
   const char *recipe = "World(version: 2, height: [Heightmap(file: \"../out.r32\", spacing: 9)])";
@@ -197,6 +199,80 @@ static void warnings_arrive(const LandformWorld *sound) {
   landform_world_free(world);
 }
 
+static const char *VILLAGES = "World(version: 3, sites: [(name: \"village\", spacing: 600)],"
+                              "networks: [(between: \"village\")], height: ["
+                              "Noise(size: 900, range: (20, 40)), Lake(radius: 80, level: 25)])";
+
+static void records_arrive_whole(const LandformWorld *world) {
+  LandformPoint from = {-900, -900}, to = {900, 900};
+  LandformLake lake;
+  size_t count = 0;
+  assert(!landform_lakes(world, from, to, &lake, 1, &count) && count == 1 && lake.level == 25);
+  assert(lake.is_terminal && lake.outline_count > 8 && fabs(lake.outline[8].x) < 200);
+  landform_memory_free(lake.memory);
+
+  assert(landform_roads(world, from, to, NULL, 0, &count) == LANDFORM_SHORT_BUFFER && count > 1);
+  LandformRoad *roads = calloc(count + 1, sizeof *roads);
+  assert(roads && landform_take_list(roads, sizeof *roads) == LANDFORM_SHORT_BUFFER);
+  assert(!landform_take_list(roads, count * sizeof *roads));
+  assert(landform_take_list(roads, count * sizeof *roads) == LANDFORM_ARGUMENT);
+  LandformSite site;
+  bool found = false;
+  assert(!landform_nearest_site(world, 0, 0, 900, "village", &site, &found) && found);
+  assert(height_at(world, site.position.x, site.position.z) == (float)site.position.y);
+  bool is_linked = false;
+  for (size_t index = 0; index < count; index++) {
+    assert(roads[index].has_network && roads[index].points_count > 1);
+    is_linked |= roads[index].from_site == site.id || roads[index].to_site == site.id;
+    landform_memory_free(roads[index].memory);
+  }
+  free(roads);
+  assert(is_linked);
+
+  LandformVector shore;
+  assert(!landform_nearest(world, LANDFORM_TARGET_LAKE, 300, 0, 900, &shore, &found) && found);
+  assert(!landform_nearest(world, LANDFORM_TARGET_COAST, 300, 0, 900, &shore, &found) && !found);
+  assert(landform_nearest(world, 99, 300, 0, 900, &shore, &found) == LANDFORM_ARGUMENT);
+  LandformSiteOptions options = landform_site_options();
+  options.band = "lava";
+  assert(landform_find_site(world, 0, 0, &options, &shore, &found) && says("lava"));
+  assert(!landform_find_site(world, 0, 0, NULL, &shore, &found) && found && shore.y > 25);
+
+  LandformPathSearch *search = NULL;
+  LandformPoint bank = {shore.x, shore.z}, middle = {0, 0};
+  assert(!landform_start_path(world, bank, middle, NULL, &search));
+  for (bool has_ended = false; !has_ended;) {
+    assert(!landform_path_search_advance(search, 1000, &has_ended));
+  }
+  LandformNoPath failure;
+  assert(!landform_path_search_failure(search, &failure, &found) && found);
+  assert(failure.barrier == LANDFORM_BARRIER_KIND_WATER);
+  landform_path_search_free(search);
+
+  const char *channels[] = {"height", "water_level"};
+  float values[2];
+  assert(!landform_fill_grids(world, channels, 2, middle, 1, 1, 1, values, 2));
+  assert(values[0] == height_at(world, 0, 0) && values[1] == 25);
+}
+
+static void the_host_runs_jobs(void) {
+  LandformWorld *world = NULL;
+  LandformJobs *jobs = NULL;
+  LandformJob *job = NULL;
+  LandformPoint from = {0, 0}, to = {9, 9};
+  float height = 0;
+  bool is_ready = true;
+  assert(!landform_world_from_ron(HILLS, NULL, &world) && !landform_jobs(world, from, to, &jobs));
+  assert(!landform_try_height_at(world, 5, 5, &height, &is_ready) && !is_ready);
+  while (!landform_jobs_next_job(jobs, &job) && job) {
+    assert(!landform_job_run(job));
+    landform_job_free(job);
+  }
+  assert(!landform_try_height_at(world, 5, 5, &height, &is_ready) && is_ready && height > 20);
+  landform_jobs_free(jobs);
+  landform_world_free(world);
+}
+
 int main(int count, char **arguments) {
   LandformWorld *world = NULL;
   assert(!landform_world_from_ron(HILLS, NULL, &world));
@@ -206,6 +282,10 @@ int main(int count, char **arguments) {
   warnings_arrive(world);
   recipes_are_confined_unless_told_otherwise();
   landform_world_free(world);
+  assert(!landform_world_from_ron(VILLAGES, NULL, &world));
+  records_arrive_whole(world);
+  landform_world_free(world);
+  the_host_runs_jobs();
 
   LandformWorldInfo info;
   assert(count == 2 && !landform_world_load(arguments[1], &world) &&

@@ -105,6 +105,59 @@ internal static class Test
         Expect(World.FromRon(Recipe, "inner", confineTo: ".").HeightAt(0, 0) == 7, "a text can be given a wider folder");
     }
 
+    private static void RecordsArriveWhole()
+    {
+        var world = World.FromRon("World(version: 3, sites: [(name: \"village\", spacing: 600)], networks: [(between: \"village\")], height: [Noise(size: 900, range: (20, 40)), Lake(radius: 80, level: 25)])");
+        Point from = new Point(-900, -900), to = new Point(900, 900);
+        Lake lake = world.Lakes(from, to).Single();
+        Expect(lake.Level == 25 && lake.IsTerminal && lake.Outline.Length > 8 && lake.Corners.From.X < -50, "the lake is whole");
+        Site site = world.NearestSite(0, 0, 900, "village").Value;
+        Expect(world.Sites(from, to).Contains(site) && world.SiteKinds[site.Kind] == "village", "the site is listed");
+        Expect(world.Roads(from, to).Any(road => road.Network == 0 && (road.FromSite == site.Id || road.ToSite == site.Id)), "it has a road");
+        Expect(world.Nearest(Target.Lake, 300, 0, 900).Value.Y == 25 && world.Nearest(Target.Coast, 0, 0, 900) == null, "the nearest is found");
+        Expect(Thrown<ArgumentException>(() => world.FindSite(0, 0, band: "läva")).Message.Contains("läva"), "options arrive");
+        Vector bank = world.FindSite(0, 0, waterWithin: 50).Value;
+        Point start = new Point(bank.X, bank.Z), goal = new Point(site.Position.X, site.Position.Z);
+        Expect(world.FindPath(start, goal).Last().X == goal.X && world.FindPath(start, new Point()) == null, "paths end where they can");
+        var search = world.StartPath(start, new Point(), maxDepth: 0.1);
+        while (!search.Advance(1000)) { }
+        Expect(search.Failure.Barrier == BarrierKind.Water && search.Path == null, "a search says why it failed");
+        Expect(world.PlanRoad(new[] { new Point(300, 0), new Point(600, 0) }, width: 3).Width == 3, "a road is planned");
+        var values = new float[2];
+        world.FillSamples(new[] { "height", "water_level" }, new[] { new Point() }, values);
+        Expect(values[0] == world.HeightAt(0, 0) && values[1] == world.WaterLevelAt(0, 0) && world.BandAt(0, 0) != null, "channels follow each other");
+        Expect(world.Fingerprints.Ground == world.WithMemory(64).Fingerprints.Ground && world.TileUsage.Warning == null, "a budget changes nothing");
+    }
+
+    private static void EditsArriveInAnyOrder()
+    {
+        Edits dig = new Edits(), paint = new Edits(), server = new Edits(), client = new Edits();
+        dig.Dig(Region.Circle(new Point(), 3), 2);
+        dig.SetMovesWater(false);
+        paint.Paint(Region.Circle(new Point(), 3), "sand");
+        var late = new EditKey { Time = ulong.MaxValue, Author = 7 };
+        server.Insert(late, new Edits(paint.ToBytes()));
+        server.Insert(new EditKey { Time = 1 }, dig);
+        client.InsertAll(server.Within(new Point(), new Point(1, 1)));
+        EditInfo[] all = client.Describe();
+        Expect(all[0].Kind == EditKind.Raise && all[0].Amount == -2 && !all[0].MovesWater && all[1].Name == "sand" && all[1].Key.Equals(late), "they are in order");
+        Expect(client.RemoveKey(late) && !client.RemoveKey(late) && client.Count == 1, "one is removed");
+    }
+
+    private static void TheHostRunsJobs()
+    {
+        var chunks = new ChunkOptions { Cells = 16, Spacing = 4 };
+        var streamer = new Streamer(new Chunker(World.FromRon(Hills), chunks, "slope", "height"), StreamOptions.Default, ownJobs: true);
+        List<Chunk> added = new List<Chunk>(), all = new List<Chunk>();
+        while (!streamer.IsSettled)
+        {
+            streamer.Update(new[] { new Focus(new Vector(), 50), new Focus(new Vector(900, 0, 0), 50, 2) }, new List<ChunkId>(), added);
+            all.AddRange(added);
+            streamer.NextJob()?.Run();
+        }
+        Expect(all.Count > 1 && all[0].Get(Floats.Fields).Skip(17 * 17).SequenceEqual(all[0].Get(Floats.Heights)), "chunks have their fields");
+    }
+
     private static void Main(string[] arguments)
     {
         using (var hills = World.FromRon(Hills))
@@ -116,6 +169,9 @@ internal static class Test
         }
         Expect(World.FromRon("World(height: [], fields: {\"idle\": []})").Warnings.Single().Contains("idle"), "warnings arrive");
         RecipesAreConfinedUnlessToldOtherwise();
+        RecordsArriveWhole();
+        EditsArriveInAnyOrder();
+        TheHostRunsJobs();
         var world = World.Load(arguments[0]);
         var info = world.Info;
         var near = new Point(info.Center.X - info.Extent / 8, info.Center.Z - info.Extent / 8);

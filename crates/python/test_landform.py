@@ -4,6 +4,8 @@ import pickle
 import re
 import runpy
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from landform import Chunker, Edits, RecipeError, Region, Streamer, World, presets
+from landform import Chunker, EditKey, Edits, Focus, RecipeError, Region, Streamer, World, presets
 
 HERE = Path(__file__).resolve().parent
 HILLS = """World(version: 2, scatter: [(name: "pine", spacing: 12)],
@@ -26,7 +28,7 @@ def fnv(words):
     return value
 
 
-@pytest.mark.parametrize("fixture", ["version1/island", "version2/rivers"])
+@pytest.mark.parametrize("fixture", ["version1/island", "version2/rivers", "version3/villages"])
 def test_heights_have_their_frozen_hashes(fixture):
     path = HERE.parent / "landform/tests" / f"{fixture}.ron"
     lines = map(str.split, path.with_name("hashes.txt").read_text().splitlines())
@@ -192,3 +194,84 @@ def test_threads_can_share_edits_and_a_streamer() -> None:
     places = [(10 * x, z) for x in range(100) for z in rows]
     lifted = world.with_edits(edits).points("height", places) - world.points("height", places)
     assert len(edits) == 300 and lifted == pytest.approx(5, abs=1e-5)
+
+
+VILLAGES = HERE.parent / "landform/tests/version3/villages.ron"
+
+
+def test_lakes_sites_roads_and_paths_agree_with_the_ground():
+    world = World.load(VILLAGES)
+    area = (-1000, -1000), (1000, 1000)
+    lake = max(world.lakes(*area), key=lambda lake: lake.area)
+    assert world.water_level_at(*lake.deepest) == lake.level and lake.outline.shape[1] == 2
+    site = world.nearest_site(0, 0, 1000, "village")
+    assert pickle.loads(pickle.dumps(site)) in world.sites(*area)
+    x, y, z = site.position
+    assert world.height_at(x, z) == pytest.approx(y) and world.water_level_at(x, z) is None
+    assert any(site.id in (road.from_site, road.to_site) for road in world.roads(*area))
+    x, _, z = world.nearest("road", x + 100, z, 1000)
+    assert world.samples(["height", "road"], [(x, z)])[1, 0] > 0.9
+    with pytest.raises(ValueError, match="coast"):
+        world.nearest("shore", 0, 0, 1)
+
+    spawn = world.find_site(x, z, radius=4, max_slope=12)[::2]
+    path = world.find_path((x, z), spawn, max_slope=45)
+    assert tuple(path[-1, ::2]) == spawn
+    search = world.start_path(spawn, lake.deepest)
+    while not search.advance(1000):
+        assert search.failure is None
+    assert search.failure.barrier == "water" and search.path is None
+
+
+def test_keyed_edits_give_one_world_in_any_order_and_a_save_knows_its_ground():
+    world = World.from_ron("World(version: 3, height: [Noise(size: 900, range: (9, 99))])")
+    place = Region.circle((0, 0), 5)
+    level, dig, server, client = Edits(), Edits(), Edits(), Edits()
+    level.flatten(place, 30)
+    dig.dig(place, 2)
+    server.insert(EditKey(0, 9, 1), Edits(dig.to_bytes()))
+    server.insert(EditKey(0, 8, 2), level)
+    client.insert_all(server.within((0, 0), (1, 1)))
+    assert world.with_edits(client).height_at(0, 0) == 28
+    assert [(edit.kind, edit.amount) for edit in client.describe()] == [("flatten", 30), ("raise", -2)]
+    saved = Edits(client.to_bytes())
+    with pytest.raises(ValueError, match="ground"):
+        world.with_seed(5).with_edits(saved)
+    saved = saved.forced()
+    saved.append(dig)
+    saved.hole(place)
+    other = world.with_seed(5).with_edits(saved)
+    assert other.height_at(0, 0) == 26 and Chunker(other).chunk(0, 0).holes[0, 0]
+
+
+def test_the_host_s_threads_run_the_jobs():
+    world = World.from_ron(HILLS).with_memory(64)
+    jobs = world.jobs((0, 0), (9, 9))
+    assert world.try_height_at(5, 5) is None
+    with ThreadPoolExecutor(2) as pool:
+        while not jobs.is_done:
+            list(pool.map(lambda job: job.run(), list(iter(jobs.next_job, None))))
+    assert world.try_height_at(5, 5) == world.height_at(5, 5) and world.tile_usage.made > 0
+
+    chunker = Chunker(world, cells=16, spacing=4, fields=["slope", "height"], splats=True)
+    streamer = Streamer(chunker, own_jobs=True)
+    added = []
+    while not streamer.is_settled:
+        added += streamer.update(Focus((0, 99, 0), 50), Focus((900, 99, 0), 50, finest=2))[1]
+        for job in iter(streamer.next_job, None):
+            job.run()
+    assert np.array_equal(added[0].fields[1], added[0].heights)
+    assert np.all(added[0].splats.sum(axis=(0, 3)) == 255)
+
+
+def test_an_export_over_dask_equals_a_single_run(tmp_path):
+    recipe = tmp_path / "w.ron"
+    recipe.write_text(HILLS)
+    script = HERE / "examples/dask_export.py"
+    subprocess.run([sys.executable, script, recipe, tmp_path, "641", "129"], check=True, timeout=300)
+    World.load(recipe).export(tmp_path / "single", '(file: "height.r16", size: 641, tile: 129)')
+    spread, single = (
+        {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+        for name in ("tiles", "single")
+    )
+    assert spread == single and len(single) >= 25

@@ -1,9 +1,10 @@
 // Reads a recipe from each line, and answers with the seconds that a grid of its heights takes.
+// After a `.`, it is the seconds of some point queries.
 #include <landform.h>
 #include <stdio.h>
 #include <time.h>
 
-enum { SIDE = 2048 };
+enum { SIDE = 2048, POINTS = 100000 };
 
 static double now(void) {
   struct timespec time;
@@ -17,9 +18,13 @@ int main(void) {
   while (fgets(recipe, sizeof recipe, stdin)) {
     LandformWorld *world = NULL;
     LandformPoint origin = {0, 0};
-    landform_world_from_ron(recipe, NULL, &world);
+    bool are_points = recipe[0] == '.';
+    landform_world_from_ron(recipe + are_points, NULL, &world);
     double start = now();
-    if (landform_fill_grid(world, "height", origin, 1, SIDE, SIDE, heights, SIDE * SIDE)) {
+    for (int x = 0; are_points && x < POINTS; x++) {
+      landform_height_at(world, x, 0, heights);
+    }
+    if (!are_points && landform_fill_grid(world, "height", origin, 1, SIDE, SIDE, heights, SIDE * SIDE)) {
       return 1;
     }
     printf("%f\n", now() - start);

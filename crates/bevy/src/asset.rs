@@ -16,6 +16,8 @@ pub(crate) struct RecipeLoader {
     pub shared_folder: Option<PathBuf>,
     /// The folder and the MiB of a cache of tiles.
     pub cache: Option<(PathBuf, u32)>,
+    /// The MiB for tiles in memory.
+    pub memory_mib: Option<u32>,
 }
 
 impl AssetLoader for RecipeLoader {
@@ -34,6 +36,9 @@ impl AssetLoader for RecipeLoader {
         let mut loader = Loader::new().name(&context.path().to_string());
         if let Some((folder, mib)) = &self.cache {
             loader = loader.cache(folder, *mib)?;
+        }
+        if let Some(mib) = self.memory_mib {
+            loader = loader.bake_memory_mib(mib);
         }
         for file in Loader::imports(&bytes) {
             loader = loader.bytes(&file, self.read(context, &file).await?);

@@ -7,6 +7,7 @@ mod colliders;
 mod materials;
 mod meshes;
 mod origin;
+mod sites;
 mod stream;
 
 pub use asset::TerrainRecipe;
@@ -15,6 +16,7 @@ pub use landform;
 pub use materials::TerrainMaterials;
 pub use meshes::Water;
 pub use origin::{FloatingOrigin, OriginShifted};
+pub use sites::{SiteEntered, SiteLeft};
 
 use bevy::prelude::*;
 use landform::{Chunk, ChunkOptions, Edits, Instance, StreamOptions, World};
@@ -26,6 +28,7 @@ use std::path::PathBuf;
 pub struct LandformPlugin {
     shared_folder: Option<PathBuf>,
     cache: Option<(PathBuf, u32)>,
+    memory_mib: Option<u32>,
 }
 
 impl LandformPlugin {
@@ -46,6 +49,12 @@ impl LandformPlugin {
     pub fn cache(self, folder: impl Into<PathBuf>, mib: u32) -> Self {
         Self { cache: Some((folder.into(), mib)), ..self }
     }
+
+    /// Sets the memory for the simulated tiles of each recipe asset, as [`landform::Loader::bake_memory_mib`] does.
+    #[must_use]
+    pub fn bake_memory_mib(self, mib: u32) -> Self {
+        Self { memory_mib: Some(mib), ..self }
+    }
 }
 
 /// The plugin's systems, which run in `PostUpdate` before transforms are propagated.
@@ -54,15 +63,25 @@ pub struct TerrainSystems;
 
 impl Plugin for LandformPlugin {
     fn build(&self, app: &mut App) {
-        let systems = (origin::follow, stream::load, stream::update, origin::place, meshes::morph);
+        let systems = (
+            origin::follow,
+            stream::load,
+            stream::update,
+            sites::update,
+            origin::place,
+            meshes::morph,
+        );
         app.init_asset::<TerrainRecipe>()
             .register_asset_loader(asset::RecipeLoader {
                 shared_folder: self.shared_folder.clone(),
                 cache: self.cache.clone(),
+                memory_mib: self.memory_mib,
             })
             .init_resource::<FloatingOrigin>()
             .add_message::<OriginShifted>()
             .add_message::<Scattered>()
+            .add_message::<SiteEntered>()
+            .add_message::<SiteLeft>()
             .configure_sets(
                 PostUpdate,
                 TerrainSystems
@@ -84,6 +103,8 @@ impl Plugin for LandformPlugin {
 pub struct Terrain {
     /// The recipe that the terrain is made from.
     pub recipe: Handle<TerrainRecipe>,
+    /// A seed in place of the recipe's own.
+    pub seed: Option<u64>,
     /// The game's edits to the ground.
     pub edits: Edits,
     /// The size of the terrain's chunks, and what they hold.
@@ -92,6 +113,8 @@ pub struct Terrain {
     pub stream: StreamOptions,
     /// With the feature `avian`, this many of the finest levels have colliders.
     pub collider_levels: u8,
+    /// The game is [told](SiteEntered) of the sites within this many metres of a camera.
+    pub site_radius: f64,
 }
 
 impl Terrain {
@@ -100,10 +123,12 @@ impl Terrain {
         let chunks = ChunkOptions::drawable().spacing(2.0).coarse(true);
         Self {
             recipe,
+            seed: None,
             edits: Edits::new(),
             chunks: chunks.parent_heights(true).water(true).scatter_levels(2),
             stream: StreamOptions::new().view_distance(8000.0),
             collider_levels: 1,
+            site_radius: 1000.0,
         }
     }
 }
@@ -112,6 +137,9 @@ impl Terrain {
 #[derive(Component, Default)]
 pub struct TerrainState {
     streaming: Option<stream::Streaming>,
+    /// The recipe with the terrain's seed, which is kept since edits change far more often.
+    seeded: Option<(stream::Source, World)>,
+    sites: sites::NearSites,
     error: Option<landform::Error>,
 }
 
@@ -137,6 +165,24 @@ impl TerrainState {
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Transform)]
 pub struct TerrainCamera;
+
+/// Limits the terrain around one [`TerrainCamera`], as for a distant player who needs only colliders.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(TerrainCamera)]
+#[non_exhaustive]
+pub struct TerrainFocus {
+    /// Everything within this many metres is covered, up to the terrain's view distance.
+    pub radius: f64,
+    /// The finest level of detail that this camera asks for.
+    pub finest: u8,
+}
+
+impl TerrainFocus {
+    /// A focus of this radius, with full detail.
+    pub fn new(radius: f64) -> Self {
+        Self { radius, finest: 0 }
+    }
+}
 
 /// One square of a terrain. Its transform is at its north-west corner.
 #[derive(Component, Deref)]

@@ -13,6 +13,9 @@ use landform::Chunk;
 const OWN_UNTIL: f64 = 0.6;
 
 /// Marks a chunk's child that shows its sea, lakes and rivers.
+///
+/// For a flow map, its mesh's second UV is the water's velocity in m/s, as (x, z). Its first UV runs
+/// from 0 to 1 across the chunk, as the ground's does.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Water;
@@ -50,14 +53,21 @@ fn ground(chunk: &Chunk) -> Mesh {
 fn water(chunk: &Chunk) -> Option<Mesh> {
     let mut positions = chunk.water.positions.clone();
     let mut indices = chunk.water.indices.clone();
+    let side = chunk.extent() as f32;
     if chunk.water.needs_sea_plane {
-        let side = chunk.extent() as f32;
         indices.extend([0, 2, 1, 1, 2, 3].map(|corner| positions.len() as u32 + corner));
         positions.extend([[0.0, 0.0, 0.0], [side, 0.0, 0.0], [0.0, 0.0, side], [side, 0.0, side]]);
     }
     let normals = vec![[0.0, 1.0, 0.0]; positions.len()];
+    let uvs: Vec<_> = positions.iter().map(|[x, _, z]| [x / side, z / side]).collect();
+    let flows = chunk.water.flows.iter().zip(&chunk.water.speeds);
+    let mut velocities: Vec<_> = flows.map(|(flow, speed)| flow.map(|part| part * speed)).collect();
+    velocities.resize(positions.len(), [0.0; 2]);
     (!indices.is_empty()).then(|| {
-        triangles(positions, indices).with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+        triangles(positions, indices)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, velocities)
     })
 }
 
@@ -80,7 +90,7 @@ pub(crate) fn morph(
     terrains: Query<&Terrain>,
     mut chunks: Query<(&TerrainChunk, &ChildOf, &mut MeshMorphWeights)>,
 ) {
-    let cameras = cameras.positions();
+    let cameras: Vec<_> = cameras.foci().iter().map(|focus| focus.position).collect();
     for (chunk, owner, mut weights) in &mut chunks {
         let (Ok(terrain), MeshMorphWeights::Value { weights: now }) =
             (terrains.get(owner.parent()), &*weights)

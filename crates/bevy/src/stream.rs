@@ -1,8 +1,8 @@
 //! Keeping each terrain's entities in step with its streamer.
 
 use crate::{
-    FloatingOrigin, Scattered, Terrain, TerrainCamera, TerrainChunk, TerrainRecipe, TerrainState,
-    meshes,
+    FloatingOrigin, Scattered, Terrain, TerrainCamera, TerrainChunk, TerrainFocus, TerrainRecipe,
+    TerrainState, meshes,
 };
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -14,6 +14,9 @@ use landform::{
 };
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{ThreadId, current};
+
+/// A recipe and a seed.
+pub(crate) type Source = (AssetId<TerrainRecipe>, Option<u64>);
 
 pub(crate) struct Streaming {
     /// The streamer. Its tasks lock it only to take a job.
@@ -31,7 +34,13 @@ impl TerrainState {
         recipe: &World,
         commands: &mut Commands,
     ) -> landform::Result<()> {
-        let world = recipe.with_edits(&terrain.edits)?;
+        let source = (terrain.recipe.id(), terrain.seed);
+        self.seeded.take_if(|(old, _)| *old != source);
+        let (_, seeded) = self.seeded.get_or_insert_with(|| {
+            self.sites.searched = None;
+            (source, terrain.seed.map_or(recipe.clone(), |seed| recipe.with_seed(seed)))
+        });
+        let world = seeded.with_edits(&terrain.edits)?;
         let options = (terrain.chunks.clone(), terrain.stream.clone());
         if let Some(streaming) = self.streaming.as_mut().filter(|old| old.options == options) {
             streaming.streamer().set_world(&world)?;
@@ -50,7 +59,7 @@ impl TerrainState {
         Ok(())
     }
 
-    fn fail(&mut self, error: landform::Error) {
+    pub(crate) fn fail(&mut self, error: landform::Error) {
         if self.error.as_ref().map(ToString::to_string) != Some(error.to_string()) {
             tracing::error!("{error}");
         }
@@ -81,6 +90,7 @@ pub(crate) fn load(
             recipes.get(&terrain.recipe).filter(|_| is_new || terrain.is_changed())
         {
             state.error = None;
+            state.seeded.take_if(|_| is_new);
             state.follow(&terrain, recipe, &mut commands).unwrap_or_else(|error| state.fail(error));
         }
     }
@@ -89,16 +99,19 @@ pub(crate) fn load(
 /// Where the cameras are in the world, in this very frame.
 #[derive(bevy::ecs::system::SystemParam)]
 pub(crate) struct Cameras<'w, 's> {
-    marked: Query<'w, 's, Entity, With<TerrainCamera>>,
+    marked: Query<'w, 's, (Entity, Option<&'static TerrainFocus>), With<TerrainCamera>>,
     transforms: TransformHelper<'w, 's>,
     origin: Res<'w, FloatingOrigin>,
 }
 
 impl Cameras<'_, '_> {
-    pub fn positions(&self) -> Vec<[f64; 3]> {
-        let transforms =
-            self.marked.iter().flat_map(|camera| self.transforms.compute_global_transform(camera));
-        transforms.map(|transform| self.origin.to_world(transform.translation())).collect()
+    pub fn foci(&self) -> Vec<Focus> {
+        let focus = |(camera, limits): (Entity, Option<&TerrainFocus>)| {
+            let transform = self.transforms.compute_global_transform(camera).ok()?;
+            let whole = Focus::new(self.origin.to_world(transform.translation()));
+            Some(limits.map_or(whole, |limits| whole.radius(limits.radius).finest(limits.finest)))
+        };
+        self.marked.iter().filter_map(focus).collect()
     }
 }
 
@@ -109,7 +122,7 @@ pub(crate) fn update(
     mut assets: Option<ResMut<Assets<Mesh>>>,
     mut scattered: MessageWriter<Scattered>,
 ) {
-    let foci: Vec<_> = cameras.positions().into_iter().map(Focus::new).collect();
+    let foci = cameras.foci();
     for (terrain, mut state) in &mut terrains {
         let Some(streaming) = state.streaming.as_mut().filter(|_| !foci.is_empty()) else {
             continue;

@@ -1,5 +1,6 @@
 //! The plugin with no window and no renderer.
 
+use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy_landform::landform::{Edit, Grid, Region, World as Land};
 use bevy_landform::*;
@@ -52,6 +53,10 @@ impl Game {
 
     fn state(&self) -> &TerrainState {
         self.app.world().get(self.terrain).unwrap()
+    }
+
+    fn terrain_mut(&mut self) -> Mut<'_, Terrain> {
+        self.app.world_mut().get_mut(self.terrain).unwrap()
     }
 
     fn land(&self) -> Land {
@@ -183,6 +188,65 @@ fn it_follows_edits_and_its_files_and_keeps_the_last_good_world() {
 }
 
 #[test]
+fn a_seed_gives_other_land_and_a_focus_less_of_it() {
+    let (_folder, mut game) = Game::of(&[("w.ron", HILLS.as_bytes())], |_| {});
+    let (first, whole) = (game.land(), game.count::<TerrainChunk>());
+    game.terrain_mut().seed = Some(7);
+    game.app.world_mut().entity_mut(game.camera).insert(TerrainFocus::new(20.0));
+    game.settle();
+    assert_eq!(game.land().fingerprint(), first.with_seed(7).fingerprint());
+    assert!(game.largest_error() == 0.0 && game.count::<TerrainChunk>() < whole);
+}
+
+#[test]
+fn a_river_s_mesh_has_its_velocity() {
+    let text = "World(version: 3, height: [Plane(from: (200, 0), to: (-200, 0), range: (20, 30)),
+        River(points: [(-150, 0), (150, 0)], width: 12)])";
+    let (_folder, mut game) = Game::of(&[("w.ron", text.as_bytes())], |_| {});
+    let world = game.app.world_mut();
+    let mut waters = world.query_filtered::<&Mesh3d, With<Water>>();
+    let velocities = waters.iter(world).flat_map(|mesh| {
+        let mesh = world.resource::<Assets<Mesh>>().get(mesh).unwrap();
+        let Some(VertexAttributeValues::Float32x2(all)) = mesh.attribute(Mesh::ATTRIBUTE_UV_1)
+        else {
+            panic!()
+        };
+        all.iter().copied().map(Vec2::from)
+    });
+    let velocities: Vec<_> = velocities.collect();
+    let mean = velocities.iter().sum::<Vec2>() / velocities.len() as f32;
+    assert!(mean.x > 0.1 && mean.y.abs() < mean.x / 4.0, "{mean}");
+}
+
+#[test]
+fn sites_enter_and_leave_with_the_camera() {
+    #[derive(Resource, Default)]
+    struct Villages(std::collections::BTreeSet<u64>);
+    fn follow(
+        mut villages: ResMut<Villages>,
+        mut entered: MessageReader<SiteEntered>,
+        mut left: MessageReader<SiteLeft>,
+    ) {
+        left.read().for_each(|news| assert!(villages.0.remove(&news.site.id)));
+        entered.read().for_each(|news| assert!(villages.0.insert(news.site.id)));
+    }
+
+    let text = r#"World(version: 3, height: [Noise(size: 900, range: (20, 40))], sites: [(name: "village", spacing: 500)])"#;
+    let (_folder, mut game) = Game::of(&[("w.ron", text.as_bytes())], |app| {
+        app.init_resource::<Villages>().add_systems(Update, follow);
+    });
+    for east in [1.0, 900.0] {
+        game.move_to(vec3(east as f32, 40.0, 1.0));
+        let sites = game.land().sites([-2000.0; 2], [2000.0; 2]).unwrap().into_iter();
+        let near =
+            sites.filter(|site| (site.position[0] - east).hypot(site.position[2] - 1.0) <= 1000.0);
+        let expected: std::collections::BTreeSet<_> = near.map(|site| site.id).collect();
+        assert!(expected.len() > 3);
+        game.until(|game| game.app.world().resource::<Villages>().0 == expected);
+    }
+}
+
+#[test]
 fn far_out_the_scene_stays_near_the_origin() {
     let (_folder, mut game) = Game::of(&[("w.ron", HILLS.as_bytes())], |_| {});
     let follower = game.app.world_mut().spawn(Transform::from_xyz(1e9, 5.0, 64.0)).id();
@@ -281,4 +345,16 @@ fn a_ray_meets_the_collider_where_the_ground_is_also_after_a_shift() {
         let ground = game.land().height_at(f64::from(east) + 6.1, 20.1);
         assert!((200.0 - hit.distance - ground).abs() < 0.1, "{hit:?} for {ground}");
     }
+
+    game.terrain_mut().edits.push(Edit::hole(Region::circle([42.0, 10.0], 4.0)));
+    game.settle();
+    (0..5).for_each(|_| game.app.update());
+    let depths = [12.1, 20.1].map(|east| {
+        let cast = move |query: SpatialQuery| {
+            query.cast_ray(vec3(east, 200.0, 10.1), Dir3::NEG_Y, 400.0, true, &default())
+        };
+        game.app.world_mut().run_system_once(cast).unwrap().map(|hit| hit.distance)
+    });
+    assert_eq!(depths[0], None);
+    assert!((200.0 - depths[1].unwrap() - game.land().height_at(50.1, 10.1)).abs() < 0.1);
 }

@@ -2,7 +2,7 @@
 
 use landform::Error;
 use std::cell::RefCell;
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -56,6 +56,8 @@ impl From<Error> for Failure {
 
 thread_local! {
     static LATEST: RefCell<Failure> = RefCell::default();
+    /// The latest list, if its buffer was too short.
+    static UNTAKEN: RefCell<Option<Box<dyn List>>> = RefCell::default();
 }
 
 /// Runs a function's body, and keeps its error or its panic for this thread.
@@ -91,6 +93,19 @@ pub(crate) fn give<T>(
     })
 }
 
+/// As [`give`], for a function that may find nothing.
+pub(crate) fn give_any<T>(
+    out: Option<&mut MaybeUninit<T>>,
+    found: Option<&mut MaybeUninit<bool>>,
+    make: impl FnOnce() -> Outcome<Option<T>>,
+) -> LandformStatus {
+    guard(|| {
+        let (out, found) = (some(out, "out")?, some(found, "found")?);
+        found.write(make()?.map(|value| out.write(value)).is_some());
+        Ok(())
+    })
+}
+
 pub(crate) fn some<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
     pointer.ok_or_else(|| Failure::argument(format!("`{name}` is null")))
 }
@@ -101,6 +116,25 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Outcome<&'a
     // SAFETY: it is not null, and the caller says that it ends in NUL.
     let text = unsafe { CStr::from_ptr(pointer) }.to_str();
     text.map_err(|error| Failure::argument(format!("`{name}` is not UTF-8: {error}")))
+}
+
+/// As [`text`], where null is allowed.
+pub(crate) unsafe fn optional_text<'a>(
+    pointer: *const c_char,
+    name: &str,
+) -> Outcome<Option<&'a str>> {
+    // SAFETY: the caller's promise.
+    (!pointer.is_null()).then(|| unsafe { text(pointer, name) }).transpose()
+}
+
+/// `pointers` must be as for [`items`], and each of them as for [`text`].
+pub(crate) unsafe fn texts<'a>(
+    pointers: *const *const c_char,
+    count: usize,
+    name: &str,
+) -> Outcome<Vec<&'a str>> {
+    // SAFETY: the caller's promise.
+    unsafe { items(pointers, count, name)?.iter().map(|&pointer| text(pointer, name)).collect() }
 }
 
 fn check<T>(pointer: *const T, count: usize, name: &str) -> Outcome {
@@ -144,16 +178,69 @@ pub(crate) unsafe fn room<'a, T>(
     })
 }
 
+/// Items of any type, on their way to C.
+trait List {
+    /// Moves the items into a buffer of this many bytes, which must be as for [`room`].
+    unsafe fn move_into(&mut self, buffer: *mut c_void, bytes: usize) -> Outcome;
+}
+
+impl<T> List for Vec<T> {
+    unsafe fn move_into(&mut self, buffer: *mut c_void, bytes: usize) -> Outcome {
+        // SAFETY: the caller's promise.
+        let slots =
+            unsafe { room(buffer.cast::<MaybeUninit<T>>(), bytes / size_of::<T>(), self.len()) }?;
+        for (slot, item) in slots.iter_mut().zip(self.drain(..)) {
+            slot.write(item);
+        }
+        Ok(())
+    }
+}
+
 /// As [`guard`], for a function that lists things. `buffer` must be as for [`room`].
-pub(crate) unsafe fn list<T: Copy, Items: AsRef<[T]>>(
+pub(crate) unsafe fn list<T: 'static>(
     buffer: *mut T,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
-    make: impl FnOnce() -> Outcome<Items>,
+    make: impl FnOnce() -> Outcome<Vec<T>>,
 ) -> LandformStatus {
     guard(|| {
+        UNTAKEN.take();
         let count = some(count, "count")?;
-        let items = make()?;
+        let mut items = make()?;
+        count.write(items.len());
+        // SAFETY: the caller's promise.
+        let moved =
+            unsafe { items.move_into(buffer.cast(), capacity.saturating_mul(size_of::<T>())) };
+        moved.inspect_err(|_| UNTAKEN.set(Some(Box::new(items))))
+    })
+}
+
+/// If the last function that listed things on this thread gave LANDFORM_SHORT_BUFFER, this gives
+/// its list, with no second query. `bytes` is the size of the new buffer. A chunk's numbers are not
+/// kept for this, since asking for them again costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_take_list(buffer: *mut c_void, bytes: usize) -> LandformStatus {
+    guard(|| {
+        let kept = UNTAKEN.take();
+        let mut items =
+            kept.ok_or_else(|| Failure::argument("no list is waiting on this thread".into()))?;
+        // SAFETY: the header asks for a buffer of that size.
+        let moved = unsafe { items.move_into(buffer, bytes) };
+        moved.inspect_err(|_| UNTAKEN.set(Some(items)))
+    })
+}
+
+/// As [`list`], for numbers that a chunk holds already.
+pub(crate) unsafe fn copy<T: Copy, Items: AsRef<[T]>>(
+    buffer: *mut T,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    find: impl FnOnce() -> Outcome<Items>,
+) -> LandformStatus {
+    guard(|| {
+        UNTAKEN.take();
+        let count = some(count, "count")?;
+        let items = find()?;
         let needed = *count.write(items.as_ref().len());
         // SAFETY: the caller's promise.
         unsafe { room(buffer, capacity, needed) }?.copy_from_slice(items.as_ref());

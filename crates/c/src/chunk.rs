@@ -1,17 +1,15 @@
 //! Squares of the world, with meshes.
 
-use crate::boundary::{Failure, LandformStatus, give, list, some};
-use crate::queries::{LandformInstance, LandformPoint};
-use crate::world::{self, LandformWorld};
-use landform::{Chunk, ChunkId, ChunkOptions, Chunker, Normals};
+use crate::boundary::{Failure, LandformStatus, copy, give, list, some, texts};
+use crate::generated::LandformInstance;
+use crate::handles::{LandformChunk, LandformChunker, LandformWorld};
+use crate::values::{LandformPoint, converted};
+use landform::{Chunk, ChunkId};
+use landform_flat::chunks::{self as flat, ChunkOptions};
+use landform_flat::sampling::Instance;
 use std::borrow::Cow;
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
-
-/// Makes the chunks of one world.
-pub struct LandformChunker(pub(crate) Chunker);
-
-/// One square of the world. Its samples run row by row from its north-west corner.
-pub struct LandformChunk(pub(crate) Chunk);
 
 /// A mesh with skirts, which close the gaps between levels.
 pub const LANDFORM_WITH_MESH: u32 = 1;
@@ -31,6 +29,10 @@ pub const LANDFORM_WITH_PARENT_HEIGHTS: u32 = 64;
 pub const LANDFORM_WITH_COARSE: u32 = 128;
 /// Turns triangles to run clockwise from above, as Godot wants them.
 pub const LANDFORM_WITH_CLOCKWISE: u32 = 256;
+/// Tangents, for normal maps.
+pub const LANDFORM_WITH_TANGENTS: u32 = 512;
+/// Leaves the skirts off the mesh.
+pub const LANDFORM_WITH_NO_SKIRTS: u32 = 1024;
 
 /// The size of chunks, and what they hold besides their heights.
 #[repr(C)]
@@ -50,7 +52,7 @@ pub struct LandformChunkOptions {
 /// 64 cells of 1 m, with a mesh that has normals and colours.
 #[unsafe(no_mangle)]
 pub extern "C" fn landform_chunk_options() -> LandformChunkOptions {
-    let ChunkOptions { spacing, cells, .. } = ChunkOptions::drawable();
+    let ChunkOptions { spacing, cells, .. } = ChunkOptions::default();
     let with = LANDFORM_WITH_MESH | LANDFORM_WITH_NORMALS | LANDFORM_WITH_COLORS;
     LandformChunkOptions { spacing, max_error: 0.0, cells, with, scatter_levels: 0 }
 }
@@ -62,37 +64,49 @@ pub extern "C" fn landform_chunker_new(
     options: Option<&LandformChunkOptions>,
     out: Option<&mut MaybeUninit<Box<LandformChunker>>>,
 ) -> LandformStatus {
+    // SAFETY: a count of 0 reads no pointer.
+    unsafe { landform_chunker_new_with_fields(world, options, std::ptr::null(), 0, out) }
+}
+
+/// As landform_chunker_new, for chunks that also have these fields at each sample.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_chunker_new_with_fields(
+    world: Option<&LandformWorld>,
+    options: Option<&LandformChunkOptions>,
+    fields: *const *const c_char,
+    fields_count: usize,
+    out: Option<&mut MaybeUninit<Box<LandformChunker>>>,
+) -> LandformStatus {
     give(out, || {
         let &LandformChunkOptions { spacing, max_error, cells, with, scatter_levels } =
             some(options, "options")?;
-        if with >= 2 * LANDFORM_WITH_CLOCKWISE {
+        if with >= 2 * LANDFORM_WITH_NO_SKIRTS {
             return Err(Failure::argument(format!(
                 "`with` is {with}, which is not made of LANDFORM_WITH constants"
             )));
         }
         let has = |flag: u32| with & flag != 0;
-        let options = ChunkOptions::new()
-            .cells(cells)
-            .spacing(spacing)
-            .max_error((max_error != 0.0).then_some(max_error))
-            .scatter_levels(scatter_levels.try_into().unwrap_or(u8::MAX))
-            .normals(if has(LANDFORM_WITH_NORMALS) { Normals::Smooth } else { Normals::None })
-            .mesh(has(LANDFORM_WITH_MESH))
-            .colors(has(LANDFORM_WITH_COLORS))
-            .bands(has(LANDFORM_WITH_BANDS))
-            .splats(has(LANDFORM_WITH_SPLATS))
-            .water(has(LANDFORM_WITH_WATER))
-            .parent_heights(has(LANDFORM_WITH_PARENT_HEIGHTS))
-            .coarse(has(LANDFORM_WITH_COARSE))
-            .clockwise(has(LANDFORM_WITH_CLOCKWISE));
-        Ok(Box::new(LandformChunker(Chunker::new(world::world(world)?, options)?)))
+        let options = ChunkOptions {
+            cells,
+            spacing,
+            mesh: has(LANDFORM_WITH_MESH),
+            normals: has(LANDFORM_WITH_NORMALS),
+            colors: has(LANDFORM_WITH_COLORS),
+            skirts: !has(LANDFORM_WITH_NO_SKIRTS),
+            tangents: has(LANDFORM_WITH_TANGENTS),
+            clockwise: has(LANDFORM_WITH_CLOCKWISE),
+            bands: has(LANDFORM_WITH_BANDS),
+            splats: has(LANDFORM_WITH_SPLATS),
+            // SAFETY: the header asks for so many texts.
+            fields: converted(unsafe { texts(fields, fields_count, "fields") }?),
+            water: has(LANDFORM_WITH_WATER),
+            parent_heights: has(LANDFORM_WITH_PARENT_HEIGHTS),
+            coarse: has(LANDFORM_WITH_COARSE),
+            max_error: (max_error != 0.0).then_some(max_error),
+            scatter_levels,
+        };
+        Ok(Box::new(LandformChunker(flat::new_chunker(&some(world, "world")?.0, options)?)))
     })
-}
-
-/// Frees a chunker.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_chunker_free(chunker: Option<Box<LandformChunker>>) {
-    drop(chunker);
 }
 
 /// Names a chunk. Chunk (0, 0) of every level has its north-west corner at the origin.
@@ -121,16 +135,11 @@ pub extern "C" fn landform_chunk_new(
     out: Option<&mut MaybeUninit<Box<LandformChunk>>>,
 ) -> LandformStatus {
     give(out, || {
-        Ok(Box::new(LandformChunk(
-            some(chunker, "chunker")?.0.chunk(ChunkId::new(id.x, id.z, id.level))?,
-        )))
+        Ok(Box::new(LandformChunk(flat::chunk(
+            &some(chunker, "chunker")?.0,
+            ChunkId::new(id.x, id.z, id.level),
+        )?)))
     })
-}
-
-/// Frees a chunk.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_chunk_free(chunk: Option<Box<LandformChunk>>) {
-    drop(chunk);
 }
 
 /// Where a chunk lies, and how large it is.
@@ -175,6 +184,15 @@ pub extern "C" fn landform_chunk_info(
     })
 }
 
+/// Whether a chunk has sea that is not in its mesh of water, and so needs a plane at height 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_chunk_needs_sea_plane(
+    chunk: Option<&LandformChunk>,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> LandformStatus {
+    give(out, || Ok(some(chunk, "chunk")?.0.water.needs_sea_plane))
+}
+
 /// For each sample, its height.
 pub const LANDFORM_FLOATS_HEIGHTS: u32 = 0;
 /// For each sample, the coarser level's height.
@@ -193,6 +211,12 @@ pub const LANDFORM_FLOATS_WATER_POSITIONS: u32 = 6;
 pub const LANDFORM_FLOATS_WATER_FLOWS: u32 = 7;
 /// For each vertex of the water, its depth.
 pub const LANDFORM_FLOATS_WATER_DEPTHS: u32 = 8;
+/// For each vertex of the water, its mean speed in metres a second.
+pub const LANDFORM_FLOATS_WATER_SPEEDS: u32 = 9;
+/// For each field that was asked for and then each sample, its value.
+pub const LANDFORM_FLOATS_FIELDS: u32 = 10;
+/// For each vertex, the x, y and z of its tangent, and its handedness as in glTF.
+pub const LANDFORM_FLOATS_TANGENTS: u32 = 11;
 
 /// Lists the numbers that a LANDFORM_FLOATS constant names. What was not asked for is empty.
 #[unsafe(no_mangle)]
@@ -215,11 +239,14 @@ pub unsafe extern "C" fn landform_chunk_floats(
             LANDFORM_FLOATS_WATER_POSITIONS => chunk.water.positions.as_flattened(),
             LANDFORM_FLOATS_WATER_FLOWS => chunk.water.flows.as_flattened(),
             LANDFORM_FLOATS_WATER_DEPTHS => chunk.water.depths.as_slice(),
+            LANDFORM_FLOATS_WATER_SPEEDS => chunk.water.speeds.as_slice(),
+            LANDFORM_FLOATS_FIELDS => chunk.fields.as_slice(),
+            LANDFORM_FLOATS_TANGENTS => chunk.mesh.tangents.as_flattened(),
             _ => return Err(Failure::argument(format!("{which} is no LANDFORM_FLOATS constant"))),
         })
     };
     // SAFETY: the header asks for a buffer of that capacity.
-    unsafe { list(buffer, capacity, count, floats) }
+    unsafe { copy(buffer, capacity, count, floats) }
 }
 
 /// Three vertices for each triangle.
@@ -232,6 +259,8 @@ pub const LANDFORM_INTEGERS_WATER_INDICES: u32 = 102;
 pub const LANDFORM_INTEGERS_BANDS: u32 = 103;
 /// For each four bands and then each sample, their weights out of 255, the first in the lowest byte.
 pub const LANDFORM_INTEGERS_SPLATS: u32 = 104;
+/// For each cell, 1 if it is a hole. The list is empty if none is.
+pub const LANDFORM_INTEGERS_HOLES: u32 = 105;
 
 /// Lists the numbers that a LANDFORM_INTEGERS constant names. What was not asked for is empty.
 #[unsafe(no_mangle)]
@@ -249,6 +278,7 @@ pub unsafe extern "C" fn landform_chunk_integers(
             LANDFORM_INTEGERS_SAMPLES => Cow::from(&chunk.mesh.samples),
             LANDFORM_INTEGERS_WATER_INDICES => Cow::from(&chunk.water.indices),
             LANDFORM_INTEGERS_BANDS => chunk.bands.iter().map(|&band| u32::from(band)).collect(),
+            LANDFORM_INTEGERS_HOLES => chunk.holes.iter().copied().map(u32::from).collect(),
             LANDFORM_INTEGERS_SPLATS => {
                 chunk.splats.iter().copied().map(u32::from_le_bytes).collect()
             }
@@ -258,7 +288,7 @@ pub unsafe extern "C" fn landform_chunk_integers(
         })
     };
     // SAFETY: the header asks for a buffer of that capacity.
-    unsafe { list(buffer, capacity, count, integers) }
+    unsafe { copy(buffer, capacity, count, integers) }
 }
 
 /// Lists the instances that stand on a chunk.
@@ -269,8 +299,7 @@ pub unsafe extern "C" fn landform_chunk_instances(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> LandformStatus {
-    let instances =
-        || Ok(some(chunk, "chunk")?.0.instances.iter().map(Into::into).collect::<Vec<_>>());
+    let instances = || Ok(converted(some(chunk, "chunk")?.0.instances.iter().map(Instance::from)));
     // SAFETY: the header asks for a buffer of that capacity.
     unsafe { list(buffer, capacity, count, instances) }
 }

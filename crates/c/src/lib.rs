@@ -1,4 +1,5 @@
 //! Landform for C. `cbindgen.toml` states the conventions, and `README.md` is the manual.
+//! Most functions are in `generated.rs`, which the tests of `landform-flat` write.
 //!
 //! A pointer to one thing is an `Option` of a reference or a box, so null is handled in safe code.
 
@@ -8,6 +9,10 @@
 pub mod boundary;
 pub mod chunk;
 pub mod edits;
+#[rustfmt::skip]
+pub mod generated;
+pub mod handles;
 pub mod queries;
 pub mod stream;
+pub mod values;
 pub mod world;

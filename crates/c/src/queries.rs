@@ -1,73 +1,12 @@
-//! Points, grids, rays, scatter and rivers.
+//! The queries whose form in C is written by hand: grids, rays and the points of rivers.
 
-use crate::boundary::{LandformStatus, give, guard, items, list, room, text};
-use crate::world::{self, LandformWorld};
-use landform::{Grid, Instance, Mouth, River};
+use crate::boundary::{LandformStatus, give, guard, items, list, room, some, texts};
+use crate::handles::LandformWorld;
+use crate::values::{LandformPoint, LandformVector};
+use landform::Grid;
+use landform_flat::{ALWAYS, sampling, water};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-
-/// A place on the map.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct LandformPoint {
-    /// Metres east.
-    pub x: f64,
-    /// Metres south.
-    pub z: f64,
-}
-
-/// A place or a direction in space.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct LandformVector {
-    /// Metres east.
-    pub x: f64,
-    /// Metres up.
-    pub y: f64,
-    /// Metres south.
-    pub z: f64,
-}
-
-impl From<LandformPoint> for [f64; 2] {
-    fn from(LandformPoint { x, z }: LandformPoint) -> Self {
-        [x, z]
-    }
-}
-
-impl From<LandformVector> for [f64; 3] {
-    fn from(LandformVector { x, y, z }: LandformVector) -> Self {
-        [x, y, z]
-    }
-}
-
-impl<T: Into<f64>> From<[T; 3]> for LandformVector {
-    fn from(parts: [T; 3]) -> Self {
-        let [x, y, z] = parts.map(Into::into);
-        Self { x, y, z }
-    }
-}
-
-/// The height at a place. It is NaN more than 1e10 m from the origin.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_height_at(
-    world: Option<&LandformWorld>,
-    x: f64,
-    z: f64,
-    out: Option<&mut MaybeUninit<f32>>,
-) -> LandformStatus {
-    give(out, || Ok(world::world(world)?.height_at(x, z)))
-}
-
-/// The ground's unit normal at a place.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_normal_at(
-    world: Option<&LandformWorld>,
-    x: f64,
-    z: f64,
-    out: Option<&mut MaybeUninit<LandformVector>>,
-) -> LandformStatus {
-    give(out, || Ok(world::world(world)?.normal_at(x, z).into()))
-}
 
 /// Fills `buffer` with a channel over a grid, row by row from its north-west corner, on all cores.
 ///
@@ -84,13 +23,35 @@ pub unsafe extern "C" fn landform_fill_grid(
     buffer: *mut f32,
     capacity: usize,
 ) -> LandformStatus {
+    // SAFETY: the two functions ask the same of their arguments.
+    unsafe {
+        landform_fill_grids(world, &channel, 1, origin, spacing, columns, rows, buffer, capacity)
+    }
+}
+
+/// As landform_fill_grid, for several channels, which follow each other in `buffer`. What they have
+/// in common is computed once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_fill_grids(
+    world: Option<&LandformWorld>,
+    channels: *const *const c_char,
+    channels_count: usize,
+    origin: LandformPoint,
+    spacing: f64,
+    columns: usize,
+    rows: usize,
+    buffer: *mut f32,
+    capacity: usize,
+) -> LandformStatus {
     guard(|| {
-        let world = world::world(world)?;
+        let world = &some(world, "world")?.0;
         let grid = Grid::new(origin.into(), spacing, [columns, rows])?;
-        // SAFETY: the header asks for text, and for a buffer of that capacity.
-        let (channel, values) =
-            unsafe { (text(channel, "channel")?, room(buffer, capacity, grid.count())?) };
-        Ok(world.sampler(&[world.channel(channel)?])?.par_fill(&grid, &mut [values])?)
+        let needed = grid.count().saturating_mul(channels_count);
+        // SAFETY: the header asks for so many texts, and for a buffer of that capacity.
+        let (channels, values) = unsafe {
+            (texts(channels, channels_count, "channel")?, room(buffer, capacity, needed)?)
+        };
+        Ok(sampling::fill_grids(world, &channels, &grid, values, ALWAYS)?)
     })
 }
 
@@ -104,18 +65,33 @@ pub unsafe extern "C" fn landform_fill_points(
     buffer: *mut f32,
     capacity: usize,
 ) -> LandformStatus {
+    // SAFETY: the two functions ask the same of their arguments.
+    unsafe { landform_fill_samples(world, &channel, 1, points, count, buffer, capacity) }
+}
+
+/// As landform_fill_points, for several channels, which follow each other in `buffer`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_fill_samples(
+    world: Option<&LandformWorld>,
+    channels: *const *const c_char,
+    channels_count: usize,
+    points: *const LandformPoint,
+    count: usize,
+    buffer: *mut f32,
+    capacity: usize,
+) -> LandformStatus {
     guard(|| {
-        let world = world::world(world)?;
-        // SAFETY: the header asks for text, so many points, and a buffer of that capacity. A point
-        // is laid out as two numbers are.
-        let (channel, points, values) = unsafe {
+        let world = &some(world, "world")?.0;
+        // SAFETY: the header asks for so many texts and points, and a buffer of that capacity. A
+        // point is laid out as two numbers are.
+        let (channels, points, values) = unsafe {
             (
-                text(channel, "channel")?,
+                texts(channels, channels_count, "channel")?,
                 items(points.cast(), count, "points")?,
-                room(buffer, capacity, count)?,
+                room(buffer, capacity, count.saturating_mul(channels_count))?,
             )
         };
-        Ok(world.sampler(&[world.channel(channel)?])?.fill_points(points, &mut [values])?)
+        Ok(sampling::fill_samples(world, &channels, points, values, ALWAYS)?)
     })
 }
 
@@ -141,7 +117,8 @@ pub extern "C" fn landform_raycast(
     out: Option<&mut MaybeUninit<LandformHit>>,
 ) -> LandformStatus {
     give(out, || {
-        Ok(match world::world(world)?.raycast(origin.into(), direction.into(), max_distance)? {
+        let world = &some(world, "world")?.0;
+        Ok(match sampling::raycast(world, origin.into(), direction.into(), max_distance)? {
             Some(hit) => LandformHit {
                 distance: hit.distance,
                 position: hit.position.into(),
@@ -150,51 +127,6 @@ pub extern "C" fn landform_raycast(
             None => LandformHit { distance: -1.0, ..LandformHit::default() },
         })
     })
-}
-
-/// One tree, rock or other thing of the recipe's `scatter`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct LandformInstance {
-    /// An id that is the same in every query and on every machine.
-    pub id: u64,
-    /// The position of the instance's foot in the world.
-    pub position: LandformVector,
-    /// The instance's scale, around 1.
-    pub scale: f32,
-    /// Rotation in degrees about the y axis.
-    pub rotation: f32,
-    /// An index into LANDFORM_NAMES_KINDS.
-    pub kind: u32,
-    /// The index of the instance's variant within its kind.
-    pub variant: u32,
-}
-
-impl From<&Instance> for LandformInstance {
-    fn from(&Instance { id, position, scale, rotation, kind, variant, .. }: &Instance) -> Self {
-        Self { id, position: position.into(), scale, rotation, kind: kind as u32, variant }
-    }
-}
-
-/// Lists the instances from the north-west corner `from` up to, but not on, the south-east one.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn landform_scatter(
-    world: Option<&LandformWorld>,
-    from: LandformPoint,
-    to: LandformPoint,
-    buffer: *mut LandformInstance,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> LandformStatus {
-    let instances = || {
-        Ok(world::world(world)?
-            .scatter(from.into(), to.into())?
-            .iter()
-            .map(Into::into)
-            .collect::<Vec<_>>())
-    };
-    // SAFETY: the header asks for a buffer of that capacity.
-    unsafe { list(buffer, capacity, count, instances) }
 }
 
 /// A place in the middle of a river.
@@ -211,15 +143,11 @@ pub struct LandformRiverPoint {
     pub discharge: f32,
     /// The index of this point's piece of river within the list, from 0.
     pub piece: u32,
-    /// Where the piece ends: 0 in the sea, 1 in a lake, 2 on dry land, 3 in a river, 4 beyond the area.
+    /// Where the piece ends, as a LANDFORM_MOUTH constant.
     pub mouth: u32,
-    /// The depth in the middle.
-    pub depth: f32,
-    /// The mean speed of the water, in metres a second.
-    pub speed: f32,
 }
 
-/// Lists the points of the rivers within an area, piece by piece, each from its source down.
+/// As landform_river_pieces, as one list of points with no memory to free.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn landform_rivers(
     world: Option<&LandformWorld>,
@@ -229,28 +157,19 @@ pub unsafe extern "C" fn landform_rivers(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> LandformStatus {
-    let points = |(piece, river): (u32, River)| {
-        let mouth = match river.mouth {
-            Mouth::Sea => 0,
-            Mouth::Lake => 1,
-            Mouth::River => 3,
-            Mouth::Beyond => 4,
-            _ => 2,
-        };
-        river.points.into_iter().map(move |point| LandformRiverPoint {
+    let points = |(piece, river): (u32, water::River)| {
+        (0..river.points.len()).map(move |index| LandformRiverPoint {
             river: river.id,
-            position: point.position.into(),
-            width: point.width,
-            discharge: point.discharge,
+            position: river.points[index].into(),
+            width: river.widths[index],
+            discharge: river.discharges[index],
             piece,
-            mouth,
-            depth: point.depth,
-            speed: point.speed,
+            mouth: river.mouth as u32,
         })
     };
     let all = || {
-        let rivers = world::world(world)?.waters_within(from.into(), to.into(), |_| true)?.rivers;
-        Ok((0..).zip(rivers).flat_map(points).collect::<Vec<_>>())
+        let rivers = water::rivers(&some(world, "world")?.0, from.into(), to.into(), ALWAYS)?;
+        Ok((0..).zip(rivers).flat_map(points).collect())
     };
     // SAFETY: the header asks for a buffer of that capacity.
     unsafe { list(buffer, capacity, count, all) }

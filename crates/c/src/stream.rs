@@ -1,19 +1,13 @@
 //! Keeping the right chunks around a camera.
 
-use crate::boundary::{LandformStatus, give, guard, items, some};
-use crate::chunk::{LandformChunk, LandformChunkId, LandformChunker};
-use crate::queries::LandformVector;
-use crate::world::{self, LandformWorld};
-use landform::{Chunk, ChunkId, Chunker, Focus, StreamOptions, Streamer};
-use std::collections::VecDeque;
+use crate::boundary::{LandformStatus, Outcome, give, guard, items, some};
+use crate::chunk::LandformChunkId;
+use crate::handles::{LandformChunk, LandformChunker, LandformStreamer, Untaken};
+use crate::values::LandformVector;
+use landform::Focus;
+use landform_flat::chunks::{self as flat, StreamOptions};
+use landform_flat::lock;
 use std::mem::MaybeUninit;
-
-/// Hands out chunks around cameras, the nearest first. It makes them on threads of its own.
-pub struct LandformStreamer {
-    streamer: Streamer,
-    /// The changes that have not been taken yet. A change with no chunk is a removal.
-    changes: VecDeque<(ChunkId, Option<Chunk>)>,
-}
 
 /// How far and how finely a streamer covers the world.
 #[repr(C)]
@@ -31,50 +25,89 @@ pub struct LandformStreamOptions {
 /// The default options.
 #[unsafe(no_mangle)]
 pub extern "C" fn landform_stream_options() -> LandformStreamOptions {
-    let StreamOptions { view_distance, detail, memory_mib, .. } = StreamOptions::new();
+    let StreamOptions { view_distance, detail, memory_mib, .. } = StreamOptions::default();
     LandformStreamOptions { view_distance, detail, memory_mib, max_added: 0 }
 }
 
-/// A streamer of the chunks that a chunker makes.
+fn streamer(
+    chunker: Option<&LandformChunker>,
+    options: Option<&LandformStreamOptions>,
+    own_jobs: bool,
+) -> Outcome<Box<LandformStreamer>> {
+    let &LandformStreamOptions { view_distance, detail, memory_mib, max_added } =
+        some(options, "options")?;
+    let options = StreamOptions { view_distance, detail, memory_mib, max_added, own_jobs };
+    let streamer = flat::new_streamer(&some(chunker, "chunker")?.0, options)?;
+    Ok(Box::new(LandformStreamer(streamer, Untaken::default())))
+}
+
+/// A streamer of the chunks that a chunker makes. It makes them on the library's threads.
 #[unsafe(no_mangle)]
 pub extern "C" fn landform_streamer_new(
     chunker: Option<&LandformChunker>,
     options: Option<&LandformStreamOptions>,
     out: Option<&mut MaybeUninit<Box<LandformStreamer>>>,
 ) -> LandformStatus {
-    give(out, || {
-        let chunker = &some(chunker, "chunker")?.0;
-        let &LandformStreamOptions { view_distance, detail, memory_mib, max_added } =
-            some(options, "options")?;
-        let options = StreamOptions::new()
-            .view_distance(view_distance)
-            .detail(detail)
-            .memory_mib(memory_mib)
-            .max_added((max_added > 0).then_some(max_added));
-        let streamer =
-            Streamer::new(Chunker::new(chunker.world(), chunker.options().clone())?, options)?;
-        Ok(Box::new(LandformStreamer { streamer, changes: VecDeque::new() }))
-    })
+    give(out, || streamer(chunker, options, false))
+}
+
+/// A streamer that makes nothing itself. Your own threads run what landform_streamer_next_job gives.
+#[unsafe(no_mangle)]
+pub extern "C" fn landform_streamer_new_with_own_jobs(
+    chunker: Option<&LandformChunker>,
+    options: Option<&LandformStreamOptions>,
+    out: Option<&mut MaybeUninit<Box<LandformStreamer>>>,
+) -> LandformStatus {
+    give(out, || streamer(chunker, options, true))
+}
+
+fn update(streamer: Option<&LandformStreamer>, foci: impl Iterator<Item = Focus>) -> Outcome {
+    let LandformStreamer(streamer, untaken) = some(streamer, "streamer")?;
+    // Held throughout, so that the changes of two threads' updates stay in order.
+    let mut untaken = lock(untaken);
+    let changes = flat::update(streamer, &foci.collect::<Vec<_>>())?;
+    untaken.extend(changes.removed.into_iter().map(|id| (id, None)));
+    untaken.extend(changes.added.into_iter().map(|chunk| (chunk.id, Some(chunk))));
+    Ok(())
 }
 
 /// Call this once a frame, and then landform_streamer_next until that has no more. It waits for no work.
 /// If one of the streamer's jobs has panicked, this gives LANDFORM_BUG, and no more chunks come.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn landform_streamer_update(
-    streamer: Option<&mut LandformStreamer>,
+    streamer: Option<&LandformStreamer>,
     cameras: *const LandformVector,
     count: usize,
 ) -> LandformStatus {
     guard(|| {
-        let this = some(streamer, "streamer")?;
         // SAFETY: the header asks for so many cameras.
         let cameras = unsafe { items(cameras, count, "cameras") }?;
-        let foci: Vec<_> = cameras.iter().map(|&camera| Focus::new(camera.into())).collect();
-        let changes = this.streamer.update_all(&foci)?;
-        this.changes.extend(changes.removed.into_iter().map(|id| (id, None)));
-        this.changes.extend(changes.added.into_iter().map(|chunk| (chunk.id, Some(chunk))));
-        Ok(())
+        update(streamer, cameras.iter().map(|&camera| Focus::new(camera.into())))
     })
+}
+
+/// A place that a streamer keeps chunks around: a camera, a player or a vehicle.
+#[repr(C)]
+pub struct LandformFocus {
+    /// The position. Detail falls with the distance from it.
+    pub position: LandformVector,
+    /// Everything within this many metres is covered, up to the streamer's view distance.
+    pub radius: f64,
+    /// The finest level that this focus asks for.
+    pub finest: u8,
+}
+
+/// As landform_streamer_update, for places that each have their own radius and detail.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn landform_streamer_update_foci(
+    streamer: Option<&LandformStreamer>,
+    foci: *const LandformFocus,
+    count: usize,
+) -> LandformStatus {
+    let focus =
+        |own: &LandformFocus| Focus::new(own.position.into()).radius(own.radius).finest(own.finest);
+    // SAFETY: the header asks for so many foci.
+    guard(|| update(streamer, unsafe { items(foci, count, "foci") }?.iter().map(focus)))
 }
 
 /// There is no change left. More can come with the next update.
@@ -100,16 +133,16 @@ pub struct LandformChange {
 /// Takes the next change.
 #[unsafe(no_mangle)]
 pub extern "C" fn landform_streamer_next(
-    streamer: Option<&mut LandformStreamer>,
+    streamer: Option<&LandformStreamer>,
     out: Option<&mut MaybeUninit<LandformChange>>,
 ) -> LandformStatus {
     give(out, || {
-        let this = some(streamer, "streamer")?;
-        let next = this.changes.pop_front();
+        let LandformStreamer(streamer, untaken) = some(streamer, "streamer")?;
+        let next = lock(untaken).pop_front();
         let kind = match &next {
             Some((_, Some(_))) => LANDFORM_CHANGE_ADD,
             Some((_, None)) => LANDFORM_CHANGE_REMOVE,
-            None if this.streamer.is_settled() => LANDFORM_CHANGE_SETTLED,
+            None if flat::is_settled(streamer)? => LANDFORM_CHANGE_SETTLED,
             None => LANDFORM_CHANGE_NONE,
         };
         let (id, chunk) = next.unwrap_or_default();
@@ -119,19 +152,4 @@ pub extern "C" fn landform_streamer_next(
             kind,
         })
     })
-}
-
-/// Switches to a changed world. Only the chunks that differ are replaced.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_streamer_set_world(
-    streamer: Option<&mut LandformStreamer>,
-    world: Option<&LandformWorld>,
-) -> LandformStatus {
-    guard(|| Ok(some(streamer, "streamer")?.streamer.set_world(world::world(world)?)?))
-}
-
-/// Frees a streamer, and stops its work.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_streamer_free(streamer: Option<Box<LandformStreamer>>) {
-    drop(streamer);
 }

@@ -1,31 +1,19 @@
 //! Making worlds, and asking what they hold.
 
-use crate::boundary::{Failure, LandformStatus, Outcome, give, list, some, text};
-use crate::queries::LandformPoint;
-use landform::internal::WorldExt;
+use crate::boundary::{Failure, LandformStatus, Outcome, give, list, optional_text, some, text};
+use crate::handles::LandformWorld;
+use crate::values::{LandformPoint, terminated};
 use landform::{Loader, World};
+use landform_flat::world as flat;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-/// A recipe that is ready to be sampled.
-pub struct LandformWorld(pub(crate) World);
-
-pub(crate) fn world(world: Option<&LandformWorld>) -> Outcome<&World> {
-    Ok(&some(world, "world")?.0)
-}
-
-pub(crate) fn give_world(
+fn give_world(
     out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
     make: impl FnOnce() -> Outcome<World>,
 ) -> LandformStatus {
     give(out, || Ok(Box::new(LandformWorld(make()?))))
-}
-
-/// `pointer` must be null, or text that outlives the result.
-unsafe fn optional_path<'a>(pointer: *const c_char, name: &str) -> Outcome<Option<&'a Path>> {
-    // SAFETY: the caller's promise.
-    (!pointer.is_null()).then(|| unsafe { text(pointer, name) }.map(Path::new)).transpose()
 }
 
 /// The world of a recipe's text. It can read only the files within `folder`, or if that is null
@@ -54,8 +42,8 @@ pub unsafe extern "C" fn landform_world_from_ron_within(
         let (recipe, folder, root) = unsafe {
             (
                 text(recipe, "recipe")?,
-                optional_path(folder, "folder")?,
-                optional_path(root, "root")?,
+                optional_text(folder, "folder")?.map(Path::new),
+                optional_text(root, "root")?.map(Path::new),
             )
         };
         let folder = folder.unwrap_or(Path::new("."));
@@ -83,8 +71,9 @@ pub unsafe extern "C" fn landform_world_load_within(
 ) -> LandformStatus {
     give_world(out, || {
         // SAFETY: the header asks for text or null.
-        let (path, root) =
-            unsafe { (Path::new(text(path, "path")?), optional_path(root, "root")?) };
+        let (path, root) = unsafe {
+            (Path::new(text(path, "path")?), optional_text(root, "root")?.map(Path::new))
+        };
         Ok(Loader::new().confine_to(root.or(path.parent()).unwrap_or(path)).file(path)?)
     })
 }
@@ -97,48 +86,6 @@ pub unsafe extern "C" fn landform_world_preset(
 ) -> LandformStatus {
     // SAFETY: the header asks for text or null.
     give_world(out, || Ok(World::preset(unsafe { text(name, "name") }?)?))
-}
-
-/// The same recipe with another seed.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_world_with_seed(
-    world: Option<&LandformWorld>,
-    seed: u64,
-    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
-) -> LandformStatus {
-    give_world(out, || Ok(self::world(world)?.with_seed(seed)))
-}
-
-/// The same world, which also keeps its simulated tiles in a folder, within about `mib` MiB. Later runs and other
-/// processes then need not simulate that land again.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn landform_world_with_cache(
-    world: Option<&LandformWorld>,
-    folder: *const c_char,
-    mib: u32,
-    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
-) -> LandformStatus {
-    give_world(out, || {
-        // SAFETY: the caller's promise.
-        let folder = unsafe { text(folder, "folder") }?;
-        Ok(self::world(world)?.with_cache(Path::new(folder), mib)?)
-    })
-}
-
-/// A quick approximation for far views, whose simulations stop at cells of about this size.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_world_coarse(
-    world: Option<&LandformWorld>,
-    cell: f64,
-    out: Option<&mut MaybeUninit<Box<LandformWorld>>>,
-) -> LandformStatus {
-    give_world(out, || Ok(self::world(world)?.coarse(cell)?))
-}
-
-/// Frees a world.
-#[unsafe(no_mangle)]
-pub extern "C" fn landform_world_free(world: Option<Box<LandformWorld>>) {
-    drop(world);
 }
 
 /// A summary of a world.
@@ -163,14 +110,12 @@ pub extern "C" fn landform_world_info(
     out: Option<&mut MaybeUninit<LandformWorldInfo>>,
 ) -> LandformStatus {
     give(out, || {
-        let world = self::world(world)?;
-        let map = &world.recipe().map;
-        let [x, z] = map.center;
-        let [lowest, highest] = world.bounds();
+        let world = &some(world, "world")?.0;
+        let [lowest, highest] = flat::bounds(world)?;
         Ok(LandformWorldInfo {
-            fingerprint: world.fingerprint(),
-            center: LandformPoint { x, z },
-            extent: map.extent,
+            fingerprint: flat::fingerprint(world)?,
+            center: flat::center(world)?.into(),
+            extent: flat::extent(world)?,
             lowest,
             highest,
         })
@@ -196,39 +141,16 @@ pub unsafe extern "C" fn landform_names(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> LandformStatus {
     let characters = || {
-        let names: Vec<&str> = match which {
-            LANDFORM_NAMES_PRESETS => World::PRESETS.iter().map(|(name, _)| *name).collect(),
-            LANDFORM_NAMES_BANDS => {
-                self::world(world)?.bands().iter().map(|band| &*band.name).collect()
-            }
-            LANDFORM_NAMES_KINDS => {
-                self::world(world)?.scatter_kinds().iter().map(|kind| &*kind.name).collect()
-            }
-            LANDFORM_NAMES_FIELDS => self::world(world)?.fields().collect(),
+        let world = || some(world, "world").map(|world| &world.0);
+        let names = match which {
+            LANDFORM_NAMES_PRESETS => flat::presets(),
+            LANDFORM_NAMES_BANDS => flat::bands(world()?),
+            LANDFORM_NAMES_KINDS => flat::kinds(world()?),
+            LANDFORM_NAMES_FIELDS => flat::fields(world()?),
             _ => return Err(Failure::argument(format!("{which} is no LANDFORM_NAMES constant"))),
         };
-        Ok(terminated(&names))
+        Ok(terminated(names?))
     };
     // SAFETY: the header asks for a buffer of that capacity.
     unsafe { list(buffer.cast::<u8>(), capacity, count, characters) }
-}
-
-/// Lists the characters of a world's warnings, each of which ends in NUL. They tell what is allowed
-/// but unlikely to be meant, such as an import in a doubtful unit. Show them to the recipe's author.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn landform_world_warnings(
-    world: Option<&LandformWorld>,
-    buffer: *mut c_char,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> LandformStatus {
-    let characters = || Ok(terminated(&self::world(world)?.warnings()));
-    // SAFETY: the header asks for a buffer of that capacity.
-    unsafe { list(buffer.cast::<u8>(), capacity, count, characters) }
-}
-
-/// The bytes of some texts, with a NUL after each and none within.
-fn terminated(texts: &[impl ToString]) -> Vec<u8> {
-    let bytes = |text: String| text.into_bytes().into_iter().filter(|&byte| byte != 0).chain([0]);
-    texts.iter().map(ToString::to_string).flat_map(bytes).collect()
 }

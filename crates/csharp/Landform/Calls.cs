@@ -20,8 +20,6 @@ namespace Landform
     {
         private const int Recipe = 1, Unreadable = 2, Argument = 3, ShortBuffer = 4;
 
-        public delegate int Lister<T>(T[] buffer, UIntPtr capacity, out UIntPtr count);
-
         public static void Check(int status)
         {
             if (status == 0) return;
@@ -43,14 +41,29 @@ namespace Landform
             return checked((int)count);
         }
 
-        public static T[] List<T>(Lister<T> list, int guess = 0)
+        /// <summary>The list of a call that was given no room. The library has kept it, so nothing is asked twice.</summary>
+        public static T[] Take<T>(int status, UIntPtr count) where T : struct
         {
-            var items = new T[guess];
-            int status = list(items, Size(guess), out var count);
-            Array.Resize(ref items, Count(status, count));
-            if (status == ShortBuffer) Check(list(items, count, out count));
+            var items = new T[Count(status, count)];
+            if (items.Length == 0) return items;
+            var pinned = GCHandle.Alloc(items, GCHandleType.Pinned);
+            int taken = Native.landform_take_list(pinned.AddrOfPinnedObject(), (UIntPtr)((ulong)items.Length * (ulong)Marshal.SizeOf<T>()));
+            pinned.Free();
+            Check(taken);
             return items;
         }
+
+        /// <summary>A copy of a list that a record points to.</summary>
+        public static T[] Copy<T>(IntPtr first, UIntPtr count) where T : struct
+        {
+            var bytes = new byte[checked((int)count * Marshal.SizeOf<T>())];
+            Marshal.Copy(first, bytes, 0, bytes.Length);
+            return MemoryMarshal.Cast<byte, T>(new ReadOnlySpan<byte>(bytes)).ToArray();
+        }
+
+        /// <summary>The texts of a list of characters, in which each ends in NUL.</summary>
+        public static string[] Texts(byte[] bytes) =>
+            bytes.Length == 0 ? Array.Empty<string>() : Encoding.UTF8.GetString(bytes, 0, bytes.Length - 1).Split('\0');
 
         public static UIntPtr Size(int count)
         {
@@ -60,11 +73,27 @@ namespace Landform
 
         public static ref T First<T>(ReadOnlySpan<T> items) => ref MemoryMarshal.GetReference(items);
 
-        public static byte[] Text(string text)
+        public static byte[] Text(string text) => text == null ? null : Encoding.UTF8.GetBytes(WithoutNul(text) + "\0");
+
+        public static string WithoutNul(string text)
         {
-            if (text == null) return null;
-            if (text.Contains('\0')) throw new ArgumentException("Text cannot hold NUL.", nameof(text));
-            return Encoding.UTF8.GetBytes(text + "\0");
+            if (text != null && text.Contains('\0')) throw new ArgumentException("Text cannot hold NUL.", nameof(text));
+            return text;
         }
+    }
+
+    /// <summary>Some texts in native memory, for as long as one call lasts.</summary>
+    internal sealed class NativeTexts : IDisposable
+    {
+        public NativeTexts(string[] texts)
+        {
+            Pointers = Array.ConvertAll(Array.ConvertAll(texts ?? Array.Empty<string>(), Calls.WithoutNul), Marshal.StringToCoTaskMemUTF8);
+        }
+
+        public IntPtr[] Pointers { get; }
+
+        public UIntPtr Count => Calls.Size(Pointers.Length);
+
+        public void Dispose() => Array.ForEach(Pointers, Marshal.FreeCoTaskMem);
     }
 }

@@ -6,19 +6,21 @@ using static Landform.Native;
 namespace Landform
 {
     /// <summary>One square of the world. What was not asked for is empty.</summary>
-    public sealed class Chunk : IDisposable
+    public sealed partial class Chunk
     {
-        internal Chunk(ChunkHandle handle)
+        internal Chunk(IntPtr owned) : this(new ChunkHandle(owned))
         {
-            Handle = handle;
-            Check(landform_chunk_info(handle, out var info));
+            Check(landform_chunk_info(Handle, out var info));
+            Check(landform_chunk_needs_sea_plane(Handle, out byte needsSeaPlane));
             Info = info;
+            NeedsSeaPlane = needsSeaPlane != 0;
         }
-
-        internal ChunkHandle Handle { get; }
 
         /// <summary>The chunk's position and size.</summary>
         public ChunkInfo Info { get; }
+
+        /// <summary>Whether the chunk has sea that is not in its mesh of water, and so needs a plane at height 0.</summary>
+        public bool NeedsSeaPlane { get; }
 
         /// <summary>How many numbers a list has.</summary>
         public int Count(Floats which) => Calls.Count(landform_chunk_floats(Handle, which, ref First(ReadOnlySpan<float>.Empty), UIntPtr.Zero, out var count), count);
@@ -58,23 +60,21 @@ namespace Landform
 
         /// <summary>The trees, rocks and other scatter on the chunk.</summary>
         public Instance[] Instances() =>
-            List<Instance>((Instance[] buffer, UIntPtr room, out UIntPtr count) => landform_chunk_instances(Handle, buffer, room, out count));
-
-        /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
+            Take<Instance>(landform_chunk_instances(Handle, IntPtr.Zero, UIntPtr.Zero, out var count), count);
     }
 
     /// <summary>Makes the chunks of one world. Any threads can share it.</summary>
-    public sealed class Chunker : IDisposable
+    public sealed partial class Chunker
     {
-        /// <summary>Prepares to make chunks.</summary>
-        public Chunker(World world, ChunkOptions options)
+        /// <summary>Prepares to make chunks, which also have any fields that are named.</summary>
+        public Chunker(World world, ChunkOptions options, params string[] fields)
         {
-            Check(landform_chunker_new(world?.Handle, ref options, out var made));
-            Handle = made;
+            using (var names = new NativeTexts(fields))
+            {
+                Check(landform_chunker_new_with_fields(world?.Handle, ref options, names.Pointers, names.Count, out var made));
+                Handle = made;
+            }
         }
-
-        internal ChunkerHandle Handle { get; }
 
         /// <summary>Makes a chunk.</summary>
         public Chunk Make(ChunkId id)
@@ -82,53 +82,42 @@ namespace Landform
             Check(landform_chunk_new(Handle, id, out var made));
             return new Chunk(made);
         }
-
-        /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
     }
 
-    /// <summary>Hands out chunks around cameras, which it makes in the background. It is for one thread at a time.</summary>
-    public sealed class Streamer : IDisposable
+    /// <summary>Hands out chunks around cameras, which it makes in the background.</summary>
+    public sealed partial class Streamer
     {
-        /// <summary>A streamer of the chunks that a chunker makes.</summary>
-        public Streamer(Chunker chunker, StreamOptions options)
+        /// <summary>A streamer of the chunks that a chunker makes. With ownJobs it makes nothing itself, and you run what NextJob gives.</summary>
+        public Streamer(Chunker chunker, StreamOptions options, bool ownJobs = false)
         {
-            Check(landform_streamer_new(chunker?.Handle, ref options, out var made));
+            StreamerHandle made;
+            Check(ownJobs ? landform_streamer_new_with_own_jobs(chunker?.Handle, ref options, out made) : landform_streamer_new(chunker?.Handle, ref options, out made));
             Handle = made;
         }
-
-        internal StreamerHandle Handle { get; }
-
-        /// <summary>Whether the last update gave the last chunk for its cameras.</summary>
-        public bool IsSettled { get; private set; }
 
         /// <summary>
         /// Call this once a frame. It refills both lists. Take the removed chunks away first, and there is
         /// never a hole or an overlap. The added ones are yours to dispose of.
         /// </summary>
-        public void Update(ReadOnlySpan<Vector> cameras, List<ChunkId> removed, List<Chunk> added)
+        public void Update(ReadOnlySpan<Vector> cameras, List<ChunkId> removed, List<Chunk> added) =>
+            TakeChanges(landform_streamer_update(Handle, ref First(cameras), Size(cameras.Length)), removed, added);
+
+        /// <summary>As for cameras, with places that each have their own radius and detail.</summary>
+        public void Update(ReadOnlySpan<Focus> foci, List<ChunkId> removed, List<Chunk> added) =>
+            TakeChanges(landform_streamer_update_foci(Handle, ref First(foci), Size(foci.Length)), removed, added);
+
+        private void TakeChanges(int status, List<ChunkId> removed, List<Chunk> added)
         {
             removed.Clear();
             added.Clear();
-            Check(landform_streamer_update(Handle, ref First(cameras), Size(cameras.Length)));
+            Check(status);
             Change change;
             do
             {
                 Check(landform_streamer_next(Handle, out change));
                 if (change.Kind == Change.Remove) removed.Add(change.Id);
-                if (change.Kind == Change.Add) added.Add(new Chunk(new ChunkHandle(change.Chunk)));
+                if (change.Kind == Change.Add) added.Add(new Chunk(change.Chunk));
             } while (change.Kind >= Change.Remove);
-            IsSettled = change.Kind == Change.Settled;
         }
-
-        /// <summary>Switches to a changed world. Only the chunks that differ are replaced.</summary>
-        public void SetWorld(World world)
-        {
-            Check(landform_streamer_set_world(Handle, world?.Handle));
-            IsSettled = false;
-        }
-
-        /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
     }
 }

@@ -27,6 +27,32 @@ namespace Landform
         public Vector(double x, double y, double z) { X = x; Y = y; Z = z; }
     }
 
+    /// <summary>A rectangle.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Area
+    {
+        /// <summary>The north-west corner, and the south-east one.</summary>
+        public Point From, To;
+
+        /// <summary>Makes a value from its components.</summary>
+        public Area(Point from, Point to) { From = from; To = to; }
+    }
+
+    /// <summary>A place that a streamer keeps chunks around: a camera, a player or a vehicle.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Focus
+    {
+        /// <summary>The position. Detail falls with the distance from it.</summary>
+        public Vector Position;
+        /// <summary>Everything within this many metres is covered, up to the streamer's view distance.</summary>
+        public double Radius;
+        /// <summary>The finest level that this focus asks for.</summary>
+        public byte Finest;
+
+        /// <summary>Makes a value from its components.</summary>
+        public Focus(Vector position, double radius = double.PositiveInfinity, byte finest = 0) { Position = position; Radius = radius; Finest = finest; }
+    }
+
     /// <summary>A summary of a world.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct WorldInfo
@@ -51,35 +77,6 @@ namespace Landform
         public Vector Position, Normal;
     }
 
-    /// <summary>One tree, rock or other thing of the recipe's scatter.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct Instance
-    {
-        /// <summary>An id that is the same in every query and on every machine.</summary>
-        public ulong Id;
-        /// <summary>The position of the instance's foot in the world.</summary>
-        public Vector Position;
-        /// <summary>The instance's scale, and its rotation in degrees about the y axis.</summary>
-        public float Scale, Rotation;
-        /// <summary>An index into World.Kinds, and which of that kind's variants it is.</summary>
-        public int Kind, Variant;
-    }
-
-    /// <summary>Where a piece of a river ends.</summary>
-    public enum Mouth
-    {
-        /// <summary>In the sea.</summary>
-        Sea = 0,
-        /// <summary>In a lake.</summary>
-        Lake = 1,
-        /// <summary>On dry land.</summary>
-        Border = 2,
-        /// <summary>In a larger river.</summary>
-        River = 3,
-        /// <summary>Beyond the area.</summary>
-        Beyond = 4,
-    }
-
     /// <summary>A place in the middle of a river.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct RiverPoint
@@ -94,8 +91,6 @@ namespace Landform
         public int Piece;
         /// <summary>Where that piece ends.</summary>
         public Mouth Mouth;
-        /// <summary>The depth in the middle in metres, and the mean speed in metres a second.</summary>
-        public float Depth, Speed;
     }
 
     /// <summary>What a chunk holds besides its heights.</summary>
@@ -122,6 +117,10 @@ namespace Landform
         Coarse = 128,
         /// <summary>Triangles run clockwise from above, as Godot wants them.</summary>
         Clockwise = 256,
+        /// <summary>Tangents, for normal maps.</summary>
+        Tangents = 512,
+        /// <summary>The mesh has no skirts.</summary>
+        NoSkirts = 1024,
     }
 
     /// <summary>The size of chunks, and what they hold. Start from Default.</summary>
@@ -198,6 +197,12 @@ namespace Landform
         WaterFlows = 7,
         /// <summary>For each vertex of the water, its depth.</summary>
         WaterDepths = 8,
+        /// <summary>For each vertex of the water, its mean speed in metres a second.</summary>
+        WaterSpeeds = 9,
+        /// <summary>For each field that was asked for and then each sample, its value.</summary>
+        Fields = 10,
+        /// <summary>For each vertex, the x, y and z of its tangent, and its handedness as in glTF.</summary>
+        Tangents = 11,
     }
 
     /// <summary>A chunk's lists of whole numbers.</summary>
@@ -213,6 +218,8 @@ namespace Landform
         Bands = 103,
         /// <summary>For each four bands and then each sample, their weights out of 255, the first in the lowest byte.</summary>
         Splats = 104,
+        /// <summary>For each cell, 1 if it is a hole. The list is empty if none is.</summary>
+        Holes = 105,
     }
 
     /// <summary>How far and how finely a streamer covers the world. Start from Default.</summary>

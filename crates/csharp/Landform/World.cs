@@ -1,20 +1,17 @@
 using System;
-using System.Text;
 using static Landform.Calls;
 using static Landform.Native;
 
 namespace Landform
 {
     /// <summary>A recipe that is ready to be sampled. It never changes, and any threads can share it.</summary>
-    public sealed class World : IDisposable
+    public sealed partial class World
     {
         private World(int status, WorldHandle handle)
         {
             Check(status);
             Handle = handle;
         }
-
-        internal WorldHandle Handle { get; }
 
         /// <summary>
         /// The world of a recipe's text. Its files are relative to a folder, and it can read only those
@@ -29,18 +26,6 @@ namespace Landform
 
         /// <summary>The world of one of the Presets.</summary>
         public static World Preset(string name) => new World(landform_world_preset(Text(name), out var made), made);
-
-        /// <summary>The same recipe with another seed.</summary>
-        public World WithSeed(ulong seed) => new World(landform_world_with_seed(Handle, seed, out var made), made);
-
-        /// <summary>The same world, which also keeps its simulated tiles in a folder, for later runs and other processes.</summary>
-        public World WithCache(string folder, uint mib = 4096) => new World(landform_world_with_cache(Handle, Text(folder), mib, out var made), made);
-
-        /// <summary>A quick approximation, whose simulations stop at cells of about this size.</summary>
-        public World Coarse(double cell) => new World(landform_world_coarse(Handle, cell, out var made), made);
-
-        /// <summary>The world with these edits in place of any that it had.</summary>
-        public World WithEdits(Edits edits) => new World(landform_world_with_edits(Handle, edits?.Handle, out var made), made);
 
         /// <summary>The world's fingerprint, map and bounds.</summary>
         public WorldInfo Info
@@ -64,31 +49,8 @@ namespace Landform
         /// <summary>The names of the world's fields.</summary>
         public string[] Fields => Names(Handle, 3);
 
-        /// <summary>Warnings about what the recipe allows but is unlikely to mean. Show them to the recipe's author.</summary>
-        public string[] Warnings => Texts((byte[] buffer, UIntPtr room, out UIntPtr count) => landform_world_warnings(Handle, buffer, room, out count));
-
         private static string[] Names(WorldHandle world, uint which) =>
-            Texts((byte[] buffer, UIntPtr room, out UIntPtr count) => landform_names(world, which, buffer, room, out count));
-
-        private static string[] Texts(Lister<byte> list)
-        {
-            var bytes = List(list);
-            return bytes.Length == 0 ? Array.Empty<string>() : Encoding.UTF8.GetString(bytes, 0, bytes.Length - 1).Split('\0');
-        }
-
-        /// <summary>The height at a place. It is NaN more than 1e10 m from the origin.</summary>
-        public float HeightAt(double x, double z)
-        {
-            Check(landform_height_at(Handle, x, z, out var height));
-            return height;
-        }
-
-        /// <summary>The ground's unit normal at a place.</summary>
-        public Vector NormalAt(double x, double z)
-        {
-            Check(landform_normal_at(Handle, x, z, out var normal));
-            return normal;
-        }
+            Texts(Take<byte>(landform_names(world, which, IntPtr.Zero, UIntPtr.Zero, out var count), count));
 
         /// <summary>
         /// Fills a channel over a grid, row by row from its north-west corner, on all cores. A channel is
@@ -97,6 +59,24 @@ namespace Landform
         /// </summary>
         public void FillGrid(string channel, Point origin, double spacing, int columns, int rows, Span<float> values) =>
             Check(landform_fill_grid(Handle, Text(channel), origin, spacing, Size(columns), Size(rows), ref First<float>(values), Size(values.Length)));
+
+        /// <summary>As FillGrid, for several channels, which follow each other. What they have in common is computed once.</summary>
+        public void FillGrids(string[] channels, Point origin, double spacing, int columns, int rows, Span<float> values)
+        {
+            using (var names = new NativeTexts(channels))
+            {
+                Check(landform_fill_grids(Handle, names.Pointers, names.Count, origin, spacing, Size(columns), Size(rows), ref First<float>(values), Size(values.Length)));
+            }
+        }
+
+        /// <summary>As FillPoints, for several channels, which follow each other.</summary>
+        public void FillSamples(string[] channels, ReadOnlySpan<Point> points, Span<float> values)
+        {
+            using (var names = new NativeTexts(channels))
+            {
+                Check(landform_fill_samples(Handle, names.Pointers, names.Count, ref First(points), Size(points.Length), ref First<float>(values), Size(values.Length)));
+            }
+        }
 
         /// <summary>Fills a channel at each of some places.</summary>
         public void FillPoints(string channel, ReadOnlySpan<Point> points, Span<float> values) =>
@@ -109,15 +89,8 @@ namespace Landform
             return hit.Distance < 0 ? (Hit?)null : hit;
         }
 
-        /// <summary>The instances from a north-west corner up to, but not on, a south-east one.</summary>
-        public Instance[] Scatter(Point from, Point to) =>
-            List<Instance>((Instance[] buffer, UIntPtr room, out UIntPtr count) => landform_scatter(Handle, from, to, buffer, room, out count), 1024);
-
-        /// <summary>The points of the rivers within an area, piece by piece, each from its source down.</summary>
+        /// <summary>As RiverPieces, as one list of points.</summary>
         public RiverPoint[] Rivers(Point from, Point to) =>
-            List<RiverPoint>((RiverPoint[] buffer, UIntPtr room, out UIntPtr count) => landform_rivers(Handle, from, to, buffer, room, out count), 1024);
-
-        /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
+            Take<RiverPoint>(landform_rivers(Handle, from, to, IntPtr.Zero, UIntPtr.Zero, out var count), count);
     }
 }

@@ -2,9 +2,11 @@
 
 import type { Service } from "./service.js";
 import type {
+  Area,
   Changes,
   ChunkOptions,
   Edits,
+  Focus,
   Hit,
   Instance,
   Point,
@@ -12,6 +14,7 @@ import type {
   Size,
   StreamOptions,
   Vector,
+  World,
 } from "./wasm.js";
 
 /** A recipe's text with its files, or a preset's name. */
@@ -19,7 +22,25 @@ export type Source = (
   { recipe: string; files?: Record<string, Uint8Array> } | { preset: string }
 ) & {
   seed?: number | bigint | string;
+  /** The budget for simulated tiles, as for `World.withMemory`. */
+  memoryMib?: number;
 };
+
+/** A world's members whose results stay in WebAssembly's memory, or whose arguments do. */
+type Local =
+  | "coarse"
+  | "free"
+  | "jobs"
+  | "mergeEdits"
+  | "startPath"
+  | `with${string}`
+  | typeof Symbol.dispose;
+/** The methods and the properties of a world that a worker can be asked for. */
+export type Query = Exclude<keyof World, Local>;
+type Arguments<Name extends Query> = World[Name] extends (...args: infer All) => unknown ? All : [];
+type Answer<Name extends Query> = World[Name] extends (...args: never[]) => infer Result
+  ? Result
+  : World[Name];
 
 export type Request = { ticket: number; method: keyof Service; args: unknown[] };
 export type Reply =
@@ -80,29 +101,34 @@ export class RemoteWorld {
     return (await value) as Awaited<ReturnType<Service[Method]>>;
   }
 
+  /** Calls any query of the world, or reads any property, as in `ask("lakes", from, to)`. */
+  async ask<Name extends Query>(name: Name, ...args: Arguments<Name>): Promise<Answer<Name>> {
+    return (await this.#call("ask", name, args)) as Answer<Name>;
+  }
+
   /** As `World.grid`. */
   grid(channel: string, origin: Point, spacing: number, size: Size): Promise<Float32Array> {
-    return this.#call("grid", channel, origin, spacing, size);
+    return this.ask("grid", channel, origin, spacing, size);
   }
 
   /** As `World.points`. */
   points(channel: string, places: ArrayLike<number>): Promise<Float32Array> {
-    return this.#call("points", channel, places);
+    return this.ask("points", channel, places);
   }
 
   /** As `World.raycast`. */
   raycast(origin: Vector, direction: Vector, maxDistance?: number): Promise<Hit | undefined> {
-    return this.#call("raycast", origin, direction, maxDistance);
+    return this.ask("raycast", origin, direction, maxDistance);
   }
 
   /** As `World.scatter`. */
   scatter(from: Point, to: Point): Promise<Instance[]> {
-    return this.#call("scatter", from, to);
+    return this.ask("scatter", from, to);
   }
 
   /** As `World.rivers`. */
   rivers(from: Point, to: Point): Promise<River[]> {
-    return this.#call("rivers", from, to);
+    return this.ask("rivers", from, to);
   }
 
   /** Applies these edits in place of any before. Only the chunks that differ are replaced. */
@@ -120,9 +146,14 @@ export class RemoteWorld {
     return this.#call("stream", chunks, options);
   }
 
-  /** Moves the camera. */
-  follow(camera: Vector): Promise<void> {
-    return this.#call("follow", camera);
+  /** Moves the camera, or several foci. */
+  follow(cameras: Vector | readonly Focus[]): Promise<void> {
+    return this.#call("follow", cameras);
+  }
+
+  /** As `Streamer.keepReady`. */
+  keepReady(areas: readonly Area[]): Promise<void> {
+    return this.#call("keepReady", areas);
   }
 
   /** Resolves when `show` has had every chunk for the camera, as a loading screen asks. */

@@ -1,18 +1,10 @@
 // A world in a worker, as the worker sees it.
 
-import type { Reply, Request, Source } from "./remote.js";
-import type {
-  ChunkOptions,
-  Hit,
-  Instance,
-  Point,
-  River,
-  Size,
-  StreamOptions,
-  Vector,
-} from "./wasm.js";
+import type { Query, Reply, Request, Source } from "./remote.js";
+import type { Area, ChunkOptions, Focus, StreamOptions, Vector } from "./wasm.js";
 import { Chunker, Edits, Streamer, World } from "./wasm.js";
 
+type Cameras = Vector | readonly Focus[];
 type Post = (reply: Reply, transfer: ArrayBuffer[]) => void;
 
 /** How long the worker works before it looks for a newer camera, in milliseconds. */
@@ -24,7 +16,7 @@ export class Service {
   readonly #post: Post;
   #world = World.fromRon("World(height: [])");
   #streamer?: Streamer;
-  #camera?: Vector;
+  #camera?: Cameras;
   #working?: Promise<void>;
 
   constructor(post: Post) {
@@ -41,26 +33,13 @@ export class Service {
       "preset" in source ? World.preset(source.preset) : World.fromRon(source.recipe, source.files),
     );
     if (source.seed !== undefined) this.#replace(this.#world.withSeed(source.seed));
+    if (source.memoryMib !== undefined) this.#replace(this.#world.withMemory(source.memoryMib));
   }
 
-  grid(channel: string, origin: Point, spacing: number, size: Size): Float32Array {
-    return this.#world.grid(channel, origin, spacing, size);
-  }
-
-  points(channel: string, places: ArrayLike<number>): Float32Array {
-    return this.#world.points(channel, places);
-  }
-
-  raycast(origin: Vector, direction: Vector, maxDistance?: number): Hit | undefined {
-    return this.#world.raycast(origin, direction, maxDistance);
-  }
-
-  scatter(from: Point, to: Point): Instance[] {
-    return this.#world.scatter(from, to);
-  }
-
-  rivers(from: Point, to: Point): River[] {
-    return this.#world.rivers(from, to);
+  ask(name: Query, args: unknown[]): unknown {
+    const member = this.#world[name];
+    if (!(name in this.#world)) throw new TypeError(`a world has no \`${name}\``);
+    return typeof member === "function" ? Reflect.apply(member, this.#world, args) : member;
   }
 
   setEdits(saved: Uint8Array): void {
@@ -71,14 +50,26 @@ export class Service {
 
   stream(chunks?: ChunkOptions, options?: StreamOptions): void {
     if (this.#streamer) throw new Error("this worker streams already");
-    this.#streamer = new Streamer(new Chunker(this.#world, chunks), options);
+    this.#streamer = new Streamer(new Chunker(this.#world, chunks), { ...options, ownJobs: false });
   }
 
-  follow(camera: Vector): void {
+  keepReady(areas: readonly Area[]): void {
+    if (!this.#streamer) throw new Error("call `stream` before `keepReady`");
+    this.#streamer.keepReady(areas);
+    this.follow(this.#camera ?? []);
+  }
+
+  follow(camera: Cameras): void {
     const streamer = this.#streamer;
     if (!streamer) throw new Error("call `stream` before `follow`");
-    if (camera.length !== 3 || !camera.every((part) => Math.abs(part) <= REACH)) {
-      throw new TypeError(`the camera is outside the world, at [${camera.join(", ")}]`);
+    const places =
+      typeof camera[0] === "number"
+        ? [camera as Vector]
+        : (camera as Focus[]).map((focus) => focus.position);
+    for (const place of places) {
+      if (place.length !== 3 || !place.every((part) => Math.abs(part) <= REACH)) {
+        throw new TypeError(`the camera is outside the world, at [${place.join(", ")}]`);
+      }
     }
     this.#camera = camera;
     this.#working ??= this.#work(streamer);
@@ -88,7 +79,7 @@ export class Service {
     await this.#working;
   }
 
-  #update(streamer: Streamer, camera: Vector, milliseconds: number): void {
+  #update(streamer: Streamer, camera: Cameras, milliseconds: number): void {
     const changes = streamer.update(camera, milliseconds);
     const arrays = changes.added.flatMap((chunk) =>
       Object.values(chunk).filter(ArrayBuffer.isView),

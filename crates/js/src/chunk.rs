@@ -1,45 +1,40 @@
 //! Squares of the world with their meshes, and keeping the right ones around a camera.
 
-use crate::convert::{Result, instances, list, object, read, typed};
-use crate::world::World;
-use js_sys::Object;
-use landform::{Chunk, ChunkId, ChunkOptions, Normals, StreamOptions};
+use crate::convert::{Result, list, object, plain, read, typed};
+use crate::handles::{Chunker, Streamer};
+use landform::{Chunk, ChunkId};
+use landform_flat::sampling::Instance;
+use landform_flat::{Vector, chunks as flat, jobs};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-/// Declares options that set the library's own of the same names.
-macro_rules! options {
-    ($name:ident sets $target:ty { $($field:ident: $type:ty $(=> $convert:expr)?),* }) => {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase", deny_unknown_fields)]
-        struct $name {
-            $($field: Option<$type>),*
-        }
-
-        impl $name {
-            fn over(value: Option<Object>, mut options: $target) -> Result<$target> {
-                let given: Self = read(&value.into(), "options")?;
-                $(options.$field = given.$field$(.map($convert))?.unwrap_or(options.$field);)*
-                Ok(options)
-            }
-        }
-    };
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Focus {
+    position: Vector,
+    radius: Option<f64>,
+    #[serde(default)]
+    finest: u8,
 }
 
-options!(ForChunks sets ChunkOptions {
-    cells: u32, spacing: f64, mesh: bool, colors: bool, skirts: bool, bands: bool, water: bool,
-    parent_heights: bool, coarse: bool, scatter_levels: u8, max_error: f64 => Some,
-    normals: bool => |has| if has { Normals::Smooth } else { Normals::None }
-});
-options!(ForStream sets StreamOptions { view_distance: f64, detail: f64, memory_mib: u32 });
+/// One camera's position, or a list of foci.
+fn foci(cameras: &JsValue) -> Result<Vec<landform::Focus>> {
+    if js_sys::Reflect::get_u32(cameras, 0).is_ok_and(|first| first.as_f64().is_some()) {
+        return Ok(vec![landform::Focus::new(read(cameras, "camera")?)]);
+    }
+    let focus = |Focus { position, radius, finest }| {
+        landform::Focus::new(position).radius(radius.unwrap_or(f64::INFINITY)).finest(finest)
+    };
+    Ok(read::<Vec<Focus>>(cameras, "foci")?.into_iter().map(focus).collect())
+}
 
 fn id(ChunkId { x, z, level }: ChunkId) -> JsValue {
     format!("{x},{z},{level}").into()
 }
 
-fn plain(chunk: &Chunk) -> JsValue {
+fn lists(chunk: &Chunk) -> Result<JsValue> {
     let Chunk { mesh, water, .. } = chunk;
-    object([
+    Ok(object([
         ("id", id(chunk.id)),
         ("level", chunk.id.level.into()),
         ("origin", list(chunk.origin)),
@@ -48,94 +43,59 @@ fn plain(chunk: &Chunk) -> JsValue {
         ("heights", typed(&chunk.heights)),
         ("bands", typed(&chunk.bands)),
         ("parentHeights", typed(&chunk.parent_heights)),
+        ("splats", typed(chunk.splats.as_flattened())),
+        ("fields", typed(&chunk.fields)),
+        ("holes", chunk.holes.iter().copied().map(u8::from).collect::<Vec<_>>().into()),
         ("positions", typed(mesh.positions.as_flattened())),
         ("normals", typed(mesh.normals.as_flattened())),
         ("uvs", typed(mesh.uvs.as_flattened())),
         ("colors", typed(mesh.colors.as_flattened())),
+        ("tangents", typed(mesh.tangents.as_flattened())),
         ("samples", typed(&mesh.samples)),
         ("indices", typed(&mesh.indices)),
         ("surfaceIndices", mesh.surface_indices.into()),
         ("waterPositions", typed(water.positions.as_flattened())),
         ("waterIndices", typed(&water.indices)),
-        ("instances", instances(&chunk.instances)),
-    ])
+        ("waterFlows", typed(water.flows.as_flattened())),
+        ("waterDepths", typed(&water.depths)),
+        ("waterSpeeds", typed(&water.speeds)),
+        ("needsSeaPlane", water.needs_sea_plane.into()),
+        ("instances", plain(&chunk.instances.iter().map(Instance::from).collect::<Vec<_>>())?),
+    ]))
 }
-
-/// Makes the chunks of one world.
-#[wasm_bindgen]
-pub struct Chunker(landform::Chunker);
 
 #[wasm_bindgen]
 impl Chunker {
-    /// Prepares to make chunks.
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        world: &World,
-        #[wasm_bindgen(unchecked_optional_param_type = "ChunkOptions")] options: Option<Object>,
-    ) -> Result<Self> {
-        Ok(Self(landform::Chunker::new(
-            &world.0,
-            ForChunks::over(options, ChunkOptions::drawable())?,
-        )?))
-    }
-
     /// The chunk that lies `x` chunks east of the origin and `z` south.
     #[wasm_bindgen(unchecked_return_type = "Chunk")]
     pub fn chunk(&self, x: f64, z: f64, level: Option<f64>) -> Result<JsValue> {
         let (x, z, level) = read(&list([x, z, level.unwrap_or(0.0)]), "x, z, level")?;
-        Ok(plain(&self.0.chunk(ChunkId::new(x, z, level))?))
+        lists(&flat::chunk(&self.0, ChunkId::new(x, z, level))?)
     }
 }
 
-/// Hands out chunks around a camera, the nearest first. It makes them on this thread, so a page
-/// should use a `TerrainWorker`.
-#[wasm_bindgen]
-pub struct Streamer(landform::Streamer);
-
 #[wasm_bindgen]
 impl Streamer {
-    /// A streamer of the chunks that a chunker makes.
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        chunker: &Chunker,
-        #[wasm_bindgen(unchecked_optional_param_type = "StreamOptions")] options: Option<Object>,
-    ) -> Result<Self> {
-        let chunker = landform::Chunker::new(chunker.0.world(), chunker.0.options().clone())?;
-        Ok(Self(landform::Streamer::new(
-            chunker,
-            ForStream::over(options, StreamOptions::new().own_jobs(true))?,
-        )?))
-    }
-
-    /// Works for about some milliseconds, by default 4. It overruns them by one job at most.
+    /// Follows a camera, or several foci. Unless you run its jobs, it then works for about some
+    /// milliseconds, by default 4, and overruns them by one job at most.
     #[wasm_bindgen(unchecked_return_type = "Changes")]
     pub fn update(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Vector")] camera: &JsValue,
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Vector | readonly Focus[]")] cameras: &JsValue,
         milliseconds: Option<f64>,
     ) -> Result<JsValue> {
         let end = js_sys::Date::now() + milliseconds.unwrap_or(4.0);
-        let changes = self.0.update(read(camera, "camera")?)?;
-        while let Some(job) = self.0.next_job() {
-            job.run();
+        let changes = flat::update(&self.0, &foci(cameras)?)?;
+        while !self.0.own_jobs
+            && let Some(job) = flat::next_job(&self.0)?
+        {
+            jobs::run(&job)?;
             if js_sys::Date::now() >= end {
                 break;
             }
         }
-        let added = list(changes.added.iter().map(plain));
+        let added = list(changes.added.iter().map(lists).collect::<Result<Vec<_>>>()?);
         changes.added.into_iter().for_each(|chunk| self.0.recycle(chunk));
         Ok(object([("removed", list(changes.removed.into_iter().map(id))), ("added", added)]))
-    }
-
-    /// Switches to a changed world. Only the chunks that differ are replaced.
-    #[wasm_bindgen(js_name = setWorld)]
-    pub fn set_world(&mut self, world: &World) -> Result<()> {
-        Ok(self.0.set_world(&world.0)?)
-    }
-
-    /// Whether the last update gave the last chunk for its camera.
-    #[wasm_bindgen(getter, js_name = isSettled)]
-    pub fn is_settled(&self) -> bool {
-        self.0.is_settled()
     }
 }

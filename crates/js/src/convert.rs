@@ -1,7 +1,9 @@
 //! Values on their way between JavaScript and Rust, and the types of the plain ones.
 
 use js_sys::{Array, Object, Reflect};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -67,15 +69,14 @@ pub fn read<T: DeserializeOwned>(value: &JsValue, name: &str) -> Result<T> {
     T::deserialize(json).map_err(|error| Failure::argument(&format!("`{name}`: {error}")))
 }
 
-pub fn instances(all: &[landform::Instance]) -> JsValue {
-    list(all.iter().map(|one| {
-        object([
-            ("id", one.id.into()),
-            ("kind", one.kind.into()),
-            ("position", list(one.position)),
-            ("scale", one.scale.into()),
-            ("rotation", one.rotation.into()),
-            ("variant", one.variant.into()),
-        ])
-    }))
+/// As [`read`], for an argument that can hold a `bigint`.
+pub fn read_exactly<T: DeserializeOwned>(value: &JsValue, name: &str) -> Result<T> {
+    serde_wasm_bindgen::from_value(value.clone())
+        .map_err(|error| Failure::argument(&format!("`{name}`: {error}")))
+}
+
+/// A result as plain objects and arrays, in which each 64-bit number is a `bigint`.
+pub fn plain<T: Serialize>(value: &T) -> Result<JsValue> {
+    let serializer = Serializer::new().serialize_large_number_types_as_bigints(true);
+    value.serialize(&serializer).map_err(|error| Failure(error.into()))
 }

@@ -3,4 +3,7 @@
 mod chunk;
 mod convert;
 mod edits;
+#[rustfmt::skip]
+mod generated;
+mod handles;
 mod world;

@@ -2,6 +2,8 @@
 export type Point = readonly [x: number, z: number];
 /** Metres east, up and south. The sea is at height 0. */
 export type Vector = readonly [x: number, y: number, z: number];
+/** A north-west and a south-east corner. */
+export type Area = readonly [from: Point, to: Point];
 export type Size = readonly [columns: number, rows: number];
 
 /** What is thrown for a recipe with mistakes. The line and the column are those of the first. */
@@ -11,54 +13,13 @@ export interface RecipeError extends Error {
   column: number;
 }
 
-export interface Hit {
-  distance: number;
-  position: Vector;
-  normal: Vector;
-}
-
-/** One tree, rock or other thing of the recipe's `scatter`. */
-export interface Instance {
-  /** An id that is the same in every query and on every machine. */
-  id: bigint;
-  /** An index into `World.kinds`. */
-  kind: number;
-  /** The position of the instance's foot in the world. */
-  position: Vector;
-  scale: number;
-  /** Rotation in degrees about the y axis. */
-  rotation: number;
-  variant: number;
-}
-
 /** One piece of a river, from its source down. */
 export interface River {
   /** The id of the river, which its pieces share. It is the same in every query, anywhere. */
   id: bigint;
   /** y is the water's level. The discharge is in m³/s, and the mean speed in m/s. */
   points: { position: Vector; width: number; discharge: number; depth: number; speed: number }[];
-  mouth: "sea" | "lake" | "river" | "border" | "beyond";
-}
-
-export interface ChunkOptions {
-  /** The cells along a side: an even number, by default 64. */
-  cells?: number;
-  /** The metres between samples at level 0, by default 1. Each level doubles them. */
-  spacing?: number;
-  /** These four are on by default. Skirts close the gaps between levels. */
-  mesh?: boolean;
-  normals?: boolean;
-  colors?: boolean;
-  skirts?: boolean;
-  bands?: boolean;
-  water?: boolean;
-  parentHeights?: boolean;
-  /** Reads far levels from a quick approximation of the world. */
-  coarse?: boolean;
-  /** Leaves samples out of the mesh while it stays within this many metres of each. */
-  maxError?: number;
-  /** This many of the finest levels have their instances. */
-  scatterLevels?: number;
+  mouth: Mouth;
 }
 
 /** One square of the world, as plain data. What was not asked for is empty. */
@@ -76,12 +37,20 @@ export interface Chunk {
   bands: Uint16Array;
   /** The coarser level's surface, to morph from. */
   parentHeights: Float32Array;
+  /** For each four bands and then each sample, their weights out of 255. */
+  splats: Uint8Array;
+  /** For each field that was asked for and then each sample, its value. */
+  fields: Float32Array;
+  /** For each cell, 1 if it is a hole. It is empty if none is. */
+  holes: Uint8Array;
   /** x, y and z for each vertex, from the origin. */
   positions: Float32Array;
   normals: Float32Array;
   uvs: Float32Array;
   /** Red, green, blue and alpha for each vertex, in linear light. */
   colors: Float32Array;
+  /** x, y, z and the handedness for each vertex, as in glTF. */
+  tangents: Float32Array;
   /** The sample that each vertex stands on. */
   samples: Uint32Array;
   indices: Uint32Array;
@@ -90,16 +59,23 @@ export interface Chunk {
   /** The chunk's lakes and rivers. The sea is not in them. */
   waterPositions: Float32Array;
   waterIndices: Uint32Array;
+  /** The x and z of the water's direction, for each of its vertices. */
+  waterFlows: Float32Array;
+  waterDepths: Float32Array;
+  /** The water's mean speed in m/s, for each of its vertices. */
+  waterSpeeds: Float32Array;
+  /** Whether the chunk has sea that is not in its water, and so needs a plane at height 0. */
+  needsSeaPlane: boolean;
   instances: Instance[];
 }
 
-export interface StreamOptions {
-  /** Everything within this many metres is covered, by default 4000. */
-  viewDistance?: number;
-  /** A chunk is split when the camera is nearer than this many of its widths, by default 2. */
-  detail?: number;
-  /** If the view needs more, its finest levels are left out. */
-  memoryMib?: number;
+/** A place that a streamer keeps chunks around: a camera, a player or a vehicle. */
+export interface Focus {
+  position: Vector;
+  /** Everything within this many metres is covered, up to the streamer's view distance. */
+  radius?: number;
+  /** The finest level that this focus asks for, by default 0. */
+  finest?: number;
 }
 
 /** Apply all changes before drawing, removals first, and there is never a hole or an overlap. */

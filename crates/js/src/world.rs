@@ -1,9 +1,10 @@
 //! Making worlds, and reading them.
 
-use crate::convert::{Failure, Result, instances, list, object, read};
-use crate::edits::Edits;
+use crate::convert::{Failure, Result, list, object, read, typed};
+use crate::handles::World;
 use js_sys::{Array, Object, Uint8Array};
 use landform::{Grid, Loader};
+use landform_flat::{ALWAYS, sampling, water};
 use wasm_bindgen::prelude::*;
 
 /// The most samples of one grid: a quarter of what WebAssembly can address.
@@ -11,13 +12,51 @@ const MAX_SAMPLES: usize = 1 << 28;
 
 /// The names of the presets.
 #[wasm_bindgen]
-pub fn presets() -> Vec<String> {
-    landform::World::PRESETS.iter().map(|&(name, _)| name.into()).collect()
+pub fn presets() -> Result<Vec<String>> {
+    Ok(landform_flat::world::presets()?)
 }
 
-/// A recipe that is ready to be sampled. It never changes.
-#[wasm_bindgen]
-pub struct World(pub(crate) landform::World);
+fn fill_grids(
+    world: &World,
+    channels: &[&str],
+    origin: &JsValue,
+    spacing: f64,
+    size: &JsValue,
+) -> Result<Vec<f32>> {
+    let grid = Grid::new(read(origin, "origin")?, spacing, read(size, "size")?)?;
+    let mut values = zeros(grid.count(), channels)?;
+    sampling::fill_grids(&world.0, channels, &grid, &mut values, ALWAYS)?;
+    Ok(values)
+}
+
+fn fill_samples(world: &World, channels: &[&str], places: &[f64]) -> Result<Vec<f32>> {
+    let (points, []) = places.as_chunks() else {
+        return Err(Failure::argument("`places` must have a z for each x"));
+    };
+    let mut values = zeros(points.len(), channels)?;
+    sampling::fill_samples(&world.0, channels, points, &mut values, ALWAYS)?;
+    Ok(values)
+}
+
+fn zeros(count: usize, channels: &[&str]) -> Result<Vec<f32>> {
+    match count.saturating_mul(channels.len()) {
+        total @ ..=MAX_SAMPLES => Ok(vec![0.0; total]),
+        _ => {
+            Err(Failure::argument("a call gives at most 16384² values here; ask for them in parts"))
+        }
+    }
+}
+
+/// An array for each channel, from a function that fills one channel after the other.
+fn each_channel(
+    channels: &JsValue,
+    fill: impl FnOnce(&[&str]) -> Result<Vec<f32>>,
+) -> Result<JsValue> {
+    let channels: Vec<String> = read(channels, "channels")?;
+    let values = fill(&channels.iter().map(String::as_str).collect::<Vec<_>>())?;
+    let count = values.len() / channels.len();
+    Ok(list((0..channels.len()).map(|index| typed(&values[index * count..][..count]))))
+}
 
 #[wasm_bindgen]
 impl World {
@@ -60,77 +99,6 @@ impl World {
         Ok(Self(self.0.with_seed(seed)))
     }
 
-    /// A quick approximation for far views, whose simulations stop at cells of about this size.
-    pub fn coarse(&self, cell: f64) -> Result<Self> {
-        Ok(Self(self.0.coarse(cell)?))
-    }
-
-    /// The world with these edits in place of any that it had. The two share what was simulated.
-    #[wasm_bindgen(js_name = withEdits)]
-    pub fn with_edits(&self, edits: &Edits) -> Result<Self> {
-        Ok(Self(self.0.with_edits(&edits.0)?))
-    }
-
-    /// A hash of everything that determines the world. It is the same on every platform.
-    #[wasm_bindgen(getter)]
-    pub fn fingerprint(&self) -> u64 {
-        self.0.fingerprint()
-    }
-
-    /// A lower and an upper bound on the world's heights.
-    #[wasm_bindgen(getter, unchecked_return_type = "[number, number]")]
-    pub fn bounds(&self) -> JsValue {
-        list(self.0.bounds())
-    }
-
-    /// The middle of the recipe's `map`.
-    #[wasm_bindgen(getter, unchecked_return_type = "Point")]
-    pub fn center(&self) -> JsValue {
-        list(self.0.recipe().map.center)
-    }
-
-    /// The width of the recipe's `map`.
-    #[wasm_bindgen(getter)]
-    pub fn extent(&self) -> f64 {
-        self.0.recipe().map.extent
-    }
-
-    /// The names of the world's bands, in the order of their indices.
-    #[wasm_bindgen(getter)]
-    pub fn bands(&self) -> Vec<String> {
-        self.0.bands().iter().map(|band| band.name.clone()).collect()
-    }
-
-    /// The names of the world's kinds of scatter, in the order of their indices.
-    #[wasm_bindgen(getter)]
-    pub fn kinds(&self) -> Vec<String> {
-        self.0.scatter_kinds().iter().map(|kind| kind.name.clone()).collect()
-    }
-
-    /// The names of the world's fields.
-    #[wasm_bindgen(getter)]
-    pub fn fields(&self) -> Vec<String> {
-        self.0.fields().map(Into::into).collect()
-    }
-
-    /// Warnings about parts of the recipe that are allowed but probably not meant.
-    #[wasm_bindgen(getter)]
-    pub fn warnings(&self) -> Vec<String> {
-        self.0.warnings().iter().map(ToString::to_string).collect()
-    }
-
-    /// The height at a place. It is NaN more than 1e10 m from the origin.
-    #[wasm_bindgen(js_name = heightAt)]
-    pub fn height_at(&self, x: f64, z: f64) -> f32 {
-        self.0.height_at(x, z)
-    }
-
-    /// The ground's unit normal at a place.
-    #[wasm_bindgen(js_name = normalAt, unchecked_return_type = "Vector")]
-    pub fn normal_at(&self, x: f64, z: f64) -> JsValue {
-        list(self.0.normal_at(x, z))
-    }
-
     /// The heights of a grid, row by row from its north-west corner.
     pub fn heights(
         &self,
@@ -150,15 +118,19 @@ impl World {
         spacing: f64,
         #[wasm_bindgen(unchecked_param_type = "Size")] size: &JsValue,
     ) -> Result<Vec<f32>> {
-        let grid = Grid::new(read(origin, "origin")?, spacing, read(size, "size")?)?;
-        if grid.count() > MAX_SAMPLES {
-            return Err(Failure::argument(
-                "a grid has at most 16384² samples here; ask for it in parts",
-            ));
-        }
-        let mut values = vec![0.0; grid.count()];
-        self.0.sampler(&[self.0.channel(channel)?])?.fill(&grid, &mut [&mut values])?;
-        Ok(values)
+        fill_grids(self, &[channel], origin, spacing, size)
+    }
+
+    /// As `grid`, for several channels. What they have in common is computed once.
+    #[wasm_bindgen(unchecked_return_type = "Float32Array[]")]
+    pub fn grids(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "readonly string[]")] channels: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Point")] origin: &JsValue,
+        spacing: f64,
+        #[wasm_bindgen(unchecked_param_type = "Size")] size: &JsValue,
+    ) -> Result<JsValue> {
+        each_channel(channels, |channels| fill_grids(self, channels, origin, spacing, size))
     }
 
     /// A channel at each of some places, given as x, z, x, z and so on.
@@ -167,43 +139,17 @@ impl World {
         channel: &str,
         #[wasm_bindgen(unchecked_param_type = "ArrayLike<number>")] places: &[f64],
     ) -> Result<Vec<f32>> {
-        let (points, []) = places.as_chunks() else {
-            return Err(Failure::argument("`places` must have a z for each x"));
-        };
-        let mut values = vec![0.0; points.len()];
-        self.0.sampler(&[self.0.channel(channel)?])?.fill_points(points, &mut [&mut values])?;
-        Ok(values)
+        fill_samples(self, &[channel], places)
     }
 
-    /// Where a ray first meets the ground. Water does not stop it.
-    #[wasm_bindgen(unchecked_return_type = "Hit | undefined")]
-    pub fn raycast(
+    /// As `points`, for several channels.
+    #[wasm_bindgen(unchecked_return_type = "Float32Array[]")]
+    pub fn samples(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Vector")] origin: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Vector")] direction: &JsValue,
-        #[wasm_bindgen(js_name = maxDistance)] max_distance: Option<f64>,
+        #[wasm_bindgen(unchecked_param_type = "readonly string[]")] channels: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ArrayLike<number>")] places: &[f64],
     ) -> Result<JsValue> {
-        let reach = max_distance.unwrap_or(f64::INFINITY);
-        let hit = self.0.raycast(read(origin, "origin")?, read(direction, "direction")?, reach)?;
-        Ok(hit
-            .map(|hit| {
-                object([
-                    ("distance", hit.distance.into()),
-                    ("position", list(hit.position)),
-                    ("normal", list(hit.normal)),
-                ])
-            })
-            .into())
-    }
-
-    /// The instances from the north-west corner `from` up to, but not on, the south-east one.
-    #[wasm_bindgen(unchecked_return_type = "Instance[]")]
-    pub fn scatter(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Point")] from: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Point")] to: &JsValue,
-    ) -> Result<JsValue> {
-        Ok(instances(&self.0.scatter(read(from, "from")?, read(to, "to")?)?))
+        each_channel(channels, |channels| fill_samples(self, channels, places))
     }
 
     /// The pieces of the rivers that lie within an area.
@@ -213,29 +159,23 @@ impl World {
         #[wasm_bindgen(unchecked_param_type = "Point")] from: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "Point")] to: &JsValue,
     ) -> Result<JsValue> {
-        let point = |point: &landform::RiverPoint| {
-            object([
-                ("position", list(point.position)),
-                ("width", point.width.into()),
-                ("discharge", point.discharge.into()),
-                ("depth", point.depth.into()),
-                ("speed", point.speed.into()),
-            ])
-        };
-        let river = |river: &landform::River| {
-            let mouth = format!("{:?}", river.mouth).to_lowercase();
+        let river = |river: &water::River| {
+            let point = |index: usize| {
+                object([
+                    ("position", list(river.points[index])),
+                    ("width", river.widths[index].into()),
+                    ("discharge", river.discharges[index].into()),
+                    ("depth", river.depths[index].into()),
+                    ("speed", river.speeds[index].into()),
+                ])
+            };
             object([
                 ("id", river.id.into()),
-                ("points", list(river.points.iter().map(point))),
-                ("mouth", mouth.into()),
+                ("points", list((0..river.points.len()).map(point))),
+                ("mouth", river.mouth.word().into()),
             ])
         };
-        Ok(list(
-            self.0
-                .waters_within(read(from, "from")?, read(to, "to")?, |_| true)?
-                .rivers
-                .iter()
-                .map(river),
-        ))
+        let rivers = water::rivers(&self.0, read(from, "from")?, read(to, "to")?, ALWAYS)?;
+        Ok(list(rivers.iter().map(river)))
     }
 }

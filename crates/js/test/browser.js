@@ -16,8 +16,8 @@ export function launch(args = []) {
   });
 }
 
-/** Gives the folder's address, and a browser. Both end with the test. */
-export async function serve(context, folder, args = []) {
+/** Gives the address of a folder, which is served until the test ends. */
+export async function host(context, folder) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const body = await readFile(join(folder, path)).catch(() => undefined);
@@ -26,12 +26,15 @@ export async function serve(context, folder, args = []) {
       .end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  context.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+/** Gives the folder's address, and a browser. Both end with the test. */
+export async function serve(context, folder, args = []) {
   const browser = await launch(args);
-  context.after(async () => {
-    await browser.close();
-    server.close();
-  });
-  return [`http://127.0.0.1:${server.address().port}/`, browser];
+  context.after(() => browser.close());
+  return [await host(context, folder), browser];
 }
 
 /** The pixels of part of a page. */

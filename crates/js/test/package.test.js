@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { Chunker, Edits, Region, TerrainWorker, World } from "landform";
+import { Chunker, Edits, Region, Streamer, TerrainWorker, World } from "landform";
 
 const read = (path) => readFileSync(`${process.env.REPOSITORY}/crates/${path}`, "utf8");
 const HILLS = `World(version: 2, scatter: [(name: "pine", spacing: 12)],
@@ -18,6 +18,7 @@ function fnv(words) {
 for (const [folder, name] of [
   ["version1", "island"],
   ["version2", "rivers"],
+  ["version3", "villages"],
 ]) {
   test(`${folder}'s heights have their frozen hashes`, () => {
     const lines = read(`landform/tests/${folder}/hashes.txt`)
@@ -119,4 +120,52 @@ test("a worker replaces only what an edit changes", async (context) => {
   assert.ok(count - whole < whole / 4);
   assert.equal(scene.get("0,0,0").heights[0], 240);
   assert.deepEqual(scene.get("0,0,0").instances, trees.slice(1));
+});
+
+test("lakes, sites, roads and paths agree with the ground, from a worker too", async (context) => {
+  const recipe = read("landform/tests/version3/villages.ron");
+  const world = World.fromRon(recipe);
+  const [from, to] = [[-1000, -1000], [1000, 1000]];
+  const [lake] = world.lakes(from, to).sort((a, b) => b.area - a.area);
+  assert.equal(world.waterLevelAt(...lake.deepest), lake.level);
+  const site = world.nearestSite(0, 0, 1000, "village");
+  assert.ok(world.roads(from, to).some((road) => [road.fromSite, road.toSite].includes(site.id)));
+  const [x, , z] = world.nearest("road", site.position[0] + 100, site.position[2], 1000);
+  assert.ok(world.samples(["height", "road"], [x, z])[1][0] > 0.9);
+  assert.throws(() => world.findSite(x, z, { slope: 1 }), /unknown field `slope`/);
+  const spawn = world.findSite(x, z, { radius: 4, maxSlope: 12 });
+  assert.deepEqual(world.findPath([x, z], [spawn[0], spawn[2]], { maxSlope: 45 }).at(-1), spawn);
+  const search = world.startPath([spawn[0], spawn[2]], lake.deepest);
+  while (!search.advance(1000));
+  assert.equal(search.failure.barrier, "water");
+
+  const terrain = new TerrainWorker({ recipe, memoryMib: 128 });
+  context.after(() => terrain.close());
+  assert.deepEqual(await terrain.ask("nearestSite", 0, 0, 1000), site);
+  assert.deepEqual(await terrain.ask("siteKinds"), ["village"]);
+  await assert.rejects(terrain.ask("ponds"), /no `ponds`/);
+});
+
+test("edits apply in the order of their keys", () => {
+  const [level, dig, server] = [new Edits(), new Edits(), new Edits()];
+  level.flatten(Region.circle([0, 0], 5), 30);
+  dig.dig(Region.circle([0, 0], 5), 2);
+  const late = { layer: 0, time: 2n ** 63n + 1n, author: 1 };
+  server.insert(late, new Edits(dig.toBytes()));
+  server.insert({ ...late, time: 2n ** 63n }, level);
+  assert.equal(World.fromRon(HILLS).withEdits(server).heightAt(0, 0), 28);
+  assert.deepEqual(server.describe()[1].key, late);
+});
+
+test("the caller can run the jobs of several foci", () => {
+  const options = { cells: 16, spacing: 4, fields: ["height"] };
+  const streamer = new Streamer(new Chunker(World.fromRon(HILLS), options), { ownJobs: true });
+  const foci = [0, 900].map((x) => ({ position: [x, 99, 0], radius: 50 }));
+  const added = [];
+  while (!streamer.isSettled) {
+    added.push(...streamer.update(foci).added);
+    streamer.nextJob()?.run();
+  }
+  assert.ok(added.some((chunk) => chunk.origin[0] > 800));
+  assert.deepEqual(added[0].fields, added[0].heights);
 });

@@ -3,6 +3,9 @@
 mod chunk;
 mod edits;
 mod error;
+#[rustfmt::skip]
+mod generated;
+mod handles;
 mod records;
 mod threads;
 mod world;
@@ -13,12 +16,19 @@ mod world;
 // `PerProcess` relies on the GIL to keep a fork from happening under its lock.
 #[pyo3::pymodule(gil_used = true)]
 mod landform {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::{
-        chunk::{Chunk, Chunker, Streamer},
-        edits::{Edits, Region},
+        chunk::{Chunk, Focus},
         error::RecipeError,
-        records::{Hit, Instances, River},
-        world::{World, presets},
+        handles::{Chunker, Edits, Job, Jobs, PathSearch, Region, Streamer, World},
+        records::Instances,
+        world::presets,
     };
+
+    #[pymodule_init]
+    fn add_named_tuples(module: &Bound<PyModule>) -> PyResult<()> {
+        crate::generated::NAMED_TUPLES.iter().try_for_each(|tuple| tuple.add_to(module))
+    }
 }

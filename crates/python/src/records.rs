@@ -1,7 +1,12 @@
-//! The records that queries return.
+//! The results of queries, as Python's values.
 
+use landform_flat::sampling::Instance;
+use landform_flat::{Area, Point, SECTIONS, Vector};
 use numpy::{Element, PyArray1, PyArrayMethods};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{IntoPyDict, PyTuple};
 
 pub type Array = Py<PyAny>;
 
@@ -21,20 +26,80 @@ pub fn column<T: Element>(py: Python, values: impl IntoIterator<Item = T>) -> Ar
     PyArray1::from_iter(py, values).into_any().unbind()
 }
 
-/// Where a ray meets the ground.
-#[pyclass(module = "landform", frozen, get_all)]
-pub struct Hit {
-    /// Metres along the ray.
-    distance: f64,
-    /// (x, y, z).
-    position: (f64, f64, f64),
-    /// The ground's unit normal.
-    normal: (f32, f32, f32),
+/// A result of the flat layer.
+pub trait IntoPython {
+    fn into_python(self, py: Python) -> PyResult<Py<PyAny>>;
 }
 
-impl From<landform::Hit> for Hit {
-    fn from(hit: landform::Hit) -> Self {
-        Self { distance: hit.distance, position: hit.position.into(), normal: hit.normal.into() }
+/// Implements [`IntoPython`] for some types, with one function.
+macro_rules! into_python {
+    ($($type:ty),+ => $convert:expr) => {$(
+        impl IntoPython for $type {
+            fn into_python(self, py: Python) -> PyResult<Py<PyAny>> {
+                let convert: fn(Self, Python) -> PyResult<Py<PyAny>> = $convert;
+                convert(self, py)
+            }
+        }
+    )+};
+}
+
+into_python!(bool, f32, f64, u32, u64, &str, String, Vec<u8> => |value, py| value.into_py_any(py));
+into_python!([f32; 2], Point, Vector, Area => |values, py| PyTuple::new(py, each(py, values)?)?.into_py_any(py));
+into_python!(Vec<f32> => |values, py| Ok(column(py, values)));
+into_python!(Vec<Point>, Vec<Vector> => |values, py| rows(py, values));
+into_python!(Vec<Instance> => |all, py| Instances::new(py, &all)?.into_py_any(py));
+into_python!(Vec<u64>, Vec<String> => |values, py| values.into_py_any(py));
+
+impl<T: IntoPython> IntoPython for Option<T> {
+    fn into_python(self, py: Python) -> PyResult<Py<PyAny>> {
+        self.map_or(Ok(py.None()), |value| value.into_python(py))
+    }
+}
+
+pub fn each<T: IntoPython>(
+    py: Python,
+    values: impl IntoIterator<Item = T>,
+) -> PyResult<Vec<Py<PyAny>>> {
+    values.into_iter().map(|value| value.into_python(py)).collect()
+}
+
+/// The class of one of the flat layer's records.
+pub struct NamedTuple {
+    name: &'static str,
+    class: PyOnceLock<Py<PyAny>>,
+}
+
+impl NamedTuple {
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, class: PyOnceLock::new() }
+    }
+
+    fn class(&self, py: Python) -> PyResult<&Py<PyAny>> {
+        self.class.get_or_try_init(py, || {
+            let mut records = SECTIONS.iter().flat_map(|section| section.records);
+            let record =
+                records.find(|own| own.name == self.name).expect("it was generated from one");
+            let names: Vec<_> = record.fields.iter().map(|field| field.name).collect();
+            let keywords = [("module", "landform")].into_py_dict(py)?;
+            let class = py.import("collections")?.call_method(
+                "namedtuple",
+                (self.name, names),
+                Some(&keywords),
+            )?;
+            class.setattr("__doc__", record.doc.concat().trim())?;
+            for field in record.fields {
+                class.getattr(field.name)?.setattr("__doc__", field.doc.trim())?;
+            }
+            Ok(class.unbind())
+        })
+    }
+
+    pub fn add_to(&self, module: &Bound<PyModule>) -> PyResult<()> {
+        module.add(self.name, self.class(module.py())?)
+    }
+
+    pub fn make<const N: usize>(&self, py: Python, fields: [Py<PyAny>; N]) -> PyResult<Py<PyAny>> {
+        self.class(py)?.call1(py, PyTuple::new(py, fields)?)
     }
 }
 
@@ -56,10 +121,10 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn new(py: Python, all: &[landform::Instance]) -> PyResult<Self> {
+    pub fn new(py: Python, all: &[Instance]) -> PyResult<Self> {
         Ok(Self {
             ids: column(py, all.iter().map(|one| one.id)),
-            kinds: column(py, all.iter().map(|one| one.kind as u32)),
+            kinds: column(py, all.iter().map(|one| one.kind)),
             positions: rows(py, all.iter().map(|one| one.position).collect())?,
             scales: column(py, all.iter().map(|one| one.scale)),
             rotations: column(py, all.iter().map(|one| one.rotation)),
@@ -72,38 +137,5 @@ impl Instances {
 impl Instances {
     fn __len__(&self, py: Python) -> PyResult<usize> {
         self.ids.bind(py).len()
-    }
-}
-
-/// One piece of a river, from its source down.
-#[pyclass(module = "landform", frozen, get_all)]
-pub struct River {
-    /// The id of the river, which its pieces share. It is the same in every query, anywhere.
-    id: u64,
-    /// The centre line as rows of (x, y, z), where y is the water's level.
-    points: Array,
-    /// The width from bank to bank, at each point.
-    widths: Array,
-    /// The discharge in m³/s, at each point.
-    discharges: Array,
-    /// The depth in the middle, at each point.
-    depths: Array,
-    /// The mean speed in m/s, at each point.
-    speeds: Array,
-    /// Where the piece ends: "sea", "lake", "river", "border" or "beyond" the area.
-    mouth: String,
-}
-
-impl River {
-    pub fn new(py: Python, river: &landform::River) -> PyResult<Self> {
-        Ok(Self {
-            id: river.id,
-            points: rows(py, river.points.iter().map(|point| point.position).collect())?,
-            widths: column(py, river.points.iter().map(|point| point.width)),
-            discharges: column(py, river.points.iter().map(|point| point.discharge)),
-            depths: column(py, river.points.iter().map(|point| point.depth)),
-            speeds: column(py, river.points.iter().map(|point| point.speed)),
-            mouth: format!("{:?}", river.mouth).to_lowercase(),
-        })
     }
 }

@@ -1,7 +1,8 @@
 //! Work that lets other threads run, can be interrupted, and survives a fork.
 
 use crate::error::{Failure, Result};
-use pyo3::exceptions::PyOSError;
+use landform_flat::Proceed;
+use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -38,6 +39,33 @@ impl<T: Clone> PerProcess<T> {
     }
 }
 
+/// A value that only the process that made it can use, since it shares locks with that one's threads.
+pub struct OneProcess<T> {
+    /// It is `None` only while this is being dropped.
+    value: Option<T>,
+    process: u32,
+}
+
+impl<T> OneProcess<T> {
+    pub fn new(value: T) -> Self {
+        Self { value: Some(value), process: std::process::id() }
+    }
+
+    pub fn get(&self) -> Result<&T> {
+        let own = self.value.as_ref().filter(|_| self.process == std::process::id());
+        let message = "this object's threads are in another process; make a new one here";
+        Ok(own.ok_or_else(|| PyRuntimeError::new_err(message))?)
+    }
+}
+
+impl<T> Drop for OneProcess<T> {
+    fn drop(&mut self) {
+        if self.process != std::process::id() {
+            std::mem::forget(self.value.take());
+        }
+    }
+}
+
 pub fn pool(py: Python) -> Result<Arc<ThreadPool>> {
     static POOL: PerProcess<Arc<ThreadPool>> = PerProcess::new();
     POOL.get(py, |_| {
@@ -46,35 +74,26 @@ pub fn pool(py: Python) -> Result<Arc<ThreadPool>> {
     })
 }
 
-/// A flag that tells work whether to go on.
-pub struct Wanted(AtomicBool);
-
-impl Wanted {
-    pub fn is_still(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
 /// Runs `work` on the pool, while this thread looks for signals.
 pub fn interruptible<T: Send, E: Send>(
     py: Python,
-    work: impl FnOnce(&Wanted) -> std::result::Result<T, E> + Send,
+    work: impl FnOnce(Proceed) -> std::result::Result<T, E> + Send,
 ) -> Result<T>
 where
     Failure: From<E>,
 {
     let pool = pool(py)?;
-    let wanted = &Wanted(AtomicBool::new(true));
+    let wanted = &AtomicBool::new(true);
     let outcome = py.detach(|| {
         pool.in_place_scope(|scope| {
             let (sender, results) = channel();
-            scope.spawn(move |_| drop(sender.send(work(wanted))));
+            scope.spawn(move |_| drop(sender.send(work(&|| wanted.load(Relaxed)))));
             loop {
                 match results.recv_timeout(PATIENCE) {
                     Ok(result) => return Ok(Some(result)),
                     Err(RecvTimeoutError::Disconnected) => return Ok(None),
                     Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                        .inspect_err(|_| wanted.0.store(false, Relaxed))?,
+                        .inspect_err(|_| wanted.store(false, Relaxed))?,
                 }
             }
         })

@@ -1,26 +1,23 @@
 //! Making worlds, and reading them.
 
-use crate::edits::{Edits, raster};
+use crate::edits::raster;
 use crate::error::Result;
-use crate::records::{Array, Hit, Instances, River};
-use crate::threads::{PerProcess, Wanted, interruptible, pool};
-use landform::internal::WorldExt;
+use crate::records::Array;
+use crate::threads::{PerProcess, interruptible, pool};
 use landform::recipe::Export;
-use landform::{Grid, Loader, Recipe, Sampler};
+use landform::{Grid, Loader, Recipe};
 use landform_export::{Exporter, usual_exports};
-use numpy::{AllowTypeChange, PyArray1, PyArray2, PyArrayLike2, PyArrayMethods};
+use landform_flat::{Point, Proceed, sampling};
+use numpy::{AllowTypeChange, PyArrayDyn, PyArrayLike2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// An interrupt is noticed after at most this many samples.
-const BATCH: usize = 1 << 22;
-
 /// The names of the presets.
 #[pyfunction]
-pub fn presets() -> Vec<&'static str> {
-    landform::World::PRESETS.iter().map(|(name, _)| *name).collect()
+pub fn presets() -> Result<Vec<String>> {
+    Ok(landform_flat::world::presets()?)
 }
 
 /// A recipe that is ready to be sampled. It never changes, and any threads can share it.
@@ -71,24 +68,14 @@ impl World {
         self.inner.get(py, |parent| moved(py, parent.expect("it starts with a world")))
     }
 
-    fn derive(
-        &self,
-        py: Python,
-        change: impl FnOnce(&landform::World) -> landform::Result<landform::World> + Send,
-    ) -> Result<Self> {
-        let world = self.get(py)?;
-        let inner = PerProcess::holding(py.detach(|| change(&world))?);
-        Ok(Self {
-            inner,
+    /// A world that was made from this one.
+    pub fn derived(&self, world: landform::World) -> Self {
+        Self {
+            inner: PerProcess::holding(world),
             folder: self.folder.clone(),
             root: self.root.clone(),
             rasters: self.rasters.clone(),
-        })
-    }
-
-    fn sampler(&self, py: Python, channel: &str) -> Result<Sampler> {
-        let world = self.get(py)?;
-        Ok(world.sampler(&[world.channel(channel)?])?)
+        }
     }
 }
 
@@ -98,18 +85,23 @@ pub fn moved(py: Python, old: &landform::World) -> Result<landform::World> {
     Ok(varied(&world, old.recipe().seed, old.coarse_cell(), old.edits())?)
 }
 
-fn fill(
-    sampler: &Sampler,
-    grid: &Grid,
-    values: &mut [f32],
-    wanted: &Wanted,
-) -> landform::Result<()> {
-    let [width, _] = grid.size();
-    let rows = BATCH.div_ceil(width);
-    values.chunks_mut(rows * width).enumerate().try_for_each(|(index, part)| {
-        let window = grid.window([0, (index * rows) as i64], [width, part.len() / width])?;
-        sampler.par_fill_with(&window, &mut [part], |_| wanted.is_still())
-    })
+/// A new array of a shape, which `fill` fills with no GIL.
+fn filled<'py>(
+    py: Python<'py>,
+    shape: Vec<usize>,
+    fill: impl FnOnce(&mut [f32], Proceed) -> landform::Result<()> + Send,
+) -> Result<Bound<'py, PyAny>> {
+    // NumPy raises `MemoryError` where Rust would abort.
+    let empty = py.import("numpy")?.call_method1("empty", (shape, "float32"))?;
+    let array = empty.cast_into::<PyArrayDyn<f32>>().map_err(PyErr::from)?;
+    let mut borrowed = array.readwrite();
+    let values = borrowed.as_slice_mut().map_err(PyErr::from)?;
+    interruptible(py, |proceed| fill(values, proceed))?;
+    Ok(array.into_any())
+}
+
+fn names(channels: &[String]) -> Vec<&str> {
+    channels.iter().map(String::as_str).collect()
 }
 
 #[pymethods]
@@ -158,89 +150,6 @@ impl World {
         Self::build(py, PathBuf::new(), None, BTreeMap::new(), |loader| loader.preset(name))
     }
 
-    /// The same recipe with another seed.
-    fn with_seed(&self, py: Python, seed: u64) -> Result<Self> {
-        self.derive(py, |world| Ok(world.with_seed(seed)))
-    }
-
-    /// The same world, which also keeps its simulated tiles in a folder, within about `mib` MiB. Later runs and
-    /// other processes then need not simulate that land again. A pickled world has no cache.
-    #[pyo3(signature = (folder, mib = 4096))]
-    fn with_cache(&self, py: Python, folder: PathBuf, mib: u32) -> Result<Self> {
-        self.derive(py, |world| world.with_cache(&folder, mib))
-    }
-
-    /// A quick approximation for far views, whose simulations stop at cells of about this size.
-    fn coarse(&self, py: Python, cell: f64) -> Result<Self> {
-        self.derive(py, |world| world.coarse(cell))
-    }
-
-    /// The world with these edits in place of any that it had. The two share what was simulated.
-    fn with_edits(&self, py: Python, edits: &Edits) -> Result<Self> {
-        let edits = edits.lock().clone();
-        self.derive(py, |world| world.with_edits(&edits))
-    }
-
-    /// A hash of everything that determines the world. It is the same on every platform.
-    #[getter]
-    fn fingerprint(&self, py: Python) -> Result<u64> {
-        Ok(self.get(py)?.fingerprint())
-    }
-
-    /// A lower and an upper bound on the world's heights.
-    #[getter]
-    fn bounds(&self, py: Python) -> Result<(f32, f32)> {
-        Ok(self.get(py)?.bounds().into())
-    }
-
-    /// The middle of the recipe's `map`, as (x, z).
-    #[getter]
-    fn center(&self, py: Python) -> Result<(f64, f64)> {
-        Ok(self.get(py)?.recipe().map.center.into())
-    }
-
-    /// The width of the recipe's `map`.
-    #[getter]
-    fn extent(&self, py: Python) -> Result<f64> {
-        Ok(self.get(py)?.recipe().map.extent)
-    }
-
-    /// The names of the world's bands, in the order of their indices.
-    #[getter]
-    fn bands(&self, py: Python) -> Result<Vec<String>> {
-        Ok(self.get(py)?.bands().iter().map(|band| band.name.clone()).collect())
-    }
-
-    /// The names of the world's kinds of scatter, in the order of their indices.
-    #[getter]
-    fn kinds(&self, py: Python) -> Result<Vec<String>> {
-        Ok(self.get(py)?.scatter_kinds().iter().map(|kind| kind.name.clone()).collect())
-    }
-
-    /// The names of the world's fields.
-    #[getter]
-    fn fields(&self, py: Python) -> Result<Vec<String>> {
-        Ok(self.get(py)?.fields().map(Into::into).collect())
-    }
-
-    /// Warnings about parts of the recipe that are allowed but probably not meant.
-    #[getter]
-    fn warnings(&self, py: Python) -> Result<Vec<String>> {
-        Ok(self.get(py)?.warnings().iter().map(ToString::to_string).collect())
-    }
-
-    /// The height at a place. It is NaN more than 1e10 m from the origin.
-    fn height_at(&self, py: Python, x: f64, z: f64) -> Result<f32> {
-        let world = self.get(py)?;
-        Ok(py.detach(|| world.height_at(x, z)))
-    }
-
-    /// The ground's unit normal at a place.
-    fn normal_at(&self, py: Python, x: f64, z: f64) -> Result<(f32, f32, f32)> {
-        let world = self.get(py)?;
-        Ok(py.detach(|| world.normal_at(x, z)).into())
-    }
-
     /// The heights of a grid with `size` (columns, rows), as an array of shape (rows, columns).
     #[pyo3(signature = (origin, spacing, size))]
     fn heights<'py>(
@@ -249,8 +158,8 @@ impl World {
         origin: [f64; 2],
         spacing: f64,
         size: [usize; 2],
-    ) -> Result<Bound<'py, PyArray2<f32>>> {
-        self.grid(py, "height", origin, spacing, size)
+    ) -> Result<Bound<'py, PyAny>> {
+        self.grid(py, "height".into(), origin, spacing, size)
     }
 
     /// As `heights`, for any channel: one of the `fields`; "band", "red", "green", "blue", "alpha",
@@ -258,31 +167,48 @@ impl World {
     fn grid<'py>(
         &self,
         py: Python<'py>,
-        channel: &str,
+        channel: String,
         origin: [f64; 2],
         spacing: f64,
         size: [usize; 2],
-    ) -> Result<Bound<'py, PyArray2<f32>>> {
-        let sampler = self.sampler(py, channel)?;
-        let grid = Grid::new(origin, spacing, size)?;
-        // NumPy raises `MemoryError` where Rust would abort.
-        let empty = py.import("numpy")?.call_method1("empty", ((size[1], size[0]), "float32"))?;
-        let array = empty.cast_into::<PyArray2<f32>>().map_err(PyErr::from)?;
-        let mut borrowed = array.readwrite();
-        let values = borrowed.as_slice_mut().map_err(PyErr::from)?;
-        interruptible(py, |wanted| fill(&sampler, &grid, values, wanted))?;
-        Ok(array)
+    ) -> Result<Bound<'py, PyAny>> {
+        Ok(self.grids(py, vec![channel], origin, spacing, size)?.get_item(0)?)
+    }
+
+    /// As `grid`, for several channels, as an array of shape (channels, rows, columns). What they
+    /// have in common is computed once.
+    fn grids<'py>(
+        &self,
+        py: Python<'py>,
+        channels: Vec<String>,
+        origin: [f64; 2],
+        spacing: f64,
+        size: [usize; 2],
+    ) -> Result<Bound<'py, PyAny>> {
+        let (world, grid) = (self.get(py)?, Grid::new(origin, spacing, size)?);
+        filled(py, vec![channels.len(), size[1], size[0]], |values, proceed| {
+            sampling::fill_grids(&world, &names(&channels), &grid, values, proceed)
+        })
     }
 
     /// A channel at each row of (x, z).
     fn points<'py>(
         &self,
         py: Python<'py>,
-        channel: &str,
+        channel: String,
         points: PyArrayLike2<f64, AllowTypeChange>,
-    ) -> Result<Bound<'py, PyArray1<f32>>> {
-        const AT_ONCE: usize = 1 << 12;
-        let sampler = self.sampler(py, channel)?;
+    ) -> Result<Bound<'py, PyAny>> {
+        Ok(self.samples(py, vec![channel], points)?.get_item(0)?)
+    }
+
+    /// As `points`, for several channels, as an array of shape (channels, points).
+    fn samples<'py>(
+        &self,
+        py: Python<'py>,
+        channels: Vec<String>,
+        points: PyArrayLike2<f64, AllowTypeChange>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let world = self.get(py)?;
         let points = points.as_array();
         if points.ncols() != 2 {
             return Err(PyValueError::new_err(format!(
@@ -291,47 +217,10 @@ impl World {
             ))
             .into());
         }
-        let points: Vec<_> = points.rows().into_iter().map(|row| [row[0], row[1]]).collect();
-        let mut values = vec![0.0; points.len()];
-        interruptible(py, |wanted| {
-            let mut parts = points
-                .chunks(AT_ONCE)
-                .zip(values.chunks_mut(AT_ONCE))
-                .take_while(|_| wanted.is_still());
-            parts.try_for_each(|(points, values)| sampler.fill_points(points, &mut [values]))
-        })?;
-        Ok(PyArray1::from_vec(py, values))
-    }
-
-    /// Where a ray first meets the ground. Water does not stop it.
-    #[pyo3(signature = (origin, direction, max_distance = f64::INFINITY))]
-    fn raycast(
-        &self,
-        py: Python,
-        origin: [f64; 3],
-        direction: [f64; 3],
-        max_distance: f64,
-    ) -> Result<Option<Hit>> {
-        let world = self.get(py)?;
-        Ok(py.detach(|| world.raycast(origin, direction, max_distance))?.map(Hit::from))
-    }
-
-    /// The instances from the north-west corner `start` up to, but not on, the south-east one.
-    fn scatter(&self, py: Python, start: [f64; 2], end: [f64; 2]) -> Result<Instances> {
-        let world = self.get(py)?;
-        let all = interruptible(py, |wanted| {
-            world.prepare(start, end, |_| wanted.is_still())?;
-            world.scatter(start, end)
-        })?;
-        Ok(Instances::new(py, &all)?)
-    }
-
-    /// The pieces of the rivers that lie within an area.
-    fn rivers(&self, py: Python, start: [f64; 2], end: [f64; 2]) -> Result<Vec<River>> {
-        let world = self.get(py)?;
-        let waters =
-            interruptible(py, |wanted| world.waters_within(start, end, |_| wanted.is_still()))?;
-        Ok(waters.rivers.iter().map(|river| River::new(py, river)).collect::<PyResult<_>>()?)
+        let points: Vec<Point> = points.rows().into_iter().map(|row| [row[0], row[1]]).collect();
+        filled(py, vec![channels.len(), points.len()], |values, proceed| {
+            sampling::fill_samples(&world, &names(&channels), &points, values, proceed)
+        })
     }
 
     /// Writes files into a folder, and gives their paths. Each export is a file's name, or is written
@@ -358,9 +247,9 @@ impl World {
             true => usual_exports(&world),
             false => exports.iter().map(read).collect::<landform::Result<Vec<_>>>()?.concat(),
         };
-        let report = interruptible(py, |wanted| {
+        let report = interruptible(py, |proceed| {
             let exporter = Exporter::new(&world, folder).force(force).replace_named(are_named);
-            exporter.progress(|_| wanted.is_still()).run(&exports)
+            exporter.progress(|_| proceed()).run(&exports)
         })?;
         for warning in report.warnings {
             py.import("warnings")?.call_method1("warn", (warning,))?;
@@ -405,6 +294,9 @@ impl World {
         root: Option<PathBuf>,
     ) -> Result<Self> {
         let plain = Self::from_ron(py, text, Some(folder), Some(rasters), root)?;
-        plain.derive(py, |world| varied(world, seed, cell, &landform::Edits::from_bytes(edits)?))
+        let world = plain.get(py)?;
+        let world =
+            py.detach(|| varied(&world, seed, cell, &landform::Edits::from_bytes(edits)?))?;
+        Ok(plain.derived(world))
     }
 }

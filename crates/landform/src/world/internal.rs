@@ -42,6 +42,12 @@ pub impl World {
         Ok(self.variant(|_, environment| environment.loader = loader))
     }
 
+    /// The same world, as if its loader had been given this [budget](crate::Loader::bake_memory_mib).
+    fn with_memory(&self, mib: u32) -> World {
+        let loader = self.loader().bake_memory_mib(mib);
+        self.variant(|_, environment| environment.loader = loader)
+    }
+
     /// The cell size in metres of each erosion level, the finest first. Empty without `Erode`, or
     /// with version 1.
     fn erosion_cells(&self) -> Vec<f64> {

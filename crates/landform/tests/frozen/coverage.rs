@@ -1,13 +1,10 @@
 //! Nothing that shapes a world is without a fixture.
 
-use crate::{FIRST, Fixture, SECOND, hashing, loader, moved};
+use crate::{FIRST, SECOND, THIRD, hashing, loader, moved};
 use landform::recipe::Step;
 use landform::schema::{Description, Kind, Param, Value};
 use landform::{Recipe, World};
 use std::collections::BTreeSet;
-
-/// Version 3's bits are not frozen yet, so its fixtures have no hashes.
-const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sites", "sketch", "world");
 
 /// The parameters that came with version 3, in alphabetical order.
 const NEW_IN_THIRD: [&str; 58] = [

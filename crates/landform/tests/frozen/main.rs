@@ -27,6 +27,8 @@ const FIRST: &[Fixture] = fixtures!("../version1/": "island", "classic", "archip
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
 /// Those of them that name no version have what came with version 2, in version 1.
 const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures", "captures", "like");
+/// These hashes can still change, until version 3 is released.
+const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sites", "sketch", "villages", "world");
 
 const PRESETS: &[Fixture] = fixtures!("../version2/presets/": "archipelago", "canyons", "classic", "clouds",
     "continents", "dunes", "fire", "fjords", "island", "lakes", "level", "mountains", "tileable");
@@ -80,7 +82,7 @@ fn compare(fixtures: &[Fixture], expected: [&str; 2]) {
         let world: World = loader().ron(text).unwrap();
         (line(name, &hashing::hashes(&world)), line(name, &hashing::details(&world)))
     };
-    let can_read = |name: &&str| cfg!(feature = "import") || !name.starts_with("pictures");
+    let can_read = |name: &&str| cfg!(feature = "import") || !name.contains("picture");
     let (hashes, details): (Vec<_>, Vec<_>) =
         fixtures.iter().filter(|(name, _)| can_read(name)).map(lines).unzip();
     let [old_hashes, old_details] = expected.map(|text| text.lines().filter(can_read));
@@ -105,6 +107,13 @@ fn each_recipe_of_version_2_gives_its_hashes() {
     let expected =
         [include_str!("../version2/hashes.txt"), include_str!("../version2/details.txt")];
     compare(SECOND, expected);
+}
+
+#[test]
+fn each_recipe_of_version_3_gives_its_hashes() {
+    let expected =
+        [include_str!("../version3/hashes.txt"), include_str!("../version3/details.txt")];
+    compare(THIRD, expected);
 }
 
 #[test]
