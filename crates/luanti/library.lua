@@ -90,16 +90,20 @@ function World:bands()
     local names = texts(function(...)
         return C.landform_names(self.handle, NAMES_BANDS, ...)
     end)
-    return names, texts(function(...)
-        return C.landform_world_band_colors(self.handle, ...)
-    end)
+    return names,
+        texts(function(...)
+            return C.landform_world_band_colors(self.handle, ...)
+        end)
 end
 
 -- One channel after the other, each row by row over a square of samples that are 1 m apart.
 function World:grids(channels, x, z, side)
     local count = #channels * side * side
-    local names, values = ffi.new("const char *[?]", #channels, channels), ffi.new("float[?]", count)
-    check(C.landform_fill_grids(self.handle, names, #channels, { x, z }, 1, side, side, values, count))
+    local names, values =
+        ffi.new("const char *[?]", #channels, channels), ffi.new("float[?]", count)
+    check(
+        C.landform_fill_grids(self.handle, names, #channels, { x, z }, 1, side, side, values, count)
+    )
     return values
 end
 

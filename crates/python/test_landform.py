@@ -233,7 +233,10 @@ def test_keyed_edits_give_one_world_in_any_order_and_a_save_knows_its_ground():
     server.insert(EditKey(0, 8, 2), level)
     client.insert_all(server.within((0, 0), (1, 1)))
     assert world.with_edits(client).height_at(0, 0) == 28
-    assert [(edit.kind, edit.amount) for edit in client.describe()] == [("flatten", 30), ("raise", -2)]
+    assert [(edit.kind, edit.amount) for edit in client.describe()] == [
+        ("flatten", 30),
+        ("raise", -2),
+    ]
     saved = Edits(client.to_bytes())
     with pytest.raises(ValueError, match="ground"):
         world.with_seed(5).with_edits(saved)
@@ -268,7 +271,9 @@ def test_an_export_over_dask_equals_a_single_run(tmp_path):
     recipe = tmp_path / "w.ron"
     recipe.write_text(HILLS)
     script = HERE / "examples/dask_export.py"
-    subprocess.run([sys.executable, script, recipe, tmp_path, "641", "129"], check=True, timeout=300)
+    subprocess.run(
+        [sys.executable, script, recipe, tmp_path, "641", "129"], check=True, timeout=300
+    )
     World.load(recipe).export(tmp_path / "single", '(file: "height.r16", size: 641, tile: 129)')
     spread, single = (
         {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}

@@ -24,7 +24,8 @@ int main(void) {
     for (int x = 0; are_points && x < POINTS; x++) {
       landform_height_at(world, x, 0, heights);
     }
-    if (!are_points && landform_fill_grid(world, "height", origin, 1, SIDE, SIDE, heights, SIDE * SIDE)) {
+    if (!are_points &&
+        landform_fill_grid(world, "height", origin, 1, SIDE, SIDE, heights, SIDE * SIDE)) {
       return 1;
     }
     printf("%f\n", now() - start);

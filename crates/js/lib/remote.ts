@@ -28,13 +28,7 @@ export type Source = (
 
 /** A world's members whose results stay in WebAssembly's memory, or whose arguments do. */
 type Local =
-  | "coarse"
-  | "free"
-  | "jobs"
-  | "mergeEdits"
-  | "startPath"
-  | `with${string}`
-  | typeof Symbol.dispose;
+  "coarse" | "free" | "jobs" | "mergeEdits" | "startPath" | `with${string}` | typeof Symbol.dispose;
 /** The methods and the properties of a world that a worker can be asked for. */
 export type Query = Exclude<keyof World, Local>;
 type Arguments<Name extends Query> = World[Name] extends (...args: infer All) => unknown ? All : [];

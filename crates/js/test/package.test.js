@@ -125,7 +125,10 @@ test("a worker replaces only what an edit changes", async (context) => {
 test("lakes, sites, roads and paths agree with the ground, from a worker too", async (context) => {
   const recipe = read("landform/tests/version3/villages.ron");
   const world = World.fromRon(recipe);
-  const [from, to] = [[-1000, -1000], [1000, 1000]];
+  const [from, to] = [
+    [-1000, -1000],
+    [1000, 1000],
+  ];
   const [lake] = world.lakes(from, to).sort((a, b) => b.area - a.area);
   assert.equal(world.waterLevelAt(...lake.deepest), lake.level);
   const site = world.nearestSite(0, 0, 1000, "village");

@@ -29,7 +29,10 @@ test("the first screen shows an island", async (context) => {
     return (3 * rgb.filter(isGreen).length) / rgb.length;
   };
   for (const end = Date.now() + 150000; (await greenShare()) < 0.05; await sleep(1000)) {
-    assert.ok(Date.now() < end, `there is no land: ${await page.evaluate("document.body.innerText")}`);
+    assert.ok(
+      Date.now() < end,
+      `there is no land: ${await page.evaluate("document.body.innerText")}`,
+    );
   }
   assert.equal(await page.title(), "island - Landform");
   assert.deepEqual(errors, []);
