@@ -80,15 +80,20 @@ impl Driver {
         found.unwrap_or_else(|| panic!("no {start:?} among {:#?}", self.texts)).1
     }
 
-    fn click_at(&mut self, pos: Pos2) {
+    fn drag(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         // Long enough that it is no double click.
         self.seconds += 1.0;
-        self.send(vec![Event::PointerMoved(pos)]);
-        for pressed in [true, false] {
-            let button = PointerButton::Primary;
+        for (pos, pressed) in [(from, true), (to, false)] {
+            if pressed || from != to {
+                self.send(vec![Event::PointerMoved(pos)]);
+            }
             let modifiers = Modifiers::NONE;
             self.send(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
         }
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        self.drag(PointerButton::Primary, pos, pos);
     }
 
     #[track_caller]
@@ -202,6 +207,38 @@ fn undo_under_the_ruler_takes_back_its_point() {
         assert!(driver.app.designer.has_path());
         driver.press(Modifiers::COMMAND, Key::Z);
         assert!(!driver.app.designer.has_path() && driver.app.document.text() == edited);
+    });
+}
+
+#[test]
+fn a_preset_says_what_to_try_until_something_is_pressed() {
+    drive(DESK, |driver| {
+        assert!(!driver.shows("Drag to look around"));
+        driver.app.run(Command::Preset("classic"));
+        driver.send(vec![]);
+        assert!(driver.shows("Drag to look around"));
+        driver.click_at(egui::pos2(800.0, 400.0));
+        assert!(!driver.shows("Drag to look around"));
+    });
+}
+
+#[test]
+fn a_site_is_placed_dragged_and_removed_on_the_land() {
+    drive(DESK, |driver| {
+        let kind = r#"World(sites: [(name: "fort", spacing: 900, chance: 0)], "#;
+        driver.app.document.retype(TEXT.replace("World(", kind));
+        driver.send(vec![]);
+        let own = |driver: &Driver| driver.app.document.world.recipe().sites[0].at.clone();
+        let [first, second] = [egui::pos2(750.0, 480.0), egui::pos2(900.0, 520.0)];
+        driver.drag(PointerButton::Secondary, first, first);
+        driver.click("Site “fort” here");
+        let placed = own(driver);
+        driver.drag(PointerButton::Primary, first, second);
+        let moved = own(driver);
+        assert!(placed.len() == 1 && moved.len() == 1 && moved != placed, "{placed:?} {moved:?}");
+        assert!(driver.shows("Site “fort”"), "the handle is under the pointer");
+        driver.press(Modifiers::NONE, Key::Delete);
+        assert!(own(driver).is_empty());
     });
 }
 

@@ -119,6 +119,12 @@ impl Gizmo {
         Self::rectangle(map.center, [map.extent; 2], 0.0)
     }
 
+    /// Handles for points that no line joins.
+    pub fn of_points(points: &[Point]) -> Self {
+        let grips = points.iter().enumerate().map(|(index, &at)| (HandleKind::Point(index), at));
+        Self { grips: grips.collect(), ..Self::default() }
+    }
+
     fn round(center: Point, radius: f64, blend: Option<f64>, least: f64) -> Self {
         let out = |length: f64, angle: f64| turned(center, [length.max(least), 0.0], angle);
         let mut grips = vec![(HandleKind::Center, center), (HandleKind::Radius, out(radius, 0.0))];
@@ -169,7 +175,7 @@ pub(super) struct HandleMove {
 }
 
 impl HandleMove {
-    fn place(&self, at: Point) -> Point {
+    pub fn place(&self, at: Point) -> Point {
         at.map(|part| round_within(part, self.slack))
     }
 

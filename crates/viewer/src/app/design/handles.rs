@@ -1,7 +1,7 @@
 //! Showing handles, and following the pointer over them.
 
 use super::canvas::{Canvas, Point, distance};
-use super::gizmo::{Gizmo, HandleKind, HandleMove};
+use super::gizmo::{Gizmo, HandleKind, HandleMove, remove_point};
 use super::pieces::{describe, settle};
 use crate::app::Document;
 use crate::app::edits::{StepLocation, all_steps};
@@ -17,8 +17,35 @@ use landform::{Recipe, World};
 const MAX_GIZMOS: usize = 150;
 const MAX_HANDLES: usize = 400;
 
-/// The step that a handle belongs to, or `None` for the map's boundary.
-pub(super) type Owner = Option<StepLocation>;
+/// What a handle belongs to.
+#[derive(Clone, PartialEq)]
+pub(super) enum Owner {
+    /// The map's boundary.
+    Map,
+    Step(StepLocation),
+    /// The designer's own sites of the kind with this index.
+    Sites(usize),
+}
+
+impl Owner {
+    pub fn step(&self) -> Option<StepLocation> {
+        if let Self::Step(place) = self { Some(place.clone()) } else { None }
+    }
+
+    /// Removes one of its points, and returns `false` if it has none to spare.
+    pub fn remove_point(&self, recipe: &mut Recipe, index: usize) -> bool {
+        match self {
+            Self::Map => false,
+            Self::Step(place) => {
+                place.step_mut(recipe).is_some_and(|step| remove_point(&mut step.action, index))
+            }
+            Self::Sites(kind) => {
+                let kind = recipe.sites.get_mut(*kind).filter(|kind| index < kind.at.len());
+                kind.map(|kind| kind.at.remove(index)).is_some()
+            }
+        }
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Handle {
@@ -43,7 +70,7 @@ fn keep_nearest<T>(items: &mut Vec<T>, most: usize, to: Point, place: impl Fn(&T
 
 impl Handles {
     pub fn of_map(recipe: &Recipe) -> Self {
-        Self { gizmos: vec![(None, Gizmo::of_map(&recipe.map))], has_chosen: true }
+        Self { gizmos: vec![(Owner::Map, Gizmo::of_map(&recipe.map))], has_chosen: true }
     }
 
     pub fn of_steps(
@@ -54,14 +81,21 @@ impl Handles {
     ) -> Self {
         let others = all_steps(recipe)
             .filter(|(place, step)| shows_all && !step.muted && Some(place) != chosen);
+        let kinds = recipe.sites.iter().enumerate();
+        let sites = kinds
+            .filter(|(_, kind)| shows_all && !kind.at.is_empty())
+            .map(|(index, kind)| (Owner::Sites(index), Gizmo::of_points(&kind.at)));
         let mut gizmos: Vec<_> = others
-            .filter_map(|(place, step)| Some((Some(place), Gizmo::of(&step.action, |_| 0.0)?)))
+            .filter_map(|(place, step)| {
+                Some((Owner::Step(place), Gizmo::of(&step.action, |_| 0.0)?))
+            })
+            .chain(sites)
             .collect();
         keep_nearest(&mut gizmos, MAX_GIZMOS, canvas.lens.focus, |(_, gizmo)| gizmo.grips[0].1);
         let least = |at: Point| 2.0 * f64::from(canvas.reach) * canvas.scale(at);
         let own = chosen.and_then(|place| Gizmo::of(&place.step(recipe)?.action, least));
         let has_chosen = own.is_some();
-        gizmos.extend(own.map(|gizmo| (chosen.cloned(), gizmo)));
+        gizmos.extend(chosen.cloned().map(Owner::Step).zip(own));
         for (_, gizmo) in &mut gizmos {
             keep_nearest(&mut gizmo.grips, MAX_HANDLES, canvas.lens.focus, |&(_, at)| at);
         }
@@ -98,7 +132,7 @@ impl Handles {
             from.lerp(to, share.clamp(0.0, 1.0)).distance(pointer) < canvas.reach / 2.0
         };
         let mut gizmos = self.gizmos.iter().rev();
-        gizmos.find(|(_, gizmo)| canvas.drape(&gizmo.outline).into_iter().any(passes))?.0.clone()
+        gizmos.find(|(_, gizmo)| canvas.drape(&gizmo.outline).into_iter().any(passes))?.0.step()
     }
 
     pub fn paint(&self, painter: &Painter, canvas: &Canvas, hot: Option<&Handle>) {
@@ -147,12 +181,17 @@ impl Handles {
 }
 
 fn label(land: &World, owner: &Owner) -> String {
-    let map = &land.recipe().map;
-    let Some(place) = owner else {
-        let spacing = map.grid().map_or(0.0, |grid| grid.spacing());
-        return format!("{} wide, {} a sample", metres(map.extent), metres(spacing));
-    };
-    describe(land, place)
+    let Recipe { map, sites, .. } = land.recipe();
+    match owner {
+        Owner::Map => {
+            let spacing = map.grid().map_or(0.0, |grid| grid.spacing());
+            format!("{} wide, {} a sample", metres(map.extent), metres(spacing))
+        }
+        Owner::Step(place) => describe(land, place),
+        Owner::Sites(kind) => {
+            sites.get(*kind).map_or_else(String::new, |kind| format!("Site “{}”", kind.name))
+        }
+    }
 }
 
 /// A handle that is held. Each frame starts from the recipe and the land as they were when it was taken.
@@ -178,10 +217,11 @@ impl Drag {
 
     pub fn follow(&self, canvas: &Canvas, document: &mut Document, pointer: Pos2) {
         let Handle { owner, grip, at: from } = self.handle.clone();
-        let action = owner.as_ref().and_then(|place| Some(&place.step(&self.recipe)?.action));
+        let place = owner.step();
+        let action = place.as_ref().and_then(|place| Some(&place.step(&self.recipe)?.action));
         // A shape that raises the ground would lift its own handles, so they move in a level plane.
         // Other handles move over the land.
-        let is_in_height = owner.as_ref().is_some_and(|place| place.stack.is_none());
+        let is_in_height = place.as_ref().is_some_and(|place| place.stack.is_none());
         let is_level = is_in_height
             && !matches!(
                 action,
@@ -194,17 +234,24 @@ impl Drag {
         };
         let Some([x, height, z]) = hit else { return };
         let pull = HandleMove { grip, from, to: [x, z], slack: self.slack };
-        document.change(|recipe| {
-            let Some((place, action)) = owner.as_ref().zip(action) else {
+        document.change(|recipe| match (&owner, grip) {
+            (Owner::Map, _) => {
                 recipe.map.clone_from(&self.recipe.map);
-                return pull.apply_to_map(&mut recipe.map);
-            };
-            let Some(step) = place.step_mut(recipe) else { return };
-            step.action.clone_from(action);
-            pull.apply(&mut step.action);
-            if grip == HandleKind::Center {
-                settle(recipe, place, height);
+                pull.apply_to_map(&mut recipe.map);
             }
+            (Owner::Step(place), _) => {
+                let Some((step, action)) = place.step_mut(recipe).zip(action) else { return };
+                step.action.clone_from(action);
+                pull.apply(&mut step.action);
+                if grip == HandleKind::Center {
+                    settle(recipe, place, height);
+                }
+            }
+            (Owner::Sites(kind), HandleKind::Point(index)) => {
+                let site = recipe.sites.get_mut(*kind).and_then(|kind| kind.at.get_mut(index));
+                site.into_iter().for_each(|at| *at = pull.place(pull.to));
+            }
+            (Owner::Sites(_), _) => {}
         });
     }
 }

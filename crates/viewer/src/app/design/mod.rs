@@ -21,7 +21,7 @@ use crate::values::round_within;
 use brush::Tip;
 use canvas::{Point, distance, ring};
 use egui::{CursorIcon, Key, Painter, PointerButton, Response, Stroke, Ui};
-use gizmo::{HandleKind, remove_point};
+use gizmo::HandleKind;
 use handles::{Drag, Handle, Handles};
 use landform::World;
 use pieces::Placement;
@@ -52,6 +52,8 @@ pub(super) struct Designer {
     brush_strength: f64,
     /// Whether painting erases. This does what Shift does, for touch screens.
     is_erasing: bool,
+    /// Whether the user has pressed anything yet. Until then, a preset says what to try.
+    has_begun: bool,
 }
 
 impl Default for Designer {
@@ -66,6 +68,7 @@ impl Default for Designer {
             brush_radius: 1.0 / 16.0,
             brush_strength: 0.5,
             is_erasing: false,
+            has_begun: false,
         }
     }
 }
@@ -136,6 +139,7 @@ impl Designer {
                 CursorIcon::Crosshair
             });
         }
+        self.has_begun |= ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty());
         self.guide(ui, canvas, document);
 
         if response.secondary_clicked() {
@@ -143,7 +147,7 @@ impl Designer {
                 self.finish(canvas, document);
                 return None;
             }
-            let owner = self.hot.as_ref().and_then(|handle| handle.owner.clone());
+            let owner = self.hot.as_ref().and_then(|handle| handle.owner.step());
             document.selected = owner.or(document.selected.take());
             self.menu_for = (input.hovered.and_then(|at| canvas.pick(at)), self.hot.clone());
         }
@@ -162,12 +166,8 @@ impl Designer {
             self.put_down(document);
         } else if (is_pressed(Key::Delete) || is_pressed(Key::Backspace)) && !self.take_back() {
             match self.hot.take() {
-                Some(Handle { owner: Some(place), grip: HandleKind::Point(index), .. }) => {
-                    document.change(|recipe| {
-                        if let Some(step) = place.step_mut(recipe) {
-                            remove_point(&mut step.action, index);
-                        }
-                    });
+                Some(Handle { owner, grip: HandleKind::Point(index), .. }) => {
+                    document.change(|recipe| _ = owner.remove_point(recipe, index));
                 }
                 _ if matches!(self.tool, Tool::Look | Tool::Handles) => self.delete(document),
                 _ => {}
@@ -213,7 +213,7 @@ impl Designer {
             let handles = self.handles(canvas, document);
             self.hot = input.pressed.or(input.hovered).and_then(|at| handles.under(canvas, at));
             if let Some((handle, pointer)) = self.hot.clone().zip(input.pressed) {
-                document.selected = handle.owner.clone().or(document.selected.take());
+                document.selected = handle.owner.step().or(document.selected.take());
                 self.gesture =
                     Some(Gesture::Handle(Box::new(Drag::new(canvas, document, handle, pointer))));
             } else if let Some(pointer) = input.clicked.filter(|_| self.hot.is_none()) {

@@ -1,7 +1,8 @@
 //! Choosing a tool: from the bar, or from the menu that a right click opens on the land.
 
 use super::canvas::Canvas;
-use super::gizmo::{HandleKind, remove_point, scale_value};
+use super::gizmo::{HandleKind, scale_value};
+use super::handles::Handle;
 use super::{Brush, Designer, Piece, Tool, pads};
 use crate::app::edits::{StepLocation, kind_of, unused_name};
 use crate::app::entry::{self, NumberBox};
@@ -15,6 +16,9 @@ use landform::schema::Limits;
 const HIGHER: f64 = 1.35;
 /// The metres by which "Higher" raises a pad.
 const PAD_STEP: f64 = 5.0;
+
+/// In a picture that is narrower than this many points, the guide has several lines.
+const NARROW: f32 = 760.0;
 
 /// A change that the menu offers, which returns whether it altered the recipe.
 type Change<'a> = &'a dyn Fn(&mut Recipe) -> bool;
@@ -87,7 +91,13 @@ impl Designer {
         let is_touched = ui.input(|input| input.has_touch_screen());
         let advice = match (&self.tool, &self.hot) {
             (_, Some(handle)) if !is_touched => handle.grip.help(),
-            (Tool::Look, _) => return,
+            (Tool::Look, _) if self.has_begun || document.preset().is_none() => return,
+            (Tool::Look, _) if canvas.area.width() < NARROW => {
+                "Drag to look around.\nHold or right click the land to add to it."
+            }
+            (Tool::Look, _) => {
+                "Drag to look around. Right click the land to add to it, or to walk there. N picks another seed."
+            }
             (Tool::Handles, _) if is_touched => "Drag a handle, or hold a finger still for a menu",
             (Tool::Handles, _) => "Drag a handle, or right click the land to add something",
             (Tool::Place(piece), _) if piece.min_points() == 1 => {
@@ -102,8 +112,9 @@ impl Designer {
         let foot = canvas.area.center_bottom() - egui::vec2(0.0, 8.0);
         let area =
             egui::Area::new("guide".into()).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(foot);
-        let is_narrow = canvas.area.width() < 760.0;
-        let has_controls = matches!(self.tool, Tool::Brush(_)) || self.can_finish() || is_touched;
+        let is_narrow = canvas.area.width() < NARROW;
+        let has_buttons = is_touched && self.tool != Tool::Look;
+        let has_controls = matches!(self.tool, Tool::Brush(_)) || self.can_finish() || has_buttons;
         area.fade_in(false).interactable(has_controls).show(ui.ctx(), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let contents = |ui: &mut Ui| {
@@ -111,7 +122,7 @@ impl Designer {
                 if let Tool::Brush(brush) = self.tool.clone() {
                     self.tip_controls(ui, &brush, document.world.recipe().map.extent);
                 }
-                if self.can_finish() || is_touched {
+                if self.can_finish() || has_buttons {
                     ui.horizontal(|ui| self.guide_buttons(ui, canvas, document, is_touched));
                 }
             };
@@ -171,6 +182,43 @@ impl Designer {
         });
     }
 
+    fn handle_menu(
+        &mut self,
+        ui: &mut Ui,
+        Handle { owner, grip, .. }: &Handle,
+        document: &mut Document,
+    ) {
+        let before = document.world.recipe().clone();
+        let step = owner.step();
+        let scale = |recipe: &mut Recipe, factor| {
+            step.as_ref().is_some_and(|place| raise(recipe, place, *grip, factor))
+        };
+        let changes: [(&str, Change); 3] = [
+            ("Higher", &|recipe| scale(recipe, HIGHER)),
+            ("Lower", &|recipe| scale(recipe, 1.0 / HIGHER)),
+            (
+                "Remove this point",
+                &|recipe| matches!(*grip, HandleKind::Point(index) if owner.remove_point(recipe, index)),
+            ),
+        ];
+        for (label, change) in changes {
+            if change(&mut before.clone()) && ui.button(label).clicked() {
+                document.change(|recipe| _ = change(recipe));
+            }
+        }
+        if let Some(place) = &step
+            && let Some(own) = place.step(&before)
+        {
+            let is_pad = pads::height(&before, place).is_some();
+            let kind = if is_pad { "pad".into() } else { kind_of(own).name.to_lowercase() };
+            if ui.button(format!("Delete this {kind}")).clicked() {
+                document.selected.clone_from(&step);
+                self.delete(document);
+            }
+        }
+        ui.separator();
+    }
+
     /// The context menu: what can be done with the place, or the handle, that was right clicked.
     pub(super) fn menu(
         &mut self,
@@ -179,28 +227,8 @@ impl Designer {
         document: &mut Document,
     ) -> Option<Command> {
         let (place, handle) = self.menu_for.clone();
-        if let Some((owner, grip)) = handle.and_then(|handle| Some((handle.owner?, handle.grip))) {
-            let before = document.world.recipe().clone();
-            let kind = kind_of(owner.step(&before)?).name.to_lowercase();
-            let changes: [(&str, Change); 3] = [
-                ("Higher", &|recipe| raise(recipe, &owner, grip, HIGHER)),
-                ("Lower", &|recipe| raise(recipe, &owner, grip, 1.0 / HIGHER)),
-                ("Remove this point", &|recipe| match (grip, owner.step_mut(recipe)) {
-                    (HandleKind::Point(index), Some(step)) => remove_point(&mut step.action, index),
-                    _ => false,
-                }),
-            ];
-            for (label, change) in changes {
-                if change(&mut before.clone()) && ui.button(label).clicked() {
-                    document.change(|recipe| _ = change(recipe));
-                }
-            }
-            let is_pad = pads::height(&before, &owner).is_some();
-            if ui.button(format!("Delete this {}", if is_pad { "pad" } else { &kind })).clicked() {
-                document.selected = Some(owner);
-                self.delete(document);
-            }
-            ui.separator();
+        if let Some(handle) = handle {
+            self.handle_menu(ui, &handle, document);
         }
         let [x, _, z] = place?;
         let is_sea = canvas.land.preview.height_at(x, z) < 0.0
@@ -214,6 +242,16 @@ impl Designer {
                 if !is_path {
                     self.finish(canvas, document);
                 }
+            }
+        }
+        let kinds = document.world.recipe().sites.clone();
+        for (index, kind) in kinds.iter().enumerate().filter(|_| !is_sea) {
+            if ui.button(format!("Site “{}” here", kind.name)).clicked() {
+                let at = [x, z].map(|part| round_within(part, canvas.scale([x, z])));
+                document.change(|recipe| {
+                    recipe.sites.get_mut(index).into_iter().for_each(|kind| kind.at.push(at))
+                });
+                self.choose(Tool::Handles);
             }
         }
         ui.separator();

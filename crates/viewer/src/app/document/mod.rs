@@ -153,7 +153,6 @@ impl Document {
     }
 
     /// The preset's name, if the document is an unchanged preset.
-    #[cfg(target_arch = "wasm32")]
     pub fn preset(&self) -> Option<&'static str> {
         let is_own = |preset: &&(&str, &str)| **preset == (&*self.name, self.text());
         World::PRESETS.iter().find(is_own).map(|preset| preset.0)
