@@ -221,10 +221,10 @@ mod tests {
     fn a_grid_that_is_refined_in_blocks_keeps_within_the_error() {
         let size = [1300, 900];
         let wave = |index: usize| {
-            (index % size[0]) as f32 / 40.0 + ((index / size[0]) as f32 / 30.0).sin()
+            (index % size[0]) as f32 / 40.0 + libm::sinf((index / size[0]) as f32 / 30.0)
         };
         let heights: Vec<_> =
-            (0..size[0] * size[1]).map(|index| 20.0 * wave(index).sin()).collect();
+            (0..size[0] * size[1]).map(|index| 20.0 * libm::sinf(wave(index))).collect();
         let mut samples = 0;
         triangulate(
             size,
