@@ -131,11 +131,11 @@ fn meshes_and_the_engines_sets_have_holes() {
         assert_eq!(numbers("f ").iter().map(area).sum::<f64>(), 64.0 * 64.0 - 24.0);
     }
     desk.run("landform export w.ron --edits a.edits --for unity --out-dir unity");
-    let holes = desk.codes("unity/holes.png");
+    let holes = desk.picture("unity/holes.png").into_luma16().into_raw();
     assert_eq!(holes.iter().filter(|&&code| code == u16::MAX).count(), 24);
     assert_eq!(holes[12 * 64 + 42], u16::MAX);
     desk.run("landform export w.ron --edits a.edits --for unreal --out-dir unreal");
-    assert!(desk.codes("unreal/holes.png").contains(&u16::MAX));
+    assert!(desk.picture("unreal/holes.png").into_luma16().into_raw().contains(&u16::MAX));
     desk.run("landform export w.ron --edits a.edits --for godot --out-dir godot");
     let words = desk.picture("godot/control.exr").into_rgb32f();
     assert_eq!(words.pixels().filter(|word| word.0[0].to_bits() & 4 != 0).count(), 24);
