@@ -47,7 +47,7 @@ namespace Landform
             var items = new T[Count(status, count)];
             if (items.Length == 0) return items;
             var pinned = GCHandle.Alloc(items, GCHandleType.Pinned);
-            int taken = Native.landform_take_list(pinned.AddrOfPinnedObject(), (UIntPtr)((ulong)items.Length * (ulong)Marshal.SizeOf<T>()));
+            int taken = Native.landform_take_list(pinned.AddrOfPinnedObject(), new UIntPtr((ulong)items.Length * (ulong)Marshal.SizeOf<T>()));
             pinned.Free();
             Check(taken);
             return items;
