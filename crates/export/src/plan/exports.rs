@@ -7,17 +7,25 @@ use super::names::Names;
 use super::output::Output;
 use crate::base::{Error, Result, refuse};
 use landform::World;
-use landform::recipe::Export;
+use landform::recipe::{Export, Trees};
 use std::path::Path;
 
+/// The usual mesh has trees if the map has room for at most this many of the densest kind. A GLB holds a quarter of
+/// that, and scatter seldom fills more of its room.
+const MAX_USUAL_TREES: f64 = 16e6;
+
 /// The recipe's `exports`. If it lists none: its heights and colours, and unless it is a texture
-/// a shaded map and a mesh.
+/// a shaded map and a mesh. The mesh of a very wide map has no trees.
 pub fn usual_exports(world: &World) -> Vec<Export> {
     let recipe = world.recipe();
     if !recipe.exports.is_empty() {
         return recipe.exports.clone();
     }
-    let mesh = Export::new("terrain.glb").size(f64::from(recipe.map.size.min(2049)));
+    let mut mesh = Export::new("terrain.glb").size(f64::from(recipe.map.size.min(2049)));
+    let mut rows = world.scatter_kinds().iter().map(|kind| recipe.map.extent / kind.spacing);
+    if rows.any(|rows| rows * rows > MAX_USUAL_TREES) {
+        mesh = mesh.trees(Trees::Omitted);
+    }
     let usual = [
         Export::new("height.png"),
         Export::new("color.png").layer("Color"),
