@@ -163,7 +163,9 @@ impl<'a> Revision<'a> {
     pub fn lake(&self, lake: &Lake) -> Vec<Lake> {
         let area = surroundings(lake);
         let later_lakes = LaterLakes::near(self.later, area);
-        if self.is_untouched(lake, &later_lakes) {
+        let is_wet = |gauge: &Gauge| gauge.at(&[lake.deepest])[0].depth > 0.0;
+        let keeps_its_deepest = is_wet(self.last) || !is_wet(self.made());
+        if keeps_its_deepest && self.is_untouched(lake, &later_lakes) {
             return vec![lake.clone()];
         }
         let as_made =
@@ -181,7 +183,7 @@ impl<'a> Revision<'a> {
             // A lake that no node falls in is too thin to revise.
             return places.is_empty().then(|| lake.clone()).into_iter().collect();
         };
-        if levels.len() as f64 >= (1.0 - MAX_LOST_AREA) * places.len() as f64 {
+        if keeps_its_deepest && levels.len() as f64 >= (1.0 - MAX_LOST_AREA) * places.len() as f64 {
             let mut whole = lake.clone();
             whole.level = if (level - lake.level).abs() < LEVEL_SLACK { lake.level } else { level };
             return vec![whole];
