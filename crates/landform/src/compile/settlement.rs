@@ -173,6 +173,10 @@ fn networks(cx: &Context<'_>, recipe: &Recipe, sites: &Sites) -> Lowered<Network
         .into_iter()
         .map(|cell| Ok(cx.apart_at(Some(cell), route)?.0))
         .collect::<Lowered<_>>()?;
+    let (shores, _) = cx.apart_at(Some(lattice.cells()[0] / 2.0), |cx| {
+        let [sea, lake] = still_depths(cx)?;
+        Ok(vec![cx.add(sea, lake)])
+    })?;
     let (ground, _) = cx.apart_at(Some(MIN_GROUND_CELL), ground_channels)?;
     let (exact, fingerprint) = cx.apart_at(Some(MIN_GROUND_CELL), |cx| {
         let [sea, lake] = still_depths(cx)?;
@@ -193,7 +197,7 @@ fn networks(cx: &Context<'_>, recipe: &Recipe, sites: &Sites) -> Lowered<Network
         specs,
         sites,
         lattice,
-        RoadLands { routes, ground, exact, has_sea: recipe.sea, fingerprint },
+        RoadLands { routes, shores, ground, exact, has_sea: recipe.sea, fingerprint },
         &cx.assets.store,
     ))
 }

@@ -176,9 +176,13 @@ impl Router {
             step,
             size: size.map(|nodes| 2 * nodes + 1),
         };
+        let mut planes = patch.sample(&self.lands.routes[self.level]);
+        if self.level == 0 {
+            [planes[1]] = patch.sample(&self.lands.shores);
+        }
         let land = Land {
             patch,
-            planes: patch.sample(&self.lands.routes[self.level]),
+            planes,
             grade: self.links.spec.grade,
             ruggedness: libm::pow(RUGGEDNESS, self.level as f64),
             is_strict: budget.is_some(),

@@ -47,6 +47,8 @@ pub(crate) struct NetworkSpec {
 pub(crate) struct RoadLands {
     /// For each of [`Lattice::cells`]: the surface, the depth of still water, and the discharge.
     pub routes: Vec<Sampler>,
+    /// The depth of still water for the finest lattice. Lakes spread as the land is refined, so its land is a level finer.
+    pub shores: Sampler,
     /// The channels of a course's ground.
     pub ground: Sampler,
     /// The surface, the depth of any water, that of still water, how near water is from 0 to 1, and the field `road`.
