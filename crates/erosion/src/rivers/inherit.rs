@@ -19,6 +19,8 @@ use std::cell::LazyCell;
 
 /// A straight reach whose node lies further than this outside a window draws nothing in it.
 const DRAWING_MARGIN: i32 = 8;
+/// A mouth follows the coast by up to this many cells along each axis, which keeps its reach within that margin.
+const MAX_COAST_SHIFT: i32 = 4;
 /// How many nodes of the input beyond the reaches that are drawn can shape them.
 const FITTING_RADIUS: usize = 2 * profile::RADIUS + 14;
 
@@ -151,6 +153,23 @@ impl Parent<'_> {
                 && level > 0.0
     }
 
+    /// The nearest of the `outlets` to a river's `end`, if that is none itself. An input such as that of `Plates` gains
+    /// detail on each level, which moves its coast.
+    fn moved_outlet(&self, outlets: &[f32], origin: [i32; 2], end: [f32; 2]) -> Option<[f32; 2]> {
+        let end = end.map(nearest);
+        let is_outlet = |by: &[i32; 2]| {
+            let node =
+                self.input.window.node([0, 1].map(|axis| origin[axis] + end[axis] + by[axis]));
+            node.is_some_and(|node| outlets[node] > 0.0)
+        };
+        (!is_outlet(&[0; 2])).then_some(())?;
+        let span = || -MAX_COAST_SHIFT..=MAX_COAST_SHIFT;
+        let around = span().flat_map(|south| span().map(move |east| [east, south]));
+        let by =
+            around.filter(is_outlet).min_by_key(|[east, south]| east * east + south * south)?;
+        Some([0, 1].map(|axis| (end[axis] + by[axis]) as f32))
+    }
+
     /// Rasterises the line from each reach to its receiver.
     fn draw(&self, positions: &[[f32; 2]], meanders: Option<&Meanders>, canvas: &mut Canvas) {
         let Self { boundary, rivers, input, .. } = self;
@@ -189,11 +208,13 @@ impl Parent<'_> {
                 (None, None) => {
                     (Line { drawn: 1, ..Line::new(positions[index], positions[index]) }, *from)
                 }
-                // The river's last node is an outlet on every level, but it may now meet another
-                // first.
+                // The river aims for the outlet that it had, but it may now meet another first.
                 (None, Some(mouth)) => {
                     let (outlets, offsets) = &*coast;
                     let mut line = line_to(offsets.each_ref().map(|plane| 2.0 * plane[mouth]));
+                    if let Some(end) = self.moved_outlet(outlets, origin, line.end) {
+                        line = Line::new(line.start, end);
+                    }
                     let at = |step: i32| {
                         let point = line.point(step).map(nearest);
                         input.window.node([0, 1].map(|axis| origin[axis] + point[axis]))
