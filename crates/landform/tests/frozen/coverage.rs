@@ -1,6 +1,6 @@
 //! Nothing that shapes a world is without a fixture.
 
-use crate::{FIRST, SECOND, THIRD, hashing, loader, moved};
+use crate::{FIRST, SECOND, hashing, loader, moved, third};
 use landform::recipe::Step;
 use landform::schema::{Description, Kind, Param, Value};
 use landform::{Recipe, World};
@@ -209,8 +209,12 @@ fn uncovered(worlds: impl Iterator<Item = World>) -> BTreeSet<String> {
 
 fn worlds(version: u32) -> impl Iterator<Item = World> {
     // The fixtures that were written for this come last, and are the quickest.
-    let all =
-        FIRST.iter().rev().chain(SECOND).chain(THIRD).map(|(_, text)| loader().ron(text).unwrap());
+    let all = FIRST
+        .iter()
+        .rev()
+        .chain(SECOND)
+        .chain(third::FIXTURES)
+        .map(|(_, text)| loader().ron(text).unwrap());
     all.filter(move |world| world.recipe().version == version)
 }
 
@@ -222,10 +226,9 @@ fn every_parameter_changes_the_hashes_of_a_fixture_of_version_2_or_is_version_1_
 }
 
 #[test]
-fn every_parameter_that_came_with_version_3_changes_the_hashes_of_one_of_its_fixtures() {
-    let mut lacking = uncovered(worlds(3));
-    lacking.retain(|label| is_new_in_third(label));
-    assert!(lacking.is_empty(), "add a recipe to tests/version3 for {lacking:?}");
+fn every_parameter_changes_the_hashes_of_a_fixture_of_version_3_or_is_version_1_s_alone() {
+    let lacking = uncovered(third::moved().map(|(_, world)| world).chain(worlds(3)));
+    assert_eq!(Vec::from_iter(lacking), ["Erode.resolution"], "add a recipe to tests/version3");
 }
 
 #[test]

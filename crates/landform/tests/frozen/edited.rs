@@ -1,6 +1,6 @@
 //! A list with every kind of edit, whose bytes and ground are pinned.
 
-use landform::{Edit, Edits, Raster, Region, World};
+use landform::{Edit, EditKey, Edits, Raster, Region, World};
 
 /// The bytes of some edits in format 1, which has no ground and no keys after its version.
 pub fn in_format_1(edits: &Edits) -> Vec<u8> {
@@ -39,4 +39,20 @@ pub fn edits(world: &World) -> Edits {
         .into_iter()
         .chain([Edit::remove(&trees[0])])
         .collect()
+}
+
+/// The edits that came with format 2, around a river that passes the origin from west to east.
+pub fn beside_water(world: &World) -> [(&'static str, EditKey, Edit); 5] {
+    let level = f64::from(world.water_level_at(0.0, 0.0).unwrap());
+    let circle = |x: f64, z: f64| Region::circle([x, z], 6.0);
+    let dam = Region::line([[20.0, -60.0], [20.0, 60.0]], 6.0);
+    let canal = Region::line([[0.0, 0.0], [-10.0, 50.0]], 4.0);
+    let poured = f64::from(world.height_at(-40.0, -50.0)) + 1.0;
+    [
+        ("canal", EditKey::new(9, 1), Edit::flatten(canal, level - 1.0).blend(2.0)),
+        ("dam", EditKey::new(7, 2), Edit::flatten(dam, level + 2.0).blend(3.0)),
+        ("pour", EditKey::new(3, 1).layer(1), Edit::pour(circle(-40.0, -50.0), poured).blend(4.0)),
+        ("drain", EditKey::new(11, 2), Edit::drain(circle(-4.0, -1.0)).blend(3.0)),
+        ("hole", EditKey::new(1, 3).layer(2), Edit::hole(circle(45.0, 45.0))),
+    ]
 }

@@ -181,3 +181,57 @@ pub fn outline(world: &World) -> [u64; 2] {
     sampler.fill(&grid, &mut values.chunks_mut(grid.count()).collect::<Vec<_>>()).unwrap();
     [world.fingerprint(), floats(&values)]
 }
+
+/// Some fields on a grid.
+fn fields(world: &World, grid: &Grid, names: &[&str]) -> u64 {
+    let channels: Vec<_> = names.iter().map(|&name| Channel::Field(name.into())).collect();
+    let mut values = vec![0.0; grid.count() * channels.len()];
+    let sampler = world.sampler(&channels).unwrap();
+    sampler.fill(grid, &mut values.chunks_mut(grid.count()).collect::<Vec<_>>()).unwrap();
+    floats(&values)
+}
+
+/// What came with version 3: its fields, the depths and speeds of rivers, roads and sites, and the separate
+/// fingerprints.
+pub fn geography(world: &World) -> [u64; 5] {
+    const FIELDS: [&str; 13] = [
+        "current",
+        "bars",
+        "floodplain",
+        "marsh",
+        "ice",
+        "temperature",
+        "summer",
+        "precipitation",
+        "moisture",
+        "salt",
+        "snow",
+        "site",
+        "road",
+    ];
+    let map = &world.recipe().map;
+    let corner = map.center.map(|middle| middle - map.extent / 8.0);
+    let grid = Grid::new(corner, map.extent / 160.0, [41; 2]).unwrap();
+    let [from, to] = grid.corners();
+    let place = |position: [f64; 3]| hash(position.map(f64::to_bits));
+
+    let rivers = world.waters_within(from, to, |_| true).unwrap().rivers.into_iter();
+    let rivers = rivers.flat_map(|river| river.points).map(|at| floats(&[at.depth, at.speed]));
+    let roads = world.roads(from, to).unwrap().into_iter().flat_map(|road| {
+        let ends = road.crossings.into_iter().flat_map(|crossing| crossing.ends);
+        road.points.into_iter().chain(ends).map(place)
+    });
+    let sites = world.sites(from, to).unwrap().into_iter().flat_map(|site| {
+        [site.id, site.seed, place(site.position), floats(&[site.radius, site.heading])]
+    });
+    let prints = world.fingerprints();
+    let prints =
+        [world.fingerprint(), prints.ground, prints.water].into_iter().chain(prints.scatter);
+    [fields(world, &grid, &FIELDS), hash(rivers), hash(roads), hash(sites), hash(prints)]
+}
+
+/// The ground, the water and the holes around the origin.
+pub fn waterside(world: &World) -> u64 {
+    let grid = Grid::new([-64.0; 2], 2.0, [65; 2]).unwrap();
+    fields(world, &grid, &["height", "water", "lake", "river", "hole"])
+}

@@ -17,6 +17,7 @@ mod fingerprints;
 mod hashing;
 #[cfg(feature = "import")]
 mod surveys;
+mod third;
 
 use landform::{Edits, Loader, Raster, Recipe, World};
 
@@ -27,8 +28,6 @@ const FIRST: &[Fixture] = fixtures!("../version1/": "island", "classic", "archip
     "every-octave", "every-shape", "every-erosion", "eroded-import", "eroded-period");
 /// Those of them that name no version have what came with version 2, in version 1.
 const SECOND: &[Fixture] = fixtures!("../version2/": "after-erode", "rivers", "rivers-period", "rivers-area", "shapes", "drawn", "surfaces", "clearance", "vast", "imports", "pictures", "captures", "like");
-/// These hashes can still change, until version 3 is released.
-const THIRD: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture", "like-raw", "roads", "sites", "sketch", "villages", "world");
 
 const PRESETS: &[Fixture] = fixtures!("../version2/presets/": "archipelago", "canyons", "classic", "clouds",
     "continents", "dunes", "fire", "fjords", "island", "lakes", "level", "mountains", "tileable");
@@ -110,13 +109,6 @@ fn each_recipe_of_version_2_gives_its_hashes() {
 }
 
 #[test]
-fn each_recipe_of_version_3_gives_its_hashes() {
-    let expected =
-        [include_str!("../version3/hashes.txt"), include_str!("../version3/details.txt")];
-    compare(THIRD, expected);
-}
-
-#[test]
 fn each_recipe_with_edits_gives_its_hashes() {
     let line = |&(name, text): &Fixture| {
         let plain = loader().ron(text).unwrap();
@@ -159,8 +151,4 @@ fn each_recipe_of_a_preset_gives_its_hashes_in_detail() {
         &PRESETS.iter().map(line).collect::<Vec<_>>(),
         include_str!("../version2/presets/hashes.txt"),
     );
-    // Those that came with version 3 are frozen with it.
-    let is_frozen = |name: &&str| PRESETS.iter().any(|fixture| fixture.0 == *name);
-    let newer = World::PRESETS.iter().map(|(name, _)| *name).filter(|name| !is_frozen(name));
-    assert_eq!(Vec::from_iter(newer), ["realm", "alpine", "floodplain"]);
 }
