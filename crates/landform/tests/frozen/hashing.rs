@@ -222,7 +222,7 @@ pub fn geography(world: &World) -> [u64; 5] {
         road.points.into_iter().chain(ends).map(place)
     });
     let sites = world.sites(from, to).unwrap().into_iter().flat_map(|site| {
-        [site.id, site.seed, place(site.position), floats(&[site.radius, site.heading])]
+        [site.id, place(site.position), floats(&[site.radius, site.heading, site.score])]
     });
     let prints = world.fingerprints();
     let prints =

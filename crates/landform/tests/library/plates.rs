@@ -120,3 +120,16 @@ fn folds_and_plateaus_survive_erosion() {
     let likeness = correlation(&folds(&before), &folds(&after));
     assert!(likeness > 0.6, "{likeness}");
 }
+
+#[test]
+fn no_river_ends_in_a_pool_beside_the_sea() {
+    let world = world("World(version: 3, seed: 7, height: [Plates(size: 8000), Erode()])");
+    let world = world.coarse(12.0).unwrap();
+    let waters = world.waters_within([-6000.0; 2], [2000.0; 2], |_| true).unwrap();
+    let mouths = waters.rivers.iter().filter(|river| river.mouth == landform::Mouth::Sea);
+    assert!(mouths.count() > 20);
+    for lake in waters.lakes.iter().filter(|lake| lake.is_terminal) {
+        let around = square(lake.deepest.map(|at| at - 100.0), 10.0, 21);
+        assert!(extremes(&heights(&world, &around))[0] > -1.0, "{:?}", lake.deepest);
+    }
+}
