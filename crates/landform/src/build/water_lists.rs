@@ -26,7 +26,7 @@ impl Context<'_> {
         let last = self.water_outputs(end)?;
         self.edits = edits;
         self.cursor = outer;
-        Ok(WaterSteps { sources, last, has_sea: self.globals.has_sea })
+        Ok(WaterSteps { sources, last, before_sites: last, has_sea: self.globals.has_sea })
     }
 
     /// The capture of each step that takes over earlier water, with the step's index.

@@ -155,7 +155,9 @@ fn lower(
     features.sort_by_key(|(index, _)| *index);
     let captures = cx.captures()?;
     let stages = cx.water_stages()?;
-    let steps = cx.water_steps(recipe.height.len())?;
+    // Any sites are a step after the recipe's last.
+    let mut steps = cx.water_steps(whole.list[0].entries.len())?;
+    steps.before_sites = cx.water_steps(recipe.height.len())?.last;
     let program = Arc::new(cx.finish());
     let hydrography = Hydrography::new(steps, program.clone(), assets.store.isa());
     Ok(Compiled {

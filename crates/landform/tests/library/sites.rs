@@ -220,3 +220,26 @@ fn mistakes_name_their_cause() {
     let wide = downs(r#"(name: "a", spacing: 500)"#, "").sites([-1e7; 2], [1e7; 2]);
     assert!(wide.unwrap_err().to_string().contains("in parts"));
 }
+
+#[test]
+fn a_pond_that_an_embankment_fills_is_not_listed() {
+    let world = world(
+        r#"World(
+            version: 3,
+            seed: 30,
+            height: [Noise(size: 2500, range: (-40, 250)), Erode()],
+            sites: [(name: "village", spacing: 1200)],
+            networks: [(between: "village")],
+        )"#,
+    );
+    let mut bare = world.recipe().clone();
+    (bare.sites, bare.networks) = (vec![], vec![]);
+    let bare = world.loader().recipe(&bare).unwrap();
+    let buried = |listing: &World| {
+        let lakes = listing.lakes([0.0, -700.0], [200.0, -500.0]).unwrap();
+        let is_dry = |[x, z]: [f64; 2]| world.water_level_at(x, z).is_none();
+        lakes.iter().filter(|lake| is_dry(lake.deepest)).count()
+    };
+    assert!(buried(&bare) > 0);
+    assert_eq!(buried(&world), 0);
+}

@@ -46,6 +46,8 @@ pub(crate) struct WaterSteps {
     pub sources: Vec<WaterSource>,
     /// The water after the last step.
     pub last: WaterOutputs,
+    /// The same, but without the sites and their roads. Those can fill a lake's edge, and spare every river.
+    pub before_sites: WaterOutputs,
     pub has_sea: bool,
 }
 
@@ -152,8 +154,10 @@ impl Hydrography {
             return Ok(waters);
         }
         let revision = Revision::new(self, index);
-        waters.rivers = waters.rivers.iter().flat_map(|river| revision.river(river)).collect();
-        waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+        if source.made != self.steps.before_sites || is_drawn_river {
+            waters.rivers = waters.rivers.iter().flat_map(|river| revision.river(river)).collect();
+            waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+        }
         waters.lakes = waters.lakes.iter().flat_map(|lake| revision.lake(lake)).collect();
         waters.lakes.retain(|lake| lake.touches(area));
         Ok(waters)
