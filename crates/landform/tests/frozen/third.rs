@@ -4,7 +4,7 @@ use crate::{FIRST, Fixture, MOVED, SECOND, compare, edited, expect, hashing, lin
 use landform::{Edits, Recipe, World};
 
 pub const FIXTURES: &[Fixture] = fixtures!("../version3/": "given-climate", "glaciers", "like-crop", "like-picture",
-    "like-raw", "roads", "sites", "sketch", "villages", "world");
+    "like-raw", "roads", "sites", "sketch", "uphill", "villages", "world");
 
 pub const PRESETS: &[Fixture] = fixtures!("../version3/presets/": "alpine", "archipelago", "canyons", "classic",
     "clouds", "continents", "dunes", "fire", "fjords", "floodplain", "island", "lakes", "level", "mountains", "realm",
@@ -78,7 +78,14 @@ fn every_preset_has_a_fixture() {
 
 #[test]
 fn each_recipe_with_edits_of_format_2_gives_its_hashes() {
-    let plain = loader().ron(include_str!("../version3/glaciers.ron")).unwrap();
+    let plain = World::from_ron(
+        "World(version: 3, height: [
+            Plane(from: (800, 0), to: (-800, 0), range: (20, 60)),
+            Noise(size: 60, range: (-1, 1)),
+            River(points: [(-400, 0), (400, 0)], meander: 0),
+        ])",
+    )
+    .unwrap();
     let mut saved = Edits::new();
     let mut lines = Vec::new();
     let mut before = hashing::waterside(&plain);
