@@ -158,7 +158,10 @@ fn bury(
     });
     plains.cover =
         zip([&plains.cover, &ice.depth], |[cover, ice]| if ice > 0.0 { -ice } else { cover });
-    regolith.fill = zip([&regolith.fill, &ice.surface], |[fill, ice]| max(fill, ice));
+    // At sea, the ice's surface is buried under the water's, and must sink with the bed.
+    regolith.fill = zip([&regolith.fill, &ice.surface, &site.heights], |[fill, ice, ground]| {
+        max(fill, ice + min(ground, 0.0))
+    });
     let showing = zip([&ice.depth], |[ice]| ramp([freeboard, -freeboard], ice));
     for plane in [&mut regolith.roughness, &mut regolith.rock, &mut regolith.scree] {
         *plane = zip([plane, &showing], |[value, share]| value * share);

@@ -19,6 +19,8 @@ const CLEARANCE: f32 = 2.3;
 /// They lie this many cells from the top of a step that falls by over `MAX_SILL_FALL` metres.
 const FALL_CLEARANCE: f32 = 1.8;
 const MAX_SILL_FALL: f32 = 0.04;
+/// Water that stands fewer metres above the sea is no lake, and gets no rim to part it from the sea.
+const MIN_LEVEL: f32 = 1e-3;
 /// Some node of a lake has at least this many neighbours in it.
 pub(super) const MIN_NEIGHBOURS: f32 = 3.0;
 /// How far [`Lakes::silted`] reads the lakes around a node, in cells.
@@ -82,7 +84,9 @@ impl Lakes {
         }
         let limits = limits(rivers, fading);
         let network = &streams.network;
-        let beds = zip([lakes, &limits], |[level, limit]| if level <= limit { level } else { 0.0 });
+        let beds = zip([lakes, &limits], |[level, limit]| {
+            if (level >= MIN_LEVEL) & (level <= limit) { level } else { 0.0 }
+        });
         // A lake of one or two nodes would be a puddle between them, unless a river ends in it or
         // would have to cross it on an embankment.
         let covered = zip([&beds], |[level]| f32::from(level > 0.0));

@@ -196,6 +196,8 @@ pub(super) fn with_beds<L: Lanes>(
         fill: land.fill - cut,
         rock: land.rock * dry / (l.max(cut, zero) * per_freeboard * IN_GULLY + 1.0),
         bed,
+        // Water at the sea's level needs no levee, which off a steep coast would stand in deep water.
+        merged: l.max(land.merged, l.float(1.0) - level * (1.0 / TIDAL)),
         dry,
         floor: land.floor - breach,
         river: l.select(is_wet, inland, zero),

@@ -133,3 +133,21 @@ fn no_river_ends_in_a_pool_beside_the_sea() {
         assert!(extremes(&heights(&world, &around))[0] > -1.0, "{:?}", lake.deepest);
     }
 }
+
+#[test]
+fn the_rules_of_water_hold_where_the_sea_is_steep_or_deep() {
+    // A stream's mouth off a cliff, a hollow at the sea's level, and a trench beside a glacier.
+    let cases = [
+        (0, "Climate(), Erode()", 28.0, [-396.0, -4080.0]),
+        (0, "Climate(), Erode()", 1.0, [66.5, -322.0]),
+        (19, "Erode(glaciers: 0.5)", 28.0, [1113.0, -6197.0]),
+    ];
+    for (seed, steps, cell, middle) in cases {
+        let text =
+            format!("World(version: 3, seed: {seed}, height: [Plates(size: 10000), {steps}])");
+        let world = world(&text).coarse(cell).unwrap();
+        let grid = square(middle.map(|at: f64| at - 100.0), 2.0, 101);
+        let faults = world.audit(&grid, |_| true).unwrap().faults;
+        assert!(faults.is_empty(), "{faults:?}");
+    }
+}
