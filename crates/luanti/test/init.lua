@@ -1,6 +1,7 @@
 -- A mod that generates part of the map, writes the top block of each column into surface.txt, and ends the server.
 
-local LOW, HIGH = vector.new(-272, -32, -272), vector.new(287, 207, 287)
+-- Whole map chunks, which hold a bridge.
+local LOW, HIGH = vector.new(-432, -32, -672), vector.new(127, 207, -113)
 local SIDE = 80
 
 local function add_columns(lines, low)
