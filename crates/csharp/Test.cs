@@ -124,7 +124,8 @@ internal static class Test
         Expect(search.Failure.Barrier == BarrierKind.Water && search.Path == null, "a search says why it failed");
         Expect(world.PlanRoad(new[] { new Point(300, 0), new Point(600, 0) }, width: 3).Width == 3, "a road is planned");
         var values = new float[2];
-        world.FillSamples(new[] { "height", "water_level" }, new[] { new Point() }, values);
+        string[] channels = { "height", "water_level" };
+        world.FillSamples(channels, new[] { new Point() }, values);
         Expect(values[0] == world.HeightAt(0, 0) && values[1] == world.WaterLevelAt(0, 0) && world.BandAt(0, 0) != null, "channels follow each other");
         Expect(world.Fingerprints.Ground == world.WithMemory(64).Fingerprints.Ground && world.TileUsage.Warning == null, "a budget changes nothing");
     }
