@@ -137,8 +137,10 @@ fn meshes_and_the_engines_sets_have_holes() {
     desk.run("landform export w.ron --edits a.edits --for unreal --out-dir unreal");
     assert!(desk.picture("unreal/holes.png").into_luma16().into_raw().contains(&u16::MAX));
     desk.run("landform export w.ron --edits a.edits --for godot --out-dir godot");
-    let words = desk.picture("godot/control.exr").into_rgb32f();
-    assert_eq!(words.pixels().filter(|word| word.0[0].to_bits() & 4 != 0).count(), 24);
+    let control = desk.path("godot/control.exr");
+    let read = exr::prelude::read_first_flat_layer_from_file(control).unwrap();
+    let words = read.layer_data.channel_data.list[0].sample_data.values_as_f32();
+    assert_eq!(words.filter(|word| word.to_bits() & 4 != 0).count(), 24);
 }
 
 #[test]
