@@ -84,7 +84,13 @@ test("when the store is full it says so, and leaving asks first", async (context
 test("a link holds what shows and only what is read, and opens beside unsaved work", async (context) => {
   const { address, profile, troubles, run, path } = await setUp(context);
   const shared = await profile();
-  const tab = await Tab.showing(shared, address, "private.asc", tile(9000));
+  const tab = await Tab.open(shared, address);
+  await tab.titled("island");
+  await tab.drop({ "private.asc": tile(9000) });
+  await tab.says(/Use it as the land/);
+  await tab.press("Enter");
+  await tab.titled("private.asc");
+  await tab.rest();
   const step = 'Heightmap(file: "tiles/*.asc")';
   await tab.drop({ "mine.ron": recipe(1, step), "a.asc": tile(0), "diary.txt": "private" });
   await tab.titled("mine.ron");
