@@ -23,7 +23,7 @@ const [FILE, TOOLS, PANEL, RAISE, SAVE] = [
   [130, 18],
   [355, 18],
   [217, 122],
-  [60, 221],
+  [60, 254],
 ];
 
 const meanDifference = (a, b) =>
