@@ -1,6 +1,7 @@
 // Loads the viewer, and says so if it cannot run.
 
 import { download, makePage } from "./page.js";
+import initUnpacker, { Unpacker } from "./unpack/wasm.js";
 import init, { icons, start, wake } from "./wasm.js";
 
 const cover = document.querySelector("main");
@@ -27,17 +28,18 @@ document.querySelector("#rescue").onclick = () => {
 };
 
 async function fetchModule() {
-  const response = await fetch("wasm_bg.wasm");
+  const [response] = await Promise.all([fetch("wasm_bg.wasm.xz"), initUnpacker()]);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const count = new TransformStream({
+  const unpacker = Unpacker.start();
+  const unpack = new TransformStream({
     transform(bytes, stream) {
       cover.querySelector("progress").value += bytes.length;
-      stream.enqueue(bytes);
+      stream.enqueue(unpacker.push(bytes));
     },
+    flush: () => unpacker.free(),
   });
-  // Not every host knows this type.
   const headers = { "content-type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(count), { headers }));
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(unpack), { headers }));
 }
 
 async function run() {

@@ -12,7 +12,7 @@ import { pixels, serve } from "../../js/test/browser.js";
 export const DESK = { viewport: { width: 1200, height: 320 } };
 export const LAND = { x: 500, y: 150, width: 300, height: 90 };
 export const SEED = { x: 100, y: 66 };
-export const SLIDER = { x: 174, y: 192 };
+export const SLIDER = { x: 174, y: 171 };
 export const GPU = { x: 945, y: 12 };
 export const SHARE = { x: 1109, y: 12 };
 

@@ -1,7 +1,7 @@
 // Drives the built site in Chromium. SITE is its folder, and LANDFORM the command.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -30,7 +30,10 @@ const meanDifference = (a, b) =>
   a.reduce((sum, value, index) => sum + Math.abs(value - b[index]), 0) / a.length;
 
 test("the download is under 4 MB", () => {
-  const sizes = readdirSync(SITE).map((name) => gzipSync(readFileSync(join(SITE, name))).length);
+  const files = readdirSync(SITE, { recursive: true }).map((name) => join(SITE, name));
+  const sizes = files
+    .filter((path) => statSync(path).isFile())
+    .map((path) => gzipSync(readFileSync(path)).length);
   assert.ok(sizes.reduce((sum, size) => sum + size) < 4e6);
 });
 

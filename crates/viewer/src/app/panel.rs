@@ -72,6 +72,8 @@ impl State {
         view: &mut View,
     ) -> Option<Command> {
         ui.horizontal_wrapped(|ui| {
+            // The tabs then fit on one row.
+            ui.spacing_mut().item_spacing.x = 1.0;
             for tab in [
                 Tab::Terrain,
                 Tab::Fields,
