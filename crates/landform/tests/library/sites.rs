@@ -243,3 +243,23 @@ fn a_pond_that_an_embankment_fills_is_not_listed() {
     assert!(buried(&bare) > 0);
     assert_eq!(buried(&world), 0);
 }
+
+#[test]
+fn a_road_that_has_too_little_room_to_climb_swings_from_side_to_side() {
+    let world = world(
+        r#"World(
+            version: 3,
+            seed: 35,
+            height: [Noise(size: 2500, range: (-40, 250)), Erode()],
+            sites: [(name: "village", spacing: 1200)],
+            networks: [(between: "village")],
+        )"#,
+    );
+    // These two joints are 330 m apart, and one lies 84 m above the other.
+    let joints = [[713.0, 0.0, 1280.0], [969.0, 0.0, 1485.0]];
+    let passes = |road: &&RoadCourse| {
+        joints.iter().all(|&joint| road.points.iter().any(|&point| apart(point, joint) < 5.0))
+    };
+    let roads = world.roads([650.0, 1200.0], [1000.0, 1550.0]).unwrap();
+    assert_graded(&world, roads.iter().find(passes).expect("the road has no gap"), 10.0);
+}

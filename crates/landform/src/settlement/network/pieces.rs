@@ -24,6 +24,8 @@ const JOINT_COSTS: [f64; 4] = [6.0, 4.0, 1.0, 8.0];
 /// A piece can surely climb at its grade over this share of the distance between its ends, and over more for each
 /// of its edges after the first, as those leave room for hairpins.
 const CLIMBING: [f64; 2] = [0.6, 0.22];
+/// The metres by which a piece's level parts can be longer than planned, since they end at its stations.
+const LEVEL_MARGIN: f64 = 7.0;
 /// The metres that a road is straight and level for at a joint, in widths with its verges: where it only goes on,
 /// and at a junction.
 const APRONS: [f64; 2] = [1.1, 2.0];
@@ -193,16 +195,21 @@ impl Surroundings<'_> {
         let [mut down, mut up] = [0.0; 2];
         for way in self.graph.ways(node) {
             let steps = self.graph.way_to_joint((node, way));
-            let other = self.joint(steps[steps.len() - 1].0);
+            let far = steps[steps.len() - 1].0;
+            let other = self.joint(far);
             let users = self.graph.visits(node).filter(|visit| visit.ways.contains(&Some(way)));
             let grade = users
                 .map(|visit| self.builder.specs[visit.link.network].grade)
                 .fold(f64::MAX, libm::fmin);
-            let run = libm::fmax(
-                distance(own.at, other.at)
-                    - other.pad.map_or(0.0, |radius| radius + NEAR_PAD / 2.0),
-                0.0,
-            ) * (CLIMBING[0] + CLIMBING[1] * (steps.len() - 1) as f64);
+            let apart = distance(own.at, other.at);
+            let hairpins = CLIMBING[1] * (steps.len() - 1) as f64;
+            let past_pad = apart - other.pad.map_or(0.0, |radius| radius + NEAR_PAD / 2.0);
+            let sloping = apart
+                - End::level_for(self.apron(node), None, apart)
+                - End::level_for(self.apron(far), other.pad, apart)
+                - LEVEL_MARGIN;
+            let run = libm::fmin(past_pad * (CLIMBING[0] + hairpins), sloping * (1.0 + hairpins));
+            let run = libm::fmax(run, 0.0);
             let share = if other.lowest.is_some() { 0.5 } else { 1.0 };
             down = libm::fmax(down, share * (own.level - other.level - grade * run));
             up = libm::fmax(up, share * (other.level - own.level - grade * run));
@@ -228,27 +235,25 @@ impl Surroundings<'_> {
         if self.graph.is_joint(node) { self.joint(node).at } else { self.drawn(node) }
     }
 
+    /// The metres for which all roads are straight and level at a joint.
+    fn apron(&mut self, node: Node) -> f64 {
+        let widths =
+            self.graph.visits(node).map(|visit| self.builder.specs[visit.link.network].width);
+        let widest = widths.fold(0.0, libm::fmax);
+        APRONS[usize::from(self.graph.ways(node).count() != 2)] * (widest + 2.0 * RoadSpec::VERGE)
+    }
+
     /// The end of a piece that leaves a joint in some direction.
-    fn end(&mut self, (node, way): (Node, u8), width: f64) -> End {
+    fn end(&mut self, (node, way): (Node, u8)) -> End {
         let Joint { at, pad, .. } = self.joint(node);
-        let level = self.level(node);
         let others: Vec<_> = self.graph.ways(node).filter(|&other| other != way).collect();
-        let widest = self
-            .graph
-            .visits(node)
-            .map(|visit| self.builder.specs[visit.link.network].width)
-            .fold(width, libm::fmax);
         let mut step = |way: u8| unit(minus(self.position(neighbour(node, way)), at));
-        let (heading, apron) = match others[..] {
-            [other] => (unit(minus(step(way), step(other))), APRONS[0]),
-            _ => (step(way), APRONS[1]),
+        let heading = match others[..] {
+            [other] => unit(minus(step(way), step(other))),
+            _ => step(way),
         };
-        End {
-            at,
-            level,
-            heading: pad.is_none().then_some(heading),
-            apron: apron * (widest + 2.0 * RoadSpec::VERGE),
-        }
+        let heading = pad.is_none().then_some(heading);
+        End { at, level: self.level(node), heading, apron: self.apron(node) }
     }
 
     /// The lines of the other pieces near some nodes.
@@ -298,7 +303,7 @@ impl Stage for Builder {
         let reach = CORRIDOR * self.graph.lattice.cell;
         let pad = |site: Place| (site.at(), f64::from(site.radius), site.position[1]);
         let corridor = Corridor {
-            ends: [start, (last, opposite(arrival))].map(|end| near.end(end, width)),
+            ends: [start, (last, opposite(arrival))].map(|end| near.end(end)),
             others: near.others(&nodes),
             pads: self
                 .sites

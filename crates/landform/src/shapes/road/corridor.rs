@@ -4,7 +4,7 @@
 //! has no height in its state, so its cost is small and bounded. The costs are in metres of level road for each metre,
 //! and are tuned by eye.
 
-use super::{RoadSpec, bends, profile};
+use super::{RoadSpec, bends, profile, serpentine};
 use crate::shapes::course::{CourseSpec, Ground, GroundSample, Station};
 use crate::shapes::curve::{distinct, length, through};
 use crate::shapes::{Figure, Point, corners, distance, minus, plus};
@@ -68,6 +68,12 @@ pub(crate) struct End {
 }
 
 impl End {
+    /// The metres for which a piece of some length cannot climb from an end with this apron, or with a pad of this radius.
+    pub fn level_for(apron: f64, pad: Option<f64>, length: f64) -> f64 {
+        // The aprons of a very short piece leave it some room to climb.
+        libm::fmax(libm::fmin(apron, length / 3.0), pad.map_or(0.0, |radius| radius + PAST_RIM))
+    }
+
     /// Whether a place is so near to the end, or so straight ahead of it, that a search with this `cell` needs it.
     fn is_approached_at(&self, at: Point, cell: f64) -> bool {
         let [east, south] = minus(at, self.at);
@@ -209,6 +215,12 @@ impl Terrain {
         row * self.size[0] + column
     }
 
+    fn allows(&self, at: Point) -> bool {
+        let nodes = minus(at, self.corner).map(|part| part / self.cell);
+        (0..2).all(|axis| (0.0..(self.size[axis] - 1) as f64).contains(&nodes[axis]))
+            && self.costs[self.nearest(at)].is_finite()
+    }
+
     fn moved(&self, node: usize, [east, south]: [isize; 2]) -> usize {
         node.wrapping_add_signed(south * self.size[0] as isize + east)
     }
@@ -296,6 +308,13 @@ impl Terrain {
     }
 }
 
+/// The stations along a line, and the depth of their deepest cut.
+type Graded = (Vec<Station>, f64);
+
+fn is_flooded(stations: &[Station]) -> bool {
+    stations.iter().any(|own| own.water.is_some_and(|water| water >= own.level))
+}
+
 impl RoadSpec {
     /// A road of a network, whose earthworks have this `reach`.
     pub fn of_network(width: f64, grade: f64, reach: f64) -> Self {
@@ -344,26 +363,38 @@ impl RoadSpec {
         let [from, to] = corridor.ends;
         let is_short = distance(from.at, to.at) < 1.5 * (from.apron + to.apron);
         let direct = is_short.then(|| vec![from.at, to.at]);
-        let searched = ATTEMPTS.into_iter().filter_map(|[share, cost]| {
+        let search = |[share, cost]: [f64; 2]| {
             let places = terrain.search(corridor.ends, [share * self.grade, cost])?;
             Some(self.through_gates(corridor.ends, &places))
-        });
+        };
+        let graded = |line: Vec<Point>| self.graded(corridor, terrain, &line, ground);
+        let searched = direct.into_iter().chain(ATTEMPTS.into_iter().filter_map(search));
+        let found = self.best_of(searched.filter_map(graded));
+        if found.as_ref().is_some_and(|(stations, _)| !is_flooded(stations)) {
+            return found.map(|(stations, _)| stations);
+        }
+        // The search follows the ground, and so can miss a line that is long enough to climb, or to rise over a stream.
+        let lines = [ATTEMPTS[0], ATTEMPTS[ATTEMPTS.len() - 1]].into_iter().filter_map(search);
+        let climb = (to.level - from.level).abs();
+        let swung =
+            lines.flat_map(|line| serpentine::lines(self, &line, climb, |at| terrain.allows(at)));
+        self.best_of(found.into_iter().chain(swung.filter_map(graded)))
+            .map(|(stations, _)| stations)
+    }
+
+    /// The first of some graded lines that is dry and has shallow cuts, or else the one that comes nearest to that.
+    fn best_of(&self, lines: impl Iterator<Item = Graded>) -> Option<Graded> {
+        let faults = |(stations, cut): &Graded| (is_flooded(stations), *cut);
         let mut best = None;
-        for (stations, cut) in direct
-            .into_iter()
-            .chain(searched)
-            .filter_map(|line| self.graded(corridor, terrain, &line, ground))
-        {
-            let is_flooded =
-                stations.iter().any(|own| own.water.is_some_and(|water| water >= own.level));
-            if !is_flooded && cut <= self.cut {
-                return Some(stations);
+        for line in lines {
+            if faults(&line) <= (false, self.cut) {
+                return Some(line);
             }
-            if best.as_ref().is_none_or(|&(least, _)| (is_flooded, cut) < least) {
-                best = Some(((is_flooded, cut), stations));
+            if best.as_ref().is_none_or(|best| faults(&line) < faults(best)) {
+                best = Some(line);
             }
         }
-        best.map(|(_, stations)| stations)
+        best
     }
 
     /// A smooth line from one end to the other, near the `places` of a search.
@@ -383,14 +414,13 @@ impl RoadSpec {
         [&[from.at], &line[..], &[to.at]].concat()
     }
 
-    /// The stations along a line, and the depth of their deepest cut.
     fn graded(
         &self,
         corridor: &Corridor,
         terrain: &Terrain,
         line: &[Point],
         ground: &Ground,
-    ) -> Option<(Vec<Station>, f64)> {
+    ) -> Option<Graded> {
         let [from, to] = corridor.ends;
         let mut line: Vec<_> = distinct(line).into_iter().map(|index| line[index]).collect();
         *line.last_mut()? = to.at;
@@ -400,10 +430,9 @@ impl RoadSpec {
         let mut along = 0.0;
         let level_at = |index: usize| {
             along += distance(curve[index], curve[index.saturating_sub(1)]);
-            // The aprons of a very short piece leave it some room to climb.
             let end = [(from, along), (to, total - along)]
                 .into_iter()
-                .find(|(end, along)| *along <= libm::fmin(end.apron, total / 3.0));
+                .find(|(end, along)| *along <= End::level_for(end.apron, None, total));
             corridor.pad_at(curve[index], PAST_RIM).or(end.map(|(end, _)| end.level))
         };
         let levels: Vec<_> = (0..curve.len()).map(level_at).collect();
