@@ -23,6 +23,8 @@ use profiles::{Folds, Parts};
 const EARTH_CELL: f64 = 1.5e6;
 /// Heights grow with this power of the cells' width, so that a small world still has mountains.
 const HEIGHT_EXPONENT: f64 = 0.35;
+/// With narrower cells than this, heights shrink as lengths do. The land would otherwise be spikes and cliffs.
+const STEEPEST_CELL: f64 = 8e3;
 /// The nodes across a cell on the top level, and the index of the finest level.
 const TOP_NODES: i64 = 4;
 const FINEST: u8 = 6;
@@ -102,7 +104,8 @@ impl Plates {
 
     /// The factor from the Earth's heights to those of plates whose cells are `size` metres wide.
     pub fn height_scale(size: f64) -> f64 {
-        libm::pow(libm::fmin(size / EARTH_CELL, 1.0), HEIGHT_EXPONENT)
+        libm::pow(size.clamp(STEEPEST_CELL, EARTH_CELL) / EARTH_CELL, HEIGHT_EXPONENT)
+            * libm::fmin(size / STEEPEST_CELL, 1.0)
     }
 
     /// The levels' lattices. A period of 0 leaves an axis endless, and any other holds an even number of cells.

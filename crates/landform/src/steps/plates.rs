@@ -37,7 +37,7 @@ record! {
         /// Pins the plates, so that moving the step does not change them.
         seed: Option<u64> [Kind::Optional(&Kind::Seed)] = None,
     }
-    example "World(version: 3, height: [Plates(size: 1000), Remap(from: (0, 1), to: (0, 0.3))])"
+    example "World(version: 3, height: [Plates(size: 1000)])"
 }
 
 impl Lower for Plates {
