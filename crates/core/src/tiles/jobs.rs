@@ -316,6 +316,7 @@ impl Job {
                 let held = tiles.hold(addresses.clone(), &Threads::Caller, &|_| progress(0.0))?;
                 needs = addresses.into_iter().zip(held).collect();
             }
+            super::heap::keep_scratch_memory();
             let make = || tiles.simulation.make(*address, &needs, progress);
             let tile = super::isa::with_isa(tiles.store.isa(), make)?;
             tiles.store.count_made(self.id());

@@ -6,6 +6,7 @@
 
 mod bytes;
 mod disk;
+mod heap;
 mod id;
 mod isa;
 mod jobs;

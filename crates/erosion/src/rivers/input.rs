@@ -104,20 +104,26 @@ fn pooled(
     let samples = input.of(level).at_ticks(&xs, &zs);
     let offset = |index: usize| (index as f32 - (count / 2) as f32) / count as f32;
     let [mut best, mut east, mut south] = [(); 3].map(|()| tile.filled(0.0));
-    for node in 0..tile.count() {
-        let corner = (node / TILE * window.side + node % TILE) * count;
+    let rows = best
+        .chunks_exact_mut(TILE)
+        .zip(east.chunks_exact_mut(TILE))
+        .zip(south.chunks_exact_mut(TILE));
+    for (((best, east), south), samples) in rows.zip(samples.chunks_exact(count * window.side)) {
+        // One place in each cell of the row at a time, so that the comparisons are vectorised.
+        let at = |column: usize, row: usize| -> [f32; TILE] {
+            std::array::from_fn(|node| samples[row * window.side + node * count + column])
+        };
         // On level ground the node stays where it is.
-        let mut place = [count / 2; 2];
-        let mut value = samples[corner + place[1] * window.side + place[0]];
-        for row in 0..count {
-            for (column, &own) in samples[corner + row * window.side..][..count].iter().enumerate()
-            {
-                if sign * own < sign * value {
-                    (value, place) = (own, [column, row]);
-                }
+        best.copy_from_slice(&at(count / 2, count / 2));
+        for (row, column) in (0..count * count).map(|place| (place / count, place % count)) {
+            let (own, place) = (at(column, row), [column, row].map(offset));
+            for node in 0..TILE {
+                let is_better = sign * own[node] < sign * best[node];
+                east[node] = if is_better { place[0] } else { east[node] };
+                south[node] = if is_better { place[1] } else { south[node] };
+                best[node] = if is_better { own[node] } else { best[node] };
             }
         }
-        (best[node], east[node], south[node]) = (value, offset(place[0]), offset(place[1]));
     }
     [best, east, south]
 }
