@@ -13,34 +13,21 @@ use std::time::{Duration, Instant};
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
-// Those of version 1, which stay as they are, so that releases can be compared.
-const ISLAND: &str = include_str!("../landform/tests/version1/island.ron");
-const ARCHIPELAGO: &str = include_str!("../landform/tests/version1/archipelago.ron");
-const MOUNTAINS: &str = include_str!("../landform/tests/version1/mountains.ron");
-
 /// `prepare` is given 1 or 10, and gives the work to time.
 fn row<W: FnMut()>(name: &str, prepare: impl Fn(f64) -> W) {
     let [(small, small_peak), (large, large_peak)] = [1.0, 10.0].map(|scale| {
         let (mut work, before) = (prepare(scale), MEMORY.current_usage_as_mb());
         MEMORY.reset_peak_usage();
-        let seconds = (0..5).map(|_| timing::seconds(&mut work)).fold(f64::MAX, f64::min);
+        let seconds = (0..3).map(|_| timing::seconds(&mut work)).fold(f64::MAX, f64::min);
         (seconds * 1e3, MEMORY.peak_usage_as_mb() - before)
     });
     println!("| {name} | {small:.2} | {small_peak:.1} | {large:.1} | {large_peak:.1} |");
 }
 
-fn eroded(islands: &str, resolution: u32) -> World {
-    let steps = format!(
-        "Noise(size: 3200, octaves: 8), Power(exponent: 2), {islands}, Remap(from: (0.02, 0.6), to: (0, 900))"
-    );
-    World::from_ron(&format!("World(seed: 3, height: [{steps}, Erode(resolution: {resolution})])"))
-        .unwrap()
-}
-
 fn main() {
     println!("| Work | ms | Peak MB | Ten times the work, ms | Peak MB |\n|---|--:|--:|--:|--:|");
-    let (classic, island) = (World::preset("classic").unwrap(), World::from_ron(ISLAND).unwrap());
-    island.prepare([0.0; 2], [0.0; 2], |_| true).unwrap();
+    let (classic, island) = (World::preset("classic").unwrap(), World::preset("island").unwrap());
+    island.prepare([-1700.0; 2], [1700.0; 2], |_| true).unwrap();
     for (name, world) in [("classic", &classic), ("island", &island)] {
         row(&format!("100 chunks of 65² with normals, bands and mesh, `{name}`"), |scale| {
             let (chunker, mut chunk) = (
@@ -68,24 +55,26 @@ fn main() {
         move || drop(black_box(Mesh::from_heights(&grid, &heights, Some(1.0)).unwrap()))
     });
     row("Loading a recipe of 40 noise steps", |scale| {
-        let text = format!("World(height: [{}])", "Noise(size: 900), ".repeat(40 * scale as usize));
+        let text = format!(
+            "World(version: 3, height: [{}])",
+            "Noise(size: 900), ".repeat(40 * scale as usize)
+        );
         move || drop(black_box(World::from_ron(&text).unwrap()))
     });
-    for side in [162.0, 324.0] {
-        row(&format!("A bake of {side}²"), |scale| {
-            let world =
-                move || eroded("Island(radius: 4450, inner: 0.25)", (side * scale.sqrt()) as u32);
-            move || world().prepare([0.0; 2], [0.0; 2], |_| true).unwrap()
-        });
-    }
-    for threads in [1, 2] {
-        row(&format!("The 128² bakes of 400 km² of `Islands`, {threads} thread(s)"), |scale| {
-            let (pool, half) = (
-                rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(),
-                1e4 * scale.sqrt(),
-            );
-            let world = || eroded("Islands(spacing: 4000, radius: (1500, 2200))", 128);
-            move || pool.install(|| world().prepare([-half; 2], [half; 2], |_| true)).unwrap()
+    let hills = "Noise(size: 5000, range: (10, 190))";
+    let villages = r#"sites: [(name: "village", spacing: 1500)], networks: [(between: "village")]"#;
+    let lands = [
+        ("Eroded hills", format!("height: [{hills}, Erode()]"), 4.0),
+        ("Hills with villages and roads", format!("height: [{hills}], {villages}"), 4.0),
+        ("Plates with a climate", "height: [Plates(size: 10000), Climate()]".to_owned(), 20.0),
+    ];
+    for (name, text, kilometres) in lands {
+        row(&format!("{name}, {kilometres} km wide, from cold"), |scale| {
+            let (text, half) =
+                (format!("World(version: 3, {text})"), 500.0 * kilometres * scale.sqrt());
+            move || {
+                World::from_ron(&text).unwrap().prepare([-half; 2], [half; 2], |_| true).unwrap()
+            }
         });
     }
     wide_exports();
@@ -95,7 +84,7 @@ fn main() {
 /// Whole exports of `archipelago` from cold, at 100 m on all threads.
 fn wide_exports() {
     let export = |size: f64, mib: u32| {
-        let world = Loader::new().bake_memory_mib(mib).ron(ARCHIPELAGO).unwrap();
+        let world = Loader::new().bake_memory_mib(mib).preset("archipelago").unwrap();
         let folder = tempfile::tempdir().unwrap();
         let before = MEMORY.current_usage_as_mb();
         MEMORY.reset_peak_usage();
@@ -112,10 +101,9 @@ fn wide_exports() {
         );
         (seconds, std::fs::read(folder.path().join("a.r32")).unwrap())
     };
-    println!("\n| `archipelago` | Budget, MiB | s | Bakes | Peak MB |\n|---|--:|--:|--:|--:|");
-    let [small, large, roomy, cramped] =
-        [(325.0, 512), (1025.0, 512), (1025.0, 4096), (1025.0, 64)]
-            .map(|(size, mib)| export(size, mib));
+    println!("\n| `archipelago` | Budget, MiB | s | Tiles | Peak MB |\n|---|--:|--:|--:|--:|");
+    let [small, large, roomy, cramped] = [(130.0, 512), (410.0, 512), (410.0, 4096), (410.0, 64)]
+        .map(|(size, mib)| export(size, mib));
     assert!(large.1 == roomy.1 && cramped.1 == roomy.1, "the budget changed the bits");
     println!(
         "\nTen times the area takes {:.1}×, and 64 MiB {:.2}× of 4096.",
@@ -126,7 +114,7 @@ fn wide_exports() {
 
 /// Flies 100 km at 8 m a frame, and lets the streamer catch up now and then.
 fn flight() {
-    let world = World::from_ron(MOUNTAINS).unwrap();
+    let world = World::preset("mountains").unwrap();
     let chunker = Chunker::new(&world, ChunkOptions::drawable().spacing(2.0)).unwrap();
     let mut streamer = Streamer::new(chunker.clone(), StreamOptions::new()).unwrap();
     let (mut shown, mut made, mut updating, mut megabytes) =

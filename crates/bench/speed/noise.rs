@@ -13,7 +13,7 @@ const NOISE: &str = "Noise(size: 256, octaves: 8)";
 const SHAPE: &str = "Power(exponent: 3), Island(radius: 1900), Remap(from: (0, 1), to: (-30, 700))";
 
 fn world(steps: &str) -> World {
-    World::from_ron(&format!("World(height: [{steps}])")).unwrap()
+    World::from_ron(&format!("World(version: 3, height: [{steps}])")).unwrap()
 }
 
 fn square(origin: f64, spacing: f64, side: usize) -> Grid {
@@ -114,9 +114,8 @@ pub fn rows() {
     let steps = "Noise(size: 3200, octaves: 8), Power(exponent: 2), Island(radius: 4000), Remap(from: (0.02, 0.6), to: (0, 900))";
     let (eroded, uneroded, inland) =
         (world(&format!("{steps}, Erode()")), world(steps), square(-512.0, 1.0, 1024));
-    eroded.prepare([0.0; 2], [0.0; 2], |_| true).unwrap();
     row(
-        ["A baked, eroded island at 1 m", "ours, uneroded"],
+        ["An eroded island at 1 m, with its tiles made", "ours, uneroded"],
         0.1,
         inland.count(),
         filling(&eroded, inland),
@@ -132,6 +131,23 @@ pub fn rows() {
         256 * 256,
         || seconds(|| cold().unwrap()),
         peer("erosion"),
+    );
+    let hills = |erode: &str| {
+        let world = world(&format!("Noise(size: 12000, octaves: 7, range: (100, 1800)), {erode}"));
+        let mut heights = vec![0.0f32; 1024 * 1024];
+        world.fill_heights(&square(-12288.0, 24.0, 1024), &mut heights).unwrap();
+        heights
+    };
+    for (name, erode) in [("before", ""), ("after", "Erode(cell: 24)")] {
+        let bytes: Vec<_> = hills(erode).into_iter().flat_map(f32::to_le_bytes).collect();
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    row(
+        ["Eroding 1024² nodes from cold", "fastscapelib, to the same mean cut"],
+        10.0,
+        1024 * 1024,
+        || seconds(|| drop(one.install(|| hills("Erode(cell: 24)")))),
+        Rival::new(rivals::fastscape).asked(folder.path().to_str().unwrap()),
     );
     let node = Rival::new(rivals::node);
     for library in ["simplex-noise", "fastnoise-lite"] {

@@ -67,6 +67,17 @@ pub fn node() -> Command {
     node
 }
 
+/// Python, with fastscapelib.
+pub fn fastscape() -> Command {
+    let folder = built("python");
+    run(Command::new("python3").args(["-m", "venv"]).arg(&folder), "Python 3");
+    let python = || Command::new(folder.join("bin/python"));
+    run(python().args(["-m", "pip", "install", "--quiet", "fastscapelib"]), "pip");
+    let mut script = python();
+    script.arg(source("crates/bench/peers/fastscape.py"));
+    script
+}
+
 /// A program that reads the name of some work from each line, and answers with its seconds.
 pub struct Rival {
     command: fn() -> Command,

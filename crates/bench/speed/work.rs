@@ -12,24 +12,13 @@ pub const WINDOWS: usize = 9;
 pub const CHUNKS: usize = 4;
 pub const POINTS: usize = 32;
 
-fn recipe(name: &str) -> &'static str {
-    match name {
-        "island" => include_str!("../../landform/tests/version1/island.ron"),
-        "archipelago" => include_str!("../../landform/tests/version1/archipelago.ron"),
-        "continents" => include_str!("../../landform/tests/version1/continents.ron"),
-        "mountains" => include_str!("../../landform/tests/version1/mountains.ron"),
-        "island-2" => include_str!("../../landform/presets/island.ron"),
-        other => panic!("no world is called {other}"),
-    }
-}
-
 type Part = Box<dyn FnMut()>;
 
 /// Gives a stopwatch for some work, such as `bands island`. Each time, that goes through the windows,
 /// and gives the sum of the best seconds that each has had. The first time also makes the tiles.
 pub fn stopwatch(name: &str) -> impl FnMut() -> f64 + use<> {
     let (work, world) = name.split_once(' ').expect("name the work and the world");
-    let world = World::from_ron(recipe(world)).unwrap();
+    let world = World::preset(world).unwrap();
     let step = world.recipe().map.extent / 4.0;
     let middles =
         (0..WINDOWS).map(|index| [index % 3, index / 3].map(|at| (at as f64 - 1.0) * step));

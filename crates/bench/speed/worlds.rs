@@ -15,7 +15,6 @@ fn ours(name: &str) -> impl FnMut() -> f64 {
 
 pub fn rows() {
     let row = |work: &str, samples: usize, name: &str| solo_row(work, samples, ours(name));
-    row("Heights and bands, version 2's `island`", SAMPLES, "bands island-2");
     for world in WORLDS {
         row(&format!("Heights and bands, `{world}`"), SAMPLES, &format!("bands {world}"));
     }
@@ -35,7 +34,7 @@ pub fn rows() {
     let folder = tempfile::tempdir().unwrap();
     let command = || env!("CARGO_BIN_EXE_landform").into();
     solo_row(
-        "Version 2's `island` from cold to a 1025² colour map, whole process",
+        "`island` from cold to a 1025² colour map, whole process",
         1025 * 1025,
         process(folder.path(), command, "export island -o ours.png --layer color --size 1025"),
     );
