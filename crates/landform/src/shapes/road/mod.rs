@@ -15,7 +15,6 @@ mod heuristic;
 mod profile;
 mod route;
 mod search;
-mod serpentine;
 mod shores;
 
 use super::course::{Course, CourseSpec, Ground, Obstacle, Plan, Station};
