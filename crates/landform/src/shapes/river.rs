@@ -28,6 +28,8 @@ const RAPIDS_GRADIENT: f64 = 0.1;
 const RISEN_BANK: [f64; 2] = [0.1, 0.8];
 /// The width over which risen banks slope down to the valley, for each metre of the rise.
 const RISEN_SLOPE: f64 = 4.0;
+/// Two places on a river are at most about this many times further apart along it than in a straight line.
+const WINDING: f64 = 5.0;
 /// A drop in the ground is eased over this many stations before it.
 const EASING_STATIONS: usize = 12;
 /// The length of a meander (Leopold and Wolman, 1960), and its swing to each side, in widths.
@@ -244,21 +246,28 @@ impl CourseSpec for RiverSpec {
         let mut figures = vec![Figure { purpose: Purpose::Measure, blend, ragged, seed, ..line }];
         // The sum of the other figures is the river's rise.
         let rises = self.rises(stations);
+        let places: Vec<_> = stations.iter().map(|station| station.at).collect();
+        let spacing = libm::fmax(length(&places) / places.len() as f64, self.width / 8.0);
         let mut end = 0;
         for run in rises.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
             end += run.len();
             let highest = run.iter().copied().fold(0.0, libm::fmax);
             if highest > 0.0 {
                 let [flat, widest] = RISEN_BANK.map(|share| share * blend);
+                let slope = (RISEN_SLOPE * highest).clamp(2.0 * flat, widest);
+                let half_width = self.width / 2.0 + flat;
+                let own = end - run.len()..end;
                 let risen = |index: usize| Vertex {
                     at: stations[index].at,
-                    half_width: self.width / 2.0 + flat,
-                    value: rises[index],
+                    half_width,
+                    value: if own.contains(&index) { rises[index] } else { 0.0 },
                 };
-                let around = (end - run.len()).saturating_sub(1)..rises.len().min(end + 1);
-                let figure = Figure::new(anchor, around.map(risen).collect(), false);
-                figures
-                    .push(figure.softened((RISEN_SLOPE * highest).clamp(2.0 * flat, widest), 0.0));
+                // The figure goes on with no rise, or it would lift the river that winds past it.
+                let margin = (WINDING * (half_width + slope) / spacing) as usize + 1;
+                let around = own.start.saturating_sub(margin)..rises.len().min(end + margin);
+                figures.push(
+                    Figure::new(anchor, around.map(risen).collect(), false).softened(slope, 0.0),
+                );
             }
         }
         figures

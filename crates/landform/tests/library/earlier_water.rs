@@ -432,3 +432,18 @@ fn a_wide_and_level_river_of_a_legacy_erosion_flows_in_its_chunk() {
     let flows = |&at: &usize| water.speeds[at] > 0.0 && water.flows[at] != [0.0; 2];
     assert!(wet.len() > 500 && wet.iter().all(flows), "{}", wet.len());
 }
+
+#[test]
+fn a_river_that_rises_to_meet_a_stream_does_not_lift_its_own_bends() {
+    let world = world(
+        "World(version: 3, seed: 245, height: [
+            Noise(size: 1500, range: (8, 150)),
+            Lake(center: (144, 61), radius: 90, level: 40),
+            Erode(lakes: 1, rivers: 1),
+            River(points: [(206, 115), (-112, 33), (-397, -468)]),
+            River(points: [(-431, -137), (-59, -159), (-119, 435)], bends: 0.6),
+        ])",
+    );
+    let faults = world.audit(&square([-150.0, -250.0], 1.0, 201), |_| true).unwrap().faults;
+    assert!(faults.is_empty(), "{faults:?}");
+}
