@@ -19,7 +19,7 @@ const BUDGETS: [(Budget, f64, &str); 7] = [
     (Budget::Weathers, 4.0, "4 of Weather; use fewer, with a greater `size` and `depth`"),
     (Budget::Blurs, 16.0, "16 of Blur; use fewer, with a greater `radius`"),
     (Budget::Plates, 4.0, "4 of Plates; one makes a whole world"),
-    (Budget::Likes, 8.0, "8 of Like; use fewer, or join some of their files into one"),
+    (Budget::Likes, 4.0, "4 of Like; use fewer, or join some of their files into one"),
 ];
 /// Maximum clearance in spacings, since every chunk computes the scatter that far around itself.
 const MAX_SPACINGS: f64 = 30.0;
