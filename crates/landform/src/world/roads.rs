@@ -37,7 +37,8 @@ impl World {
     /// networks, which are cut up to a kilometre outside it. Where links share a way, each of them has it.
     ///
     /// A [coarse](Self::coarse) world has no network on its ground, and lists the roads as they are planned, which is
-    /// far quicker. They lie up to a few hundred metres off, and have neither hairpins nor crossings.
+    /// far quicker. They lie up to a few cells or a few hundred metres off, and have neither hairpins nor
+    /// crossings.
     ///
     /// # Errors
     /// If the area is not within the world or is too wide, or with the line and the position of each `Road` that
@@ -152,7 +153,7 @@ impl World {
                 }
             };
             return Ok(networks
-                .plans([from, to], self.threads())?
+                .plans([from, to], self.coarse_cell().unwrap_or(0.0), self.threads())?
                 .into_iter()
                 .map(planned)
                 .collect());

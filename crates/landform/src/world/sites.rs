@@ -11,7 +11,8 @@ impl World {
     /// by kind. Only the land around each is eroded exactly.
     ///
     /// A [coarse](Self::coarse) world has no pads, and lists the sites as they are planned, which is far quicker. They
-    /// have the same ids, but lie up to a few hundred metres off, and a few find no room on the exact land.
+    /// have the same ids, but lie up to a few cells or a few hundred metres off, and a few find no room on the
+    /// exact land.
     ///
     /// # Errors
     /// If a corner is outside the world, if they are swapped, or if the area has room for more than 65,536 sites of
@@ -81,7 +82,10 @@ impl World {
                 sites.dedup();
                 Ok(sites)
             }
-            works => settlement.sites.list(kind, area, works.is_some(), self.threads()),
+            works => {
+                let coarse = works.is_none().then(|| self.coarse_cell().unwrap_or(0.0));
+                settlement.sites.list(kind, area, coarse, self.threads())
+            }
         }
     }
 }

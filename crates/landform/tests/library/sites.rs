@@ -182,6 +182,11 @@ fn a_great_road_joins_towns_300_km_apart() {
     let plans = world.coarse(500.0).unwrap().roads([-1e5; 2], [4e5, 1e5]).unwrap();
     assert_eq!(plans.len(), 1);
     assert!(apart(plans[0].points[0], *plans[0].points.last().unwrap()) > 3e5);
+    let rough = world.coarse(3000.0).unwrap().roads([-1e5; 2], [4e5, 1e5]).unwrap();
+    assert!(rough.len() == 1 && 8 * rough[0].points.len() < plans[0].points.len());
+    let is_near_plan =
+        |&at: &[f64; 3]| plans[0].points.iter().any(|&own| apart(own, at) < 12_000.0);
+    assert!(rough[0].points.iter().all(is_near_plan));
     let [x, _, z] = plans[0].points[plans[0].points.len() / 2];
     let built = world.roads([x - 400.0, z - 400.0], [x + 400.0, z + 400.0]).unwrap();
     assert_eq!(built.len(), 1);

@@ -312,12 +312,35 @@ impl Memo<Router> {
 
     /// The legs of the links that can come into an area, each link's in order.
     pub fn near(&self, area: Area, threads: &Threads) -> Vec<Leg> {
+        self.near_where(area, threads, |_| true)
+    }
+
+    /// As [`Self::near`], with each link on the coarsest of its lattices whose cells are at most `cell` wide, and with
+    /// that lattice.
+    pub fn roughly_near(&self, area: Area, cell: f64, threads: &Threads) -> Vec<(Lattice, Leg)> {
+        let coarser = self.coarser.as_ref().filter(|coarser| coarser.lattice().cell <= cell);
+        let is_own = |link: &Pair| match coarser {
+            Some(_) => self.top(link) == self.level,
+            None => self.top(link) >= self.level,
+        };
+        let own =
+            self.near_where(area, threads, is_own).into_iter().map(|leg| (self.lattice(), leg));
+        own.chain(coarser.into_iter().flat_map(|coarser| coarser.roughly_near(area, cell, threads)))
+            .collect()
+    }
+
+    fn near_where(
+        &self,
+        area: Area,
+        threads: &Threads,
+        is_wanted: impl Fn(&Pair) -> bool,
+    ) -> Vec<Leg> {
         let margin = |length: f64| {
             let top = self.lattice().coarser(self.lattice().top_for(length));
             let parts = if top.cell > self.lattice().cell { STRAYING[1] } else { 0.0 };
             DETOUR[0] * length + (DETOUR[1] + 1.0 + parts) * top.cell + self.links.wander()
         };
-        let links = self.links.near(area, margin).into_iter();
+        let links = self.links.near(area, margin).into_iter().filter(is_wanted);
         let legs: Vec<_> = links
             .flat_map(|link| self.paths_near(&link, area).into_iter().map(move |path| (link, path)))
             .collect();

@@ -124,14 +124,21 @@ impl Networks {
         courses
     }
 
-    /// The stretches of the links through an area as they are planned on coarse land, each with its width.
-    pub fn plans(&self, area: Area, threads: &Threads) -> Result<Vec<(Link, f64, Vec<Point>)>> {
+    /// The stretches of the links through an area as they are planned on coarse land, each with its width. They are
+    /// refined no further than a world with this `cell` can show.
+    pub fn plans(
+        &self,
+        area: Area,
+        cell: f64,
+        threads: &Threads,
+    ) -> Result<Vec<(Link, f64, Vec<Point>)>> {
         let Builder { graph, specs, sites, .. } = &**self.0;
         specs.iter().try_for_each(|spec| check_squares(area, sites.spacing(spec.kinds[0])))?;
         let mut found = Vec::<(Link, f64, Vec<Point>)>::new();
-        for leg in graph.layers.iter().flat_map(|ways| ways.legs.near(area, threads)) {
-            let points: Vec<_> =
-                leg.nodes.iter().map(|&node| graph.lattice.position(node)).collect();
+        for (lattice, leg) in
+            graph.layers.iter().flat_map(|ways| ways.legs.roughly_near(area, cell, threads))
+        {
+            let points: Vec<_> = leg.nodes.iter().map(|&node| lattice.position(node)).collect();
             let link = leg.link.id;
             match found.last_mut().filter(|last| last.0 == link && last.2.last() == points.first())
             {

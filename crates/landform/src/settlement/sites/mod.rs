@@ -303,24 +303,28 @@ impl Sites {
     }
 
     /// The sites from an area's north-west corner up to its south-east one: those of exact land, or else as they
-    /// are planned on coarse land.
+    /// are planned on land with this `coarse` cell.
     pub fn list(
         &self,
         kind: usize,
         area: Area,
-        is_exact: bool,
+        coarse: Option<f64>,
         threads: &Threads,
     ) -> Result<Vec<Place>> {
         let Settling { search, .. } = &**self.0[kind];
         check_squares(area, search.spec.spacing)?;
         let squares = squares(corners(area, search.wander()), search.spec.spacing);
         search.prepare(squares.map(|square| Address::new(0, 0, square)), threads);
-        let near = self.nearing(kind, area);
-        let mut sites: Vec<_> = if is_exact {
-            self.0[kind].prepare(near.iter().map(Candidate::address), threads);
-            near.iter().filter_map(|own| self.settled(own)).collect()
-        } else {
-            near.iter().map(|own| search.approach(own, 0.0)).collect()
+        let mut sites: Vec<_> = match coarse {
+            Some(cell) => {
+                let near = search.within(corners(area, search.wander()));
+                near.iter().map(|own| search.approach(own, cell)).collect()
+            }
+            None => {
+                let near = self.nearing(kind, area);
+                self.0[kind].prepare(near.iter().map(Candidate::address), threads);
+                near.iter().filter_map(|own| self.settled(own)).collect()
+            }
         };
         sites.retain(|site| {
             (0..2).all(|axis| (area[0][axis]..area[1][axis]).contains(&site.at()[axis]))
