@@ -19,8 +19,7 @@ pub trait Erosion: Reader + Any {
         None
     }
 
-    /// The rivers that have a point in an area, and the lakes there. With [`Extent::Clipped`], a
-    /// river may be cut short anywhere outside the area. The area's corners are in metres.
+    /// The rivers that have a point in an area, and the lakes there. The area's corners are in metres.
     fn waters(
         &self,
         area: [[f64; 2]; 2],
@@ -42,9 +41,20 @@ pub trait Erosion: Reader + Any {
     }
 }
 
-/// How much of a river a query wants.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
-    Whole,
-    Clipped,
+/// How much of an area's water a query wants.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// Whether a river may be cut short anywhere outside the area.
+    pub is_clipped: bool,
+    /// Whether it wants lakes. They always come whole, which can mean eroding far beyond the area.
+    pub has_lakes: bool,
+}
+
+impl Extent {
+    pub const WHOLE: Self = Self { is_clipped: false, has_lakes: true };
+    pub const CLIPPED: Self = Self { is_clipped: true, has_lakes: true };
+
+    pub fn without_lakes(self) -> Self {
+        Self { has_lakes: false, ..self }
+    }
 }

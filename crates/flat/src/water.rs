@@ -1,6 +1,7 @@
 //! Rivers and lakes.
 
 use crate::{Area, Point, Proceed, Vector, converted};
+use landform::internal::WorldExt;
 use landform::{RiverPoint, World};
 
 section! {
@@ -60,7 +61,7 @@ section! {
         /// The pieces of the rivers that lie within an area.
         [c_name = "river_pieces", own_js]
         fn rivers(world: &World, from: Point, to: Point, proceed: Proceed) -> Vec<River> {
-            Ok(converted(world.waters_within(from, to, |_| proceed())?.rivers))
+            Ok(converted(world.rivers_within(from, to, |_| proceed())?))
         }
 
         /// The lakes that reach into an area, each of them whole.

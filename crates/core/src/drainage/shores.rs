@@ -140,16 +140,20 @@ fn describe(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Lake
 /// The points along the outer shore at which the ground meets `level`, each as a node and an offset
 /// in cells.
 fn outline(survey: &mut Survey<'_>, nodes: &BTreeSet<Node>, level: f32) -> Vec<(Node, [f32; 2])> {
-    let waterline = |[wet, dry]: [Node; 2]| {
-        let start = survey.wet_offset(wet);
-        let way = |share: f32| {
-            [0, 1].map(|axis| start[axis] + ((dry[axis] - wet[axis]) as f32 - start[axis]) * share)
-        };
-        let halve = |share: f32, round: i32| {
-            let is_wet = survey.ground(wet, way(share)) < level;
-            share + libm::scalbnf(if is_wet { 0.25 } else { -0.25 }, -round)
-        };
-        (wet, way((0..BISECTIONS).fold(0.5, halve)))
+    let rim: Vec<_> =
+        rim_of(nodes).into_iter().map(|[wet, dry]| (wet, survey.wet_offset(wet), dry)).collect();
+    let place = |(&(wet, start, dry), &share): (&(Node, [f32; 2], Node), &f32)| {
+        (
+            wet,
+            [0, 1].map(|axis| start[axis] + ((dry[axis] - wet[axis]) as f32 - start[axis]) * share),
+        )
     };
-    rim_of(nodes).into_iter().map(waterline).collect()
+    let mut shares = vec![0.5; rim.len()];
+    for round in 0..BISECTIONS {
+        let grounds = survey.ground(rim.iter().zip(&shares).map(place));
+        for (share, ground) in shares.iter_mut().zip(grounds) {
+            *share += libm::scalbnf(if ground < level { 0.25 } else { -0.25 }, -round);
+        }
+    }
+    rim.iter().zip(&shares).map(place).collect()
 }

@@ -63,6 +63,8 @@ pub struct TileSummary {
     pub puddles: Vec<(u32, [f32; 2])>,
 }
 
+type Ground<'a> = dyn Fn(&[[f64; 2]]) -> Vec<f32> + 'a;
+
 /// One world's surface tiles, as queries read them.
 pub struct Surfaces<'a> {
     pub layout: &'a Layout,
@@ -73,8 +75,8 @@ pub struct Surfaces<'a> {
     pub jitter: &'a Sampler,
     /// Makes a tile and summarises it. `None` if a preview lacks it.
     pub summary: &'a dyn Fn(Address) -> Option<TileSummary>,
-    /// The ground without beds and detail, at a position that the jitter has already moved.
-    pub ground: &'a dyn Fn([f64; 2]) -> f32,
+    /// The ground without beds and detail, at positions that the jitter has already moved.
+    pub ground: &'a Ground<'a>,
 }
 
 /// Looks up rivers and lakes by node for one query, and caches a summary of each tile that it
@@ -140,9 +142,10 @@ impl<'a> Survey<'a> {
         index.map_or([0.0; 2], |index| summary.puddles[index].1)
     }
 
-    /// The ground's height at `offset` cells from a node, without beds and detail.
-    pub fn ground(&self, node: Node, offset: [f32; 2]) -> f32 {
-        (self.surfaces.ground)(self.on_lattice(node, offset))
+    /// The ground's height, without beds and detail, at each node and offset in cells.
+    pub fn ground(&self, places: impl Iterator<Item = (Node, [f32; 2])>) -> Vec<f32> {
+        let targets: Vec<_> = places.map(|(node, offset)| self.on_lattice(node, offset)).collect();
+        (self.surfaces.ground)(&targets)
     }
 
     /// The position in metres of a point `offset` cells from a node, ignoring the jitter.
@@ -352,7 +355,7 @@ pub fn find_waters(
 
     let [wet, drowned] = survey.nodes(near);
     let is_wanted = |node: Node| {
-        extent == Extent::Whole
+        !extent.is_clipped
             || (0..2).all(|axis| (near[0][axis]..=near[1][axis]).contains(&node[axis]))
     };
     let mut waters = Waters::default();
@@ -372,10 +375,12 @@ pub fn find_waters(
         waters.rivers.extend(
             survey
                 .follow(source, &is_wanted, &mut seen)
-                .filter(|river| extent == Extent::Clipped || river.touches(area)),
+                .filter(|river| extent.is_clipped || river.touches(area)),
         );
     }
-    waters.lakes = shores::lakes(&mut survey, drowned);
-    waters.lakes.retain(|lake| lake.touches(area));
+    if extent.has_lakes {
+        waters.lakes = shores::lakes(&mut survey, drowned);
+        waters.lakes.retain(|lake| lake.touches(area));
+    }
     Ok(waters)
 }

@@ -115,7 +115,7 @@ impl Rivers {
             tiles: &self.tiles,
             jitter: &self.jitter,
             summary: &|address| self.summary(address),
-            ground: &|position| self.ground(&[position])[0],
+            ground: &|positions| self.ground(positions),
         })
     }
 }
@@ -188,7 +188,7 @@ impl Erosion for Rivers {
         }
         if self.has_sea && datum < 0.0 {
             waters.rivers = waters.rivers.into_iter().filter_map(queries::drowned).collect();
-            waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+            waters.rivers.retain(|river| extent.is_clipped || river.touches(area));
             waters.lakes.retain(|lake| lake.level > 0.0);
         }
         Ok(waters)

@@ -58,7 +58,7 @@ impl Overlay {
         let [from, to] = [(from, -margin), (to, margin)]
             .map(|(corner, by)| corner.map(|at| (at + by).clamp(-Grid::REACH, Grid::REACH)));
         if self.has_rivers {
-            for river in self.world.waters_within(from, to, |_| true)?.rivers {
+            for river in self.world.rivers_within(from, to, |_| true)? {
                 river.points.windows(2).for_each(|pair| self.draw_river(&pair[0], &pair[1]));
             }
             self.strip.color(if self.atlas.is_some() { Atlas::RIVER } else { WATER });

@@ -11,7 +11,7 @@ use std::sync::Arc;
 impl DrawnWater for Hydrography {
     fn waters(&self) -> Waters {
         let everywhere = [[-Grid::REACH; 2], [Grid::REACH; 2]];
-        self.waters(everywhere, Extent::Whole, &Threads::Caller, &|_| true)
+        self.waters(everywhere, Extent::WHOLE, &Threads::Caller, &|_| true)
             .expect("drawn water has no limit to its area")
     }
 

@@ -4,6 +4,7 @@ use super::{ShaderData, World};
 use crate::build::Version;
 use crate::recipe::Recipe;
 use landform_core::base::Grid;
+use landform_core::erosion::Extent;
 use landform_core::tiles::TileId;
 use landform_core::water::RUNOFF;
 use landform_import::Raster;
@@ -52,6 +53,16 @@ pub impl World {
     /// with version 1.
     fn erosion_cells(&self) -> Vec<f64> {
         self.0.compiled.erosion.as_ref().map_or(vec![], |erosion| erosion.cells())
+    }
+
+    /// The rivers of [`World::waters_within`], which is far quicker beside a large lake.
+    fn rivers_within(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+        progress: impl Fn(f32) -> bool + Sync,
+    ) -> crate::Result<Vec<crate::River>> {
+        Ok(self.clipped_waters([from, to], Extent::CLIPPED.without_lakes(), &progress)?.rivers)
     }
 
     /// The error of [`World::roads`] about any `Road` step, without building a network.

@@ -1,6 +1,7 @@
 //! Finding the nearest river, lake, road, coast or peak.
 
 use super::World;
+use super::internal::WorldExt;
 use crate::shapes::{Point, corners, distance, minus, plus};
 use landform_core::base::{Grid, Result, locate, require};
 
@@ -66,10 +67,9 @@ impl World {
         loop {
             let [from, to] = corners([at], reach)
                 .map(|corner| corner.map(|at| at.clamp(-Grid::REACH, Grid::REACH)));
-            let waters = || self.waters_within(from, to, |_| true);
             let lines: Vec<Vec<_>> = match target {
-                Target::River => waters()?
-                    .rivers
+                Target::River => self
+                    .rivers_within(from, to, |_| true)?
                     .iter()
                     .map(|river| river.points.iter().map(|point| point.position).collect())
                     .collect(),
@@ -79,7 +79,7 @@ impl World {
                             lake.outline.iter().chain(lake.outline.first().or(Some(&lake.deepest)));
                         ring.map(|&[x, z]| [x, lake.level.into(), z]).collect()
                     };
-                    waters()?.lakes.iter().map(shore).collect()
+                    self.waters_within(from, to, |_| true)?.lakes.iter().map(shore).collect()
                 }
                 Target::Road => {
                     self.built_roads(from, to)?.into_iter().map(|road| road.points).collect()

@@ -17,7 +17,7 @@ impl World {
     /// # Errors
     /// If the area is not within the world, or holds more than 65,536 islands or tiles.
     pub fn rivers(&self, from: [f64; 2], to: [f64; 2]) -> Result<Vec<River>> {
-        Ok(self.waters(from, to, |_| true)?.rivers)
+        Ok(self.find_waters([from, to], Extent::WHOLE.without_lakes(), &|_| true)?.rivers)
     }
 
     /// The lakes that reach into an area. With version 1, it is enough that a lake's bounding box
@@ -42,7 +42,7 @@ impl World {
         to: [f64; 2],
         progress: impl Fn(f32) -> bool + Sync,
     ) -> Result<Waters> {
-        self.find_waters([from, to], Extent::Whole, &progress)
+        self.find_waters([from, to], Extent::WHOLE, &progress)
     }
 
     /// As [`Self::waters`], with each river cut at the area's border, so that nothing far outside
@@ -56,12 +56,21 @@ impl World {
         to: [f64; 2],
         progress: impl Fn(f32) -> bool + Sync,
     ) -> Result<Waters> {
+        self.clipped_waters([from, to], Extent::CLIPPED, &progress)
+    }
+
+    pub(super) fn clipped_waters(
+        &self,
+        [from, to]: [[f64; 2]; 2],
+        extent: Extent,
+        progress: Progress<'_>,
+    ) -> Result<Waters> {
         locate_area(from, to)?;
         // A river can cross a corner with no point in the area.
         let margin = self.0.compiled.erosion.as_ref().map_or(0.0, |erosion| 3.0 * erosion.cell());
         let [west, east] = [(from, -margin), (to, margin)]
             .map(|(corner, by)| corner.map(|at| (at + by).clamp(-Grid::REACH, Grid::REACH)));
-        let mut waters = self.find_waters([west, east], Extent::Clipped, &progress)?;
+        let mut waters = self.find_waters([west, east], extent, progress)?;
         waters.rivers = waters.rivers.iter().flat_map(|river| river.clipped([from, to])).collect();
         waters.lakes.retain(|lake| lake.touches([from, to]));
         Ok(waters)

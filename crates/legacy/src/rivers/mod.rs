@@ -108,7 +108,7 @@ impl Rivers {
             tiles: &self.tiles,
             jitter: &self.jitter,
             summary: &|address| Some(self.tiles.get_as::<packed::SurfaceTile>(address)?.summary()),
-            ground: &ground,
+            ground: &|positions| positions.iter().copied().map(ground).collect(),
         })
     }
 
@@ -201,7 +201,7 @@ impl Erosion for Rivers {
         waters.lakes.iter_mut().for_each(|lake| lake.level += self.datum as f32);
         if self.has_sea && self.datum < 0.0 {
             waters.rivers = waters.rivers.into_iter().filter_map(River::above_sea).collect();
-            waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+            waters.rivers.retain(|river| extent.is_clipped || river.touches(area));
             waters.lakes.retain(|lake| lake.level > 0.0);
         }
         Ok(waters)

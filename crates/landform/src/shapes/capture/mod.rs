@@ -183,7 +183,7 @@ impl Planner for CapturePlanner {
                 // A zone with too many tiles to list has no marks.
                 let waters = self
                     .above
-                    .waters_of(index, zone, Extent::Clipped, &Threads::Caller, &|_| true)
+                    .waters_of(index, zone, Extent::CLIPPED, &Threads::Caller, &|_| true)
                     .unwrap_or_default();
                 for river in waters.rivers {
                     let pieces = if is_drawn { vec![river] } else { river.clipped(zone) };

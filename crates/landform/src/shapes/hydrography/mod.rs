@@ -75,8 +75,7 @@ impl Hydrography {
         Self { steps, program, isa, last: OnceLock::new() }
     }
 
-    /// The rivers that have a point in an area, and the lakes there. With [`Extent::Clipped`], a
-    /// river may be cut short anywhere outside the area.
+    /// The rivers that have a point in an area, and the lakes there.
     pub fn waters(
         &self,
         area: [Point; 2],
@@ -98,7 +97,8 @@ impl Hydrography {
         let mut rivers = Vec::new();
         for (index, WaterSource { maker, .. }) in self.steps.sources.iter().enumerate() {
             if !matches!(maker, Maker::Lake(_)) {
-                let mut waters = maker.waters(area, Extent::Clipped, threads, &|_| true)?;
+                let mut waters =
+                    maker.waters(area, Extent::CLIPPED.without_lakes(), threads, &|_| true)?;
                 self.leave_out_eroded(index, &mut waters);
                 rivers.extend(waters.rivers);
             }
@@ -156,7 +156,7 @@ impl Hydrography {
         let revision = Revision::new(self, index);
         if source.made != self.steps.before_sites || is_drawn_river {
             waters.rivers = waters.rivers.iter().flat_map(|river| revision.river(river)).collect();
-            waters.rivers.retain(|river| extent == Extent::Clipped || river.touches(area));
+            waters.rivers.retain(|river| extent.is_clipped || river.touches(area));
         }
         waters.lakes = waters.lakes.iter().flat_map(|lake| revision.lake(lake)).collect();
         waters.lakes.retain(|lake| lake.touches(area));
@@ -208,14 +208,18 @@ impl Maker {
         match self {
             Self::Erosion(erosion) => return erosion.waters(area, extent, threads, progress),
             Self::Lake(drawn_lake) => {
-                let own = if drawn_lake.touches(area) { drawn_lake.lakes() } else { &[] };
+                let own = if extent.has_lakes && drawn_lake.touches(area) {
+                    drawn_lake.lakes()
+                } else {
+                    &[]
+                };
                 waters.lakes.extend(own.iter().filter(|lake| lake.touches(area)).cloned());
             }
             Self::River(course) => {
                 let river = course.river(locate_area(area[0], area[1])?);
                 waters
                     .rivers
-                    .extend(river.filter(|river| extent == Extent::Clipped || river.touches(area)));
+                    .extend(river.filter(|river| extent.is_clipped || river.touches(area)));
             }
         }
         Ok(waters)
