@@ -132,13 +132,14 @@ pub fn rows() {
         || seconds(|| cold().unwrap()),
         peer("erosion"),
     );
+    let erode = "Erode(cell: 24, area: (extent: 24576))";
     let hills = |erode: &str| {
         let world = world(&format!("Noise(size: 12000, octaves: 7, range: (100, 1800)), {erode}"));
         let mut heights = vec![0.0f32; 1024 * 1024];
         world.fill_heights(&square(-12288.0, 24.0, 1024), &mut heights).unwrap();
         heights
     };
-    for (name, erode) in [("before", ""), ("after", "Erode(cell: 24)")] {
+    for (name, erode) in [("before", ""), ("after", erode)] {
         let bytes: Vec<_> = hills(erode).into_iter().flat_map(f32::to_le_bytes).collect();
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
@@ -146,7 +147,7 @@ pub fn rows() {
         ["Eroding 1024² nodes from cold", "fastscapelib, to the same mean cut"],
         10.0,
         1024 * 1024,
-        || seconds(|| drop(one.install(|| hills("Erode(cell: 24)")))),
+        || seconds(|| drop(one.install(|| hills(erode)))),
         Rival::new(rivals::fastscape).asked(folder.path().to_str().unwrap()),
     );
     let node = Rival::new(rivals::node);
