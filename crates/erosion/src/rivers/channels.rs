@@ -6,7 +6,6 @@
 use super::SeedPurpose;
 use super::base::Base;
 use super::drawn::is_drawn;
-use super::read::TIDAL;
 use super::tuning::TUNING;
 use super::vector::{length, unit};
 use landform_core::drainage::segments::{self, SEGMENT};
@@ -62,9 +61,6 @@ struct Section {
     braiding: f32,
     /// Whether a tributary joins nearby, which side threads must not cross.
     is_confluence: bool,
-    /// Whether all its water has already reached the sea. It then needs no levee, which off a steep coast would stand in
-    /// deep water. Its segments say so by a level of `-TIDAL`, so that the levee fades over a whole reach.
-    is_at_sea: bool,
 }
 
 /// The courses of the reaches that carry water, with a section and a curve for each reach.
@@ -104,13 +100,6 @@ impl Channels {
         }
         let mut donors = vec![0; depths.len()];
         wet.iter().filter_map(|&index| network.receiver(index)).for_each(|next| donors[next] += 1);
-        let is_inland = |index: usize| network.reaches[index].water_level > 0.0;
-        (0..depths.len()).for_each(|index| sections[index].is_at_sea = !is_inland(index));
-        for next in
-            wet.iter().filter(|&&own| is_inland(own)).filter_map(|&own| network.receiver(own))
-        {
-            sections[next].is_at_sea = false;
-        }
         let mut curves = vec![Curve::default(); depths.len()];
         for &index in &wet {
             let next = network.receiver(index).filter(|&next| main_donors[next] == index);
@@ -191,9 +180,6 @@ impl Channels {
     ) {
         let Streams { network, main_donors, .. } = streams;
         let [x, z, east, south, _, level, fall, half_width, growth, depth] = line;
-        let [sunk, sunk_next] = [index, network.receiver(index).unwrap_or(index)]
-            .map(|index| TIDAL * f32::from(self.sections[index].is_at_sea));
-        let [level, fall] = [level - sunk, fall + (sunk - sunk_next)];
         let next = network.receiver(index).filter(|&next| main_donors[next] == index);
         let from = self.sections[index];
         let to = next

@@ -25,7 +25,7 @@ const IN_GULLY: f32 = 0.2;
 /// Inverse width of the bank through which a river cuts a lake's rim, in bank widths.
 const PER_BREACH: f32 = 4.0;
 /// A river that is lower than this many metres is a part of the sea.
-pub(super) const TIDAL: f32 = 0.02;
+const TIDAL: f32 = 0.02;
 /// A cut bank is narrower than others by this factor plus 1.
 const CUT_BANK: f32 = 4.0;
 /// The height of a bar over the water, in freeboards.
@@ -181,8 +181,7 @@ pub(super) fn with_beds<L: Lanes>(
     [freeboard, per_freeboard, ..]: [L::F; HEADER],
 ) -> Surface<L::F> {
     let zero = l.float(0.0);
-    let stored_level = levels / weight;
-    let level = l.max(stored_level, zero);
+    let level = l.max(levels / weight, zero);
     let shoaling = shoalings / weight;
     let steepness = saturated(l, zero - shoaling) * CUT_BANK + 1.0;
     let up_bank = saturated(l, edge * steepness);
@@ -197,7 +196,8 @@ pub(super) fn with_beds<L: Lanes>(
         fill: land.fill - cut,
         rock: land.rock * dry / (l.max(cut, zero) * per_freeboard * IN_GULLY + 1.0),
         bed,
-        merged: l.max(land.merged, saturated(l, stored_level * (-1.0 / TIDAL))),
+        // Water at the sea's level needs no levee, which off a steep coast would stand in deep water.
+        merged: l.max(land.merged, l.float(1.0) - level * (1.0 / TIDAL)),
         dry,
         floor: land.floor - breach,
         river: l.select(is_wet, inland, zero),

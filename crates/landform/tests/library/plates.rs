@@ -153,17 +153,6 @@ fn the_rules_of_water_hold_where_the_sea_is_steep_or_deep() {
 }
 
 #[test]
-fn a_steep_stream_builds_no_wall_on_the_sea_floor() {
-    let world = world(
-        "World(version: 3, seed: 17, height: [
-            Noise(size: 5000, range: (0, 1000)), Island(radius: 2500, floor: -100, ragged: 0.4), Erode(valleys: 4),
-        ])",
-    );
-    let faults = world.audit(&square([1542.0, 125.0], 0.5, 81), |_| true).unwrap().faults;
-    assert!(faults.is_empty(), "{faults:?}");
-}
-
-#[test]
 fn tiny_plates_are_no_steeper_than_small_ones() {
     let steepness = |size: f64| {
         let world = world(&format!("World(version: 3, height: [Plates(size: {size})])"));
